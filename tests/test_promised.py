@@ -3,12 +3,16 @@
 import dataclasses
 import inspect
 import pkgutil
+import re
 from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import housemath
 from housemath._cli.app import AS_TYPED, build
 from housemath._core.result import Result
+from housemath._house.refusals import MESSAGES
+from housemath._web.server import create_app
 
 PROMISED = Path(__file__).with_name("promised.txt")
 
@@ -38,8 +42,22 @@ def results(kind=Result):
         yield from results(each)
 
 
+def routes():
+    """Each route of the OpenAPI file, each of its JSON objects, and the refusals' codes."""
+    with TemporaryDirectory() as folder, housemath.house(Path(folder, "house.db")) as house:
+        spec = create_app(house).openapi()
+    for path, methods in spec["paths"].items():
+        for method, route in methods.items():
+            names = [it["name"] for it in route.get("parameters", ())]
+            yield f"route {method.upper()} {path}", names + re.findall(r"schemas/(\w+)", str(route))
+    schemas = spec["components"]["schemas"]
+    yield from ((f"schema {name}", [*it.get("properties", ())]) for name, it in schemas.items())
+    for code, message in MESSAGES.items():
+        yield f"refusal {code}", sorted(set(re.findall(r"\{(\w+)\}", message)))
+
+
 def offered():
-    return dict(sorted([*functions(), *commands(build()), *results()]))
+    return dict(sorted([*functions(), *commands(build()), *results(), *routes()]))
 
 
 def test_nothing_promised_has_gone():

@@ -4,7 +4,6 @@ from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
 import pytest
-from fastapi import Request
 from fastapi.testclient import TestClient
 from pydantic import TypeAdapter
 
@@ -12,20 +11,14 @@ from housemath._house.costs import Costs
 from housemath._house.history import History
 from housemath._house.refusals import MESSAGES
 from housemath._house.replies import Quote, Rotation, Round, Status
-from housemath._web import guards, page
+from housemath._web import guards
 from housemath._web.server import create_app
 
 DICE = {"game": "dice", "bet": "under:50", "stake": "1"}
 
 
 @pytest.fixture
-def api(house, monkeypatch):
-    def mount(app, pyodide):
-        @app.post("/api/upload", max_body_size=4 * guards.BODY.most)
-        async def upload(request: Request):
-            return len(await request.body())
-
-    monkeypatch.setattr(page, "mount", mount)
+def api(house):
     with TestClient(create_app(house), base_url="http://127.0.0.1:8765") as client:
         client.headers[guards.TOKEN_HEADER] = client.get("/api/session").json()["token"]
         yield client
@@ -130,8 +123,6 @@ def test_an_oversized_body_changes_nothing(api, house):
             assert code_of(reply) == (413, "too_large")
     assert house.status() == before
     assert api.post("/api/house/bet", content=body, headers=kind).status_code == 200
-    assert api.post("/api/upload", content=body * 4).json() == 4 * guards.BODY.most
-    assert code_of(api.post("/api/upload", content=body * 5)) == (413, "too_large")
 
 
 def test_too_many_requests_are_refused_but_hold_up_no_bet(api, monkeypatch):
@@ -147,6 +138,7 @@ def test_too_many_requests_are_refused_but_hold_up_no_bet(api, monkeypatch):
         ({"stake": "-1"}, (400, "stake_range")),
         ({"stake": "1000.01"}, (409, "not_enough_chips")),
         ({"stake": 0.1}, (400, "bad_request")),
+        ({"settings": {"zeros": 1.0}}, (400, "bad_request")),
         ({"steak": "1"}, (400, "bad_request")),
         ({"game": "my_game.py"}, (400, "bad_game")),
         ({"game": "blackjack", "settings": {"strategy": "chart.csv"}}, (400, "bad_setting")),

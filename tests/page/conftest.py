@@ -71,15 +71,16 @@ def serving(tmp_path_factory):
     """`with serving() as server`: the command `serve` on a new ledger, at `server.url`."""
 
     @contextmanager
-    def start(*options, source=SOURCE, db=None, **variables):
+    def start(*options, source=SOURCE, stderr=None, **variables):
         folder = tmp_path_factory.mktemp("house")
-        command = ["-m", "housemath", "serve", "--port", "0", "--db", db or folder / "house.db"]
+        command = ["-m", "housemath", "serve", "--port", "0", "--db", folder / "house.db"]
         environment = os.environ | {"PYTHONPATH": str(source)} | variables
         with subprocess.Popen(
             [sys.executable, *command, *options],
             cwd=folder,
             env=environment,
             stdout=subprocess.PIPE,
+            stderr=stderr,
             text=True,
         ) as server:
             try:

@@ -17,10 +17,15 @@ from housemath._web.assets import STATIC
 ROOT = Path(__file__).parents[2]
 
 
+class OldHost(SimpleHTTPRequestHandler):
+    """Like many hosts, it knows neither .mjs nor .wasm."""
+
+    extensions_map = dict.fromkeys([".mjs", ".wasm"], "application/octet-stream")
+
+
 @contextmanager
 def hosting(folder):
-    """A plain web host."""
-    handler = partial(SimpleHTTPRequestHandler, directory=folder)
+    handler = partial(OldHost, directory=folder)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as host:
         threading.Thread(target=host.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{host.server_port}/"

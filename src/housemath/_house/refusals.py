@@ -62,9 +62,12 @@ MESSAGES = {
     "foreign_host": "This server does not answer to the host {value}. Open it at 127.0.0.1.",
     "foreign_origin": "A page from {value} may not use this server. Open the server's own page.",
     "bad_token": "The token is missing or old. Reload the page, or get one from /api/session.",
-    "too_large": "The request is too large. Send less.",
+    "too_large": "The request is over the limit of {most} bytes. Send less.",
     "too_fast": "More than {most} requests a second. Wait a moment and try again.",
     "bad_request": "The request cannot be read: {reason}. See /openapi.json.",
+    "busy": "{most} calculations are running, which is the limit. Wait for one to end.",
+    "too_long": "This takes over {most} seconds, which is the limit. The command has none.",
+    "stopped": "The calculation stopped before its end. Try again.",
 }
 
 

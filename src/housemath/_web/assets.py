@@ -18,6 +18,8 @@ from housemath._web.forms import described
 from housemath._web.npm import PYODIDE
 
 STATIC = Path(__file__).with_name("static")
+# The package's files, by their names under pyodide/. Many hosts do not know .mjs for a script.
+PYODIDE_FILES = {name.replace(".mjs", ".js"): name for name in PYODIDE.files}
 _PACKAGE = Path(__file__).parent.parent
 _BUNDLE = "import sys, vl_convert; sys.stdout.buffer.write(vl_convert.javascript_bundle().encode())"
 _SERVER_ONLY = {"_cli", "_web", "_house", "_reports"}

@@ -1,6 +1,7 @@
 """The server's calculators, each in a process of its own, so that long work never blocks a bet."""
 
 import asyncio
+import json
 import os
 import subprocess
 import sys
@@ -8,10 +9,10 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from housemath._core.limits import Limit
-from housemath._web.answers import refusal
+from housemath._house.refusals import Refusal
 
-SECONDS = Limit("seconds for a calculator on the page", 120, "The command has no such limit.")
-AT_ONCE = Limit("calculations at once on the page", 4, "Wait for one to end.")
+SECONDS = Limit("seconds for a calculator on the page", 120)
+AT_ONCE = Limit("calculations at once on the page", 4)
 _KEPT = 2  # Idle processes, which have their imports and compiled code ready.
 
 
@@ -20,13 +21,13 @@ class Calculators:
         self._idle: list[subprocess.Popen[bytes]] = []
         self._busy: set[subprocess.Popen[bytes]] = set()
 
-    async def ask(self, question: str, abandoned: Callable[[], Awaitable[bool]]) -> str:
-        """The reply to one line of JSON. The work ends when it is too long or is `abandoned`."""
+    async def ask(self, name: str, question: str, abandoned: Callable[[], Awaitable[bool]]) -> str:
+        """The answer to one line of JSON. The work ends when it is too long or is `abandoned`."""
         if len(self._busy) >= AT_ONCE.most:
-            return refusal("busy", f"{AT_ONCE.most} calculations are running. {AT_ONCE.remedy}")
+            raise Refusal("busy", most=AT_ONCE.most)
         process = self._take()
         reply = ""
-        work = asyncio.ensure_future(asyncio.to_thread(_exchange, process, question))
+        work = asyncio.ensure_future(asyncio.to_thread(_exchange, process, f"{name} {question}"))
         try:
             async with asyncio.timeout(SECONDS.most):
                 # Quick work is left to finish even if abandoned, which keeps its process warm.
@@ -35,18 +36,18 @@ class Calculators:
                     await asyncio.wait([work], timeout=0.2)
             reply = work.result() if work.done() else ""
         except TimeoutError:
-            return refusal("too_long", f"This takes over {SECONDS.most} s. {SECONDS.remedy}")
+            raise Refusal("too_long", most=SECONDS.most) from None
         finally:
             self._busy.discard(process)
             if reply and len(self._idle) < _KEPT:
                 self._idle.append(process)
             else:
                 _end(process)
-        return reply or refusal("stopped", "The calculation stopped before its end. Try again.")
-
-    def close(self) -> None:
-        for process in (*self._idle, *self._busy):
-            _end(process)
+        if not reply:
+            raise Refusal("stopped")
+        if not reply.startswith('{"result"'):
+            raise Refusal("bad_input", reason=json.loads(reply)["message"])
+        return reply
 
     def _take(self) -> "subprocess.Popen[bytes]":
         self._idle = [process for process in self._idle if process.poll() is None]
@@ -57,7 +58,7 @@ class Calculators:
 
 def _start() -> "subprocess.Popen[bytes]":
     command = [sys.executable, "-P", "-m", "housemath._web.answers"]
-    # A session of its own, so that Ctrl-C reaches only the server, which then ends it.
+    # A session of its own, so that Ctrl-C reaches only the server. It ends when the server does.
     process = subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
     )

@@ -7,8 +7,9 @@ import time
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response, Security
 from fastapi.exceptions import RequestValidationError
+from fastapi.security import APIKeyHeader
 from pydantic import Field
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
@@ -19,8 +20,10 @@ from housemath._core.errors import InputError
 from housemath._core.limits import Limit
 from housemath._house.refusals import MESSAGES, Refusal
 
-BODY = Limit("bytes in a request to the server, other than an upload", 32_768)
-RATE = Limit("requests a second to the house's API, and as many to the rest", 1000)
+BODY = Limit("bytes in a request to the server, other than an audit", 32_768)
+UPLOAD = Limit("bytes in the files of an audit on the page", 48_000_000)
+UPLOAD_BODY = UPLOAD.most * 4 // 3 + BODY.most  # They come in base 64.
+RATE = Limit("requests a second to the house, and as many to the rest of the server", 1000)
 TOKEN_HEADER = "X-Housemath-Token"
 POLICY = (
     "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'; "
@@ -40,7 +43,10 @@ _STATUSES = {
     409: ("hand_open", "no_open_hand", "stale_step", "key_reused", "not_enough_chips"),
     413: ("too_large",),
     429: ("too_fast",),
-    503: ("ledger_locked", "ledger_unusable", "ledger_damaged", "ledger_newer", "disk_full"),
+    503: (
+        *("ledger_locked", "ledger_unusable", "ledger_damaged", "ledger_newer", "disk_full"),
+        *("busy", "stopped"),
+    ),
 }
 
 
@@ -60,7 +66,23 @@ class Session:
     token: str
 
 
-REFUSALS: dict[int | str, dict[str, Any]] = {"4XX": {"model": Refused}, 503: {"model": Refused}}
+REFUSALS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": Refused, "description": "The request was refused."},
+    503: {"model": Refused, "description": "The ledger or a calculator cannot be used just now."},
+}
+
+
+async def _whole_body(request: Request) -> None:
+    """A body is measured as it is read, so even a route that needs none reads it first."""
+    await request.body()
+
+
+# The token is named for the OpenAPI file. The guard is what checks it.
+BEFORE_A_POST = [Security(APIKeyHeader(name=TOKEN_HEADER, auto_error=False)), Depends(_whole_body)]
+
+
+def too_large(limit: Limit) -> Refusal:
+    return Refusal("too_large", most=limit.most)
 
 
 def json_reply(content: Any, status: int = 200) -> Response:
@@ -82,7 +104,7 @@ def install(app: FastAPI) -> None:
     for kind in (InputError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refuse)
 
-    @app.get("/api/session", operation_id="session")
+    @app.get("/api/session", name="token")
     async def session() -> Session:
         """The token that every change needs. A page from another origin cannot read it."""
         return Session(token)
@@ -94,7 +116,9 @@ async def _refuse(request: Request, error: Exception) -> Response:
         reason = f"{'.'.join(map(str, first['loc']))[:80]}: {first['msg']}"
         return refusal_reply(Refusal("bad_request", reason=reason))
     if isinstance(error, HTTPException):
-        return refusal_reply(Refusal("bad_request", reason=error.detail), error.status_code)
+        reply = refusal_reply(Refusal("bad_request", reason=error.detail), error.status_code)
+        reply.headers.update(error.headers or {})
+        return reply
     coded = error if isinstance(error, Refusal) else Refusal("bad_input", reason=error)
     return refusal_reply(coded)
 
@@ -122,7 +146,7 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        too_large = False
+        oversized = False
 
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -134,9 +158,9 @@ class Guard:
 
         async def unless_too_large(message: Message) -> None:
             # Starlette's own refusal of a body is plain text.
-            nonlocal too_large
-            too_large = too_large or message.get("status") == 413
-            if not too_large:
+            nonlocal oversized
+            oversized = oversized or message.get("status") == 413
+            if not oversized:
                 await with_headers(message)
 
         try:
@@ -144,8 +168,9 @@ class Guard:
         except Refusal as refusal:
             return await refusal_reply(refusal)(scope, receive, with_headers)
         await self._app(scope, receive, unless_too_large)
-        if too_large:
-            await refusal_reply(Refusal("too_large"))(scope, receive, with_headers)
+        if oversized:
+            limit = UPLOAD if scope["path"].endswith("/audit") else BODY
+            await refusal_reply(too_large(limit))(scope, receive, with_headers)
         return None
 
     def _admit(self, scope: Scope) -> None:

@@ -8,37 +8,26 @@ from io import StringIO
 from itertools import chain
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Query, Request, Response, Security
+from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
-from fastapi.security import APIKeyHeader
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows, write_csv
 from housemath._house import House
 from housemath._house.history import COLUMNS, PAGE, History, cells_of
 from housemath._house.replies import Quote, Rotation, Round, Status
-from housemath._web.guards import TOKEN_HEADER, json_reply
+from housemath._web.guards import BEFORE_A_POST, json_reply
+from housemath._web.questions import Body, Settings
 
 
-async def _whole_body(request: Request) -> None:
-    """A body is measured as it is read, so even a route that needs none reads it first."""
-    await request.body()
-
-
-# The token is named for the OpenAPI file. The guard is what checks it.
-_BEFORE_A_POST = [Security(APIKeyHeader(name=TOKEN_HEADER, auto_error=False)), Depends(_whole_body)]
-
-
-class _Request(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-
-class QuoteRequest(_Request):
+class QuoteRequest(Body):
     game: str = Field(examples=["dice"])
-    bet: str | None = Field(None, examples=["under:50", "red=1.00+straight:17=0.50"])
-    stake: str | None = Field(None, description="Several roulette bets need none.")
-    settings: dict[str, str | int | bool] = {}
+    bet: str | None = Field(None, examples=["under:50"], description="Or several: red=1+odd=0.50.")
+    stake: str | None = Field(
+        None, examples=["1.00"], description="Several roulette bets need none."
+    )
+    settings: Settings = Field({})
 
 
 class BetRequest(QuoteRequest):
@@ -46,17 +35,17 @@ class BetRequest(QuoteRequest):
     client: str | None = Field(None, description="The client seed of a poker hand.")
 
 
-class ActRequest(_Request):
+class ActRequest(Body):
     action: str = Field(examples=["hit", "raise:6.00"])
     step: int = Field(description="The `step` of the hand that this answers.")
 
 
-class RotateRequest(_Request):
+class RotateRequest(Body):
     client: str | None = Field(None, description="The next client seed; by default a random one.")
 
 
 def routes(house: House) -> APIRouter:
-    router = APIRouter(prefix="/api/house", generate_unique_id_function=lambda route: route.name)
+    router = APIRouter(prefix="/api/house")
     # Changes have a thread to themselves, so that no amount of long work holds up a bet.
     changes, glances, counting = map(ThreadPoolExecutor, (1, 4, 8))
 
@@ -65,7 +54,7 @@ def routes(house: House) -> APIRouter:
         return await loop.run_in_executor(threads, lambda: json_reply(work().to_dict()))
 
     def post(path: str, model: type) -> Callable[[Callable[..., Any]], Any]:
-        return router.post(path, response_model=model, dependencies=_BEFORE_A_POST)
+        return router.post(path, response_model=model, dependencies=BEFORE_A_POST)
 
     @router.get("/status", response_model=Status)
     async def status() -> Response:

@@ -64,7 +64,8 @@ class Package:
                     env=os.environ | quiet,
                     stdin=subprocess.DEVNULL,
                     capture_output=True,
-                    text=True,
+                    encoding="utf-8",
+                    errors="replace",
                     timeout=_PATIENCE,
                     check=True,
                 )

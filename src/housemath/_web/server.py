@@ -45,18 +45,21 @@ def create_app(cashier: House, *, pyodide: Path | None = None) -> "FastAPI":
 
     from fastapi import FastAPI
 
-    from housemath._web import guards, house_api, page
+    from housemath._web import calculator_api, guards, house_api, page
 
     # FastAPI's own documentation pages load their scripts from another host.
     app = FastAPI(
         title="housemath",
         version=version("housemath"),
+        description="Amounts are decimal text. Every POST needs the token of GET /api/session.",
+        generate_unique_id_function=lambda route: route.name,
         docs_url=None,
         redoc_url=None,
         responses=guards.REFUSALS,
     )
     guards.install(app)
     app.include_router(house_api.routes(cashier))
+    app.include_router(calculator_api.routes())
     page.mount(app, pyodide=pyodide)
     return app
 

@@ -9,7 +9,7 @@ from housemath._core.files import replacing
 from housemath._core.result import Result
 from housemath._core.view import Block
 from housemath._core.words import plain
-from housemath._web.assets import STATIC, made_files, pyodide_status
+from housemath._web.assets import PYODIDE_FILES, STATIC, made_files, pyodide_status
 from housemath._web.npm import PYODIDE
 
 _MARK = "housemath.zip"  # A folder that has it is an earlier site, and may be written over.
@@ -65,6 +65,6 @@ def _files(pyodide: Path) -> dict[str, bytes]:
         _MARK: made.pop(_MARK),  # First, so that a write that was cut short can be run again.
         **made,
         **{path.relative_to(STATIC).as_posix(): path.read_bytes() for path in shipped},
-        **{f"pyodide/{name}": (pyodide / name).read_bytes() for name in PYODIDE.files},
+        **{f"pyodide/{name}": (pyodide / own).read_bytes() for name, own in PYODIDE_FILES.items()},
         "pyodide/status.json": pyodide_status(None),
     }

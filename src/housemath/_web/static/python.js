@@ -27,11 +27,11 @@ export function loadPython() {
   return started;
 }
 
-export async function askPython(question) {
+export async function askPython({ name, ...question }) {
   const worker = await loadPython();
   const reply = await new Promise((resolve) => {
     pending.set(++asked, resolve);
-    worker.postMessage({ id: asked, question: JSON.stringify(question) });
+    worker.postMessage({ id: asked, name, question: JSON.stringify(question) });
   });
   if (reply.code) throw reply;
   return reply;

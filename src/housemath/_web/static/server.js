@@ -26,8 +26,8 @@ function post(path, body, signal) {
   });
 }
 
-export const askServer = (question, signal) =>
-  post(question.files ? "upload" : "calculate", question, signal);
+export const askServer = ({ name, ...question }, signal) =>
+  post(`calculate/${name}`, question, signal);
 
 let turn = Promise.resolve();
 

@@ -32,7 +32,7 @@ function fields() {
 }
 
 async function question(values, sheet) {
-  if (values.pressed === "sample") return { name: "audit", options: { sample: true } };
+  if (values.pressed === "sample") return { name: "audit", sample: true };
   // Two files may share a name, and neither may be lost.
   const files = {};
   for (const [i, file] of [...sheet.elements.history.files].entries()) {
@@ -41,7 +41,7 @@ async function question(values, sheet) {
     );
   }
   const seeds = values.seeds.size > 0 && { seeds: await base64(values.seeds) };
-  return { name: "audit", files, options: { ...given(values, "game", "decimal_mark"), ...seeds } };
+  return { name: "audit", files, ...given(values, "game", "decimal_mark"), ...seeds };
 }
 
 function verdict({ mismatched, unchecked, payouts_not_checked, without_commitment }) {

@@ -10,6 +10,7 @@ import { askServer } from "../server.js";
 import { t } from "../words.js";
 
 const ask = registry.served ? askServer : askPython;
+const LONGEST = 400; // A longer list is drawn, and not listed.
 
 /**
  * `example` fills the form at first, `fields(values)` builds it, `question(values)` says what to
@@ -25,7 +26,7 @@ export const calculator = ({ example, fields, question, show, verb = "calculate"
   const run = latest(
     async (signal, values) => {
       fill(answer, waiting(registry.served ? "working" : "working.here"));
-      const asked = { ...(await question(values, sheet)), chart: true };
+      const asked = { ...(await question(values, sheet)), chart: true, longest: LONGEST };
       return { ...(await ask(asked, AbortSignal.any([signal, leaving]))), values };
     },
     ({ result, chart, values }) => fill(answer, show(result, chart, values)),

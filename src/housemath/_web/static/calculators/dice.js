@@ -19,8 +19,7 @@ export const dice = calculator({
   ],
   question: (values) => ({
     name: "dice",
-    args: [values.expression],
-    options: given(values, "event", "times", "versus", "dialect"),
+    ...given(values, "expression", "event", "times", "versus", "dialect"),
   }),
   show: (result, spec) => [
     quoted("reading", [result.reading, ...result.notes].join(" ")),

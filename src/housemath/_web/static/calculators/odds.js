@@ -15,7 +15,7 @@ export const odds = calculator({
     input("odds", values.odds, { required: true }),
     select("as_", values.as_, ["", ...registry.formats], (format) => named("format", format)),
   ],
-  question: (values) => ({ name: "odds", args: [values.odds], options: given(values, "as_") }),
+  question: (values) => ({ name: "odds", text: values.odds, as: values.as_ || null }),
   show: (result) => [
     h("p.note", t("odds.read", { format: named("format", result.format) })),
     QUOTED.includes(result.format) && h("p.notice", t("odds.implied")),
@@ -46,8 +46,8 @@ export const margin = calculator({
   ],
   question: ({ prices, method }) => ({
     name: "margin",
-    args: prices.trim().split(/\s+/),
-    options: { method },
+    prices: prices.trim().split(/\s+/),
+    method,
   }),
   show: (result) => [
     facts(share("figure.overround", result.overround), share("figure.hold", result.hold)),

@@ -20,8 +20,7 @@ export const outs = calculator({
   ],
   question: (values) => ({
     name: "outs",
-    args: [values.hand],
-    options: given(values, "board", "against", "pot", "call"),
+    ...given(values, "hand", "board", "against", "pot", "call"),
   }),
   show: (result) => [
     h(
@@ -50,8 +49,8 @@ export const equity = calculator({
   ],
   question: (values) => ({
     name: "equity",
-    args: values.hands.split(";").filter((text) => text.trim()),
-    options: given(values, "board", "dead"),
+    hands: values.hands.split(";").filter((text) => text.trim()),
+    ...given(values, "board", "dead"),
   }),
   show: ({ players, board }, spec) => {
     const grids = spec?.vconcat?.flatMap((line) => line.hconcat);

@@ -79,8 +79,8 @@ export const price = calculator({
   fields: (values) => [gameFields(priced, values, betField), terms(values)],
   question: (values) => ({
     name: "price",
-    args: [values.game, values.bet].filter(Boolean),
-    options: { ...given(values, "stake", "rounds"), settings: settingsOf(values) },
+    ...given(values, "game", "bet", "stake", "rounds"),
+    settings: settingsOf(values),
   }),
   show: (result, spec) => (result.mean_rtp ? several : single)(result, spec),
 });
@@ -88,7 +88,7 @@ export const price = calculator({
 export const compare = calculator({
   example: { stake: "10", rounds: "1000" },
   fields: terms,
-  question: (values) => ({ name: "price", options: given(values, "stake", "rounds") }),
+  question: (values) => ({ name: "price", ...given(values, "stake", "rounds") }),
   show: ({ rows }, spec) => {
     const title = (it) => gameTitle(it.game);
     spec.data.values.forEach((bar, i) => (bar.name = title(rows[i])));

@@ -25,12 +25,9 @@ export const pulls = calculator({
   ],
   question: (values) => ({
     name: "pulls",
-    args: values.banner ? [values.banner] : [],
-    options: {
-      ...given(values, "pulls", "copies", ...RULES, !values.banner && "rate"),
-      ...(values.guarantee && { guarantee: true }),
-      ...(values.guaranteed && { guaranteed: true }),
-    },
+    ...given(values, "banner", "pulls", "copies", ...RULES, !values.banner && "rate"),
+    ...(values.guarantee && { guarantee: true }),
+    ...(values.guaranteed && { guaranteed: true }),
   }),
   show: (result, spec) => [
     quoted("reading", result.reading),

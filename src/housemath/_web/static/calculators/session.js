@@ -53,8 +53,8 @@ export const session = calculator({
   ],
   question: (values) => ({
     name: "session",
-    args: [values.game, values.bet].filter(Boolean),
-    options: { ...given(values, "plan", "short", ...TERMS), settings: settingsOf(values) },
+    ...given(values, "game", "bet", "plan", "short", ...TERMS),
+    settings: settingsOf(values),
   }),
   show: (result, spec) => {
     const plans = result.plans ?? [result];

@@ -48,7 +48,8 @@ export const strategy = calculator({
   ],
   question: (values) => ({
     name: "strategy",
-    options: { ...given(values, "hand", "up"), settings: settingsOf(values) },
+    ...given(values, "hand", "up"),
+    settings: settingsOf(values),
   }),
   show: (result) =>
     result.rows

@@ -35,8 +35,8 @@ function fields(game, values) {
 function question(values) {
   const { game, server, client, nonce } = values;
   const optional = given(values, "commitment", "claimed", "actions");
-  const options = { server, client, nonce, ...optional, settings: settingsOf(values) };
-  return { name: "verify", args: [game], options: { ...options, explain: true } };
+  const round = { game, server, client, nonce, ...optional, settings: settingsOf(values) };
+  return { name: "verify", ...round, explain: true };
 }
 
 /** A value of a step. A few are words: a slot's symbol, or "free spin 2". */

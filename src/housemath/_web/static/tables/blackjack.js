@@ -45,12 +45,13 @@ function scene(table) {
 }
 
 async function priced(signal, { blackjack: table, settings, allowed }) {
-  const options = {
+  const question = {
+    name: "strategy",
     hand: table.hands[table.current].cards.join(","),
     up: table.dealer.cards[0],
     settings,
   };
-  const { result } = await askInTurn({ name: "strategy", options }, signal);
+  const { result } = await askInTurn(question, signal);
   if (allowed.includes("insure")) {
     return h("p.note", t("blackjack.insurance", { profit: percent(result.insurance.value, 2) }));
   }

@@ -57,12 +57,9 @@ function log(table) {
 /** The player's share of the pot at a showdown, if the others held any two cards. */
 function equityOf(signal, table) {
   const rivals = table.seats.filter((it) => !it.you && !it.folded).map(() => "random");
-  const options = { simulate: DEALS, ...(table.board.length && { board: table.board.join("") }) };
-  return askInTurn({
-    name: "equity",
-    args: [table.seats[table.you].cards.join(""), ...rivals],
-    options,
-  }, signal);
+  const hands = [table.seats[table.you].cards.join(""), ...rivals];
+  const board = table.board.join("") || null;
+  return askInTurn({ name: "equity", hands, board, simulate: DEALS }, signal);
 }
 
 const advice = h(".advice");

@@ -32,7 +32,7 @@ const measurements = new Map();
 
 /** The chance of a profit where it is not counted: measured once for each set of rules. */
 function measured({ game, settings }) {
-  const question = { name: "chance", args: [game], options: { settings } };
+  const question = { name: "chance", game, settings };
   const key = JSON.stringify(question);
   if (!measurements.has(key)) measurements.set(key, askServer(question));
   const slot = fact(t("quote.chance"), h("span.waiting"));
