@@ -49,7 +49,8 @@ def routes():
     for path, methods in spec["paths"].items():
         for method, route in methods.items():
             names = [it["name"] for it in route.get("parameters", ())]
-            yield f"route {method.upper()} {path}", names + re.findall(r"schemas/(\w+)", str(route))
+            objects = sorted(set(re.findall(r"schemas/(\w+)", str(route))))
+            yield f"route {method.upper()} {path}", names + objects
     schemas = spec["components"]["schemas"]
     yield from ((f"schema {name}", [*it.get("properties", ())]) for name, it in schemas.items())
     for code, message in MESSAGES.items():

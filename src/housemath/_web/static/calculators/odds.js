@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { registry } from "../files.js";
-import { given, input, select } from "../forms.js";
+import { input, select } from "../forms.js";
 import { fact, facts, meter, share, table } from "../parts.js";
 import { decimal, named, number, percent, t } from "../words.js";
 import { calculator } from "./calculator.js";
