@@ -31,6 +31,7 @@ COMMANDS_LEAD = f"""# Commands
 | 1 | A check found a contradiction |
 | 2 | Bad input; standard error names the value, the cause and the remedy |
 | 3 | Nothing contradicts, but something could not be checked |
+| 70 | A fault in housemath itself, with its traceback |
 
 Counts read as `200000`, `200_000`, `2e5`, `200k`, `2M` or `1B`, and rates as `5%`, `0.05`, `0,05`
 or `1/20`. `1,000` reads two ways, and is refused.

@@ -9,6 +9,8 @@ from typing import NoReturn
 
 from housemath._core.errors import InputError
 
+FAULT = 70  # A bug of ours. Python's own status for it, 1, would read as "a check failed".
+
 
 def run(tokens: Sequence[str]) -> int:
     """Run one command and return its exit status."""
@@ -36,9 +38,15 @@ def main(*lead: str) -> NoReturn:
         os._exit(128 + signal.SIGINT)
     except BrokenPipeError:
         os._exit(0)
+    except MemoryError:
+        print("housemath: out of memory. Free some, or ask for less.", file=sys.stderr, flush=True)
+        os._exit(2)
     except OSError as error:
         print(f"housemath: {error}. Check the disk and try again.", file=sys.stderr, flush=True)
         os._exit(2)
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+        status = FAULT
     sys.exit(status)
 
 

@@ -66,8 +66,11 @@ def _compiled(function: FunctionType, allocates: bool, checked: bool) -> Any:
     }
     digest = hashlib.sha256(_own_source() + repr(options).encode())
     digest.update(repr(cpu_target.target_context.codegen().magic_tuple()).encode())
-    for callee in enrol(function, forceinline=not allocates, **options):
+    for callee in reached(function):
         digest.update(_describe(callee).encode())
+        if callee not in _registered:
+            _registered.add(callee)
+            register_jitable(forceinline=not allocates, **options)(callee)
     # Numba names its cache files after the function, and watches only that function's file.
     twin = FunctionType(
         function.__code__, function.__globals__, None, function.__defaults__, function.__closure__
@@ -78,16 +81,6 @@ def _compiled(function: FunctionType, allocates: bool, checked: bool) -> Any:
         with suppress(RuntimeError):  # No folder is writable.
             dispatcher._cache = _Cache(twin)
     return dispatcher
-
-
-def enrol(function: Callable[..., Any], **options: Any) -> list[FunctionType]:
-    """Let compiled code call a function and all that it calls. Returns them all."""
-    found = reached(function)
-    for callee in found:
-        if callee not in _registered:
-            _registered.add(callee)
-            register_jitable(**options)(callee)
-    return found
 
 
 def snapshot(function: F) -> F:

@@ -64,5 +64,9 @@ class Figure:
     def __float__(self) -> float:
         return self.value
 
+    def __format__(self, spec: str) -> str:
+        """With a format, such as `.2%`, the value alone."""
+        return format(self.value, spec) if spec else repr(self)
+
     def __repr__(self) -> str:
         return f"Figure({', '.join(f'{key}={item}' for key, item in self.to_dict().items())})"

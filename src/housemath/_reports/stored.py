@@ -79,6 +79,7 @@ def _key(entry: dict[str, Any]) -> tuple[str, ...]:
 def _compared(entry: dict[str, Any]) -> dict[str, Any]:
     return {
         "value": float(entry["figure"]["value"]),
+        **{end: entry["figure"].get(end) for end in ("low", "high", "exact")},
         "counted value": entry["counted"] and float(entry["counted"]["value"]),
         **{name: entry[name] for name in ("margin", "rounds", "server_seed", "client_seed")},
         "fingerprint": entry["fingerprint"],

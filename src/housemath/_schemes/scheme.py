@@ -13,7 +13,7 @@ from housemath._core.limits import Limit
 from housemath._core.numbers import Number, read_count
 
 SEED_LENGTH = Limit("characters in a seed", 100_000)
-NONCE = Limit("rounds before a nonce", 2**63 - 1, "Check the nonce.")
+NONCE = Limit("rounds under one pair of seeds (the highest nonce)", 2**63 - 1)
 
 
 class Seeds(NamedTuple):
