@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from numba import carray, int64, types
 from numba.extending import overload_method
 
-from housemath._compiled.pointers import bytes_at, call_at, integers_at, words_at
+from housemath._compiled.pointers import bytes_at, call_at, integers_at, seldom, words_at
 from housemath._compiled.sources import BATCH, SLACK
 from housemath._games.players import Charted
 from housemath._schemes.draws import BLOCKS, DECKS, SCRATCH, Draws
@@ -16,6 +16,7 @@ from housemath._schemes.draws import BLOCKS, DECKS, SCRATCH, Draws
 # needs more has each hashed alone, which is slower; MISSED counts those rounds.
 AT, END, BLOCK, ROW, NONCE, DEPTH, MISSED, DEALT, LENT, PER_BLOCK, FILL, SOURCE, SPACE = range(13)
 DEEPEST = 16
+_USUAL_CARDS = 8
 PLANE = 8 * (BATCH + SLACK)  # The words of one block of every round in a batch.
 
 # The bytes of the working space.
@@ -39,13 +40,17 @@ def begin_round(state: Any, row: int, nonce: int) -> None:
 def end_round(state: Any) -> None:
     """Undo the shoe's swaps, which is cheaper than laying it out again."""
     shoe, swaps = bytes_at(state[SPACE] + SHOE), words_at(state[SPACE] + _SWAPS)
-    for dealt in range(state[DEALT]):
-        shoe[swaps[dealt] >> 8] = swaps[dealt]
+    if state[DEALT]:
+        # A loop of fixed length is never mispredicted, and undoing an old swap again is harmless.
+        for dealt in range(_USUAL_CARDS):
+            shoe[swaps[dealt] >> 8] = swaps[dealt]
+        for dealt in range(_USUAL_CARDS, state[DEALT]):
+            shoe[swaps[dealt] >> 8] = swaps[dealt]
 
 
 def _word(self: Any) -> int:
     state = self.state
-    if state[AT] == state[END]:
+    if seldom(state[AT] == state[END]):
         state[BLOCK] += 1
         if state[BLOCK] < state[DEPTH]:
             state[AT] = PLANE * state[BLOCK] + 8 * state[ROW]
