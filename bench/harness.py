@@ -11,6 +11,7 @@ from typing import NamedTuple
 SERVER, CLIENT = "0" * 63 + "1", "betkyo"
 HOUSEMATH = [sys.executable, "-m", "housemath"]
 PLAIN_ROUNDS = 20_000
+LEAST_SECONDS = 5
 
 
 class Seconds(float):
@@ -37,23 +38,28 @@ def plain_loop():
 def best_times(*works, repeats=5):
     """The best seconds of each work, after one run that compiles what it needs.
 
-    A work that times only a part of itself returns that as `Seconds`.
+    Short works take more turns than `repeats`, so that each meets a quiet moment. A work that
+    times only a part of itself returns that as `Seconds`.
     """
-    best = [math.inf] * len(works)
-    for repeat in range(repeats + 1):
-        for index, work in enumerate(works):
-            start = time.perf_counter()
-            answer = work()
-            seconds = answer if isinstance(answer, Seconds) else time.perf_counter() - start
-            if repeat:
-                best[index] = min(best[index], seconds)
-    return best
+    for work in works:
+        work()
+    turns, end = [], time.perf_counter() + LEAST_SECONDS
+    while len(turns) < repeats or time.perf_counter() < end:
+        turns.append([_timed(work) for work in works])
+    return [min(times) for times in zip(*turns, strict=True)]
+
+
+def _timed(work):
+    start = time.perf_counter()
+    answer = work()
+    return answer if isinstance(answer, Seconds) else time.perf_counter() - start
 
 
 def in_plain_rounds(work, repeats=5):
     """The seconds that a work takes, and the plain rounds that fit in them."""
-    seconds, plain = best_times(work, plain_loop, repeats=repeats)
-    return seconds, seconds / plain * PLAIN_ROUNDS
+    # Thrice, because a yardstick that met no quiet moment would flatter the work.
+    seconds, *plain = best_times(work, *[plain_loop] * 3, repeats=repeats)
+    return seconds, seconds / min(plain) * PLAIN_ROUNDS
 
 
 def rate(name, work, rounds, at_least=0):

@@ -2,7 +2,6 @@
 
 import os
 import tempfile
-import time
 from unittest import mock
 
 import housemath
@@ -11,6 +10,7 @@ from bench.harness import (
     SERVER,
     Row,
     Seconds,
+    best_times,
     budget,
     memory,
     peak_megabytes,
@@ -19,7 +19,7 @@ from bench.harness import (
     versus,
 )
 
-ROUNDS = 8_000_000
+ROUNDS = 3_000_000
 ALL_RULES = {"h17": True, "surrender": "late", "resplit_aces": True}
 
 
@@ -32,12 +32,16 @@ def playing(game, bet, rounds=ROUNDS, workers=1, **options):
 
 
 def start_up():
-    with tempfile.TemporaryDirectory() as cache:
-        work = process("simulate", "betkyo/limbo", "2", "--rounds", "1000", NUMBA_CACHE_DIR=cache)
-        for name in ("First `simulate`, with compilation", "Warm start of `simulate`"):
-            start = time.perf_counter()
-            work()
-            yield Row(name, f"{time.perf_counter() - start:.1f} s")
+    for tokens in (["betkyo/limbo", "2"], ["blackjack"]):
+        command = ["simulate", *tokens, "--rounds", "1000"]
+
+        def first(command=command):
+            with tempfile.TemporaryDirectory() as cache:
+                process(*command, NUMBA_CACHE_DIR=cache)()
+
+        cold, warm = best_times(first, process(*command), repeats=2)
+        yield Row(f"First `simulate {tokens[0]}`, which compiles", f"{cold:.1f} s")
+        yield Row("The same, from a warm start", f"{warm:.1f} s")
 
 
 def measure():

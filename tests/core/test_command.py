@@ -95,3 +95,13 @@ def test_ctrl_c_ends_a_long_simulation_that_shows_progress():
 def test_a_missing_extra_gives_the_install_command(refused, monkeypatch):
     monkeypatch.setitem(sys.modules, "vl_convert", None)
     assert 'pip install ".[plot]"' in refused("price", "limbo", "--plot", "chart.svg")
+
+
+@pytest.mark.parametrize(
+    ("error", "status", "words"),
+    [("MemoryError", 2, "out of memory"), ("ZeroDivisionError", 70, "Traceback")],
+)
+def test_a_crash_never_reads_as_a_failed_check(error, status, words):
+    program = f"from housemath import _cli\ndef run(_): raise {error}\n_cli.run = run\n_cli.main()"
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (done.returncode, words in done.stderr) == (status, True)

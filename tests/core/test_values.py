@@ -58,6 +58,11 @@ def test_a_huge_fraction_is_kept_but_not_printed():
     assert percent(figure) == ">99.9999%"
 
 
+def test_a_figure_takes_a_number_format():
+    figure = Figure.of(Fraction(1, 37))
+    assert (f"{figure:.2%}", f"{figure}") == ("2.70%", repr(figure))
+
+
 def test_a_root_is_exact_only_where_it_is_rational():
     assert Figure.root(Fraction(9801, 10000)).exact == Fraction(99, 100)
     assert Figure.root(Fraction(2)).how == "computed"

@@ -62,9 +62,10 @@ def test_a_changed_pay_fails_the_check_and_names_the_game(stored, cli, monkeypat
     assert (stored / "quick.json").read_bytes() == before
 
 
-def test_a_moved_figure_fails_the_check(stored, tmp_path):
+@pytest.mark.parametrize("key", ["value", "low", "high"])
+def test_a_moved_figure_fails_the_check(key, stored, tmp_path):
     saved = json.loads((stored / "quick.json").read_text())
-    saved["entries"][3]["figure"]["value"] += 1e-6
+    saved["entries"][3]["figure"][key] += 1e-6
     del saved["entries"][4]
     (tmp_path / "quick.json").write_text(json.dumps(saved), encoding="utf-16")
     with pytest.raises(housemath.Mismatch, match=r"dice \(under:50.00\): rtp moved.*roulette.*new"):

@@ -1,5 +1,6 @@
 """The command line: it parses, calls the library and shows the result."""
 
+import gc
 import os
 import signal
 import sys
@@ -26,6 +27,8 @@ def run(tokens: Sequence[str]) -> int:
 
 
 def main(*lead: str) -> NoReturn:
+    # Importing makes many objects and little garbage, so looking for it seldom starts us sooner.
+    gc.set_threshold(50_000)
     # Output is UTF-8 whatever the locale, so that a saved CSV reads the same everywhere.
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -47,6 +50,7 @@ def main(*lead: str) -> NoReturn:
     except Exception:
         sys.excepthook(*sys.exc_info())
         status = FAULT
+    gc.freeze()  # Nor is it worth looking on the way out.
     sys.exit(status)
 
 

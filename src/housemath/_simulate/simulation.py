@@ -61,18 +61,18 @@ def simulate(
     changes = settings_of(_changes(*games)) if versus else None
     count, threads = read_count(rounds, "--rounds", least=1, most=ROUNDS), read_workers(workers)
 
-    from housemath._simulate.cluster import cluster_crew
     from housemath._simulate.tables import Shift, compiled_faults, open_dealer, read_stream
 
     server, client, rng = read_stream(server, client, rng)
     dealers = [open_dealer(rules, server, client, rng) for rules in games]
     nets = [cache(each.net) for each in bets]
     shift = Shift.of(dealers, bets)
-    hired = (
-        thread_crew(shift, shards(count), threads)
-        if cluster is None
-        else cluster_crew(cluster, shift, count, None if workers is None else threads)
-    )
+    if cluster is None:
+        hired = thread_crew(shift, shards(count), threads)
+    else:
+        from housemath._simulate.cluster import cluster_crew
+
+        hired = cluster_crew(cluster, shift, count, None if workers is None else threads)
     with compiled_faults(first), hired as crew:
         start = time.perf_counter()
         tally, trace = _gather(crew.answers, nets[0], count)
