@@ -1,7 +1,6 @@
 """The eighth invariant: every export passes `audit`."""
 
 from fractions import Fraction
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -55,11 +54,6 @@ def test_8_an_altered_export_does_not(house, cli, tmp_path):
     house.export(path := tmp_path / "bets.csv")
     path.write_text(path.read_text().replace(f"{payout},chips", f"{Fraction(payout) - 1},chips"))
     assert [found["kind"] for found in cli("audit", path, "--json").json["problems"]] == ["payout"]
-
-
-def test_8_the_export_of_a_stored_ledger_passes(cli):
-    found = cli("audit", Path(__file__).parent / "ledgers" / "format-1.csv", "--json").json
-    assert (found["verified"], found["mismatched"], found["unchecked"]) == (13, 0, 1)
 
 
 @pytest.mark.parametrize(

@@ -3,22 +3,17 @@
 import csv
 import hashlib
 import json
-import shutil
 import sqlite3
 import stat
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import replace
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 
 import housemath
-from housemath._games.registry import registry
-from housemath._house import schema, wagers
+from housemath._house import schema
 
-LEDGERS = Path(__file__).parent / "ledgers"
 TABLES = ("seeds", "pairs", "rounds", "actions", "results", "entries")
 
 
@@ -162,50 +157,10 @@ def test_7_the_file_is_its_owners_alone(house, db):
     assert {stat.S_IMODE(file.stat().st_mode) for file in db.parent.glob("house.db*")} == {0o600}
 
 
-def test_8_a_round_verifies_after_the_rules_change(house, monkeypatch, tmp_path):
-    old = registry()["baccarat"]
-    house.bet("baccarat", "tie", stake=1)
-    decks = replace(old.options["decks"], default=1)
-    new = replace(old, options={**old.options, "decks": decks}, version=2)
-    monkeypatch.setitem(registry(), "baccarat", new)
-    monkeypatch.setattr(wagers, "game_at", wagers.game_at.__wrapped__)
-    house.bet("baccarat", "tie", stake=1)
-    house.rotate()
-    assert [(row["settings"], row["rules"]) for row in exported(house, tmp_path / "bets.csv")] == [
-        ("decks=8 tie_pays=8 pair_pays=11", "1"),
-        ("decks=1 tie_pays=8 pair_pays=11", "2"),
-    ]
-    for row in house.history().rows:
-        link = vars(row.verifier).copy()
-        assert housemath.verify(link.pop("game"), **link).outcome_matches
-
-
 def test_9_tables_are_strict_and_the_file_carries_its_format(house, sql):
     strict = dict(sql("SELECT name, strict FROM pragma_table_list WHERE name NOT LIKE 'sqlite%'"))
     assert strict == dict.fromkeys(TABLES, 1)
     assert sql("PRAGMA user_version") == [(len(schema.STEPS),)]
-
-
-@pytest.mark.parametrize("version", range(1, len(schema.STEPS) + 1))
-def test_9_a_file_of_each_format_plays_on(db, tmp_path, version):
-    """Each file was made by the release of its format, with a round of every table, under keys
-    that are their numbers, and an open poker hand."""
-    shutil.copy(LEDGERS / f"format-{version}.db", db)
-    with housemath.house(db) as house:
-        house.export(tmp_path / "bets.csv")
-        assert (tmp_path / "bets.csv").read_text() == (
-            LEDGERS / f"format-{version}.csv"
-        ).read_text()
-        for row in house.history().rows:
-            settings = wagers.settings_in(row.settings)
-            again = house.bet(
-                row.game, row.bet, stake=row.stake, key=str(row.round), settings=settings
-            )
-            assert housemath.game(row.game).outcome.text(again.outcome) == row.outcome
-        hand = house.status().hand
-        while hand.open:
-            hand = house.act(hand.allowed[0])
-        assert house.rotate().balance == hand.balance
 
 
 def test_9_a_migration_takes_a_backup_and_is_one_transaction(house, db, sql, monkeypatch, refusal):

@@ -86,6 +86,12 @@ def test_a_bad_raise_changes_nothing(house, refusal):
     assert "raise:100.00" in house.act("Raise 100").actions
 
 
+def test_all_in_is_the_largest_raise(house):
+    while "raise" not in house.bet("poker", stake=100).allowed:
+        house.act("fold")
+    assert "raise:100.00" in house.act("all-in").actions
+
+
 def test_a_bot_sees_only_its_own_cards_and_the_board_so_far(house, finish, monkeypatch):
     views, decide = [], bots.decide
     monkeypatch.setattr(bots, "decide", lambda *asked: views.append(asked[0]) or decide(*asked))
@@ -115,5 +121,31 @@ def test_a_stored_hand_replays_without_the_bots(house, finish, monkeypatch):
 )
 def test_bots_judge_by_equity(hole, board, action):
     cards = tuple(read_cards(hole)), tuple(read_cards(board))
-    view = bots.View(*cards, opponents=2, pot=30, call=20, facing=20, raises=range(40, 201))
+    view = bots.View(
+        *cards,
+        opponents=2,
+        committed=1,
+        pot=30,
+        call=20,
+        facing=20,
+        big_blind=2,
+        raises=range(40, 201),
+    )
     assert {bots.decide(view, Random(seed))[0] for seed in range(5)} == {action}
+
+
+@pytest.mark.parametrize(("hole", "action"), [("Qc7d", "fold"), ("6h5d", "fold"), ("AsAh", "call")])
+def test_a_short_stack_takes_an_all_in_for_no_small_bet(hole, action):
+    holes = [["2c", "3c"], ["2d", "3d"], ["2h", "3h"], [hole[:2], hole[2:]], ["2s", "3s"]]
+    hand = poker._Hand(poker.Seating(2, 1, 2, [100, 100, 100, 60, 100]), holes, [])
+    hand.play("raise:1.00")
+    assert (hand.view().pot, hand.view().call) == (1 + 2 + 60, 60)
+    assert {bots.decide(hand.view(), Random(seed))[0] for seed in range(5)} == {action}
+
+
+def test_a_pot_that_nobody_calls_holds_the_part_of_the_bet_that_was_matched():
+    holes, board = [["2c", "3c"], ["2d", "3d"], ["2h", "3h"]], ["As", "Ks", "Qs", "Js", "Ts"]
+    hand = poker._Hand(poker.Seating(2, 1, 2, [100] * 3), holes, board)
+    for action in ("raise:0.06", "fold", "fold"):
+        hand.play(action)
+    assert (hand.winnings(), hand.state.stacks) == ([0, 0, 1 + 2 + 2], [99, 98, 103])

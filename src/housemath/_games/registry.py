@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from housemath._core.errors import InputError, one_of
+from housemath._core.errors import InputError, one_of, quoted
 from housemath._games.model import Game
 from housemath._games.own import load_own_game
 from housemath._games.slots.play import load_slot
@@ -18,17 +18,35 @@ _LOADERS = {".py": load_own_game, ".toml": load_slot}
 
 
 @cache
-def registry() -> dict[str, Game]:
-    """Every built-in game: the house's first, then each site's."""
+def versions() -> dict[tuple[str, str], Game]:
+    """Every built-in game under each version of its rules. An old one stays in its `GAMES`."""
     package = import_module("housemath._games")
     modules = pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
     found = [game for m in modules for game in getattr(import_module(m.name), "GAMES", ())]
-    found.sort(key=lambda game: ("/" in game.name.removeprefix("slots/"), game.name))
-    return {game.name: game for game in found}
+    found.sort(key=lambda game: ("/" in game.name.removeprefix("slots/"), game.name, game.version))
+    return {(game.name, str(game.version)): game for game in found}
+
+
+@cache
+def registry() -> dict[str, Game]:
+    """Every built-in game under today's rules: the house's first, then each site's."""
+    return {game.name: game for game in versions().values()}
+
+
+def at_version(name: str, version: int | str) -> Game:
+    """The rules that a stored round names. Today's never stand in for others."""
+    if found := versions().get((name, str(version))):
+        return found
+    raise InputError(
+        f"This housemath does not have version {quoted(version)} of the rules of {quoted(name)}. "
+        "Check the version, or upgrade housemath."
+    )
 
 
 def game(name: GameLike, /, settings: Mapping[str, Any] | None = None) -> Game:
     """A game by its name, or from a `Path` to a slot file or your own game, with its settings.
+
+    A name like `dice@1` asks for that version of the rules.
 
     >>> game("baccarat", {"decks": 6})
     Game(name='baccarat', changed={'decks': 6})
@@ -36,7 +54,9 @@ def game(name: GameLike, /, settings: Mapping[str, Any] | None = None) -> Game:
     if isinstance(name, Game):
         return name.set(settings)
     if not isinstance(name, Path):
-        return registry()[one_of(name, "game", registry())].set(settings)
+        bare, at, version = str(name).partition("@")
+        known = one_of(bare, "game", registry())
+        return (at_version(known, version.strip()) if at else registry()[known]).set(settings)
     if name.suffix.lower() not in _LOADERS:
         raise InputError(f"{name} is not a game file. Those end in {' or '.join(_LOADERS)}.")
     return _LOADERS[name.suffix.lower()](name).set(settings)

@@ -2,25 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self, TextIO
+from typing import Any, Self
 
 from housemath._core.errors import InputError
 from housemath._core.files import replacing
 from housemath._core.numbers import Number, read_count, tidy
-from housemath._core.progress import progress
-from housemath._core.spreadsheet import write_csv
 from housemath._house.chips import BALANCE, CHIP, REFILL, chips
 from housemath._house.costs import Costs
-from housemath._house.history import (
-    COLUMNS,
-    PAGE,
-    Accounts,
-    Export,
-    History,
-    Line,
-    cells_of,
-    line_of,
-)
+from housemath._house.export import Batch, Export, batches, write_export
+from housemath._house.history import PAGE, Accounts, History
 from housemath._house.ledger import POKER, TABLES, Ledger, Stored
 from housemath._house.poker import PokerTable, seating_for
 from housemath._house.refusals import Refusal, coded
@@ -34,7 +24,7 @@ from housemath._house.tables import (
     Standing,
     Table,
 )
-from housemath._house.wagers import read_terms, read_text, settings_in
+from housemath._house.wagers import game_of, read_terms, read_text, same_bet, table_rules
 
 _TABLES: dict[str, type[Table]] = {
     "baccarat": BaccaratTable,
@@ -43,8 +33,8 @@ _TABLES: dict[str, type[Table]] = {
     "roulette": RouletteTable,
     "slots": SlotTable,
 }
-_BATCH = 2000  # Rounds of an export that are read at once.
 _MOST = 2**62
+_NOT_CSV = (".xlsx", ".xls", ".ods", ".json", ".jsonl", ".tsv", ".db", ".sqlite", ".bak")
 
 
 def house(db: Path | str | None = None) -> "House":
@@ -111,7 +101,7 @@ class House:
             raise Refusal("bad_input", value=client, reason=reason)
         with self._storage.writing() as ledger:
             if key and (stored := ledger.round_of_key(key)):
-                if stored.terms != terms or client not in (None, stored.seeds.client):
+                if not same_bet(stored.terms, terms) or client not in (None, stored.seeds.client):
                     raise Refusal("key_reused", value=key)
                 return _replayed(ledger, stored)
             _refuse_open_hand(ledger)
@@ -168,32 +158,15 @@ class House:
         path = Path(file)
         if self._storage.holds(path):
             raise InputError(f"{path} is the ledger itself. Name another file, like bets.csv.")
-        if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".json", ".jsonl", ".tsv"):
-            raise InputError(f"The export is CSV, which {path} would hide. End the name in .csv.")
+        if path.suffix.lower() in _NOT_CSV:
+            raise InputError(
+                f"The export is CSV, and {path} names another kind of file. End the name in .csv."
+            )
         with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as out:
-            return Export(str(path), *write_export(self, out))
+            return Export(str(path), *write_export(self._batches(), out))
 
-    def _batches(self) -> Iterator[list[Line]]:
-        """Every settled round. Each batch is a short read, so a slow reader holds nothing open."""
-        with self._storage.reading() as ledger:
-            count = ledger.settled_count()
-        for first in range(1, count + 1, _BATCH):
-            with self._storage.reading() as ledger:
-                lines = list(map(line_of, ledger.settled(first, min(first + _BATCH - 1, count))))
-            yield lines
-
-
-def write_export(source: House, out: TextIO) -> tuple[int, int]:
-    """Returns how many rounds were written, and how many of them have a live seed."""
-    rounds = live = 0
-    write_csv([COLUMNS], out)
-    with progress("Writing the rounds") as advance:
-        for lines in source._batches():
-            write_csv(map(cells_of, lines), out)
-            rounds += len(lines)
-            live += sum(not line.server_seed for line in lines)
-            advance(len(lines))
-    return rounds, live
+    def _batches(self) -> Iterator[Batch]:
+        return batches(self._storage)
 
 
 def _table(stored: Stored) -> Table:
@@ -234,7 +207,8 @@ def _reply(ledger: Ledger, stored: Stored, now: Standing) -> Round:
     return Round(
         round=stored.id,
         game=terms.game,
-        settings=settings_in(terms.settings),
+        rules=terms.rules,
+        settings=table_rules(game_of(terms)),
         bet=terms.bet,
         stake=chips(terms.stake),
         commitment=stored.commitment,

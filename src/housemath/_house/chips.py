@@ -1,6 +1,7 @@
 """Chips. The ledger counts millionths: a stake of 0.01 at a multiplier with four decimals."""
 
 from fractions import Fraction
+from functools import lru_cache
 
 from housemath._core.limits import Limit
 from housemath._core.numbers import Number, read_number
@@ -15,6 +16,7 @@ STAKE = Limit("chips in a stake", 1_000_000)
 BALANCE = Limit("chips in a ledger before a bet", 10**12)
 
 
+@lru_cache(maxsize=4096)  # An export writes the same few amounts a million times.
 def chips(units: int) -> str:
     """
     >>> chips(1_018_000), chips(-2 * CHIP)

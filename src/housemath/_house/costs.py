@@ -1,16 +1,20 @@
 """What a bet is expected to cost. Only this loads the analysers, so a bet never waits for them."""
 
 from fractions import Fraction
+from functools import lru_cache
 
+from housemath._core.errors import InputError
 from housemath._core.words import decimal_text
-from housemath._games.laws import Law
+from housemath._games.bets import Bet
 from housemath._games.model import Game
 from housemath._house.chips import CHIP, chips, units_of
-from housemath._house.ledger import POKER, Terms
+from housemath._house.ledger import Terms
 from housemath._house.refusals import Refusal
 from housemath._house.replies import Quote
-from housemath._house.wagers import game_at
+from housemath._house.wagers import bet_at, game_of
 from housemath._pricing.chances import Chances, chances_of, law_of, summed
+
+_TABLES = 64  # Whose counts are kept.
 
 
 def rounded(amount: Fraction) -> str:
@@ -22,23 +26,26 @@ class Costs:
     """The prices of one house's bets. A table is counted once, however many rounds it has had."""
 
     def __init__(self) -> None:
-        self._laws: dict[Game, Law] = {}
-        self._analysed: dict[Game, Chances] = {}
+        self._law = lru_cache(_TABLES)(law_of)
+        self._analysed = lru_cache(_TABLES)(lambda game: chances_of(game, game.bet()))
 
     def expected_loss(self, terms: Terms) -> Fraction | None:
-        """In chips. Poker has no house edge, and rules that have since changed are not priced."""
-        game = game_at(terms.game, terms.settings)
-        if terms.game == POKER or terms.rules != game.version:
+        """In chips. Poker has no house edge, and a later release's rules cannot be priced."""
+        try:
+            game = game_of(terms)
+            bet = bet_at(game, terms.bet)
+        except InputError:
             return None
-        return Fraction(self._chances(game, terms).edge.number) * Fraction(terms.stake, CHIP)
+        edge = self._chances(game, bet, terms).edge
+        return Fraction(edge.number) * Fraction(terms.stake, CHIP)
 
     def quote(self, terms: Terms) -> Quote:
         if (loss := self.expected_loss(terms)) is None:
             reason = "Poker has no house edge to price. For a hand's chances, see equity."
             raise Refusal("bad_game", value=terms.game, reason=reason)
-        game = game_at(terms.game, terms.settings)
-        bet, chances = game.bet(terms.bet), self._chances(game, terms)
-        multiplier = payout = None
+        game = game_of(terms)
+        bet = bet_at(game, terms.bet)
+        chances, multiplier, payout = self._chances(game, bet, terms), None, None
         if not game.kind:
             best = max((result for result, _ in bet.cases(self._law(game))), key=bet.pays)
             multiplier = decimal_text(bet.pays(best), bet.places)
@@ -54,15 +61,7 @@ class Costs:
             expected_loss=rounded(loss),
         )
 
-    def _chances(self, game: Game, terms: Terms) -> Chances:
-        bet = game.bet(terms.bet)
-        if not game.kind:
-            return summed(bet.returns(self._law(game), Fraction(terms.stake, CHIP)))
-        if game not in self._analysed:
-            self._analysed[game] = chances_of(game, bet)
-        return self._analysed[game]
-
-    def _law(self, game: Game) -> Law:
-        if game not in self._laws:
-            self._laws[game] = law_of(game)
-        return self._laws[game]
+    def _chances(self, game: Game, bet: Bet, terms: Terms) -> Chances:
+        if game.kind:
+            return self._analysed(game)
+        return summed(bet.returns(self._law(game), Fraction(terms.stake, CHIP)))

@@ -1,8 +1,8 @@
-"""Settled rounds: a page of them with the loss that was expected, or all of them for an audit."""
+"""A page of settled rounds, and the loss that was expected beside the real one."""
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from fractions import Fraction
 from functools import cache
@@ -14,20 +14,22 @@ from housemath._core.progress import progress
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Table
-from housemath._core.words import counted
 from housemath._house.chips import chips
 from housemath._house.costs import Costs, rounded
+from housemath._house.export import Line, line_of
 from housemath._house.ledger import Stored, Terms
-from housemath._house.replies import Verifier, rule_actions, verifier_of
+from housemath._house.replies import Verifier, verifier_of
 from housemath._house.storage import Storage
 
 PAGE = Limit("rounds in a page of the house's history", 10_000, "For them all, use house export.")
 _BATCH = 50_000  # Rounds that are summed at once. With the limit on a balance, that fits 64 bits.
+_FINE = 10**24  # Parts of a chip in a total expected loss. A sum of fractions would grow for ever.
 
 
 @dataclass(frozen=True, kw_only=True)
-class Line:
-    """A row of the export. The columns are promised for good."""
+class Past:
+    """A settled round: the export's columns, then the rest. `server_seed` is empty and `verifier`
+    null while the seed is live. Poker has no `expected_loss`. `time` is ISO 8601."""
 
     game: str
     server_seed: str
@@ -42,17 +44,6 @@ class Line:
     actions: str
     settings: str
     rules: int
-
-
-COLUMNS = tuple(column.name for column in fields(Line))
-cells_of = attrgetter(*COLUMNS)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Past(Line):
-    """A settled round: the export's columns, then the rest. `server_seed` is empty and `verifier`
-    null while the seed is live. Poker has no `expected_loss`. `time` is ISO 8601."""
-
     round: int
     time: str
     staked: str
@@ -107,60 +98,21 @@ class History(Result):
         ]
         yield Table(("Game", "Rounds", "Staked", "Real loss", "Expected loss"), sums)
         if self.totals.expected_loss:
-            yield (
-                f"Against the house you were expected to lose {self.totals.expected_loss} chips, "
-                f"and {_fared(self.totals.compared_loss or '')}."
-                + " Blackjack's figure is for basic strategy."
-                * ("blackjack" in self.games)
-            )
+            expected = _fared(self.totals.expected_loss, "lose", "win")
+            real = _fared(self.totals.compared_loss or "", "lost", "won")
+            note = " Blackjack's figure is for basic strategy." if "blackjack" in self.games else ""
+            yield f"Against the house you were expected to {expected} chips, and {real}.{note}"
 
     def _rows(self) -> Rows:
-        return [COLUMNS, *map(cells_of, self.rows)]
-
-
-@dataclass(frozen=True)
-class Export(Result):
-    """`live` counts the rounds whose seed is not revealed yet."""
-
-    file: str
-    rounds: int
-    live: int
-
-    def _view(self) -> Iterator[Block]:
-        yield f"Wrote {counted(self.rounds, 'round')} to {self.file}."
-        if self.live:
-            yield (
-                f"The seed of {counted(self.live, 'round')} is still live, so an audit cannot "
-                "check them. Run housemath house rotate, and export again."
-            )
+        return [Line._fields, *map(attrgetter(*Line._fields), self.rows)]
 
 
 def _short(text: str) -> str:
     return text if len(text) <= 30 else f"{text[:27]}..."
 
 
-def _fared(loss: str) -> str:
-    return f"won {loss[1:]}" if loss.startswith("-") else f"lost {loss}"
-
-
-def line_of(stored: Stored) -> Line:
-    terms, result = stored.terms, stored.result
-    assert result
-    return Line(
-        game=terms.game,
-        server_seed=stored.public_seed or "",
-        commitment=stored.commitment,
-        client_seed=stored.seeds.client,
-        nonce=stored.seeds.nonce,
-        bet=terms.bet,
-        stake=chips(terms.stake),
-        outcome=result.outcome,
-        payout=chips(result.payout),
-        currency="chips",
-        actions=" ".join(rule_actions(stored)),
-        settings=terms.settings,
-        rules=terms.rules,
-    )
+def _fared(loss: str, lose: str, win: str) -> str:
+    return f"{win} {loss[1:]}" if loss.startswith("-") else f"{lose} {loss}"
 
 
 class Accounts:
@@ -178,7 +130,7 @@ class Accounts:
                     self._add(ledger.sums(first, first + _BATCH - 1))
                     advance(_BATCH)
             last = min(before - 1, settled)
-            page = list(ledger.settled(last - count + 1, last))
+            page = list(ledger.rounds(last - count + 1, last))
             expected = cache(self._costs.expected_loss)
             return History(
                 rows=tuple(_past(stored, expected(stored.terms)) for stored in page),
@@ -199,7 +151,7 @@ def _past(stored: Stored, expected: Fraction | None) -> Past:
     result = stored.result
     assert result
     return Past(
-        **vars(line_of(stored)),
+        **line_of(stored)._asdict(),
         round=stored.id,
         time=datetime.fromtimestamp(result.time, UTC).isoformat(),
         staked=chips(result.staked),
@@ -216,14 +168,14 @@ class _Sum:
     staked: int = 0
     payout: int = 0
     compared: int = 0
-    expected: Fraction | None = None
+    expected: int | None = None
 
     def add(self, each: Fraction | None, rounds: int, staked: int, payout: int) -> None:
         self.rounds += rounds
         self.staked += staked
         self.payout += payout
         if each is not None:
-            self.expected = (self.expected or 0) + each * rounds
+            self.expected = (self.expected or 0) + round(each * rounds * _FINE)
             self.compared += staked - payout
 
     def totals(self) -> Totals:
@@ -232,6 +184,8 @@ class _Sum:
             staked=chips(self.staked),
             payout=chips(self.payout),
             loss=chips(self.staked - self.payout),
-            expected_loss=None if self.expected is None else rounded(self.expected),
+            expected_loss=None
+            if self.expected is None
+            else rounded(Fraction(self.expected, _FINE)),
             compared_loss=None if self.expected is None else chips(self.compared),
         )

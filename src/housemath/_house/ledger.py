@@ -3,15 +3,17 @@
 import secrets
 import sqlite3
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from housemath._house.chips import REFILL
 from housemath._schemes.scheme import HOUSE, Seeds, new_server_seed
 
 TABLES, POKER = "tables", "poker"  # What a seed is for.
 
+_Row = TypeVar("_Row")
 _LIVE = "SELECT id FROM seeds WHERE purpose = 'tables' ORDER BY id DESC LIMIT 1 OFFSET 1"
 _ROUNDS = f"""
     SELECT rounds.id, game, rules, settings, bet, stake, seating, server_seed, commitment,
@@ -22,7 +24,8 @@ _ROUNDS = f"""
     JOIN seeds ON seeds.id = rounds.seed
     JOIN pairs ON pairs.seed = rounds.seed
     LEFT JOIN results ON results.round = rounds.id
-    LEFT JOIN entries ON entries.id = results.entry"""
+    LEFT JOIN entries ON entries.id = results.entry
+    WHERE rounds.id BETWEEN ? AND ? ORDER BY rounds.id"""
 
 
 def new_client_seed() -> str:
@@ -56,7 +59,7 @@ class Settled(NamedTuple):
     time: int
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Stored:
     """A round. Its `seeds` may be live: only `public_seed` is for showing."""
 
@@ -147,10 +150,28 @@ class Ledger:
         return hand.id + int(self._one("SELECT coalesce(max(id), 0) FROM actions")[0])
 
     def round(self, number: int) -> Stored:
-        return self._stored(self._one(f"{_ROUNDS} WHERE rounds.id = ?", number))
+        return _present(next(self.rounds(number, number), None))
+
+    def rounds(self, first: int, last: int) -> Iterator[Stored]:
+        taken = defaultdict(list)
+        query = "SELECT round, action FROM actions WHERE round BETWEEN ? AND ? ORDER BY round, id"
+        for number, action in self._db.execute(query, (first, last)):
+            taken[number].append(action)
+        for row in self._db.execute(_ROUNDS, (first, last)).fetchall():
+            yield Stored(
+                id=row[0],
+                terms=Terms(*row[1:6]),
+                seating=row[6],
+                seeds=Seeds(row[7], row[9], row[10]),
+                commitment=row[8],
+                revealed=bool(row[11]),
+                actions=tuple(taken.get(row[0], ())),
+                result=None if row[12] is None else Settled(*row[12:]),
+            )
 
     def round_of_key(self, key: str) -> Stored | None:
-        return next(self._rounds("WHERE key = ?", key), None)
+        found = self._db.execute("SELECT id FROM rounds WHERE key = ?", (key,)).fetchone()
+        return self.round(found[0]) if found else None
 
     def open_hand(self) -> Stored | None:
         """An open hand blocks other bets, so it can only be the last round."""
@@ -160,9 +181,6 @@ class Ledger:
     def settled_count(self) -> int:
         """Rounds are numbered from 1, and settled in that order."""
         return int(self._one("SELECT coalesce(max(round), 0) FROM results")[0])
-
-    def settled(self, first: int, last: int) -> Iterator[Stored]:
-        return self._rounds("WHERE rounds.id BETWEEN ? AND ? ORDER BY rounds.id", first, last)
 
     def sums(self, first: int, last: int) -> list[tuple[Terms, int, int, int]]:
         """For each kind of bet among these rounds: how many, all staked, and all that came back."""
@@ -176,26 +194,14 @@ class Ledger:
         query = "SELECT id, server_seed, commitment FROM seeds WHERE purpose = ? ORDER BY id DESC"
         return self._one(f"{query} LIMIT 1", purpose)
 
-    def _rounds(self, clause: str, *values: object) -> Iterator[Stored]:
-        return map(self._stored, self._db.execute(f"{_ROUNDS} {clause}", values))
-
-    def _stored(self, row: Any) -> Stored:
-        taken = self._db.execute("SELECT action FROM actions WHERE round = ? ORDER BY id", row[:1])
-        return Stored(
-            id=row[0],
-            terms=Terms(*row[1:6]),
-            seating=row[6],
-            seeds=Seeds(row[7], row[9], row[10]),
-            commitment=row[8],
-            revealed=bool(row[11]),
-            actions=tuple(action for (action,) in taken),
-            result=None if row[12] is None else Settled(*row[12:]),
-        )
-
     def _one(self, query: str, *values: object) -> Any:
-        if (row := self._db.execute(query, values).fetchone()) is None:
-            raise sqlite3.DatabaseError("a row is missing")
-        return row
+        return _present(self._db.execute(query, values).fetchone())
 
     def _add(self, statement: str, values: tuple[object, ...]) -> int:
         return self._db.execute(statement, values).lastrowid or 0
+
+
+def _present(row: _Row | None) -> _Row:
+    if row is None:
+        raise sqlite3.DatabaseError("a row is missing")
+    return row

@@ -18,7 +18,7 @@ from housemath._house.chips import CENT, chips, in_cents
 from housemath._house.ledger import Stored, Terms
 from housemath._house.refusals import Refusal, coded
 from housemath._house.tables import Standing, Table
-from housemath._house.wagers import game_at
+from housemath._house.wagers import game_of
 from housemath._poker.evaluator import CATEGORIES, category, mask_of, strength
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class Seating(NamedTuple):
 
 def seating_for(terms: Terms, hands_played: int) -> str:
     """The stake is about 50 big blinds, and the button moves one seat with each hand."""
-    seats, stack = game_at(terms.game, terms.settings).settings.seats, terms.stake // CENT
+    seats, stack = game_of(terms).settings.seats, terms.stake // CENT
     you, small = (-1 - hands_played) % seats, stack // 100
     depths = (_BOT_STACKS[((seat - you) % seats - 1) % len(_BOT_STACKS)] for seat in range(seats))
     stacks = [stack if seat == you else depth * small for seat, depth in enumerate(depths)]
@@ -109,16 +109,21 @@ class _Hand:
 
     def view(self) -> bots.View:
         """What the seat whose turn it is may know."""
-        state = self.state
+        state, seat, facing = self.state, self.actor or 0, max(self.state.bets)
+        call = state.checking_or_calling_amount or 0
+        others = [other for other in range(len(self.holes)) if other not in {seat, *self.folded}]
+        unmatched = sum(max(0, bet - state.bets[seat] - call) for bet in state.bets)
         least = state.min_completion_betting_or_raising_to_amount
         most = state.max_completion_betting_or_raising_to_amount
         return bots.View(
-            hole=tuple(read_cards("".join(self.holes[self.actor or 0]))),
+            hole=tuple(read_cards("".join(self.holes[seat]))),
             board=tuple(read_cards("".join(self.board))),
-            opponents=len(self.holes) - len(self.folded) - 1,
-            pot=state.total_pot_amount,
-            call=state.checking_or_calling_amount or 0,
-            facing=max(state.bets),
+            opponents=len(others),
+            committed=sum(state.bets[o] == facing or not state.stacks[o] for o in others),
+            pot=state.total_pot_amount - unmatched,
+            call=call,
+            facing=facing,
+            big_blind=self.seating.big_blind,
             raises=range(least, most + 1) if least and most else range(0),
         )
 
@@ -143,10 +148,16 @@ class _Hand:
 
     def winnings(self) -> list[int]:
         """Each seat's share of the pots."""
-        from pokerkit import ChipsPushing
+        from pokerkit import BetCollection, ChipsPushing
 
-        pushes = (op.amounts for op in self.state.operations if isinstance(op, ChipsPushing))
-        return [sum(amounts) for amounts in zip(*pushes, strict=True)]
+        done = self.state.operations
+        pushes = (op.amounts for op in done if isinstance(op, ChipsPushing))
+        won = [sum(amounts) for amounts in zip(*pushes, strict=True)]
+        if len(self.folded) == len(self.holes) - 1:
+            # PokerKit leaves the last bet before its owner, even the part that others matched.
+            last = [op.bets for op in done if isinstance(op, BetCollection)][-1]
+            won[self.state.statuses.index(True)] += max(last)
+        return won
 
 
 class PokerTable(Table):
@@ -169,7 +180,10 @@ class PokerTable(Table):
         return Standing(taken, self.stake, scene, allowed=dict.fromkeys(allowed, 0))
 
     def answer(self, now: Standing, action: str) -> tuple[str, ...]:
-        """A raise without an amount is the smallest."""
+        """A raise without an amount is the smallest. All in is the most that may be put up."""
+        if action in ("all-in", "all in", "allin") and now.allowed.keys() & {"raise", "call"}:
+            most = now.scene["poker"].max_raise
+            action = f"raise:{most}" if most else "call"
         raising = re.fullmatch("(?:raise|bet)(?:[: =]+(.+))?", action)
         if not (raising and "raise" in now.allowed):
             return super().answer(now, action)
@@ -208,7 +222,7 @@ def _scene(hand: _Hand) -> scenes.Poker:
         you=seating.you,
         board=tuple(hand.board),
         street=_STREETS[len(hand.board)],
-        pot=_money(view.pot if view else sum(won)),
+        pot=_money(hand.state.total_pot_amount if view else sum(won)),
         small_blind=_money(seating.small_blind),
         big_blind=_money(seating.big_blind),
         moves=tuple(hand.moves),

@@ -9,7 +9,7 @@ from housemath._core.figure import Figure
 from housemath._core.result import Result
 from housemath._core.view import Block, Heading, Table, Verbatim, facts, share_fact
 from housemath._core.words import counted
-from housemath._games.registry import registry
+from housemath._games.registry import at_version, registry
 from housemath._house import scenes
 from housemath._house.ledger import POKER, Stored
 from housemath._house.wagers import settings_in
@@ -17,7 +17,8 @@ from housemath._house.wagers import settings_in
 
 @dataclass(frozen=True)
 class Verifier:
-    """The arguments of `verify` for a round whose seed is revealed."""
+    """The arguments of `verify` for a round whose seed is revealed. Under other rules than
+    today's, `game` names their version, like `dice@1`."""
 
     game: str
     server: str
@@ -37,8 +38,10 @@ def rule_actions(stored: Stored) -> tuple[str, ...]:
 def verifier_of(stored: Stored) -> Verifier | None:
     if not (stored.public_seed and stored.result):
         return None
+    name, rules = stored.terms.game, stored.terms.rules
+    current = name in registry() and registry()[name].version == rules
     return Verifier(
-        game=stored.terms.game,
+        game=name if current else f"{name}@{rules}",
         server=stored.public_seed,
         client=stored.seeds.client,
         nonce=stored.seeds.nonce,
@@ -54,11 +57,12 @@ class Round(Result):
     """A round as it stands. While it is `open` it has no outcome or payout, and the next action
     is one of `allowed`, naming `step`. `stake` is the first stake and `staked` all of them;
     `payout` is all that came back, and `net` that less `staked`. `result` is win, push or loss.
-    Of the tables' own fields, only this game's is filled."""
+    `rules` is their version. Of the tables' own fields, only this game's is filled."""
 
     round: int
     game: str
-    settings: dict[str, str]
+    rules: int
+    settings: dict[str, Any]
     bet: str
     stake: str
     commitment: str
@@ -85,15 +89,18 @@ class Round(Result):
     def _view(self) -> Iterator[Block]:
         bet = "" if self.blackjack or self.slot or self.poker else f", {self.bet}"
         yield Heading(f"{self.game}{bet}, nonce {self.nonce}")
+        if self.baccarat:
+            yield from _baccarat(self.baccarat)
         if self.blackjack:
             yield _blackjack(self.blackjack)
         if self.poker:
             yield from _poker(self.poker)
         if self.slot:
-            yield Verbatim(registry()[self.game].outcome.picture(self.outcome) or "")
-        drawn = self.blackjack or self.poker or self.slot
+            yield Verbatim(at_version(self.game, self.rules).outcome.picture(self.outcome) or "")
+        drawn = self.baccarat or self.blackjack or self.poker or self.slot
+        colour = self.roulette.colour if self.roulette else ""
         yield facts(
-            ("Outcome", self.outcome_text) if self.outcome_text and not drawn else None,
+            ("Outcome", self.outcome_text, colour) if self.outcome_text and not drawn else None,
             ("Staked", self.staked),
             ("Paid back", self.payout, f"net {self.net}") if self.payout else None,
             ("Balance", self.balance),
@@ -103,14 +110,14 @@ class Round(Result):
             yield "Answer with: housemath house act ACTION"
         elif self.verifier and self.poker:
             yield Verbatim(
-                f"To check the deal: housemath verify poker {self.verifier.server} "
+                f"To check the deal: housemath verify {self.verifier.game} {self.verifier.server} "
                 f"{quote(self.client_seed)} 0 --commitment {self.commitment} "
                 f"--set seats={len(self.poker.seats)}"
             )
 
     def _offer(self, action: str) -> str:
         if self.poker and action == "raise":
-            return f"raise:AMOUNT (to {self.poker.min_raise} up to {self.poker.max_raise})"
+            return f"raise:AMOUNT ({self.poker.min_raise} to {self.poker.max_raise} in all)"
         if self.poker and action == "call":
             return f"call ({self.poker.call} more)"
         costs = self.blackjack.costs if self.blackjack else {}
@@ -119,6 +126,12 @@ class Round(Result):
 
 def _cards(cards: tuple[str | None, ...]) -> str:
     return " ".join(card or "??" for card in cards)
+
+
+def _baccarat(scene: scenes.Baccarat) -> Iterator[Block]:
+    sides = {"Player": scene.player, "Banker": scene.banker}
+    yield facts(*((name, _cards(hand.cards), str(hand.total)) for name, hand in sides.items()))
+    yield "A tie." if scene.winner == "tie" else f"{scene.winner.capitalize()} wins."
 
 
 def _blackjack(scene: scenes.Blackjack) -> Table:

@@ -16,7 +16,7 @@ from housemath._house import scenes
 from housemath._house.chips import CHIP, chips, units_of
 from housemath._house.ledger import Stored
 from housemath._house.refusals import Refusal
-from housemath._house.wagers import bet_at, game_at
+from housemath._house.wagers import bet_at, game_of
 
 _HALF_STAKES = {"insure": 1, "double": 2, "split": 2}  # What an action adds.
 
@@ -38,7 +38,7 @@ class Table:
 
     def __init__(self, stored: Stored) -> None:
         self.stored, self.stake = stored, stored.terms.stake
-        self.game = game_at(stored.terms.game, stored.terms.settings)
+        self.game = game_of(stored.terms)
 
     def standing(self, actions: Sequence[str]) -> Standing:
         played = self._play(actions)

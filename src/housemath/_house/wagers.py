@@ -9,13 +9,13 @@ from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.limits import Limit
 from housemath._core.numbers import Number
 from housemath._core.words import decimal_text
-from housemath._games.bets import Bet
+from housemath._games.bets import Bet, bet_text
 from housemath._games.house.roulette import Combined
 from housemath._games.model import Game
 from housemath._games.options import setting_text
-from housemath._games.registry import registry
+from housemath._games.registry import at_version, registry
 from housemath._house.chips import CENT, CHIP, chips, in_cents, read_stake
-from housemath._house.ledger import POKER, Terms
+from housemath._house.ledger import Terms
 from housemath._house.refusals import Refusal, coded
 
 TEXT_LENGTH = Limit("characters in a client seed or a bet's key at the house", 200)
@@ -47,24 +47,40 @@ def read_text(text: object, name: str) -> str:
 
 
 def settings_in(text: str) -> dict[str, str]:
-    return dict(pair.split("=", 1) for pair in text.split())
+    return dict(pair.partition("=")[::2] for pair in text.split())
+
+
+def table_rules(game: Game) -> dict[str, Any]:
+    """Every setting that is the table's, and not the player's."""
+    return {key: value for key, value in game.chosen.items() if key != _PLAYERS_OWN}
+
+
+def same_bet(stored: Terms, asked: Terms) -> bool:
+    """Whether a bet repeats a stored one, though an upgrade between them added to the rules."""
+    same = asked._replace(rules=stored.rules, settings=stored.settings) == stored
+    return same and set(stored.settings.split()) <= set(asked.settings.split())
+
+
+def game_of(terms: Terms) -> Game:
+    """The game under the version and the settings that the bet was placed with."""
+    return _game_at(terms.game, terms.rules, terms.settings)
 
 
 @lru_cache(maxsize=64)
-def game_at(name: str, settings: str) -> Game:
-    """A game under stored settings. Kept, since laying out its bets takes longer than a round."""
-    return registry()[name].set(settings_in(settings))
+def _game_at(name: str, version: int, settings: str) -> Game:
+    """Kept, since laying out a game's bets takes longer than a round."""
+    with coded("bad_game", name):
+        return at_version(name, version).set(settings_in(settings))
 
 
 @lru_cache(maxsize=256)
 def bet_at(game: Game, text: str) -> Bet:
-    """A bet by its text, which is empty for a game's only one. Kept for the same reason."""
+    """A bet by its text. Kept for the same reason."""
     return game.bet(text or None)
 
 
 def _rules_text(game: Game) -> str:
-    rules = (item for item in game.chosen.items() if item[0] != _PLAYERS_OWN)
-    return " ".join(f"{key}={setting_text(value)}" for key, value in rules)
+    return " ".join(f"{key}={setting_text(value)}" for key, value in table_rules(game).items())
 
 
 def _read_game(name: str, settings: Mapping[str, Any]) -> Game:
@@ -76,16 +92,20 @@ def _read_game(name: str, settings: Mapping[str, Any]) -> Game:
             game = game.set({key: setting_text(value)})
             if _PLAYERS_OWN in game.changed:
                 raise InputError("At the table you choose each action. Leave out the strategy.")
-    return game_at(game.name, _rules_text(game))
+    return _game_at(game.name, game.version, _rules_text(game))
 
 
 def _read_bet(game: Game, text: Number | None) -> Bet | None:
-    with coded("bad_bet", text or ""):
-        if game.name != POKER:
-            return bet_at(game, "" if text is None else str(text))
-        if text:
-            raise InputError(f"Poker has no bet {quoted(text)}. Give only the stake: your stack.")
-    return None
+    typed = "" if text is None else str(text)
+    with coded("bad_bet", typed):
+        only = game.book.only() if game.bets else None
+        if game.bets and not only:
+            return bet_at(game, typed)
+        if typed and not (only and bet_text(typed) == only.text):
+            raise InputError(
+                f"{game.name} has no bet {quoted(typed)}. Give only a stake, like --stake 10."
+            )
+        return only
 
 
 def _read_stake(typed: Number | None, bet: Bet | None) -> int:

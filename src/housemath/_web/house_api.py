@@ -1,10 +1,9 @@
 """The house as a JSON API. Amounts travel as decimal text, never as JSON numbers."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import partial
-from io import StringIO
 from itertools import chain
 from typing import Annotated, Any
 
@@ -13,9 +12,8 @@ from fastapi.responses import StreamingResponse
 from pydantic import Field
 
 from housemath._core.result import Result
-from housemath._core.spreadsheet import Rows, write_csv
 from housemath._house import House
-from housemath._house.history import COLUMNS, PAGE, History, cells_of
+from housemath._house.history import PAGE, History
 from housemath._house.replies import Quote, Rotation, Round, Status
 from housemath._web.guards import BEFORE_A_POST, json_reply
 from housemath._web.questions import Body, Settings
@@ -99,20 +97,13 @@ def routes(house: House) -> APIRouter:
     @router.get("/export", response_class=Response, responses={200: {"content": {"text/csv": {}}}})
     def export() -> Response:
         """Every settled round, as the table that `audit` reads."""
-        batches = (map(cells_of, lines) for lines in house._batches())
+        texts = (batch.text for batch in house._batches())
         # Read now, so that a fault of the ledger is refused before the reply starts.
-        first: Rows = next(batches, ())
+        header = next(texts)
         return StreamingResponse(
-            _as_csv(chain([[COLUMNS], first], batches)),
+            chain([header], texts),
             media_type="text/csv",
             headers={"Content-Disposition": 'attachment; filename="housemath-bets.csv"'},
         )
 
     return router
-
-
-def _as_csv(batches: Iterator[Rows]) -> Iterator[str]:
-    for rows in batches:
-        text = StringIO()
-        write_csv(rows, text)
-        yield text.getvalue()

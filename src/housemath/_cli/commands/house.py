@@ -7,7 +7,7 @@ from cyclopts import App, Parameter
 from housemath._cli.arguments import Settings, pairs
 from housemath._cli.output import WORDS, Output
 from housemath._house import house
-from housemath._house.cashier import write_export
+from housemath._house.export import write_export
 from housemath._house.history import PAGE
 
 Ledger = Annotated[
@@ -101,7 +101,7 @@ def history(
     """
     with house(db) as cashier:
         if out.csv and limit is None and before is None:
-            write_export(cashier, sys.stdout)
+            write_export(cashier._batches(), sys.stdout)
             return 0
         usual = PAGE.most if out.json or out.csv else 20
         return out.show(cashier.history(limit=usual if limit is None else limit, before=before))
