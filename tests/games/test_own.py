@@ -130,3 +130,22 @@ def test_a_setting_may_be_named_like_a_draw():
         name="mine", rule=lambda d, s, p: d.below(s.card), options={"card": 1}, bets={"all": {0: 2}}
     )
     assert housemath.simulate(game, rounds=10).wins == 10
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ({"rule": 3}, "must be a function"),
+        ({"bets": [1, 2]}, "bets must map"),
+        ({"options": {"dice": "three"}}, "options must map"),
+        ({"options": {"class": 1}}, "options must map"),
+    ],
+)
+def test_a_game_is_checked_when_it_is_made(fields, words):
+    with pytest.raises(housemath.InputError, match=words):
+        housemath.Game(**{"name": "coin", "rule": lambda draws, *_: draws.below(2)} | fields)
+
+
+def test_settings_are_a_dictionary():
+    with pytest.raises(housemath.InputError, match="must be a dict"):
+        housemath.game("baccarat", "decks=6")

@@ -7,8 +7,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
+from keyword import iskeyword
 from numbers import Integral
 from pathlib import Path
+from types import FunctionType
 from typing import Any, NamedTuple, TypeAlias
 
 from housemath._core.errors import InputError, one_of, quoted
@@ -71,6 +73,20 @@ class Game:
     actions: tuple[str, ...] = field(default=(), repr=False)
     chart: Callable[["Game"], Sequence[int]] | None = field(default=None, repr=False)
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.rule, FunctionType):
+            raise InputError("A game's rule must be a function, rule(draws, settings, player).")
+        if self.own and not _maps_text(self.bets or {}):
+            raise InputError('bets must map each name to its pays, like {"six": {6: 5}}.')
+        if not _maps_text(self.options) or not all(
+            key.isidentifier()
+            and key[0] != "_"
+            and not iskeyword(key)
+            and isinstance(item, Option | int)
+            for key, item in self.options.items()
+        ):
+            raise InputError('options must map plain names to whole numbers, like {"dice": 3}.')
+
     @property
     def own(self) -> bool:
         """Whether a user wrote the rule, so that its faults are bad input and it is not trusted."""
@@ -112,6 +128,10 @@ class Game:
 
     def set(self, settings: Mapping[str, Any] | None) -> "Game":
         """This game with some settings changed."""
+        if not isinstance(settings, Mapping | None):
+            raise InputError(
+                f'The settings {quoted(settings)} must be a dict, like {{"decks": 6}}.'
+            )
         changed = dict(self.changed)
         for typed, value in (settings or {}).items():
             key = one_of(str(typed).replace("-", "_"), f"setting of {self.name}", self.offered)
@@ -200,6 +220,10 @@ class Game:
         return payout
 
 
+def _maps_text(mapping: object) -> bool:
+    return isinstance(mapping, Mapping) and all(isinstance(key, str) for key in mapping)
+
+
 class _Witness:
     """Notes the actions that a player takes."""
 
@@ -221,7 +245,8 @@ def own_fault(error: BaseException, filename: str) -> InputError:
     if isinstance(error, SyntaxError):
         line, cause = error.lineno, error.msg
     where = f"{Path(filename).name}, line {line}" if line else Path(filename).name
-    return InputError(f"{where}: {type(error).__name__}: {cause}. Mend the game and run it again.")
+    kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+    return InputError(f"{where}: {kind}{cause.removesuffix('.')}. Mend the game and run it again.")
 
 
 @contextmanager

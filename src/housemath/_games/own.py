@@ -1,9 +1,8 @@
 """A user's own game, from a Python file."""
 
 import sys
-from collections.abc import Mapping
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import ModuleType
 
 from housemath._core.errors import InputError
 from housemath._core.files import decode, read_bytes
@@ -27,13 +26,4 @@ def load_own_game(path: Path) -> Game:
             f"{path} makes {len(games)} games, and needs exactly one: "
             'GAME = Game(name="...", rule=rule, bets={...}).'
         )
-    game = games.pop()
-    if not isinstance(game.rule, FunctionType):
-        raise InputError(f"{path}: the rule must be a function, rule(draws, settings, player).")
-    if game.bets is not None and not (
-        isinstance(game.bets, Mapping) and all(isinstance(name, str) for name in game.bets)
-    ):
-        raise InputError(f'{path}: bets must map each name to its pays, like {{"six": {{6: 5}}}}.')
-    with own_code(str(path)):
-        _ = game.settings
-    return game
+    return games.pop()

@@ -53,6 +53,8 @@ def game(name: GameLike, /, settings: Mapping[str, Any] | None = None) -> Game:
     """
     if isinstance(name, Game):
         return name.set(settings)
+    if isinstance(name, str) and name.lower().endswith(tuple(_LOADERS)):
+        raise InputError(f"Unknown game {quoted(name)}. In Python, only a Path loads a file.")
     if not isinstance(name, Path):
         bare, at, version = str(name).partition("@")
         known = one_of(bare, "game", registry())

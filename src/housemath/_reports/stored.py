@@ -79,7 +79,8 @@ def _key(entry: dict[str, Any]) -> tuple[str, ...]:
 def _compared(entry: dict[str, Any]) -> dict[str, Any]:
     return {
         "value": float(entry["figure"]["value"]),
-        **{end: entry["figure"].get(end) for end in ("low", "high", "exact")},
+        **{end: float(entry["figure"].get(end, 0)) for end in ("low", "high")},
+        "fraction": entry["figure"].get("exact"),
         "counted value": entry["counted"] and float(entry["counted"]["value"]),
         **{name: entry[name] for name in ("margin", "rounds", "server_seed", "client_seed")},
         "fingerprint": entry["fingerprint"],
