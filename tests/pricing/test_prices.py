@@ -60,7 +60,7 @@ def test_the_sweep_gives_betkyos_published_figures():
 def test_a_win_within_some_rounds(rounds):
     found, law = housemath.price("limbo", 10_000, within=rounds), binom(rounds, 99e-6)
     wanted = [law.sf(0), law.pmf(1), law.sf(1)]
-    assert [found.within.value, found.once.value, found.more.value] == pytest.approx(
+    assert [found.within.value, found.exactly_one.value, found.two_or_more.value] == pytest.approx(
         wanted, rel=1e-9
     )
 
@@ -139,7 +139,7 @@ def test_baccarats_outcomes_are_its_winners():
         (["price", "roulette", "red", "--set", "wheels=2"], "zeros"),
         (["price", "--within", "5"], "no meaning"),
         (["outcomes", "limbo", "--bands", "2,1.5"], "must rise"),
-        (["outcomes", "blackjack"], "simulate"),
+        (["price", "blackjack", "--bands", "99%"], "no meaning"),
     ],
 )
 def test_bad_questions_are_refused(tokens, words, refused):

@@ -31,6 +31,7 @@ class Bet:
     shown_chance: Fraction | None = None  # Where the screen shows another than the true one.
     advertised: Fraction | None = None  # The return that goes with the shown chance.
     rounding: Literal["none", "floor", "unpublished"] = "none"
+    stake: Fraction | None = None  # Where the bet's text holds its amounts.
     position: Fraction | None = None  # Its place on the game's slider.
 
     def payout(self, result: int, stake: Fraction, decimals: int = 2) -> Fraction:

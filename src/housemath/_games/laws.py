@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate
 from typing import Any
@@ -22,12 +22,12 @@ class Law:
     def chance(self, result: int) -> Fraction:
         return self.below(result + 1) - self.below(result)
 
-    def results(self) -> Iterable[int]:
+    def results(self) -> Sequence[int]:
         return range(self.low, self.high + 1)
 
     def quantile(self, share: Fraction) -> int:
         """The highest result with no more than `share` of the chance below it."""
-        results = range(self.low, self.high + 1)
+        results = self.results()
         return results[bisect_left(results, True, key=lambda r: self.below(r + 1) > share)]
 
 
@@ -42,12 +42,8 @@ class Counted(Law):
     def below(self, result: int) -> Fraction:
         return self._totals[bisect_left(self._results, result)] / self._totals[-1]
 
-    def results(self) -> Iterable[int]:
+    def results(self) -> Sequence[int]:
         return self._results
-
-    def quantile(self, share: Fraction) -> int:
-        passed = bisect_left(self._results, True, key=lambda r: self.below(r + 1) > share)
-        return self._results[passed]
 
 
 def coin_flips(count: int) -> Law:

@@ -1,32 +1,38 @@
-"""`outcomes`: where the drawn result lands."""
+"""`outcomes`: where the drawn result lands, or what a slot or a hand of blackjack pays."""
 
 import math
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import islice, pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 from housemath._core.chart import Chart
 from housemath._core.errors import InputError
 from housemath._core.figure import Figure
+from housemath._core.intervals import measured_share
 from housemath._core.limits import Limit
 from housemath._core.numbers import Number, listed
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table, bar
-from housemath._core.words import basis, decimal_text, one_in, percent
+from housemath._core.words import basis, counted, decimal_text, one_in, percent
 from housemath._games import registry
-from housemath._games.laws import Law
+from housemath._games.laws import Counted, Law
+from housemath._games.model import Game
 from housemath._games.options import settings_of
 from housemath._games.outcomes import Listed, Numeric, Outcome
+from housemath._games.walk import Uncountable
 from housemath._pricing import charts
-from housemath._pricing.chances import law_of
+from housemath._pricing.chances import law_of, law_up_to
+from housemath._pricing.sampling import sampled
 
 CUTS = Limit("cuts in --bands", 1000)
 _ONE_BY_ONE = 60  # Up to this many results are listed singly.
 _SHARES = [Fraction(percent, 100) for percent in (10, 25, 50, 75, 90, 99)]
+_PAYS = [Fraction(pay) for pay in (1, 2, 5, 10, 20, 50, 100)]
 
 
 @dataclass(frozen=True)
@@ -51,12 +57,14 @@ class Outcomes(Result):
         yield Heading(self._title)
         most = max(band.chance.value for band in self.bands)
         rows = [
-            (name, percent(p), one_in(p) if p.exact else "never", bar(p.value / most, 16), basis(p))
+            (name, percent(p), _often(p), bar(p.value / most, 16), basis(p, share=True))
             for name, p in ((band.name, band.chance) for band in self.bands)
         ]
         yield Table(("Result", "Chance", "How often", "", "Known as"), rows, "lrrll")
         if self.median is not None:
-            yield f"The median is {self.median}: at least half of all rounds reach it."
+            yield f"The median is {self.median}."
+        if rounds := self.bands[0].chance.rounds:
+            yield f"What was too large to count is measured on {counted(rounds, 'round')}."
 
     def _rows(self) -> Rows:
         yield "result", "low", "high", "chance"
@@ -73,23 +81,26 @@ def outcomes(
     bands: Number | Iterable[Number] | None = None,
     settings: Mapping[str, Any] | None = None,
 ) -> Outcomes:
-    """The exact chance of each band of results. Each band includes its lower cut.
+    """The chance of each band of results. Each band includes its lower cut.
+
+    A slot's result is what a round pays, and blackjack's is the profit, both in stakes.
 
     >>> outcomes("betkyo/limbo", bands="1.01").bands[0].chance.exact
     Fraction(2, 101)
     """
     rules = registry.game(game, settings)
+    if rules.kind:
+        return _paid(rules, _cuts(Numeric(), bands))
     counting = rules.outcome.counting if isinstance(rules.outcome, Listed) else ""
     scale = Numeric() if counting else rules.outcome
     title, chosen = f"{rules.title}: {counting or 'the outcome'}", settings_of(rules.chosen)
-    if not (isinstance(scale, Numeric) or rules.law or rules.kind):
+    if not (isinstance(scale, Numeric) or rules.law):
         raise InputError(f"The outcome of {rules.name} is no single number, so it has no bands.")
     if not isinstance(scale, Numeric):
         if bands is not None:
             raise InputError(f"The outcome of {rules.name} is not a number. Leave out --bands.")
         return Outcomes(rules.name, chosen, _groups(law_of(rules), scale), None, title)
-    cuts = rising([scale.result(cut, "a band's cut") for cut in listed(bands)])
-    law = law_of(rules)
+    cuts, law = _cuts(scale, bands), law_of(rules)
     found = tuple(_bands(law, scale, cuts))
     return Outcomes(rules.name, chosen, found, scale.value(law.quantile(Fraction(1, 2))), title)
 
@@ -107,6 +118,51 @@ def span_name(low: object, high: object) -> str:
     return f"{low} to under {high}"
 
 
+def _cuts(scale: Numeric, bands: Number | Iterable[Number] | None) -> Sequence[Fraction]:
+    return rising([scale.result(cut, "a band's cut") for cut in listed(bands)])
+
+
+def _often(chance: Figure) -> str:
+    if chance.value:
+        return one_in(chance)
+    return "never" if chance.how == "exact" else "not seen" if chance.rounds else one_in(chance)
+
+
+def _paid(game: Game, asked: Sequence[Fraction]) -> Outcomes:
+    """The bands of a game whose result is an amount: a profit, if its stake can grow."""
+    top, rounds = (asked or _PAYS)[-1], 0
+    try:
+        law = law_up_to(game, top)
+    except Uncountable:
+        seen = sampled(game).results
+        law, rounds = Counted(seen), seen.total()
+    returns = game.bet().returns(law)
+    chances = {back - bool(game.actions): returns[back] for back in sorted(returns)}
+    amounts = list(chances)
+    cuts = asked or (amounts[1:] if game.actions else _usual_cuts(amounts))
+    shares = [0 * chances[amounts[0]]] * (len(cuts) + 1)
+    for amount, chance in chances.items():
+        shares[bisect_right(cuts, amount)] += chance
+    figures = (measured_share(int(x * rounds), rounds) if rounds else Figure.of(x) for x in shares)
+    ends = list(pairwise([None, *map(decimal_text, cuts), None]))
+    names = [span_name(*pair) for pair in ends]
+    if not asked:  # A band of one amount goes by that amount.
+        single = len(amounts) if game.actions else int(amounts[0] == 0)
+        names[:single] = map(decimal_text, amounts[:single])
+    found = tuple(Band(n, p, *pair) for n, p, pair in zip(names, figures, ends, strict=True))
+    totals = zip(amounts, accumulate(chances.values()), strict=True)
+    middle = next(amount for amount, total in totals if 2 * total > 1)
+    median = decimal_text(middle) if rounds or middle <= top else None  # Beyond it lies a lump.
+    what = "the profit, in first stakes" if game.actions else "what a round pays, in stakes"
+    return Outcomes(game.name, settings_of(game.chosen), found, median, f"{game.title}: {what}")
+
+
+def _usual_cuts(pays: Sequence[Fraction]) -> list[Fraction]:
+    """The least win, and the round numbers from there to the largest."""
+    least = min(next((pay for pay in pays if pay), _PAYS[0]), _PAYS[-1])
+    return [least, *(cut for cut in _PAYS if least < cut <= pays[-1])]
+
+
 def _groups(law: Law, outcome: Outcome) -> tuple[Band, ...]:
     chances: dict[str, Fraction] = defaultdict(Fraction)
     for result in law.results():
@@ -115,8 +171,8 @@ def _groups(law: Law, outcome: Outcome) -> tuple[Band, ...]:
 
 
 def _bands(law: Law, scale: Numeric, cuts: Sequence[Fraction]) -> Iterator[Band]:
-    if not cuts and len(few := list(islice(law.results(), _ONE_BY_ONE + 1))) <= _ONE_BY_ONE:
-        for result in few:
+    if not cuts and len(law.results()) <= _ONE_BY_ONE:
+        for result in law.results():
             low, high = scale.value(result), scale.value(result + 1)
             yield Band(scale.text(low), Figure.of(law.chance(result)), low, high)
         return

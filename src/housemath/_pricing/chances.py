@@ -1,6 +1,6 @@
 """The counted figures of one bet: from the game's law, or from an analyser of its kind."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from importlib import import_module
@@ -12,6 +12,8 @@ from housemath._games.bets import Bet
 from housemath._games.laws import Law
 from housemath._games.model import Game
 from housemath._games.walk import BRANCHES, Uncountable, walk
+
+EXACT_BITS = 20_000  # A longer power of a fraction is not kept exact.
 
 
 @dataclass(frozen=True)
@@ -25,18 +27,29 @@ class Chances:
 
     @property
     def edge(self) -> Figure:
-        rtp = self.rtp
-        if rtp.low is not None and rtp.high is not None:
-            return Figure.measured(1 - rtp.value, 1 - rtp.high, 1 - rtp.low, rtp.rounds or 0)
-        return Figure.of(1 - rtp.number, lost=rtp.lost)
+        return through(lambda rtp: 1 - rtp, self.rtp)
+
+
+def through(formula: Callable[[Any], Any], figure: Figure) -> Figure:
+    """A formula that only rises or only falls carries the ends of an interval over.
+
+    >>> through(lambda x: 1 - x, Figure.measured(0.5, 0.25, 1, rounds=4)).high
+    0.75
+    """
+    if figure.low is None or figure.high is None:
+        found = formula(figure.number)
+        return Figure.of(found if isinstance(found, int | Fraction) else float(found))
+    low, high = sorted(float(formula(end)) for end in (figure.low, figure.high))
+    return Figure.measured(float(formula(figure.value)), low, high, figure.rounds or 0)
 
 
 def analyser(game: Game) -> Any:
     """The module `KIND.analyser` of a game that has too many branches for a law, or None.
 
     It has `warm(game)`, which imports and compiles, and `chances(game)`. It may also have
-    `chart(game)` for a rule with decisions, and `price(game, ...)` for a result of its own.
-    One that measures what it cannot count has `counted(game)` and `blanks(game)`, which never do.
+    `chart(game)` for a rule with decisions, `price(game, ...)` for a result of its own,
+    `law_up_to(game, top, quickly)`, `blanks(game)`, and `sample_size(game)` where rounds are slow.
+    One that measures what it cannot count has `counted(game)`, which never does.
     """
     return import_module(f"{__package__}.{game.kind}.analyser") if game.kind else None
 
@@ -46,11 +59,15 @@ def law_of(game: Game, most: Limit = BRANCHES) -> Law:
     if game.law:
         return game.law(game.settings)
     if game.kind:
-        raise Uncountable(
-            f"The chance of each result of {game.name} is not counted, only its price. "
-            "See price, or measure it with simulate."
-        )
+        raise Uncountable(f"The chance of each result of {game.name} is not counted.")
     return walk(lambda draws: game.play(draws).result, most=most)
+
+
+def law_up_to(game: Game, top: Fraction, *, quickly: bool = False) -> Law:
+    """The same, but results that pay over `top` may be lumped together. Raises `Uncountable`."""
+    if hasattr(expert := analyser(game), "law_up_to"):
+        return expert.law_up_to(game, top, quickly)  # type: ignore[no-any-return]
+    return law_of(game)
 
 
 def chart_of(game: Game) -> Sequence[int]:
@@ -67,7 +84,7 @@ def chances_of(game: Game, bet: Bet, most: Limit = BRANCHES) -> Chances:
 
 
 def counted_chances(game: Game) -> Chances:
-    """An analyser's figures, without any that it would measure. Raises `Uncountable`."""
+    """Those of an analyser's figures that are quick to count. Raises `Uncountable`."""
     expert = analyser(game)
     return getattr(expert, "counted", expert.chances)(game)  # type: ignore[no-any-return]
 

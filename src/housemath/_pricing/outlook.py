@@ -12,11 +12,11 @@ from housemath._core.words import plain
 from housemath._games.bets import Bet
 from housemath._games.laws import Counted, Law
 from housemath._games.model import Game
-from housemath._pricing.chances import chart_of
+from housemath._pricing.chances import through
 from housemath._pricing.quotes import Terms
+from housemath._pricing.sampling import sampled
 
 OUTLOOK_ROUNDS = Limit("rounds in a range of results", 10_000_000)
-SAMPLE = 2_000_000
 _MOST_CELLS = 2**21
 
 
@@ -42,26 +42,14 @@ def outlook(
     game: Game, bet: Bet, law: Law | None, edge: Figure, terms: Terms, rounds: int
 ) -> Outlook:
     stake = terms.stake or Fraction(1)
-    returns = bet.returns(law or _sampled(game), terms.stake, terms.decimals)
+    returns = bet.returns(law or Counted(sampled(game).results), terms.stake, terms.decimals)
     # A sample gives the spread; the centre is still the counted one.
     drift = 0 if law else 1 - edge.value - sum(back * chance for back, chance in returns.items())
     low, high = (
         float(stake * (end + (drift - 1) * rounds)) for end in middle_range(returns, rounds)
     )
-    scale = stake * rounds
-    loss = Figure.of(edge.number * scale)
-    if edge.low is not None and edge.high is not None:
-        loss = Figure.measured(loss.value, edge.low * scale, edge.high * scale, edge.rounds or 0)
+    loss = through(lambda share: share * stake * rounds, edge)
     return Outlook(rounds, loss, low, high, "computed" if law else "measured")
-
-
-def _sampled(game: Game) -> Law:
-    from collections import Counter
-
-    from housemath._compiled.dealer import Dealer, count_results
-
-    dealer = Dealer.of(game, chart_of(game), server="housemath", client="range", rng="xoshiro")
-    return Counted(sum(map(count_results, dealer.chunks(0, SAMPLE)), Counter()))
 
 
 def middle_range(returns: Mapping[Fraction, Fraction], rounds: int) -> tuple[Fraction, Fraction]:

@@ -4,9 +4,10 @@ import time
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, overload
 
 from housemath._core.errors import InputError
 from housemath._core.figure import Figure
@@ -23,8 +24,37 @@ from housemath._pricing.outlook import OUTLOOK_ROUNDS, outlook
 from housemath._pricing.quotes import Quote, Terms, bare_quote, over_rounds, quote
 from housemath._pricing.views import Comparison, GameRow, Price, Prices, ReturnBand
 
+if TYPE_CHECKING:
+    from housemath._pricing.slots.views import SlotPrice
+
 ROWS = Limit("rows in a table of prices", 40_000, "Name fewer bets or fewer --within.")
 WITHIN = Limit("rounds in --within", 10**15)
+
+
+@overload
+def price(
+    game: None = None,
+    /,
+    *,
+    stake: Number | None = None,
+    decimals: Number = 2,
+    rounds: Number | None = None,
+) -> Comparison: ...
+
+
+@overload
+def price(
+    game: registry.GameLike,
+    /,
+    *bets: Number,
+    stake: Number | None = None,
+    decimals: Number = 2,
+    within: Number | Iterable[Number] | None = None,
+    rounds: Number | None = None,
+    bands: Number | Iterable[Number] | None = None,
+    settings: Mapping[str, Any] | None = None,
+    xlsx: str | Path | None = None,
+) -> "Price | SlotPrice | Prices": ...
 
 
 def price(
@@ -37,9 +67,11 @@ def price(
     rounds: Number | None = None,
     bands: Number | Iterable[Number] | None = None,
     settings: Mapping[str, Any] | None = None,
-    xlsx: Path | None = None,
-) -> Any:
+    xlsx: str | Path | None = None,
+) -> "Price | SlotPrice | Prices | Comparison":
     """The counted price of a bet, of several, of a family such as "under", or of every game.
+
+    The result's `kind` says which it is: "bet", "slot", "bets" or "games".
 
     >>> price("betkyo/limbo", "1.23", stake="0.37").rtp.exact
     Fraction(1485, 1517)
@@ -54,15 +86,25 @@ def price(
     tries = [read_count(count, "--within", least=1, most=WITHIN) for count in listed(within)]
     cuts = rising([read_rate(cut, "a band's cut", most=10) for cut in listed(bands)])
     if game is None:
+        if bets:
+            raise InputError("A bet needs its game. Name the game first.")
         _refuse("the comparison of all games", set=settings, within=tries, bands=cuts, xlsx=xlsx)
         return _compare(terms, played)
     rules = registry.game(game, settings)
     chosen, swept = _chosen(rules, bets)
-    if hasattr(expert := analyser(rules), "price"):
-        _refuse(rules.name, within=tries, bands=cuts)
-        return expert.price(rules, terms=terms, rounds=played, xlsx=xlsx)
+    if expert := analyser(rules):
+        _refuse(f"{rules.name}, which has one bet", bands=cuts)
+        if tries:
+            raise InputError(
+                f"--within needs the chance of a win, which price does not count for {rules.name}. "
+                "Ask streak instead, with --of wins --length 1 --rounds N."
+            )
+    if hasattr(expert, "price"):
+        sheet = None if xlsx is None else Path(xlsx)
+        slot: SlotPrice = expert.price(rules, terms=terms, rounds=played, xlsx=sheet)
+        return slot
     _refuse("a game that is no slot", xlsx=xlsx)
-    if len(chosen) == 1 and len(tries) <= 1 and not cuts:
+    if expert or (len(chosen) == 1 and len(tries) <= 1 and not cuts):
         return _single(rules, chosen[0], terms, tries, played)
     _refuse("a table of bets", rounds=played)
     return _table(rules, chosen, swept, terms, tries, cuts)
@@ -89,7 +131,7 @@ def _chosen(game: Game, texts: Sequence[Number]) -> tuple[list[Bet], bool]:
 def _single(game: Game, bet: Bet, terms: Terms, tries: Sequence[int], rounds: int | None) -> Price:
     if expert := analyser(game):
         expert.warm(game)
-    start = time.perf_counter()
+    start, terms = time.perf_counter(), replace(terms, stake=terms.stake or bet.stake)
     law = None if expert else law_of(game)
     found = quote(bet, law, terms) if law else bare_quote(bet, chances_of(game, bet))
     found = over_rounds(found, tries[0]) if tries else found

@@ -9,9 +9,8 @@ from housemath._core.figure import Figure
 from housemath._core.words import decimal_text
 from housemath._games.bets import Bet
 from housemath._games.laws import Law
-from housemath._pricing.chances import Chances, summed
-
-_EXACT_BITS = 20_000  # Powers beyond this are worked in doubles.
+from housemath._games.model import Game
+from housemath._pricing.chances import EXACT_BITS, Chances, summed
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ class Cost:
 
 @dataclass(frozen=True, kw_only=True)
 class Quote:
-    """`within` is the chance of a win in `within_rounds` rounds: `once`, or `more` often."""
+    """`within` is the chance of a win in `within_rounds`: `exactly_one`, or `two_or_more`."""
 
     bet: str
     rtp: Figure
@@ -50,9 +49,13 @@ class Quote:
     cost: Cost | None = None
     within_rounds: int | None = None
     within: Figure | None = None
-    once: Figure | None = None
-    more: Figure | None = None
+    exactly_one: Figure | None = None
+    two_or_more: Figure | None = None
     _position: Fraction | None = None
+
+
+def bet_title(game: Game, bet: Bet) -> str:
+    return game.title if game.book.only() else f"{game.title}, bet {bet.text}"
 
 
 def bare_quote(bet: Bet, chances: Chances) -> Quote:
@@ -92,19 +95,15 @@ def quote(bet: Bet, law: Law, terms: Terms) -> Quote:
 
 def over_rounds(single: Quote, rounds: int) -> Quote:
     """The quote, with the chances of a win in some rounds."""
-    if single.chance is None or single.chance.exact is None:
-        raise InputError(
-            "The chance of a win is not counted for this game, so --within has no answer. "
-            "Measure it with simulate."
-        )
+    assert single.chance and single.chance.exact is not None
     p = single.chance.exact
-    if p in (0, 1) or rounds * p.denominator.bit_length() <= _EXACT_BITS:
+    if p in (0, 1) or rounds * p.denominator.bit_length() <= EXACT_BITS:
         some, once = 1 - (1 - p) ** rounds, rounds * p * (1 - p) ** (rounds - 1)
         figures = map(Figure.of, (some, once, some - once))
     else:
         figures = map(Figure.of, _rare_wins(float(p), rounds))
     within, one, more = figures
-    return replace(single, within_rounds=rounds, within=within, once=one, more=more)
+    return replace(single, within_rounds=rounds, within=within, exactly_one=one, two_or_more=more)
 
 
 def _rare_wins(p: float, rounds: int) -> tuple[float, float, float]:

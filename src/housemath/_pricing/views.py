@@ -1,8 +1,8 @@
 """The results of `price`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from housemath._core.chart import Chart
 from housemath._core.figure import Figure
@@ -13,12 +13,23 @@ from housemath._core.words import basis, counted, one_in, percent, plain
 from housemath._games.bets import Bet
 from housemath._games.laws import Law
 from housemath._games.model import Game
+from housemath._games.options import setting_text
 from housemath._pricing import charts
 from housemath._pricing.bands import span_name
 from housemath._pricing.outlook import Outlook
-from housemath._pricing.quotes import Quote, Terms, quote
+from housemath._pricing.quotes import Quote, Terms, bet_title, quote
 
 _LISTED = 60  # More rows than this are left to --csv.
+HIT_RATE = "Chance of any payout (hit rate)"
+SWING = "Swing (standard deviation), in stakes"
+
+
+def chance_fact(label: str, chance: Figure | None) -> tuple[str, str, str] | None:
+    """A row for `facts`, with "1 in 37" beside a chance of a half or less."""
+    if chance is None:
+        return None
+    often = f" ({one_in(chance)})" if 0 < chance.value <= 0.5 else ""
+    return label, percent(chance) + often, basis(chance, share=True)
 
 
 def cost_sentence(edge: Figure) -> str:
@@ -26,6 +37,11 @@ def cost_sentence(edge: Figure) -> str:
         return "This bet is fair: on average it neither gains nor loses."
     verb = "lose" if edge.value > 0 else "gain"
     return f"On average you {verb} {plain(abs(edge.value) * 100, 2)} of every 100 that you stake."
+
+
+def _rules(settings: dict[str, Any]) -> Iterator[str]:
+    if chosen := [f"{key}={setting_text(value)}" for key, value in settings.items()]:
+        yield f"The rules, which --set changes: {', '.join(chosen)}."
 
 
 def outlook_sentence(outlook: Outlook, stake: str | None) -> str:
@@ -39,6 +55,7 @@ def outlook_sentence(outlook: Outlook, stake: str | None) -> str:
 class Price(Quote, Result):
     """The price of one bet. Shares are fractions of 1, and `payout` includes the stake."""
 
+    kind: Literal["bet"] = "bet"
     game: str
     settings: dict[str, Any]
     stake: str | None
@@ -48,12 +65,10 @@ class Price(Quote, Result):
 
     def _view(self) -> Iterator[Block]:
         game, bet, _, terms = self._question
-        yield Heading(game.title if game.book.only() else f"{game.title}, bet {self.bet}")
-        chance, rounds = self.chance, counted(self.within_rounds or 0, "round")
-        fair = self.fair_multiplier
-        often = f" ({one_in(chance)})" if chance and 0 < chance.value <= 0.5 else ""
+        yield Heading(bet_title(game, bet))
+        fair, rounds = self.fair_multiplier, counted(self.within_rounds or 0, "round")
         yield facts(
-            ("Chance of a win", percent(chance) + often, basis(chance)) if chance else None,
+            chance_fact("Chance of a win", self.chance),
             share_fact("Chance on the screen", self.shown_chance),
             ("A win pays", f"x{self.multiplier}", "stake included") if self.multiplier else None,
             (f"On {self.stake}, that is", self.payout) if self.stake and self.payout else None,
@@ -62,10 +77,10 @@ class Price(Quote, Result):
             share_fact("House edge", self.edge),
             share_fact("  from flooring the multiplier", self.cost.floor if self.cost else None),
             share_fact("  from the missing outcome", self.cost.grid if self.cost else None),
-            number_fact("Swing, in stakes (deviation)", self.sd),
-            share_fact(f"A win within {rounds}", self.within),
-            share_fact("  exactly one", self.once),
-            share_fact("  two or more", self.more),
+            number_fact(SWING, self.sd),
+            share_fact(f"Chance of a win within {rounds}", self.within),
+            share_fact("  exactly one", self.exactly_one),
+            share_fact("  two or more", self.two_or_more),
         )
         yield cost_sentence(self.edge)
         if game.actions:
@@ -81,6 +96,7 @@ class Price(Quote, Result):
             yield "The site does not say how it rounds this payout, so no rounding is priced in."
         if self.outlook:
             yield outlook_sentence(self.outlook, self.stake)
+        yield from _rules(self.settings)
 
     def _rows(self) -> Rows:
         return _quote_rows([self])
@@ -112,6 +128,7 @@ class ReturnBand:
 class Prices(Result):
     """Several bets. `floor_free` counts those that lose nothing to a floored multiplier."""
 
+    kind: Literal["bets"] = "bets"
     game: str
     settings: dict[str, Any]
     stake: str | None
@@ -130,6 +147,7 @@ class Prices(Result):
         yield Heading(f"{self._title}: {counted(self.bets, 'bet')}")
         if len(self.rows) <= _LISTED:
             yield self._table()
+            yield "The swing is the standard deviation of a round, in stakes."
         if self.best.rtp == self.worst.rtp:
             yield f"Each returns {percent(self.mean_rtp)} ({basis(self.mean_rtp)})."
             yield cost_sentence(self.best.edge)
@@ -148,19 +166,20 @@ class Prices(Result):
             yield f"These are the usual ones of {self.offered:,}. Name any other to price it."
         if len(self.rows) > _LISTED:
             yield "For every row, add --csv. For the chart, add --plot FILE."
+        yield from _rules(self.settings)
 
     def _table(self) -> Table:
-        columns: dict[str, Any] = {
+        columns: dict[str, Callable[[Quote], Any]] = {
             "Bet": lambda row: row.bet,
             "Pays": lambda row: row.multiplier and f"x{row.multiplier}",
             "Payout": lambda row: self.stake and row.payout,
-            "Chance": lambda row: percent(row.chance),
-            "Shown": lambda row: row.shown_chance and percent(row.shown_chance),
-            "Return": lambda row: percent(row.rtp),
-            "Edge": lambda row: percent(row.edge),
-            "Swing": lambda row: plain(row.sd, 2),
+            "Chance of a win": lambda row: percent(row.chance or 0),
+            "On the screen": lambda row: row.shown_chance and percent(row.shown_chance),
+            "Return to player": lambda row: percent(row.rtp),
+            "House edge": lambda row: percent(row.edge),
+            "Swing": lambda row: plain(row.sd or 0, 2),
             "Rounds": lambda row: row.within_rounds and f"{row.within_rounds:,}",
-            "A win in them": lambda row: row.within and percent(row.within),
+            "Chance of a win in them": lambda row: row.within and percent(row.within),
         }
         used = {title: cell for title, cell in columns.items() if any(map(cell, self.rows))}
         return Table(list(used), [[cell(row) or "" for cell in used.values()] for row in self.rows])
@@ -194,10 +213,11 @@ class Comparison(Result):
     rounds: int | None
     rows: tuple[GameRow, ...]
     seconds: float
+    kind: Literal["games"] = "games"
 
     def _view(self) -> Iterator[Block]:
         yield Heading("The house edge of every game")
-        header = ["Game", "Bet", "Edge", "Return", "Known as"]
+        header = ["Game", "Bet", "House edge", "Return to player", "Known as"]
         rows = [[r.game, r.bet, percent(r.edge), percent(r.rtp), r.edge.how] for r in self.rows]
         for cells, row in zip(rows, self.rows, strict=True):
             if row.outlook:

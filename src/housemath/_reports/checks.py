@@ -31,7 +31,9 @@ def _none(topic: Topic, quantity: str, faults: int) -> Entry:
 
 
 def _roulette(run: Run) -> Iterator[Entry]:
-    rows, game = price("roulette").rows, registry.game("roulette")
+    found, game = price("roulette"), registry.game("roulette")
+    assert found.kind == "bets"
+    rows = found.rows
     topic = run.topic(
         "roulette", game.name, "all", len(rows), game_fingerprint(game, "red"), "price", game.name
     )
@@ -58,6 +60,7 @@ def _poker(run: Run) -> Iterator[Entry]:
 
 def _dice(run: Run) -> Iterator[Entry]:
     game, found = registry.game("dice"), price("dice")
+    assert found.kind == "bets"
     topic = run.topic(
         "dice", game.name, "all", found.bets, game_fingerprint(game, "under:50"), "price", game.name
     )
@@ -66,11 +69,11 @@ def _dice(run: Run) -> Iterator[Entry]:
         bet = game.bet(row.bet)
         # The rolls on either side of the target: one wins and one loses.
         paid = {bet.payout(roll, Fraction(1)) for roll in (bet.steps[0] - 1, bet.steps[0])}
-        misspaid += paid != {0, Fraction(row.multiplier)}
+        misspaid += paid != {0, Fraction(row.multiplier or 0)}
     yield _none(topic, "other_pays", misspaid)
     for quantity, edge in (("least_edge", found.best.edge), ("most_edge", found.worst.edge)):
         yield topic.entry(
-            quantity, edge, holds=Fraction(1, 100) <= edge.exact <= Fraction(102, 10_000)
+            quantity, edge, holds=Fraction(1, 100) <= edge.number <= Fraction(102, 10_000)
         )
 
 

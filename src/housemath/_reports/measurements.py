@@ -41,9 +41,10 @@ def engine(run: Run) -> Iterator[Entry]:
     for name in slots():
         found, topic = run.simulated("slots", name, "spin", 2_000_000)
         counted = price(name)
+        assert counted.kind == "slot"
         for quantity in ("rtp", "hit_rate", "sd"):
             yield topic.entry(quantity, getattr(found, quantity), getattr(counted, quantity))
-        most = counted.max_win and Figure.of(Fraction(counted.max_win))
+        most = Figure.of(Fraction(counted.max_win)) if counted.max_win else None
         yield topic.entry("max_win", Figure.of(Fraction(found.max_win)), most)
     for bet in BACCARAT:
         yield from _returns(run, "tables", "baccarat", bet, 1_000_000)

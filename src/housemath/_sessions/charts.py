@@ -93,13 +93,15 @@ def _ends(fate: Fate, low: float, high: float, width: float, scale: dict[str, An
         {"from": low + (bar - 0.45) * width, "to": low + (bar + 0.45) * width, "chance": chance}
         for bar, chance in bars.items()
     ]
+    x = quantity("chance", "Chance of ending there", share=True)
+    x["axis"]["tickCount"] = 3
     return {
         "data": {"values": rows},
         "mark": {"type": "rect", "color": ORANGE},
         "encoding": {
             "y": quantity("from", "", **scale) | {"axis": {"labels": False}},
             "y2": {"field": "to"},
-            "x": quantity("chance", "Chance of ending there", share=True),
+            "x": x,
             "x2": {"datum": 0},
         },
     }

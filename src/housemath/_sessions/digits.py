@@ -6,8 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from housemath._core.figure import Figure
-
-_EXACT_BITS = 20_000
+from housemath._pricing.chances import EXACT_BITS
 
 
 def long_decimals() -> AbstractContextManager[Context]:
@@ -22,7 +21,7 @@ def as_decimal(number: Fraction | float) -> Decimal:
 
 def workable(number: Fraction | float, power: int) -> Any:
     """The fraction itself if this power of it stays short, else a decimal."""
-    short = power * max(number.as_integer_ratio()).bit_length() <= _EXACT_BITS
+    short = power * max(number.as_integer_ratio()).bit_length() <= EXACT_BITS
     return number if short and isinstance(number, Fraction) else as_decimal(number)
 
 

@@ -63,7 +63,7 @@ def _thin(log: Log, losses: Any, scale: int, edge: Figure | None) -> bool:
     squares = (losses - losses.mean()) ** 2
     if np.partition(squares, -_RARE)[-_RARE:].sum() > 0.5 * squares.sum():
         return True
-    if edge is None or edge.how == "measured" or log.uncovered.any():
+    if edge is None or log.uncovered.any():
         return False
     luck = losses - edge.value * log.wagered / scale
     error = math.sqrt(min(luck.var(), losses.var()) / len(luck))

@@ -18,7 +18,8 @@ from housemath._games.bets import Bet
 from housemath._games.model import Game
 from housemath._games.options import settings_of
 from housemath._games.walk import Uncountable
-from housemath._pricing.chances import chances_of, law_of
+from housemath._pricing.chances import analyser, counted_chances, law_of, through
+from housemath._pricing.quotes import bet_title
 from housemath._sessions.fates import Fan, Fate
 from housemath._sessions.ruin import ruin
 from housemath._sessions.terms import ROUNDS, Terms, read_line, read_plans
@@ -53,7 +54,9 @@ def session(
     workers: Number | None = None,
     settings: Mapping[str, Any] | None = None,
 ) -> Session | Comparison:
-    """How a session ends, counted where that can be done. Several plans give a `Comparison`.
+    """How a session ends, counted where that can be done.
+
+    The result's `kind` is "plan", or "plans" for several side by side.
 
     >>> session("roulette", "red", bankroll=1, goal=2).ends.goal.exact
     Fraction(18, 37)
@@ -105,22 +108,22 @@ class _Study:
             fate, sessions = self._measure(terms, sessions)
         else:
             fate = counted
-        dealer = self.table.dealer if sessions else None
+        dealer, edge = self.table.dealer if sessions else None, self.edge
         return Session(
             game=self.game.name,
             settings=settings_of(self.game.chosen),
             bet=self.bet.text,
             **{key: value for key, value in vars(terms).items() if key != "cent"},
             **vars(fate),
-            edge=self.edge,
-            expected_loss=self.edge and _product(self.edge, fate.mean_wagered),
+            edge=edge,
+            expected_loss=edge and through(lambda total: edge.number * total, fate.mean_wagered),
             exact=counted if sessions else None,
             sessions=sessions,
             server_seed=dealer.server if dealer else None,
             client_seed=dealer.client if dealer else None,
             notes=tuple(notes_on(terms, fate, self.bet, self.pays, why)),
             seconds=time.perf_counter() - self._idle - start,
-            _title=self.game.title + ("" if self.game.book.only() else f", bet {self.bet.text}"),
+            _title=bet_title(self.game, self.bet),
             _late_fan=None if terms.rounds else partial(self._early_rounds, terms, fate),
         )
 
@@ -140,11 +143,12 @@ class _Study:
     def edge(self) -> Figure | None:
         if self.pays:
             return Figure.of(1 - sum(pay * chance for pay, chance in self.pays.items()))
-        return chances_of(self.game, self.bet).edge if self.game.kind else None
+        with suppress(Uncountable):
+            return counted_chances(self.game).edge if self.game.kind else None
+        return None
 
     @cached_property
     def table(self) -> "Table":
-        from housemath._pricing.chances import analyser
         from housemath._sessions.playing import Table
         from housemath._simulate.tables import open_dealer, read_stream
 
@@ -186,13 +190,3 @@ class _Study:
         with suppress(Uncountable):
             return self._count(timed, beside=True)._fan
         return self._measure(timed, 1000)[0]._fan
-
-
-def _product(a: Figure, b: Figure) -> Figure:
-    """With an interval wide enough for those of both."""
-    if not (rounds := b.rounds or a.rounds):
-        return Figure.of(a.number * b.number)
-    spans = ((x.value,) if x.low is None or x.high is None else (x.low, x.high) for x in (a, b))
-    first, second = spans
-    corners = [x * y for x in first for y in second]
-    return Figure.measured(a.value * b.value, min(corners), max(corners), rounds)

@@ -24,9 +24,9 @@ from housemath._games.bets import Bet
 from housemath._games.model import Game
 from housemath._games.options import settings_of
 from housemath._games.walk import Uncountable
-from housemath._pricing.chances import analyser, law_of
+from housemath._pricing.chances import analyser, law_up_to, through
+from housemath._pricing.quotes import bet_title
 from housemath._sessions import runs
-from housemath._sessions.digits import as_figure
 
 ROUNDS = Limit("rounds in a streak, or in which one is looked for", 10**12)
 SAMPLE = 4_000_000  # Rounds played where the chance of one round is not counted.
@@ -72,9 +72,9 @@ class Streak(Result):
         yield Heading(f"{self._title}: {self._run} in a row")
         span = counted(self.rounds or 0, "round")
         yield facts(
-            share_fact(f"A {_KINDS[self.of][0]} in one round", self.chance),
-            share_fact(f"{self._run} in the next {self.length:,}", self.in_a_row),
-            share_fact(f"Such a run somewhere in {span}", self.within),
+            share_fact(f"Chance of a {_KINDS[self.of][0]} in one round", self.chance),
+            share_fact(f"Chance of {self._run} in the next {self.length:,}", self.in_a_row),
+            share_fact(f"Chance of such a run in {span}", self.within),
             number_fact(f"Mean longest run in {span}", self.mean_longest),
             number_fact("Mean rounds until such a run", self.mean_wait),
         )
@@ -150,7 +150,7 @@ def streak(
     one = _one_round(rules, wager, of, server, client)
 
     def chance(formula: Callable[[Any], Any]) -> Figure:
-        found = _through(formula, one.chance)
+        found = through(formula, one.chance)
         # Rounding must not make a certainty of what is not one.
         if found.how != "exact" and one.chance.value < 1:
             return replace(found, value=min(found.value, math.nextafter(1, 0)))
@@ -169,23 +169,15 @@ def streak(
         chance=one.chance,
         in_a_row=chance(lambda p: runs.in_a_row(p, run)),
         within=chance(lambda p: runs.run_within(p, run, span)) if span else None,
-        mean_longest=_through(lambda p: runs.mean_longest(p, span), one.chance) if span else None,
-        mean_wait=_through(lambda p: runs.mean_wait(p, run), one.chance) if waits else None,
+        mean_longest=through(lambda p: runs.mean_longest(p, span), one.chance) if span else None,
+        mean_wait=through(lambda p: runs.mean_wait(p, run), one.chance) if waits else None,
         martingale_stake=stake,
         martingale_lost=stake and stake - 1,
         server_seed=one.server,
         client_seed=one.client,
-        _title=rules.title + ("" if rules.book.only() else f", bet {wager.text}"),
+        _title=bet_title(rules, wager),
         _pushes=one.pushes,
     )
-
-
-def _through(formula: Callable[[Any], Any], p: Figure) -> Figure:
-    """Each formula only rises or only falls with p, so it carries an interval's ends over."""
-    if p.low is None or p.high is None:
-        return as_figure(formula(p.number))
-    low, high = sorted(float(formula(end)) for end in (p.low, p.high))
-    return Figure.measured(float(formula(p.value)), low, high, p.rounds or 0)
 
 
 @dataclass(frozen=True)
@@ -198,16 +190,13 @@ class _Round:
 
 def _one_round(game: Game, bet: Bet, of: str, server: str | None, client: str | None) -> _Round:
     belongs = partial(_KINDS[of][1], bet)
-    try:
-        cases = bet.cases(law_of(game))
-    except Uncountable:
-        pass
-    else:
-        chance = sum((share for result, share in cases if belongs(result)), Fraction(0))
-        return _Round(Figure.of(chance), any(bet.net(result) == 0 for result, _ in cases))
     if of == "blanks" and hasattr(expert := analyser(game), "blanks"):
         with suppress(Uncountable):
             return _Round(expert.blanks(game))
+    with suppress(Uncountable):
+        cases = bet.cases(law_up_to(game, Fraction(1), quickly=True))
+        chance = sum((share for result, share in cases if belongs(result)), Fraction(0))
+        return _Round(Figure.of(chance), any(bet.net(result) == 0 for result, _ in cases))
     tally, server, client = _sample(game, bet, server, client)
     found = measured_share(sum(n for result, n in tally.items() if belongs(result)), SAMPLE)
     return _Round(found, True, server, client)

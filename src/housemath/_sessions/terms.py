@@ -24,8 +24,8 @@ _FIRST_LINE = (1, 2, 3, 4)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Terms:
-    """`line` is in base stakes. `cent` is what payouts are rounded down to, if they are."""
+class Asked:
+    """What the player chose. `line` is in base stakes."""
 
     plan: str
     bankroll: Fraction
@@ -35,7 +35,11 @@ class Terms:
     table_max: Fraction | None
     short: str
     line: tuple[Fraction, ...]
-    cent: Fraction | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Terms(Asked):
+    cent: Fraction | None  # What payouts are rounded down to, if they are.
 
     def __post_init__(self) -> None:
         if self.rounds is None and (self.plan != "flat" or self.goal is None):

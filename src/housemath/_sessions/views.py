@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from operator import attrgetter
-from typing import Any
+from typing import Any, Literal
 
 from housemath._core.chart import Chart
 from housemath._core.figure import Figure
@@ -15,15 +15,15 @@ from housemath._core.words import basis, counted, decimal_text, percent, plain
 from housemath._games.bets import Bet
 from housemath._sessions.charts import Drawn, fans_and_ends
 from housemath._sessions.fates import Fan, Fate
-from housemath._sessions.terms import ROUNDS, Terms
+from housemath._sessions.terms import ROUNDS, Asked, Terms
 
 _SHARES = {
-    "ends.goal": "Reaches the goal",
-    "ends.broke": "Loses everything",
-    "ends.short": "Cannot cover the next stake",
-    "ends.time": "Plays every round",
-    "ahead": "Ends with a profit",
-    "uncovered": "Lacks money to double or split",
+    "ends.goal": "Chance of reaching the goal",
+    "ends.broke": "Chance of losing everything",
+    "ends.short": "Chance of not covering the next stake",
+    "ends.time": "Chance of playing every round",
+    "ahead": "Chance of a profit",
+    "uncovered": "Chance of not covering a double or split",
 }
 _MEANS = {
     "mean_rounds": "Mean rounds played",
@@ -45,27 +45,16 @@ _COVER = (
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Question:
-    game: str
-    settings: dict[str, Any]
-    bet: str
-    plan: str
-    bankroll: Fraction
-    base: Fraction
-    goal: Fraction | None
-    rounds: int | None
-    table_max: Fraction | None
-    short: str
-    line: tuple[Fraction, ...]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Session(Fate, _Question, Result):
+class Session(Fate, Asked, Result):
     """One plan's fate. If `sessions` were simulated, `exact` has any counted figures.
 
     `expected_loss` is the `edge` times `mean_wagered`.
     """
 
+    kind: Literal["plan"] = "plan"
+    game: str
+    settings: dict[str, Any]
+    bet: str
     edge: Figure | None
     expected_loss: Figure | None
     exact: Fate | None
@@ -115,9 +104,8 @@ class Session(Fate, _Question, Result):
 
     def _closing(self, notes: tuple[str, ...], plans: list["Session"]) -> Iterator[Block]:
         if self.edge:
-            about = "about " * (self.edge.how == "measured")
             yield (
-                f"The house's edge is {about}{percent(self.edge)} of each round's stake. A plan "
+                f"The house edge is {percent(self.edge)} of each round's stake. A plan "
                 "changes how much is wagered and how the results are spread, never that share."
             )
         yield from notes
@@ -144,6 +132,7 @@ class Session(Fate, _Question, Result):
 class Comparison(Result):
     """Several plans on the same terms."""
 
+    kind: Literal["plans"] = "plans"
     plans: tuple[Session, ...]
     seconds: float
 
@@ -215,7 +204,11 @@ def _money(amount: Fraction) -> str:
 
 
 def _written(key: str, figure: Figure | float) -> str:
-    return percent(figure) if key in _SHARES else plain(round(float(figure), 12), 2)
+    if key not in _SHARES:
+        return plain(round(float(figure), 12), 2)
+    # The digits of a chance mean nothing where it is not far above what was left out.
+    blurred = 1000 * (figure.lost or 0) if isinstance(figure, Figure) else 0
+    return f"<{100 * blurred:.0e}%" if 0 < float(figure) < blurred / 2 else percent(figure)
 
 
 def _with_margin(key: str, figure: Figure | None) -> str:

@@ -19,6 +19,7 @@ from housemath._core.words import percent, plain
 from housemath._games import registry
 from housemath._games.slots import machine_of
 from housemath._games.walk import Uncountable
+from housemath._pricing.views import HIT_RATE, SWING
 from housemath._slots.goal import SEARCH_SECONDS, Goal
 
 if TYPE_CHECKING:
@@ -57,8 +58,8 @@ class Tuning(Figures, Result):
         old = self.before
         rows = [
             ("Return to player", percent(old.rtp), percent(self.rtp), self.rtp.how),
-            ("Rounds that pay", percent(old.hit_rate), percent(self.hit_rate), self.hit_rate.how),
-            ("Swing, in stakes", plain(old.sd), plain(self.sd), self.sd.how),
+            (HIT_RATE, percent(old.hit_rate), percent(self.hit_rate), self.hit_rate.how),
+            (SWING, plain(old.sd), plain(self.sd), self.sd.how),
         ]
         yield Table(("", "Before", "After", "Known as"), rows, "lrrl")
         changes = [(row.symbol, _counts(row.before), _counts(row.after)) for row in self.symbols]

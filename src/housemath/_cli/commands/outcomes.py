@@ -11,7 +11,7 @@ def command(
     settings: Settings = None,
     out: ChartOutput = WORDS_OR_CHART,
 ) -> int:
-    """Where a game's drawn result lands, with exact chances.
+    """Where a game's drawn result lands, or how much a slot or a hand of blackjack pays.
 
     Example: `housemath outcomes betkyo/limbo --bands 1.01,2,10`
 

@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Any
 
 from housemath._cli.arguments import Settings, path_or_name, settings_of
 from housemath._cli.output import WORDS_OR_CHART, ChartOutput
@@ -32,9 +33,10 @@ def command(
         bands: Count the bets between these returns, like `98.5%,98.95%`.
         xlsx: Write a slot's PAR sheet to this workbook.
     """
+    chosen: Any = None if game is None else path_or_name(game)
     return out.show(
         price(
-            None if game is None else path_or_name(game),
+            chosen,
             *bets,
             stake=stake,
             decimals=decimals,

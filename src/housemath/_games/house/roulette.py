@@ -76,10 +76,11 @@ class Combined(Bet):
 
 
 def combined(parts: Sequence[tuple[Bet, Fraction]]) -> Combined:
-    stake = sum(amount for _, amount in parts)
+    stake = sum((amount for _, amount in parts), NOTHING)
     return Combined(
         text="+".join(f"{bet.text}={decimal_text(amount, 2)}" for bet, amount in parts),
         pays=lambda pocket: sum((bet.pays(pocket) * put for bet, put in parts), NOTHING) / stake,
+        stake=stake,
         parts=tuple(parts),
     )
 
@@ -122,6 +123,8 @@ class Layout(Bets):
             return self._bets[text]
         family, _, numbers = text.partition(":")
         family = _ALIASES.get(family, family)
+        if f"straight:{text}" in self._bets:
+            raise InputError(f"The bet {quoted(text)} needs its kind. Write straight:{text}.")
         if family not in self.families():
             raise unknown("bet", text, self.about.split(", "))
         typed = sorted(re.split("[-,/ ]+", numbers))

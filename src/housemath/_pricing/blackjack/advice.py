@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, overload
 
 from housemath._core import chart as vega
 from housemath._core.cards import RANKS, card_name, plain_cards, read_cards
@@ -76,7 +76,7 @@ class Strategy(Result):
         yield facts(share_fact("House edge with this chart", self.edge))
         yield Heading("What each mistake adds to the edge of basic strategy")
         costs = [(m.about, m.name, percent(m.cost, 3), percent(m.edge, 3)) for m in self.mistakes]
-        yield Table(("Mistake", "strategy=", "Cost", "Edge"), costs, "ll")
+        yield Table(("Mistake", "strategy=", "Cost", "House edge"), costs, "ll")
 
     def _rows(self) -> Rows:
         return chart_rows(self._plays)
@@ -139,7 +139,7 @@ class HandPrices(Result):
         peeked = ", once the dealer is known to have no blackjack" * self.settings["peek"]
         yield f"Shares of the first stake, computed with the best play afterwards{peeked}."
         if self.insurance:
-            yield f"Insurance, for half a stake, adds {self.insurance.value:+.2%} on average."
+            yield f"Insurance, for half a stake, has a mean profit of {self.insurance.value:+.2%}."
 
     def _rows(self) -> Rows:
         return [("action", "profit"), *self.actions.items()]
@@ -147,6 +147,20 @@ class HandPrices(Result):
     def _chart(self) -> vega.Chart:
         worths = {name: worth.value for name, worth in self.actions.items()}
         return shares(self._heading(), "Mean profit, as a share of the first stake", worths)
+
+
+@overload
+def strategy(*, settings: Mapping[str, Any] | None = None) -> Strategy: ...
+
+
+@overload
+def strategy(*, hand: str, up: str, settings: Mapping[str, Any] | None = None) -> HandPrices: ...
+
+
+@overload
+def strategy(
+    *, hand: str | None, up: str | None, settings: Mapping[str, Any] | None = None
+) -> Strategy | HandPrices: ...
 
 
 def strategy(

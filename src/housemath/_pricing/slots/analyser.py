@@ -1,4 +1,4 @@
-"""What `price` and `simulate` ask of a slot."""
+"""What the commands ask of a slot."""
 
 import time
 from contextlib import suppress
@@ -9,17 +9,23 @@ from housemath._core.figure import Figure
 from housemath._core.progress import progress
 from housemath._core.words import decimal_text
 from housemath._core.workbook import check_workbook_file
+from housemath._games.laws import Law
 from housemath._games.model import Game
 from housemath._games.slots import machine_of
 from housemath._games.slots.reading import check_not_an_input
 from housemath._games.walk import Uncountable
-from housemath._pricing.chances import Chances
+from housemath._pricing.chances import Chances, through
 from housemath._pricing.outlook import outlook
 from housemath._pricing.quotes import Terms
 from housemath._pricing.slots.count import Count
 from housemath._pricing.slots.passes import Largest
+from housemath._pricing.slots.returns import free_spins_played
 from housemath._pricing.slots.sheet import write_par_sheet
 from housemath._pricing.slots.views import Feature, Known, SlotParts, SlotPrice, Spin, pay_rows
+
+_QUICK = 0.1  # The share of the effort for a count that only stands beside, or saves, a simulation.
+_SAMPLE_WORK = 1_000_000_000  # A few seconds.
+_FEWEST = 2000
 
 
 def warm(game: Game) -> None:
@@ -31,7 +37,7 @@ def chances(game: Game) -> Chances:
 
 
 def counted(game: Game) -> Chances:
-    count = Count(machine_of(game))
+    count = Count(machine_of(game), share=_QUICK)
     rtp, sd, hit_rate = Figure.of(count.counted_rtp()), None, None
     with suppress(Uncountable):
         sd = count.counted_sd()
@@ -45,10 +51,19 @@ def blanks(game: Game) -> Figure:
     return Figure.of(1 - Count(machine_of(game)).counted_hit_rate())
 
 
+def law_up_to(game: Game, top: Fraction, quickly: bool) -> Law:
+    return Count(machine_of(game), share=_QUICK if quickly else 1).law_up_to(top)
+
+
+def sample_size(game: Game) -> int:
+    machine = machine_of(game)
+    spin = machine.rows * machine.reels * len(machine.symbols) + 5 * len(machine.lines)
+    return max(_SAMPLE_WORK // (spin * (1 + free_spins_played(machine))) // _FEWEST, 1) * _FEWEST
+
+
 def price(game: Game, *, terms: Terms, rounds: int | None, xlsx: Path | None) -> SlotPrice:
     machine = machine_of(game)
-    if xlsx is not None:
-        xlsx = Path(xlsx)
+    if xlsx:
         check_workbook_file(xlsx)
         check_not_an_input(machine, xlsx)
     start = time.perf_counter()
@@ -95,12 +110,7 @@ def _stated(most: Largest | None) -> tuple[str | None, Known]:
 
 
 def _parts(count: Count) -> SlotParts:
-    rtp, whole, taken = count.rtp, sum(count.parts), None
-    if rtp.low is not None and rtp.high is not None:
-        value, low, high = (end - whole for end in (rtp.value, rtp.low, rtp.high))
-        taken = Figure.measured(value, low, high, rtp.rounds or 0)
-    elif count.machine.cap:
-        taken = Figure.of(rtp.number - whole)
+    taken = through(lambda rtp: rtp - sum(count.parts), count.rtp) if count.machine.cap else None
     lines, scatter, free_spins = map(Figure.of, count.parts)
     return SlotParts(lines, scatter, free_spins, taken)
 

@@ -1,4 +1,4 @@
-"""The mean and the mean square of a round under a cap, from the chance of every pay."""
+"""What a round pays up to a cap, from the chance of every pay of one spin."""
 
 import math
 from collections import Counter, defaultdict
@@ -31,26 +31,34 @@ def capped_spin(machine: Machine, grids: Grids) -> tuple[Fraction, Fraction]:
 
 
 def capped_round(machine: Machine, base: Grids, free: Grids, effort: Effort) -> tuple[float, float]:
-    """With free spins, in doubles. Only totals under the cap need their own chance.
+    """With free spins, in doubles. Only totals under the cap need their own chance."""
+    unit = machine.unit()
+    cap = int((machine.cap or 0) * unit)
+    step, chances = totals_under(cap, machine, base, free, effort)
+    totals = np.arange(len(chances)) * (step / unit)
+    top, over = cap / unit, max(0.0, 1 - float(chances.sum()))
+    return float(chances @ totals) + over * top, float(chances @ totals**2) + over * top**2
+
+
+def totals_under(
+    top: int, machine: Machine, base: Grids, free: Grids, effort: Effort
+) -> tuple[int, Array]:
+    """A step, and the chance that a round pays each multiple of it under `top`, all in units.
 
     A free spin with all that it sets off has the law T = sum of P(pay, award) z^pay T^award.
     Each pass takes in one more generation of retriggers, until nothing moves.
     """
-    unit, scale = machine.unit(), machine.multiplier
-    cap = int((machine.cap or 0) * unit)
+    scale = machine.multiplier
     richer = Counter({(int(pay * scale), award): n for (pay, award), n in free.items()})
-    step = math.gcd(*(pay for pay, _ in (*base, *richer) if pay < cap)) or cap
-    size = -(-cap // step)
+    step = math.gcd(*(pay for pay, _ in (*base, *richer) if pay < top)) or top
+    size = -(-top // step)
     effort.spend(20 * size * len({award for _, award in (*base, *richer)}))
     paid, won = _by_award(base, step, size), _by_award(richer, step, size)
     tree = np.zeros(size)
     while True:
         before, tree = tree, _with_awards(won, tree, effort)
         if won.keys() == {0} or abs(tree.sum() - before.sum()) < _SETTLED:
-            break
-    chances, totals = _with_awards(paid, tree, effort), np.arange(size) * (step / unit)
-    top, over = cap / unit, max(0.0, 1 - float(chances.sum()))
-    return float(chances @ totals) + over * top, float(chances @ totals**2) + over * top**2
+            return step, _with_awards(paid, tree, effort)
 
 
 def _by_award(grids: Grids, step: int, size: int) -> dict[int, Array]:

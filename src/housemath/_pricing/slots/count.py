@@ -1,6 +1,7 @@
 """Every figure of a slot, each worked out when it is first asked for."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -8,9 +9,11 @@ from functools import cached_property
 from typing import Generic, TypeVar
 
 from housemath._core.figure import Figure
+from housemath._games.laws import Counted, Law
 from housemath._games.slots.machine import Machine, Reels
 from housemath._games.walk import Uncountable
-from housemath._pricing.slots.capped import capped_round, capped_spin
+from housemath._pricing.chances import EXACT_BITS
+from housemath._pricing.slots.capped import capped_round, capped_spin, totals_under
 from housemath._pricing.slots.effort import Effort
 from housemath._pricing.slots.misses import misses
 from housemath._pricing.slots.moments import moments
@@ -20,8 +23,8 @@ from housemath._pricing.slots.sample import Sample
 
 T = TypeVar("T")
 
-_EXACT_BITS = 20_000  # Powers beyond this are worked in doubles.
 _SEARCH = 0.5  # The share of the effort that the largest win may take.
+_NOISE = 1e-15  # What a Fourier transform leaves where there is no chance.
 
 
 class _Shared(Generic[T]):
@@ -47,23 +50,28 @@ class _Shared(Generic[T]):
 class Count:
     """The figures of a whole round. `spin` has those of one spin without its free spins."""
 
-    def __init__(self, machine: Machine, paytable: Paytable | None = None) -> None:
-        """A `paytable` may come from a machine that differs in its reels alone."""
+    def __init__(
+        self, machine: Machine, paytable: Paytable | None = None, share: float = 1
+    ) -> None:
+        """A `paytable` may come from a machine that differs in its reels alone.
+
+        Each count gets that `share` of the usual effort.
+        """
+        self._share = share
         self.machine, self.paytable = machine, paytable or Paytable(machine)
         self.free_spins = free_spins_played(machine)
         self.samples: list[Sample] = []
-        self._misses = _Shared(lambda reels: misses(machine, reels, Effort()))
-        self._moments = _Shared(lambda reels: moments(self.paytable, reels, Effort()))
-        self._grids = _Shared(lambda reels: every_pay(machine, reels, Effort()))
+        self._misses = _Shared(lambda reels: misses(machine, reels, Effort(share)))
+        self._moments = _Shared(lambda reels: moments(self.paytable, reels, Effort(share)))
+        self._grids = _Shared(lambda reels: every_pay(machine, reels, Effort(share)))
         self._largest = _Shared(lambda reels: self._most(reels, machine.scatter_pays))
 
     @cached_property
     def spin(self) -> "Count":
         if not self.free_spins:
             return self
-        spin = Count(
-            self.machine._replace(free_spins=(0,) * len(self.machine.free_spins)), self.paytable
-        )
+        alone = self.machine._replace(free_spins=(0,) * len(self.machine.free_spins))
+        spin = Count(alone, self.paytable, self._share)
         spin._misses, spin._moments, spin._grids = self._misses, self._moments, self._grids
         spin._largest, spin.samples = self._largest, self.samples
         return spin
@@ -118,9 +126,27 @@ class Count:
         if base.keys() <= {0}:
             return 1 - base.get(0, Fraction(0))
         dry = _dry(self._blanks(self.machine.free))
-        if isinstance(dry, Fraction) and max(base) * dry.denominator.bit_length() > _EXACT_BITS:
+        if isinstance(dry, Fraction) and max(base) * dry.denominator.bit_length() > EXACT_BITS:
             dry = float(dry)
         return 1 - sum(chance * dry**award for award, chance in base.items())
+
+    def law_up_to(self, top: Fraction) -> Law:
+        """Of the rule's results. Those that pay over `top` may be lumped. Raises `Uncountable`."""
+        machine, unit = self.machine, self.machine.unit()
+        lump = max(math.floor(top * unit), 0) + 1
+        lump = min(lump, int(machine.cap * unit)) if machine.cap else lump
+        base = self._grids(machine.base)
+        if not self.free_spins:
+            ways = Counter[int]()
+            for (pay, _), count in base.items():
+                ways[min(pay, lump)] += count
+            return Counted(ways)
+        effort = Effort(2 * self._share)
+        step, chances = totals_under(lump, machine, base, self._grids(machine.free), effort)
+        effort.spend(200 * len(chances))
+        found = {at * step: chance for at, chance in enumerate(chances.tolist())}
+        found[lump] = 1 - float(chances.sum())
+        return Counted({pay: chance for pay, chance in found.items() if chance > _NOISE})
 
     @cached_property
     def max_win(self) -> Largest | None:
@@ -152,7 +178,7 @@ class Count:
             if not self.free_spins:
                 return capped_spin(machine, self._grids(machine.base))
             base, free = self._grids(machine.base), self._grids(machine.free)
-            return capped_round(machine, base, free, Effort(2))
+            return capped_round(machine, base, free, Effort(2 * self._share))
         return None
 
     def _under_cap(self) -> tuple[Fraction, Fraction] | tuple[float, float]:
@@ -187,7 +213,7 @@ class Count:
         return chances
 
     def _most(self, reels: Reels, bonus: Sequence[Fraction]) -> Largest:
-        found = largest(self.machine, reels, bonus, Effort(_SEARCH))
+        found = largest(self.machine, reels, bonus, Effort(_SEARCH * self._share))
         if found.proven:
             return found
         return Largest(max([found.pay, *(win.pay for win in self.paytable.hits(reels))]), False)

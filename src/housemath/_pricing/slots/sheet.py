@@ -114,7 +114,7 @@ class _Sheets:
         def cells(row: PayRow) -> list[Any]:
             # A way of a short run stands for all the paths that go on from it.
             tries = {"line": paths, "ways": machine.rows**row.count, "scatter": 1}[row.kind]
-            kind = row.kind + ", with a wild" * row.wild_multiplier
+            kind = row.kind + ", with a wild" * row.with_wild
             hits = _large(int(row.per_spin.number * cycle))
             chance = float(row.per_spin.number / tries)
             often = [hits, chance, row.per_spin.value, _inverse(row.per_spin)]

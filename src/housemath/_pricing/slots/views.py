@@ -10,13 +10,13 @@ from housemath._core.chart import Chart
 from housemath._core.figure import Figure
 from housemath._core.result import Result
 from housemath._core.view import Block, Heading, facts, number_fact, share_fact
-from housemath._core.words import basis, decimal_text, one_in, percent, plain
+from housemath._core.words import decimal_text, plain
 from housemath._games.slots.machine import Machine, Reels
 from housemath._games.slots.play import layout
 from housemath._pricing import charts
 from housemath._pricing.outlook import Outlook
 from housemath._pricing.slots.count import Count
-from housemath._pricing.views import cost_sentence, outlook_sentence
+from housemath._pricing.views import HIT_RATE, SWING, chance_fact, cost_sentence, outlook_sentence
 
 Known: TypeAlias = Literal["exact", "at least", "unbounded"]
 
@@ -63,7 +63,7 @@ class PayRow:
     kind: Literal["line", "ways", "scatter"]
     symbol: str
     count: int
-    wild_multiplier: bool
+    with_wild: bool  # The wild's multiplier is in the pay.
     pay: str
     free_spins: int
     per_spin: Figure
@@ -74,6 +74,7 @@ class PayRow:
 class SlotPrice(Result):
     """A round is a paid spin with its free spins. Wins are multiples of the total bet."""
 
+    kind: Literal["slot"] = "slot"
     game: str
     settings: dict[str, Any]
     bet: str
@@ -103,16 +104,16 @@ class SlotPrice(Result):
             share_fact("  from free spins", parts.free_spins if feature else None),
             share_fact("  taken by the cap", parts.cap),
             share_fact("House edge", self.edge),
-            *_swings("Rounds", self),
+            *_swings(self),
         )
         if feature:
             yield facts(
-                _chance_fact("Free spins start", feature.chance),
-                number_fact("  spins they last, on average", feature.mean_spins),
-                number_fact("  stakes they win, on average", feature.mean_win),
+                chance_fact("Chance of free spins", feature.chance),
+                number_fact("Mean free spins, once they start", feature.mean_spins),
+                number_fact("Mean win from them, in stakes", feature.mean_win),
             )
             yield "One spin without its free spins:"
-            yield facts(*_swings("Spins", self.base))
+            yield facts(*_swings(self.base))
         yield cost_sentence(self.edge) + " A round that pays may still pay less than its stake."
         special = {*machine.paying, machine.wild, machine.scatter}
         if blanks := [name for at, name in enumerate(machine.symbols) if at not in special]:
@@ -142,15 +143,10 @@ def largest_words(figures: SlotPrice | Spin) -> tuple[str, str]:
     return f"x{plain(Fraction(figures.max_win))}", remark
 
 
-def _swings(noun: str, figures: SlotPrice | Spin) -> Iterator[tuple[str, str, str] | None]:
-    yield _chance_fact(f"{noun} that pay", figures.hit_rate)
-    yield number_fact("Swing, in stakes (deviation)", figures.sd)
+def _swings(figures: SlotPrice | Spin) -> Iterator[tuple[str, str, str] | None]:
+    yield chance_fact(HIT_RATE, figures.hit_rate)
+    yield number_fact(SWING, figures.sd)
     yield "Largest win", *largest_words(figures)
-
-
-def _chance_fact(label: str, chance: Figure) -> tuple[str, str, str]:
-    often = f" ({one_in(chance)})" if 0 < chance.value <= 0.5 else ""
-    return label, percent(chance) + often, basis(chance, share=True)
 
 
 def pay_rows(count: Count) -> Iterator[PayRow]:

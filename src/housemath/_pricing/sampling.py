@@ -1,0 +1,34 @@
+"""A game's own rounds, where its results are too many to count."""
+
+import time
+from collections import Counter
+from typing import NamedTuple
+
+from housemath._core.progress import progress
+from housemath._games.model import Game
+from housemath._pricing.chances import analyser, chart_of
+
+ROUNDS = 2_000_000
+
+
+class Sampled(NamedTuple):
+    results: Counter[int]
+    compiling: float  # The seconds that went before the first round.
+
+
+def sampled(game: Game, most: int = ROUNDS) -> Sampled:
+    """The same rounds every time, so that a question always gets the same answer."""
+    start = time.perf_counter()
+    from housemath._compiled.dealer import Dealer, count_results
+
+    dealer = Dealer.of(game, chart_of(game), server="housemath", client="price", rng="xoshiro")
+    dealer.warm()
+    compiling, seen, rounds = time.perf_counter() - start, Counter[int](), most
+    if hasattr(expert := analyser(game), "sample_size"):
+        rounds = min(most, expert.sample_size(game))
+    with progress("Measuring what is too large to count", rounds) as advance:
+        for first in range(0, rounds, part := max(rounds // 200, 10)):
+            results = dealer.results(first, min(part, rounds - first))
+            seen.update(count_results(results))
+            advance(len(results))
+    return Sampled(seen, compiling)
