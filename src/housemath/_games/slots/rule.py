@@ -5,8 +5,8 @@ A cell holds one bit for each symbol that it stands for, so a run is an `&` alon
 
 from array import array
 from collections.abc import MutableSequence, Sequence
-from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import accumulate, chain
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from housemath._core.errors import InputError
 from housemath._core.limits import Limit
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 ROUND_DRAWS = Limit("draws in a slot's round with its free spins", 1_200_000)
 UNITS = Limit(
-    "of its smallest units in a slot's win", 10**18, "Use smaller pays, or fewer decimals."
+    "smallest units of pay in a slot's win", 10**18, "Use smaller pays, or fewer decimals."
 )
 _MOST_UNITS = UNITS.most
 _TOO_LONG = (
@@ -26,7 +26,11 @@ _TOO_LONG = (
     "Award fewer free_spins, or make the scatter rarer."
 )
 _TOO_RICH = f"A round won more than the limit of {UNITS.most:,} units. {UNITS.remedy}"
+_GROUP = 62  # So many lines share a word, with a bit each.
 _SPREAD = 67  # No two bits of a word leave the same remainder by it.
+
+
+Grid: TypeAlias = MutableSequence[int]
 
 
 class Settings(NamedTuple):
@@ -42,10 +46,10 @@ class Settings(NamedTuple):
     paying: int  # The bits of the symbols that pay at all; on one reel; on two.
     paying_one: int
     paying_two: int
-    lines: Sequence[int]  # The cells of each line; and those of its first three reels.
-    firsts: Sequence[int]
-    seconds: Sequence[int]
-    thirds: Sequence[int]
+    width: int  # The reels, with empty ones to make at least three.
+    lines: Sequence[int]  # The cells of each line.
+    groups: int
+    through: Sequence[int]  # For each group of lines, those through each cell of three reels.
     by_bit: Sequence[int]
     stands_for: Sequence[int]
     by_cell: Sequence[int]  # Whether the reels are weighted cells, not strips.
@@ -59,25 +63,23 @@ class Settings(NamedTuple):
 
 def rule(draws: Draws, settings: Settings, player: Player) -> int:
     cells = settings.rows * settings.reels
-    # The cells, an empty one for a reel that is not there, and room for a list of lines.
-    grid = draws.scratch(cells + 1 + len(settings.firsts))
+    grid = draws.scratch(settings.rows * settings.width)
     total, played, owed = 0, 0, 1
     while played < owed:
         if played == settings.most_spins:
             raise InputError(_TOO_LONG)
         free = min(played, 1)
         draws.show("spin", played)
-        scatters = _spin(draws, settings, free, grid)
-        if len(settings.lines):
-            total += _line_wins(draws, settings, free, grid)
+        if settings.rows == 3:  # As a constant, the usual height lets a compiler unroll the loops.
+            scatters, wins = _spin(draws, settings, 3, free, grid)
         else:
-            total += _way_wins(draws, settings, free, grid)
+            scatters, wins = _spin(draws, settings, settings.rows, free, grid)
         pay, award = settings.scatter_pays[free * (cells + 1) + scatters], settings.awards[scatters]
         if pay or award:
             draws.show("scatters", scatters)
             draws.show("pay", pay)
             draws.show("free spins", award)
-        total, played, owed = total + pay, played + 1, owed + award
+        total, played, owed = total + wins + pay, played + 1, owed + award
         if 0 < settings.cap < total:
             total = settings.cap
         # One spin is held to the same limit when the file is read, so the sum cannot wrap first.
@@ -86,23 +88,38 @@ def rule(draws: Draws, settings: Settings, player: Player) -> int:
     return total
 
 
-def _spin(draws: Draws, settings: Settings, free: int, grid: MutableSequence[int]) -> int:
+def _spin(draws: Draws, settings: Settings, rows: int, free: int, grid: Grid) -> tuple[int, int]:
+    """The scatters that came, and what the lines or ways pay."""
+    scatters = _fill(draws, settings, rows, free, grid)
+    if settings.groups:
+        return scatters, _line_wins(draws, settings, rows, free, grid)
+    return scatters, _way_wins(draws, settings, rows, free, grid)
+
+
+def _fill(draws: Draws, settings: Settings, rows: int, free: int, grid: Grid) -> int:
     """Fill the grid, reel by reel and from the top, and count the scatters."""
-    rows, by_cell, scatters = settings.rows, settings.by_cell[free], 0
+    by_cell, scatters = settings.by_cell[free], 0
     for reel in range(settings.reels):
         start = settings.starts[free * settings.reels + reel]
         end = settings.starts[free * settings.reels + reel + 1]
-        # A strip is stored with its first stops again at its end.
-        stop = 0 if by_cell else draws.below(end - start - rows + 1)
-        for row in range(rows):
-            at = stop + row
-            if by_cell:
-                at = draws.weighted(settings.totals[start:end])
-            symbol = settings.faces[start + at]
-            draws.show("symbol", symbol)
-            grid[reel * rows + row] = settings.stands_for[symbol]
-            scatters += symbol == settings.scatter
+        if by_cell:
+            totals = settings.totals[start:end]
+            for row in range(rows):
+                at = start + draws.weighted(totals)
+                scatters += _land(draws, settings, grid, reel * rows + row, at)
+        else:  # A strip is stored with its first stops again at its end.
+            stop = start + draws.below(end - start - rows + 1)
+            for row in range(rows):
+                scatters += _land(draws, settings, grid, reel * rows + row, stop + row)
     return scatters
+
+
+def _land(draws: Draws, settings: Settings, grid: Grid, cell: int, at: int) -> int:
+    """Put one of the `faces` in a cell, and say whether it is the scatter."""
+    symbol = settings.faces[at]
+    draws.show("symbol", symbol)
+    grid[cell] = settings.stands_for[symbol]
+    return symbol == settings.scatter
 
 
 def _pay(settings: Settings, free: int, symbol: int, run: int, helped: int) -> int:
@@ -110,37 +127,47 @@ def _pay(settings: Settings, free: int, symbol: int, run: int, helped: int) -> i
     return settings.pays[2 * place + helped]
 
 
-def _line_wins(draws: Draws, settings: Settings, free: int, grid: MutableSequence[int]) -> int:
-    """The few lines that begin well are listed first, without a branch to mispredict."""
-    listed = end = settings.rows * settings.reels + 1
-    for line in range(len(settings.firsts)):
-        grid[end] = line
-        end += _hopefuls(settings, grid, line) != 0
+def _hopefuls(settings: Settings, first: int, second: int, third: int) -> int:
+    """The symbols that the first three reels leave a chance."""
+    return first & (settings.paying_one | second & (settings.paying_two | settings.paying & third))
+
+
+def _line_wins(draws: Draws, settings: Settings, rows: int, free: int, grid: Grid) -> int:
     total = 0
-    for place in range(listed, end):
-        total += _line_win(draws, settings, free, grid, grid[place])
+    for group in range(settings.groups):
+        lines = _hopeful_lines(settings, rows, grid, group)
+        while lines:
+            bit = lines & -lines
+            lines ^= bit
+            line = group * _GROUP + settings.by_bit[bit % _SPREAD]
+            total += _line_win(draws, settings, free, grid, line)
     return total
 
 
-def _hopefuls(settings: Settings, grid: MutableSequence[int], line: int) -> int:
-    """The symbols that the first three reels leave a chance on a line."""
-    third = settings.paying_two | settings.paying & grid[settings.thirds[line]]
-    return grid[settings.firsts[line]] & (
-        settings.paying_one | grid[settings.seconds[line]] & third
-    )
+def _hopeful_lines(settings: Settings, rows: int, grid: Grid, group: int) -> int:
+    """The few lines that begin well, found all at once and without a branch to mispredict."""
+    lines = 0
+    through = settings.through[3 * rows * group :]
+    for top in range(rows):
+        first = grid[top] & settings.paying
+        seconds, thirds = 0, -int(first & settings.paying_two != 0)
+        for row in range(rows):
+            seconds |= through[rows + row] & -int(first & grid[rows + row] != 0)
+            thirds |= through[2 * rows + row] & -int(first & grid[2 * rows + row] != 0)
+        lines |= through[top] & (-int(first & settings.paying_one != 0) | seconds & thirds)
+    return lines
 
 
-def _line_win(
-    draws: Draws, settings: Settings, free: int, grid: MutableSequence[int], line: int
-) -> int:
-    hopefuls = _hopefuls(settings, grid, line)
+def _line_win(draws: Draws, settings: Settings, free: int, grid: Grid, line: int) -> int:
+    cells = settings.lines[line * settings.width :]
+    hopefuls = _hopefuls(settings, grid[cells[0]], grid[cells[1]], grid[cells[2]])
     best = winner = longest = 0
     while hopefuls:
         bit = alive = hopefuls & -hopefuls
         hopefuls ^= bit
         run = helped = 0
         for reel in range(settings.reels):
-            cell = grid[settings.lines[line * settings.reels + reel]]
+            cell = grid[cells[reel]]
             alive &= cell
             run += alive != 0
             helped |= (alive != 0) & (cell != bit)
@@ -154,19 +181,24 @@ def _line_win(
     return best
 
 
-def _way_wins(draws: Draws, settings: Settings, free: int, grid: MutableSequence[int]) -> int:
-    rows, total, first = settings.rows, 0, 0
+def _way_wins(draws: Draws, settings: Settings, rows: int, free: int, grid: Grid) -> int:
+    total = first = second = third = 0
     for row in range(rows):
         first |= grid[row]
-    for symbol in range(settings.symbols):
-        if not (first & settings.paying) >> symbol & 1:
-            continue
+        second |= grid[rows + row]
+        third |= grid[2 * rows + row]
+    hopefuls = _hopefuls(settings, first, second, third)
+    while hopefuls:
+        bit = hopefuls & -hopefuls
+        hopefuls ^= bit
+        symbol = settings.by_bit[bit % _SPREAD]
         run, ways, unhelped = 0, 1, 1
         while run < settings.reels:
             fitting = own = 0
-            for cell in range(run * rows, run * rows + rows):
-                fitting += grid[cell] >> symbol & 1
-                own += grid[cell] == 1 << symbol
+            for row in range(rows):
+                cell = grid[run * rows + row]
+                fitting += cell & bit != 0
+                own += cell == bit
             if not fitting:
                 break
             run, ways, unhelped = run + 1, ways * fitting, unhelped * own
@@ -210,13 +242,12 @@ def settings_for(machine: "Machine") -> Settings:
     def paying(run: int) -> int:
         return sum(1 << symbol for symbol in symbols if machine.pays[symbol][min(run, reels)])
 
-    def cells_on(reel: int) -> Sequence[int]:
-        cells = (
-            reel * rows + line[reel] if reel < reels else reels * rows for line in machine.lines
-        )
-        return array("B", cells)
-
-    remainders = {(1 << symbol) % _SPREAD: symbol for symbol in symbols}
+    width = max(reels, 3)
+    lines = [
+        [at * rows + row for at, row in enumerate((*line, 0, 0)[:width])] for line in machine.lines
+    ]
+    groups = [lines[first : first + _GROUP] for first in range(0, len(lines), _GROUP)]
+    remainders = {(1 << place) % _SPREAD: place for place in range(_GROUP)}
     return Settings(
         rows=rows,
         reels=reels,
@@ -228,13 +259,15 @@ def settings_for(machine: "Machine") -> Settings:
         paying=paying(reels),
         paying_one=paying(1),
         paying_two=paying(2),
+        width=width,
         # Bytes, because compiled code checks every signed index for a minus.
-        lines=array(
-            "B", (at * rows + row for line in machine.lines for at, row in enumerate(line))
+        lines=array("B", chain.from_iterable(lines)),
+        groups=len(groups),
+        through=tuple(
+            sum(1 << place for place, line in enumerate(group) if cell in line)
+            for group in groups
+            for cell in range(3 * rows)
         ),
-        firsts=cells_on(0),
-        seconds=cells_on(1),
-        thirds=cells_on(2),
         by_bit=array("B", (remainders.get(remainder, 0) for remainder in range(_SPREAD))),
         stands_for=tuple(stands_for),
         by_cell=tuple(by_cell),
