@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from housemath import Game, price, streak
+from housemath import Game, outcomes, price, streak
 from housemath._sessions import runs, streaks
 
 SEEDS = {"server": "s", "client": "c"}
@@ -94,7 +94,8 @@ def test_a_slot_uses_what_its_analyser_counts():
     blanks = streak(slot, length=5, of="blanks")
     assert blanks.chance.how != "measured"
     assert blanks.chance.value == pytest.approx(1 - price(slot).hit_rate.value)
-    assert streak(slot, length=5, **SEEDS).chance.low > blanks.chance.value - 0.001
+    bands = outcomes(slot, bands=1).bands
+    assert streak(slot, length=5).chance.exact == bands[0].chance.exact > blanks.chance.exact
 
 
 @pytest.mark.parametrize("more", [(), ("--rounds", 5), ("--rounds", "1e12")])

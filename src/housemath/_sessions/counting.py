@@ -25,8 +25,8 @@ from housemath._sessions.terms import Terms, ratios
 
 STATES = Limit("states of a session that are counted (more are simulated)", 4_000_000)
 STEPS = Limit("steps in counting a session (more are simulated)", 2_000_000_000)
-_FEW = 60_000  # Most sessions have no more states, and a small table is quicker.
-_BETWEEN_LOOKS = 10_000_000  # Steps in one compiled call, so that Ctrl-C is prompt.
+_FEW, _BRIEF = 60_000, 1_000_000  # Most sessions have no more states, and take no more steps.
+_BETWEEN_LOOKS = 1_000_000  # Steps in one compiled call, so that Ctrl-C is prompt.
 # Without a last round: the most entries in the equations, and in their factors.
 _EQUATIONS, _BAND = 4_000_000, 20_000_000
 _TOO_MANY = "This session can reach too many states to count"
@@ -40,8 +40,8 @@ def count(terms: Terms, pays: Mapping[Fraction, Fraction], steps: int = STEPS.mo
     """The fate of a session, from the chance of each pay. Raises `Uncountable`."""
     room = steps // 100 if terms.rounds else _EQUATIONS // max(len(pays), 8)
     small, large = (partial(_OnGraph, most=min(most, room)) for most in (_FEW, STATES.most))
-    with suppress(_NoRoom):
-        return small(terms, pays).fate(steps)
+    with suppress(_NoRoom, Uncountable):
+        return small(terms, pays).fate(min(steps, _BRIEF))
     with suppress(_NoRoom, Uncountable):  # Balances that lie far apart still suit a graph.
         return _OnLattice(terms, pays).fate(steps)
     with suppress(_NoRoom):
@@ -136,8 +136,9 @@ class _OnLattice(_Counter):
     def _standing(self) -> tuple[Any, Any]:
         lattice, side = self.lattice, self.counters[SIDE]
         ended = lattice.ended[: self.counters[lattices.REACH]].copy()
-        for row, (low, high) in zip(lattice.mass[side], lattice.span[side], strict=True):
-            ended[low:high, TIME] += row[low:high]
+        for row, (low, high) in enumerate(lattice.span[side]):
+            stored = lattice.mass[lattices.place(lattice, side, row, low) :][: high - low]
+            ended[low:high, TIME] += lattice.factor[side, row] * stored
         return lattice.first + lattice.gap * np.arange(len(ended)), ended
 
 

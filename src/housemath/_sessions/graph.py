@@ -139,8 +139,8 @@ def advance(rules: Rules, graph: Graph, flow: Flow, rounds: int, work: int) -> i
     return rounds
 
 
-def negligible(rules: Rules, mass: float, balance: int) -> bool:
-    return mass * max(balance, rules.bankroll) < _NEGLIGIBLE * rules.bankroll
+def negligible(rules: Rules, mass: float, balance: int, least: float) -> bool:
+    return mass * max(balance, rules.bankroll) < least * rules.bankroll
 
 
 def _round(rules: Rules, graph: Graph, flow: Flow) -> bool:
@@ -153,7 +153,9 @@ def _round(rules: Rules, graph: Graph, flow: Flow) -> bool:
         if stake == 0:
             flow.ended[4 * graph.level[state] + SHORT] += mass
             continue
-        if mass < _NEGLIGIBLE and negligible(rules, mass, graph.levels.words[graph.level[state]]):
+        if mass < _NEGLIGIBLE and negligible(
+            rules, mass, graph.levels.words[graph.level[state]], _NEGLIGIBLE
+        ):
             flow.sums[LOST] += mass
             continue
         if not graph.known[state]:

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from fractions import Fraction
-from itertools import combinations_with_replacement, product
+from functools import cache
+from itertools import combinations_with_replacement, compress, product
 from typing import Any
 
 from housemath._games.bets import Bets, table_bet
@@ -84,9 +85,15 @@ def _count_endings(punto: int, banco: int, ranks: list[int]) -> list[int]:
         if natural or not banker_draws(banco, third):
             wins[winner(total, banco)] += deals * (size - drawn)
             continue
-        for card, count in enumerate(left):
-            wins[winner(total, (banco + card) % 10)] += deals * (count - (card == third))
+        for won, cards in enumerate(_deciding(total, banco)):
+            wins[won] += deals * (sum(compress(left, cards)) - (drawn and cards[third]))
     return wins
+
+
+@cache
+def _deciding(punto: int, banco: int) -> list[list[bool]]:
+    """For each winner, whether Banker's third card gives it, by that card's points."""
+    return [[winner(punto, (banco + card) % 10) == won for card in range(10)] for won in range(3)]
 
 
 def bets(settings: Any) -> Bets:
