@@ -19,6 +19,11 @@ def measure():
         lambda: session("dice", "under:50", **martingale),
         within=250_000,
     )
+    yield budget(
+        "The same on a dozen, whose balances can grow a hundredfold",
+        lambda: session("roulette", "dozen:1", **martingale),
+        repeats=2,
+    )
     flat = {"bankroll": 1000, "rounds": 200, "simulate": 10_000, "workers": 1}
     yield rate(
         "10,000 sessions of 200 blackjack hands",

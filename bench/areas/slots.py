@@ -40,7 +40,7 @@ def write_machines(folder):
         "capped": common | {"weights": COUNTS, "scatter": scatter, "cap": 200},
     }
     for name, table in tables.items():
-        (path := folder / f"{name}.toml").write_text(tomlkit.dumps(table))
+        (path := folder / f"{name}.toml").write_text(tomlkit.dumps(table), "utf-8")
         yield path
 
 
@@ -49,13 +49,14 @@ def measure():
         strips, cells, capped = write_machines(Path(folder))
         out = Path(folder) / "tuned.toml"
 
-        def play():
-            housemath.simulate(strips, rounds=ROUNDS, server=SERVER, client=CLIENT, workers=1)
+        def play(slot=strips):
+            housemath.simulate(slot, rounds=ROUNDS, server=SERVER, client=CLIENT, workers=1)
 
         name = "Pricing a 5x3 slot on strips (33.5 million stops)"
         yield budget(name, lambda: housemath.price(strips), 190_000)
         yield budget("Pricing a 5x3 slot on cells", lambda: housemath.price(cells), 500_000)
         yield rate("Simulating the slot on strips", play, ROUNDS, 12)
+        yield rate("Simulating the slot on cells", lambda: play(cells), ROUNDS)
         yield budget(
             "Tuning the slot on strips",
             lambda: housemath.tune(strips, rtp="96%", out=out),

@@ -117,6 +117,25 @@ def test_bands_include_their_lower_cut():
     assert housemath.outcomes("roulette", bands="0.5").bands[0].chance.exact == Fraction(1, 37)
 
 
+def test_blackjacks_outcomes_are_its_profits():
+    found = {band.name: band.chance for band in housemath.outcomes("blackjack").bands}
+    # A blackjack from six decks, which the dealer does not match.
+    natural = 2 * 24 * 96 / (312 * 311) * (1 - 2 * 23 * 95 / (310 * 309))
+    assert found["1.5"].value == pytest.approx(natural, abs=5e-4)
+    mean = sum(float(name) * chance.value for name, chance in found.items())
+    assert mean == pytest.approx(-housemath.price("blackjack").edge.value, abs=0.003)
+
+
+def test_each_result_says_its_kind():
+    questions = [("dice", "under:50"), ("blackjack",), ("slots/orchard",), ("roulette", "dozen")]
+    assert [housemath.price(*each).kind for each in questions] == ["bet", "bet", "slot", "bets"]
+
+
+def test_bets_with_amounts_bring_their_own_stake():
+    found = housemath.price("roulette", "red=5+straight:17=1", rounds=37)
+    assert (found.stake, found.outlook.expected_loss.exact) == ("6.00", 6)
+
+
 def test_baccarats_outcomes_are_its_winners():
     found = {
         band.name: round(band.chance.value, 4) for band in housemath.outcomes("baccarat").bands
@@ -138,6 +157,8 @@ def test_baccarats_outcomes_are_its_winners():
         (["price", "betkyo/sicbo"], "not established"),
         (["price", "roulette", "red", "--set", "wheels=2"], "zeros"),
         (["price", "--within", "5"], "no meaning"),
+        (["price", "slots/comet", "--within", "5"], "Ask streak"),
+        (["price", "roulette", "17"], "Write straight:17"),
         (["outcomes", "limbo", "--bands", "2,1.5"], "must rise"),
         (["price", "blackjack", "--bands", "99%"], "no meaning"),
     ],

@@ -87,6 +87,12 @@ def test_every_plan_loses_the_edge_times_what_it_wagers(cli):
         assert loss == pytest.approx(plan["expected_loss"]["value"], rel=1e-9)
 
 
+def test_a_chance_near_what_was_left_out_shows_no_digits():
+    found = session("roulette", "red", bankroll=100, rounds=120)
+    assert 0 < found.ends.broke.value < 100 * found.ends.broke.lost
+    assert "Chance of losing everything <" in " ".join(str(found).split())
+
+
 def test_a_rounded_payout_costs_more_than_the_edge():
     found = session("limbo", "1.23", bankroll=100, base="0.37", rounds=1)
     assert [band.balance for band in found.distribution] == [Fraction("99.63"), Fraction("100.08")]

@@ -1,6 +1,7 @@
 """The counted figures against every grid of small random slots."""
 
 import math
+import random
 from collections import Counter
 from fractions import Fraction
 
@@ -87,6 +88,41 @@ def test_a_cap_is_priced_in(table, cap):
     assert price.sd.value**2 == pytest.approx(deviation(law, float) ** 2, abs=1e-7)
     assert price.base.rtp.exact == mean(spins(table), lambda s: min(s[0] + s[1], cap))
     assert sum(part.value for part in vars(price.parts).values()) == pytest.approx(price.rtp.value)
+
+
+@settings(max_examples=25)
+@given(tables(), st.sampled_from([{}, {"cap": 2}, {"cap": 30}]))
+def test_the_bands_of_pays_are_those_of_every_round(table, cap):
+    found = housemath.outcomes(game_of(table | cap), bands="0.5,2,3")
+    law = rounds(table, min(cap.get("cap", 3), 3))
+    ends = [(0, 0.5), (0.5, 2), (2, 3), (3, math.inf)]
+    wanted = [sum(p for pay, p in law.items() if low <= pay < high) for low, high in ends]
+    assert [band.chance.value for band in found.bands] == pytest.approx(wanted, abs=1e-9)
+    assert all(band.chance.how != "measured" for band in found.bands)
+
+
+def test_bands_that_are_too_large_to_count_are_measured(monkeypatch):
+    counted = housemath.outcomes("slots/orchard")
+    assert 1 - counted.bands[0].chance.exact == housemath.price("slots/orchard").hit_rate.exact
+    assert [band.name for band in counted.bands[:2]] == ["0", "0.6 to under 1"]
+    monkeypatch.setattr(effort, "STEPS", effort.Limit("steps", 1))
+    found = housemath.outcomes("slots/orchard")
+    for seen, true in zip(found.bands, counted.bands, strict=True):
+        assert abs(seen.chance.value - true.chance.value) < seen.chance.high - seen.chance.low
+    assert "measured on 2,000,000 rounds" in str(found)
+
+
+def test_more_lines_than_a_word_has_bits_all_pay():
+    pick = random.Random(0).randrange
+    table = {"rows": 3, "reels": 5, "wild": "W", "weights": {"W": 1, "A": 3, "B": 3}}
+    table["lines"] = [[pick(3) for _ in range(5)] for _ in range(130)]
+    table["pays"] = {"W": {"1": 1, "5": 900}, "A": {"2": 2, "4": 9}, "B": {"3": 4}}
+    game = game_of(table)
+    for nonce, result in enumerate(Dealer.of(game, (), server="s", client="c").results(0, 20)):
+        (spin,) = housemath.verify(game, server="s", client="c", nonce=nonce).outcome["spins"]
+        assert (
+            game.bet().pays(int(result)) == Fraction(spin["pay"]) == settle(table, spin["reels"])[0]
+        )
 
 
 @settings(max_examples=25)

@@ -17,7 +17,7 @@ from housemath._pricing.chances import Chances
 
 _LABELS: dict[str, tuple[str, Callable[[Any], str]]] = {
     "rtp": ("Return to player", percent),
-    "hit_rate": ("Rounds that pay", percent),
+    "hit_rate": ("Chance of any payout (hit rate)", percent),
     "sd": ("Swing (standard deviation), in stakes", plain),
     "difference": ("Change in the return", percent),
 }
