@@ -88,8 +88,8 @@ def test_every_plan_loses_the_edge_times_what_it_wagers(cli):
 
 
 def test_a_chance_near_what_was_left_out_shows_no_digits():
-    found = session("roulette", "red", bankroll=100, rounds=120)
-    assert 0 < found.ends.broke.value < 100 * found.ends.broke.lost
+    found = session("roulette", "red", bankroll=102, rounds=120)
+    assert 0 < found.ends.broke.value < 50 * found.ends.broke.lost
     assert "Chance of losing everything <" in " ".join(str(found).split())
 
 

@@ -207,7 +207,7 @@ def _written(key: str, figure: Figure | float) -> str:
     if key not in _SHARES:
         return plain(round(float(figure), 12), 2)
     # The digits of a chance mean nothing where it is not far above what was left out.
-    blurred = 1000 * (figure.lost or 0) if isinstance(figure, Figure) else 0
+    blurred = 100 * (figure.lost or 0) if isinstance(figure, Figure) else 0
     return f"<{100 * blurred:.0e}%" if 0 < float(figure) < blurred / 2 else percent(figure)
 
 
