@@ -12,7 +12,7 @@ import pytest
 
 from housemath._audit.run import SAMPLE
 from housemath._house.refusals import Refusal
-from housemath._web import calculator_api, calculators, guards
+from housemath._web import calculator_api, calculators
 from housemath._web.questions import QUESTIONS, AuditQuestion
 
 ODDS = {"text": "1:4"}
@@ -95,7 +95,7 @@ def test_only_an_audit_may_be_large(client):
 
 
 def test_an_audits_files_are_limited_to_the_byte(monkeypatch):
-    monkeypatch.setattr(guards, "UPLOAD", replace(guards.UPLOAD, most=10))
+    monkeypatch.setattr(calculator_api, "UPLOAD", replace(calculator_api.UPLOAD, most=10))
     five, six = (base64.b64encode(bytes(size)).decode() for size in (5, 6))
     assert five in calculator_api._as_line(AuditQuestion(files={"a": five}, seeds=five))
     with pytest.raises(Refusal, match="10 bytes"):

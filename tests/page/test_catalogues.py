@@ -35,7 +35,9 @@ def test_no_sentence_was_left_in_english():
 
 
 def test_every_line_that_a_script_names_exists():
-    named = re.findall(r'\b(?:t|woven|share|amount|waiting|quoted|heading)\(\s*"([^"]+)"', SCRIPTS)
+    named = re.findall(
+        r'\b(?:t|woven|share|amount|figureFact|waiting|heading)\(\s*"([^"]+)"', SCRIPTS
+    )
     assert len(named) > 100
     assert set(named) - EN.keys() == set()
 

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from housemath._audit.run import SAMPLE
+from housemath._web.forms import UPLOAD
 
 WIDE, NARROW = {"width": 1200, "height": 800}, {"width": 360, "height": 700}
 SERIOUS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
@@ -22,6 +23,10 @@ def page(serving, visiting, pyodide):
     [
         ("price", ["exact: 1/37", "270.27"], 1),  # 10,000 staked at an edge of 1/37.
         ("price?game=betkyo/limbo&bet=1.23&stake=0.37", ["exact: 1485/1517"], 1),
+        ("price?game=roulette&bet=top-line&set.zeros=2", ["exact: 3/38"], 1),
+        ("price?game=dice&bet=over:75", ["exact: 2499/10000"], 1),
+        ("price?game=baccarat&bet=&rounds=5", ["Banker pair", "14.3596%"], 1),
+        ("outs?hand=QsQd&board=2h7h9c&against=AhKh", ["You are ahead"], 0),
         ("strategy?hand=T,6&up=9", ["Hit · best"], 0),
         ("rolls?expression=2d6&event=>=10", ["exact: 1/6"], 1),
         ("pulls?rate=50%25&pulls=3", ["exact: 7/8"], 1),
@@ -53,6 +58,14 @@ def test_a_dropped_history_is_audited(page):
     page.dispatch_event("main", "drop", {"dataTransfer": dropped})
     expect(page.locator(".answer")).to_contain_text("Nonce used twice")
     expect(page.locator(".answer")).to_contain_text(f"<b>bets.csv:{len(rest) + 3}")
+
+
+def test_a_history_that_is_too_large_is_refused_unread(page):
+    page.go("audit")
+    files = "() => { const all = new DataTransfer(); all.items.add(%s); return all; }"
+    large = page.evaluate_handle(files % f'new File([new Uint8Array({UPLOAD.most + 1})], "a.csv")')
+    page.dispatch_event("main", "drop", {"dataTransfer": large})
+    expect(page.get_by_role("alert")).to_contain_text(f"limit of {UPLOAD.most:,} bytes")
 
 
 def every_page(page):
@@ -100,6 +113,8 @@ def test_a_spanish_reader_meets_spanish_numbers_axes_and_leads(page):
     page.get_by_label("Intentos").fill("1.000")
     expect(page.locator("input:invalid")).to_have_count(1)
     page.go("rolls?expression=2d")
+    expect(page.get_by_role("alert")).to_contain_text("No se puede leer '2d'")
+    page.go("rolls?expression=2d6&dialect=other")  # The phrase book lacks this refusal.
     expect(page.get_by_role("alert")).to_contain_text("El motivo, en inglés")
-    expect(page.locator("[role=alert] [lang=en]")).to_contain_text("2d")
-    assert "400" in page.errors.pop()
+    expect(page.locator("[role=alert] [lang=en]")).to_contain_text("'other'")
+    assert all("400" in page.errors.pop() for _ in range(2))

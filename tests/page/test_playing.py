@@ -231,6 +231,10 @@ class TestWithTheServerStopped:
         for text, step in zip(shown, steps, strict=True):
             assert all(value in text for key, value in step.values.items() if key != "tag")
 
+    def test_a_links_unknown_setting_is_not_taken_for_the_usual_one(self, page, rounds):
+        page.go("verify?game=stake/plinko&server=s&client=c&nonce=1&set.risk=extreme")
+        expect(page.get_by_role("alert")).to_contain_text("extreme")
+
     def test_a_mismatch_names_its_near_miss_in_spanish(self, page, rounds):
         page.go("verify")
         page.get_by_role("button", name="Español").click()
@@ -241,6 +245,6 @@ class TestWithTheServerStopped:
             page.fill(f"[name={name}]", value)
         page.keyboard.press("Enter")
         expect(page.locator(".answer .notice.bad")).to_contain_text("No coincide")
-        expect(page.locator(".answer")).to_contain_text("un nonce vecino")
+        expect(page.locator(".answer")).to_contain_text("encaja si el nonce es 1.")
         page.get_by_role("button", name="English").click()
         expect(page.locator(".answer .notice.bad")).to_contain_text("It does not match")

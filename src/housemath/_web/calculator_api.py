@@ -8,6 +8,7 @@ from fastapi import APIRouter, Request, Response
 
 from housemath._web import guards
 from housemath._web.calculators import Calculators
+from housemath._web.forms import UPLOAD
 from housemath._web.questions import QUESTIONS, Answer, AuditQuestion, Question
 
 
@@ -37,6 +38,6 @@ def _endpoint(calculators: Calculators, name: str, kind: Any) -> Callable[..., A
 def _as_line(question: Question) -> str:
     if isinstance(question, AuditQuestion):
         texts = (*question.files.values(), question.seeds)
-        if sum(len(text.rstrip("=")) * 3 // 4 for text in texts) > guards.UPLOAD.most:
-            raise guards.too_large(guards.UPLOAD)
+        if sum(len(text.rstrip("=")) * 3 // 4 for text in texts) > UPLOAD.most:
+            raise guards.too_large(UPLOAD)
     return json.dumps(question.model_dump(by_alias=True, exclude_unset=True))

@@ -4,6 +4,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from housemath._core.limits import Limit
 from housemath._core.result import to_json
 from housemath._dice.grammar import DIALECTS
 from housemath._games.house.roulette import layout
@@ -15,6 +16,8 @@ from housemath._odds.methods import METHODS
 from housemath._sessions.plans import PLANS
 from housemath._verify import games
 
+UPLOAD = Limit("bytes in the files of an audit on the page", 48_000_000)
+
 
 @cache
 def described() -> dict[str, Any]:
@@ -22,6 +25,7 @@ def described() -> dict[str, Any]:
     banners = (files("housemath._pulls") / "banners").iterdir()
     return {
         "games": [entry | _pricing(known[entry["name"]]) for entry in games().to_dict()["games"]],
+        "upload": UPLOAD.most,
         "formats": list(FORMATS),
         "methods": list(METHODS),
         "dialects": list(DIALECTS),
@@ -34,9 +38,26 @@ def described() -> dict[str, Any]:
     }
 
 
-def _pricing(game: Game) -> dict[str, bool]:
-    """An `analysed` game's price needs compiled code, which the browser does not have."""
-    return {"analysed": bool(game.kind), "one_bet": bool(game.bets and game.book.only())}
+def _pricing(game: Game) -> dict[str, Any]:
+    """How to choose a bet. An `analysed` game's price needs compiled code, so a server."""
+    if not game.bets:
+        return {}
+    slider = game.bet(game.book.usual).position is not None
+    return {
+        "analysed": bool(game.kind),
+        "one_bet": bool(game.book.only()),
+        "sides": game.book.families() if slider else None,
+        "listed": None if slider else _one_of_each_family(game),
+    }
+
+
+def _one_of_each_family(game: Game) -> list[str]:
+    """The bets of a family cost the same. A second zero brings a bet of its own."""
+    games = [game, game.set({"zeros": 2})] if game.name == "roulette" else [game]
+    first: dict[str, str] = {}
+    for bet in (bet for each in games for bet in each.book.every()):
+        first.setdefault(bet.text.partition(":")[0], bet.text)
+    return list(first.values())
 
 
 def _slider_ends(game: Game, side: str) -> list[float]:

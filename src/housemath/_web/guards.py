@@ -19,9 +19,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from housemath._core.errors import InputError
 from housemath._core.limits import Limit
 from housemath._house.refusals import MESSAGES, Refusal
+from housemath._web.forms import UPLOAD
 
 BODY = Limit("bytes in a request to the server, other than an audit", 32_768)
-UPLOAD = Limit("bytes in the files of an audit on the page", 48_000_000)
 UPLOAD_BODY = UPLOAD.most * 4 // 3 + BODY.most  # They come in base 64.
 RATE = Limit("requests a second to the house, and as many to the rest of the server", 1000)
 TOKEN_HEADER = "X-Housemath-Token"

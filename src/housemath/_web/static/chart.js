@@ -50,6 +50,8 @@ function styled(spec, room) {
     background: null,
     font: getComputedStyle(document.body).fontFamily,
     aria: false,
+    axisQuantitative: { tickCount: 5, labelOverlap: true, labelSeparation: 6 },
+    legend: { ...spec.config?.legend, tickCount: 3, labelFontSize: 11 },
     ...(language === "es" && { locale: { number: SPANISH } }),
   };
   return { ...spec, title: undefined, padding: 4, config, ...sized(spec, room) };

@@ -28,12 +28,15 @@ export function input(name, value, { key = name, ...more } = {}) {
   );
 }
 
+/** A link's value that is not among the choices is added, so that no other is taken for it. */
 const options = (choices, value, title) =>
-  choices.map((it) => h("option", { value: it, selected: it === value }, title(it)));
+  [...new Set([...choices, value ?? choices[0]])].map((it) =>
+    h("option", { value: it, selected: it === value }, title(it))
+  );
 
 /** A list. Its choices are titled by the lines `NAME.CHOICE`, unless a function does that. */
 export function select(name, value, choices, titled = (choice) => named(name, choice)) {
-  const title = (choice) => (choice ? titled(choice) : t("choice.unset"));
+  const title = (choice) => (choice ? titled(choice) : t(`field.${name}.unset`));
   return labelled(t(`field.${name}`), h("select", { name }, options(choices, value, title)));
 }
 

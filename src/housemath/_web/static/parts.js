@@ -1,17 +1,17 @@
 // Pieces that many pages show: figures, tables and messages.
 
 import { h } from "./dom.js";
-import { basis, decimal, english, has, number, percent, t, woven } from "./words.js";
+import { basis, decimal, has, number, percent, said, t, woven } from "./words.js";
 
 export const heading = (key) => h(".heading", h("h1", t(key)), h("p", t(`${key}.about`)));
 
 export const facts = (...items) => h("dl.facts", items);
 
 /** A labelled value. One that is missing is left out. */
-export const fact = (label, value, remark) =>
-  value != null && h("", h("dt", label), h("dd", value), remark && h("dd.remark", remark));
+export const fact = (label, value, note) =>
+  value != null && h("", h("dt", label), h("dd", value), note && h("dd.remark", note));
 
-function figureFact(key, figure, write) {
+export function figureFact(key, figure, write) {
   if (figure == null) return null;
   if (typeof figure === "number") return fact(t(key), write(figure));
   return fact(t(key), write(figure.value), basis(figure, write));
@@ -36,29 +36,28 @@ export const meter = (value) => h(".meter", { "--share": value });
 /** A table that scrolls sideways on a phone. `align` has an l or an r for each column. */
 export function table(caption, header, rows, align = "l") {
   const cell = (tag, column) => `${tag}.${align[column] === "l" ? "left" : "right"}`;
-  return h(
-    ".scroll",
-    { tabindex: 0, role: "group", "aria-label": caption },
-    h(
-      "table",
-      h("caption", caption),
-      h("thead", h("tr", header.map((text, i) => h(cell("th", i), { scope: "col" }, text)))),
-      h("tbody", rows.map((row) => h("tr", row.map((item, i) => h(cell("td", i), item))))),
-    ),
+  const grid = h(
+    "table",
+    { "aria-label": caption },
+    h("thead", h("tr", header.map((text, i) => h(cell("th", i), { scope: "col" }, text)))),
+    h("tbody", rows.map((row) => h("tr", row.map((item, i) => h(cell("td", i), item))))),
   );
+  const scroll = h(".scroll", { tabindex: 0, role: "group", "aria-label": caption }, grid);
+  return h("figure", h("figcaption", caption), scroll);
 }
 
 export const folded = (summary, ...content) => h("details", h("summary", summary), content);
 
-/** A sentence of the library's, after a lead in the reader's language. */
-export const quoted = (key, text) => text && h("p.note", woven(key, { text: english(text) }));
+/** Some of the library's sentences, if there are any. */
+export const remark = (text) => text && h("p.note", said(text));
 
-/** Why something was not done, by the refusal's `code`. Its `reason` exists only in English. */
+/** Why something was not done, by the refusal's `code`. A `{reason}` is the library's own. */
 export function refusal(error) {
   if (!error.code) console.error(error);
   const key = has(`refusal.${error.code}`) ? `refusal.${error.code}` : "refusal.bad_input";
   const values = Object.entries(error.values ?? {}).map(([name, text]) => [name, decimal(text)]);
-  const line = woven(key, { ...Object.fromEntries(values), reason: english(error.message) });
+  const reason = said(error.message ?? "", key === "refusal.bad_input" ? "refused" : "in-english");
+  const line = woven(key, { ...Object.fromEntries(values), reason });
   return h("p.notice.bad", { role: "alert" }, line);
 }
 

@@ -2,8 +2,11 @@
 
 import { h } from "./dom.js";
 import { preference, readJson } from "./files.js";
+import { translator } from "./sentences.js";
 
-const [en, es] = await Promise.all([readJson("lang/en.json"), readJson("lang/es.json")]);
+const [en, es, phrases] = await Promise.all(
+  ["en", "es", "es-library"].map((name) => readJson(`lang/${name}.json`)),
+);
 const catalogues = { en, es };
 const wanted = [preference("language"), ...navigator.languages.map((tag) => tag.slice(0, 2))];
 
@@ -25,11 +28,31 @@ export function woven(key, values = {}) {
 
 export const t = (key, values) => woven(key, values).join("");
 
+export const titles = (...keys) => keys.map((key) => t(key));
+
 /** The line for a name that the library gave, or else that name. */
 export const named = (kind, name) => (has(`${kind}.${name}`) ? t(`${kind}.${name}`) : `${name}`);
 
-/** One of the library's sentences, which exist only in English. */
+/** An option of the command, or a setting, goes by the name of its field. */
+const fielded = (text) =>
+  text.replace(/--([\w-]+)/g, (option, name) => {
+    const key = [`field.${name.replaceAll("-", "_")}`, `setting.${name}`].find(has);
+    return key ? t("quoted", { text: t(key) }) : option;
+  });
+
 export const english = (text) => h("span", { lang: "en" }, text);
+
+const spanish = translator(
+  phrases,
+  (text) => decimal(text.replace(/[,%]/g, "")) + (text.endsWith("%") ? "\u00a0%" : ""),
+);
+
+/** The library's sentences in the reader's language, or else in English after the line `lead`. */
+export function said(text, lead = "in-english") {
+  const [first] = text.split("\n"); // Further lines point at a character, on a terminal.
+  const own = language === "es" ? spanish(first) : first;
+  return own ? fielded(own) : woven(lead, { reason: english(fielded(first)) });
+}
 
 export function gameTitle(name) {
   const [first, second] = name.split("/");
@@ -63,6 +86,15 @@ export function decimal(text, more = {}) {
   const places = /^-?\d+(?:\.(\d{1,20}))?$/.exec(text);
   return places ? format(text, { minimumFractionDigits: places[1]?.length ?? 0, ...more }) : text;
 }
+
+/** A mean amount of money, to the cent unless it is too small for that. */
+export const money = (value) =>
+  value && Math.abs(value) < 0.1
+    ? number(value, 2)
+    : format(value, { minimumFractionDigits: 2, maximumFractionDigits: 2 });
+
+/** A decimal as the reader would type it. */
+export const typed = (text) => (language === "es" ? text.replace(".", ",") : text);
 
 export const signed = (text) => decimal(text, { signDisplay: "exceptZero" });
 export const times = (text) => `×${decimal(text)}`;

@@ -4,8 +4,19 @@ import { chart } from "../chart.js";
 import { h } from "../dom.js";
 import { registry } from "../files.js";
 import { given, input, select } from "../forms.js";
-import { amount, facts, folded, quoted, table } from "../parts.js";
-import { decimal, english, gameTitle, named, number, percent, t } from "../words.js";
+import { amount, facts, folded, table } from "../parts.js";
+import {
+  decimal,
+  english,
+  gameTitle,
+  named,
+  number,
+  percent,
+  said,
+  t,
+  titles,
+  woven,
+} from "../words.js";
 import { calculator } from "./calculator.js";
 
 const LISTED = 100;
@@ -33,12 +44,16 @@ function fields() {
 
 async function question(values, sheet) {
   if (values.pressed === "sample") return { name: "audit", sample: true };
-  // Two files may share a name, and neither may be lost.
+  const chosen = [...sheet.elements.history.files];
+  // Before they are read, which for a huge file would stop the browser.
+  if ([...chosen, values.seeds].reduce((sum, file) => sum + file.size, 0) > registry.upload) {
+    throw { code: "too_large", values: { most: `${registry.upload}` } };
+  }
   const files = {};
-  for (const [i, file] of [...sheet.elements.history.files].entries()) {
-    files[Object.hasOwn(files, file.name) ? `${i + 1} ${file.name}` : file.name] = await base64(
-      file,
-    );
+  for (const [i, file] of chosen.entries()) {
+    // Two files may share a name, and neither may be lost.
+    const name = Object.hasOwn(files, file.name) ? `${i + 1} ${file.name}` : file.name;
+    files[name] = await base64(file);
   }
   const seeds = values.seeds.size > 0 && { seeds: await base64(values.seeds) };
   return { name: "audit", files, ...given(values, "game", "decimal_mark"), ...seeds };
@@ -87,7 +102,7 @@ function totals(rows) {
     expected(it),
     decimal(it.loss),
   ];
-  return rows.length > 0 && table(t("history.cost"), header.map((key) => t(key)), rows.map(line));
+  return rows.length > 0 && table(t("history.cost"), titles(...header), rows.map(line));
 }
 
 function problems({ problems: found, mismatched }) {
@@ -97,13 +112,12 @@ function problems({ problems: found, mismatched }) {
   ) => [`${it.file}:${it.line}`, it.nonce, t(`audit.kind.${it.kind}`), it.found, it.expected];
   const shown = found.slice(0, LISTED);
   const caption = t("audit.problems", { shown: shown.length, all: number(mismatched) });
-  return shown.length > 0 && table(caption, header.map((key) => t(key)), shown.map(line), "lllll");
+  return shown.length > 0 && table(caption, titles(...header), shown.map(line), "lllll");
 }
 
 function show(result, spec) {
-  const reasons = result.not_checked.slice(0, LISTED).map((it) =>
-    `${it.file} (${it.bets}): ${it.reason}`
-  );
+  const reason = (it) =>
+    h("p.note", woven("audit.reason", { ...it, bets: number(it.bets), reason: said(it.reason) }));
   const misses = result.problems.slice(0, LISTED).map((it) =>
     `${it.file}:${it.line}: ${it.detail}`
   );
@@ -123,7 +137,7 @@ function show(result, spec) {
     ),
     verdict(result),
     problems(result),
-    reasons.map((reason) => quoted("audit.reason", reason)),
+    result.not_checked.slice(0, LISTED).map(reason),
     totals(result.totals),
     odds(result.evidence),
     spec?.vconcat.map(drawn),
@@ -148,6 +162,7 @@ export function audit(_, context) {
   const ondrop = (event) => {
     if (event.target.name === "seeds") return;
     event.preventDefault();
+    if (!event.dataTransfer.files.length) return;
     const field = document.querySelector("[name=history]");
     field.files = event.dataTransfer.files;
     field.form.requestSubmit();

@@ -1,10 +1,11 @@
 // The exact chances of any dice expression.
 
 import { chart } from "../chart.js";
+import { h } from "../dom.js";
 import { registry } from "../files.js";
 import { COUNT, given, input, row, select } from "../forms.js";
-import { amount, facts, folded, quoted, share, table } from "../parts.js";
-import { percent, t } from "../words.js";
+import { amount, facts, folded, remark, share, table } from "../parts.js";
+import { percent, said, t } from "../words.js";
 import { calculator } from "./calculator.js";
 
 const line = (it) => [`${it.value}`, percent(it.chance.value), percent(it.at_least.value)];
@@ -22,7 +23,8 @@ export const dice = calculator({
     ...given(values, "expression", "event", "times", "versus", "dialect"),
   }),
   show: (result, spec) => [
-    quoted("reading", [result.reading, ...result.notes].join(" ")),
+    remark(result.reading),
+    result.notes.map((note) => h("p.notice", said(note))),
     facts(
       share("figure.event", result.chance),
       share("figure.at_least_once", result.at_least_once),

@@ -13,9 +13,9 @@ export const odds = calculator({
   example: { odds: "1:4" },
   fields: (values) => [
     input("odds", values.odds, { required: true }),
-    select("as_", values.as_, ["", ...registry.formats], (format) => named("format", format)),
+    select("as", values.as, ["", ...registry.formats], (format) => named("format", format)),
   ],
-  question: (values) => ({ name: "odds", text: values.odds, as: values.as_ || null }),
+  question: (values) => ({ name: "odds", text: values.odds, as: values.as || null }),
   show: (result) => [
     h("p.note", t("odds.read", { format: named("format", result.format) })),
     QUOTED.includes(result.format) && h("p.notice", t("odds.implied")),
@@ -32,7 +32,7 @@ export const odds = calculator({
     result.decimal &&
     table(
       t("odds.quoted"),
-      [t("field.as_"), t("odds.price")],
+      [t("field.as"), t("odds.price")],
       QUOTED.map((format) => [named("format", format), decimal(result[format])]),
     ),
   ],
@@ -55,7 +55,7 @@ export const margin = calculator({
       t("margin.table"),
       [t("odds.price"), t("margin.implied"), t("margin.fair"), t("margin.fair_price")],
       result.prices.map((price, i) => [
-        price,
+        decimal(price),
         percent(result.implied[i], 2),
         [percent(result.probabilities[i], 2), meter(result.probabilities[i])],
         result.fair_prices[i] && number(result.fair_prices[i], 3),

@@ -29,6 +29,7 @@ export const outs = calculator({
       hand(t("field.board"), result.board),
       result.against && hand(t("outs.rival"), result.against.match(/../g)),
     ),
+    h("p.note", t(`outs.${result.standing ?? "alone"}`)),
     facts(
       amount("figure.outs", result.count),
       share("figure.next_card", result.next_card),

@@ -1,10 +1,23 @@
 // The house edge and the expected loss, of one bet or of every game.
 
 import { chart } from "../chart.js";
+import { h } from "../dom.js";
 import { gameNamed, published, registry } from "../files.js";
-import { AMOUNT, COUNT, gameFields, given, input, row, settingsOf } from "../forms.js";
-import { amount, fact, facts, quoted, share, table } from "../parts.js";
-import { betTitle, decimal, gameTitle, named, number, percent, t, times } from "../words.js";
+import { AMOUNT, COUNT, gameFields, given, input, row, select, settingsOf } from "../forms.js";
+import { amount, fact, facts, figureFact, share, table } from "../parts.js";
+import {
+  betTitle,
+  decimal,
+  gameTitle,
+  money,
+  named,
+  number,
+  percent,
+  t,
+  times,
+  titles,
+  typed,
+} from "../words.js";
 import { calculator } from "./calculator.js";
 
 // The analysers of blackjack and slots, and the range over many rounds, need compiled code.
@@ -12,19 +25,27 @@ export const priced = registry.games.filter(
   (game) => game.bets && (registry.served || !game.analysed),
 );
 
-export const betField = (game, values) =>
-  !game.one_bet && [
-    input("bet", values.bet ?? game.usual_bet, { required: true }),
-    quoted("price.bets", game.bets),
-  ];
+const side = (name) => named("bet", name);
+
+/** A list of the game's bets, or the target of its slider, with the side if it has two. */
+export function betField(game, values, more = []) {
+  const bet = values.bet ?? game.usual_bet;
+  if (game.one_bet) return null;
+  if (game.listed) return select("bet", bet, [...game.listed, ...more], betTitle);
+  const [target, linked = values.bet_side] = bet.split(":").reverse();
+  return row(
+    game.sides.length > 0 && select("bet_side", linked, game.sides, side),
+    input("bet", typed(target), { key: "target", ...AMOUNT, required: true }),
+  );
+}
+
+export const betOf = ({ bet, bet_side }) => [bet_side, bet].filter(Boolean).join(":") || null;
 
 const terms = (values) =>
   row(
     input("stake", values.stake, AMOUNT),
     registry.served && input("rounds", values.rounds, COUNT),
   );
-
-const range = ({ low, high }) => t("range", { low: number(low, 2), high: number(high, 2) });
 
 const captionOf = (spec) => named("price.chart", spec.encoding.x.title);
 
@@ -42,27 +63,35 @@ function measured({ game, bet, settings }) {
   );
 }
 
-function single(result, spec) {
-  const { outlook } = result;
-  return [
+function outlookOf({ rounds, expected_loss, low, high, how }) {
+  const range = low != null && t("range", { low: money(low), high: money(high) });
+  return h(
+    ".stack.outlook",
+    h("h2", t("price.outlook", { rounds: number(rounds) })),
     facts(
-      share("figure.edge", result.edge),
-      share("figure.rtp", result.rtp),
-      measured(result),
-      share("figure.chance", result.chance),
-      share("figure.shown_chance", result.shown_chance),
-      !result.chance && share("figure.hit_rate", result.hit_rate),
-      fact(t("figure.multiplier"), result.multiplier && times(result.multiplier)),
-      amount("figure.fair_multiplier", result.fair_multiplier),
-      fact(t("figure.payout"), result.payout && decimal(result.payout)),
-      amount("figure.sd", result.sd),
-      amount("figure.expected_loss", outlook?.expected_loss, 2),
-      outlook?.low != null && fact(t("figure.range"), range(outlook), t(`range.${outlook.how}`)),
+      figureFact("figure.expected_loss", expected_loss, money),
+      range && fact(t("figure.range"), range, t(`range.${how}`)),
     ),
-    // A lone bar would only repeat the edge.
-    spec?.data.values.length > 1 && chart(captionOf(spec), spec),
-  ];
+  );
 }
+
+const single = (result, spec) => [
+  facts(
+    share("figure.edge", result.edge),
+    share("figure.rtp", result.rtp),
+    measured(result),
+    share("figure.chance", result.chance),
+    share("figure.shown_chance", result.shown_chance),
+    !result.chance && share("figure.hit_rate", result.hit_rate),
+    fact(t("figure.multiplier"), result.multiplier && times(result.multiplier)),
+    figureFact("figure.fair_multiplier", result.fair_multiplier, (it) => `×${number(it)}`),
+    fact(t("figure.payout"), result.payout && decimal(result.payout)),
+    amount("figure.swing", result.sd),
+  ),
+  result.outlook && outlookOf(result.outlook),
+  // A lone bar would only repeat the edge.
+  spec?.data.values.length > 1 && chart(captionOf(spec), spec),
+];
 
 function several({ rows, game, mean_rtp }, spec) {
   const header = [t("field.bet"), t("figure.chance"), t("figure.edge")];
@@ -76,10 +105,14 @@ function several({ rows, game, mean_rtp }, spec) {
 
 export const price = calculator({
   example: { game: "roulette", bet: "red", stake: "10", rounds: "1000" },
-  fields: (values) => [gameFields(priced, values, betField), terms(values)],
+  fields: (
+    values,
+  ) => [gameFields(priced, values, (game, own) => betField(game, own, [""])), terms(values)],
   question: (values) => ({
     name: "price",
-    ...given(values, "game", "bet", "stake", "rounds"),
+    // A table of every bet has no range of results.
+    ...given(values, "game", "stake", values.bet !== "" && "rounds"),
+    bet: betOf(values),
     settings: settingsOf(values),
   }),
   show: (result, spec) => (result.mean_rtp ? several : single)(result, spec),
@@ -92,10 +125,8 @@ export const compare = calculator({
   show: ({ rows }, spec) => {
     const title = (it) => gameTitle(it.game);
     spec.data.values.forEach((bar, i) => (bar.name = title(rows[i])));
-    const header = ["field.game", "field.bet", "figure.edge", "figure.expected_loss"].map((k) =>
-      t(k)
-    );
-    const loss = ({ outlook }) => outlook && number(outlook.expected_loss.value, 2);
+    const header = titles("field.game", "field.bet", "figure.edge", "figure.expected_loss");
+    const loss = ({ outlook }) => outlook && money(outlook.expected_loss.value);
     const line = (it) => [title(it), betTitle(it.bet), percent(it.edge.value, 3), loss(it)];
     return [chart(t("figure.edge"), spec), table(t("page.compare"), header, rows.map(line), "ll")];
   },

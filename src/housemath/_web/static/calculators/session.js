@@ -4,10 +4,10 @@ import { chart } from "../chart.js";
 import { h } from "../dom.js";
 import { registry } from "../files.js";
 import { AMOUNT, gameFields, given, input, row, select, settingsOf } from "../forms.js";
-import { amount, facts, quoted, share, table } from "../parts.js";
-import { named, number, percent, t } from "../words.js";
+import { facts, figureFact, remark, share, table } from "../parts.js";
+import { money, named, number, percent, t } from "../words.js";
 import { calculator } from "./calculator.js";
-import { betField, priced } from "./price.js";
+import { betField, betOf, priced } from "./price.js";
 
 const TERMS = ["bankroll", "base", "rounds", "goal", "table_max"];
 const ENDS = ["goal", "broke", "short", "time"];
@@ -17,7 +17,7 @@ const one = (plan) =>
   facts(
     ENDS.map((end) => plan.ends[end].value > 0 && share(`ends.${end}`, plan.ends[end])),
     share("figure.ahead", plan.ahead),
-    MEANS.map((key) => amount(`figure.${key}`, plan[key], 2)),
+    MEANS.map((key) => figureFact(`figure.${key}`, plan[key], money)),
   );
 
 function several(plans) {
@@ -26,9 +26,11 @@ function several(plans) {
     t("session.plans"),
     [t("field.plan"), ...plans.map((it) => named("plan", it.plan))],
     [
-      ...ENDS.map((end) => line(`ends.${end}`, (it) => percent(it.ends[end].value, 2))),
+      ...ENDS.filter((end) => plans.some((it) => it.ends[end].value > 0)).map((end) =>
+        line(`ends.${end}`, (it) => percent(it.ends[end].value, 2))
+      ),
       line("figure.ahead", (it) => percent(it.ahead.value, 2)),
-      ...MEANS.map((key) => line(`figure.${key}`, (it) => number(it[key].value, 2))),
+      ...MEANS.map((key) => line(`figure.${key}`, (it) => money(it[key].value))),
       line("how", (it) => t(`how.${it.sessions ? "simulated" : "counted"}`)),
     ],
   );
@@ -53,11 +55,13 @@ export const session = calculator({
   ],
   question: (values) => ({
     name: "session",
-    ...given(values, "game", "bet", "plan", "short", ...TERMS),
+    ...given(values, "game", "plan", "short", ...TERMS),
+    bet: betOf(values),
     settings: settingsOf(values),
   }),
   show: (result, spec) => {
     const plans = result.plans ?? [result];
+    const simulated = plans.find((plan) => plan.sessions);
     const fan = ({ hconcat }, i) =>
       chart(named("plan", plans[i].plan), { hconcat, config: spec.config });
     return [
@@ -65,7 +69,9 @@ export const session = calculator({
       plans[0].edge && h("p.notice", t("session.edge", { edge: percent(plans[0].edge.value) })),
       spec.vconcat.map(fan),
       h("p.note", t("session.chart")),
-      quoted("in-english", [...new Set(plans.flatMap((plan) => plan.notes))].join(" ")),
+      [...new Set(plans.flatMap((plan) => plan.notes))].map(remark),
+      simulated &&
+      h("p.note", t("session.seeds", { ...simulated, count: number(simulated.sessions) })),
     ];
   },
 });

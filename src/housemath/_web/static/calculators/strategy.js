@@ -20,7 +20,7 @@ export function actionPrices({ actions, best }) {
 }
 
 function wholeChart({ rows, edge, mistakes }) {
-  const title = (name) => name.replace(/^\w+/, (kind) => named("total", kind));
+  const title = (name) => t(`total.${name.split(" ")[0]}`, { total: name.split(" ")[1] });
   const tile = (code) => h(`span.play.play-${code[0]}`, code);
   const lines = Object.entries(rows).map((
     [name, codes],

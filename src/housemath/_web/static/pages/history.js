@@ -6,11 +6,10 @@ import { form, input } from "../forms.js";
 import { fact, facts, heading, refusal, table, waiting } from "../parts.js";
 import { house } from "../server.js";
 import { verifyLink } from "../tables/table.js";
-import { betTitle, decimal, gameTitle, named, number, signed, t } from "../words.js";
+import { betTitle, decimal, gameTitle, named, number, signed, t, titles } from "../words.js";
 
 const ROUNDS = 25;
 const code = (key, text) => fact(t(key), h("code", text));
-const titles = (...keys) => keys.map((key) => t(key));
 
 function seedsOf(status) {
   return [
@@ -66,9 +65,10 @@ function betOf({ bet, game }) {
 function outcomeOf({ outcome }) {
   const winner = /winner (\w+)$/.exec(outcome);
   if (winner) return named("tag", winner[1]);
-  return outcome.includes(" ") ? "…" : decimal(outcome);
+  return outcome.includes(" ") ? "–" : decimal(outcome);
 }
 
+/** The columns that matter most come first, as a phone shows only those without scrolling. */
 function roundsOf({ rows, older }, before) {
   const line = (it) => [
     `${it.round}`,
@@ -77,20 +77,20 @@ function roundsOf({ rows, older }, before) {
         "aria-label": t("history.verify.round", it),
       })
       : h("span.muted", t("history.live")),
-    gameTitle(it.game),
+    named("game", it.game.split("/").at(-1)),
+    signed(it.net),
+    decimal(it.staked),
+    it.expected_loss ? decimal(it.expected_loss) : "–",
     betOf(it),
     outcomeOf(it),
-    decimal(it.staked),
-    signed(it.net),
-    it.expected_loss ? decimal(it.expected_loss) : "–",
     decimal(it.balance),
   ];
   const header = titles(
-    ...["history.round", "history.check", "field.game", "field.bet", "outcome", "history.staked"],
-    ...["history.net", "figure.expected_loss", "history.balance"],
+    ...["history.round", "history.check", "field.game", "history.net", "history.staked"],
+    ...["figure.expected_loss", "field.bet", "outcome", "history.balance"],
   );
   return [
-    table(t("history.rounds"), header, rows.toReversed().map(line), "lllll"),
+    table(t("history.rounds"), header, rows.toReversed().map(line), "lll"),
     h(
       ".buttons",
       before && h("a", { href: link("history") }, t("history.newest")),

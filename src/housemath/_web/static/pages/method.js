@@ -23,32 +23,34 @@ function title({ section, game, subject }) {
 }
 
 function figures(caption, entries) {
-  const checks = entries[0].holds !== null;
-  const header = ["what", "figure", "found", "margin", "counted", "rounds", "rules"];
-  const line = (it) => {
-    const write = (value) => (SHARES.test(it.quantity) ? percent : number)(value, 3);
-    return [
-      title(it),
-      quantityTitle(it),
-      write(it.figure.value),
-      it.margin !== null && `±${write(it.margin)}`,
-      it.counted && write(it.counted.value),
-      number(it.rounds),
-      h("code", it.fingerprint),
-      ...(checks ? [t(it.holds ? "report.holds" : "report.fails")] : []),
-    ];
-  };
-  const titles = [...header, ...(checks ? ["verdict"] : [])].map((key) =>
-    t(`report.column.${key}`)
-  );
-  return table(caption, titles, entries.map(line), "ll");
+  const write = (it, value) => (SHARES.test(it.quantity) ? percent : number)(value, 3);
+  const columns = Object.entries({
+    what: title,
+    figure: quantityTitle,
+    found: (it) => write(it, it.figure.value),
+    margin: (it) => it.margin !== null && `±${write(it, it.margin)}`,
+    counted: (it) => it.counted && write(it, it.counted.value),
+    verdict: (it) => it.holds !== null && t(it.holds ? "report.holds" : "report.fails"),
+    rounds: (it) => number(it.rounds),
+    rules: (it) => h("code", it.fingerprint),
+  }).filter(([, cell]) => entries.some(cell));
+  const header = columns.map(([key]) => t(`report.column.${key}`));
+  return table(caption, header, entries.map((it) => columns.map(([, cell]) => cell(it))), "ll");
+}
+
+/** A check is a claim and its verdict, with its figures folded under it. */
+function claim(caption, entries) {
+  const holds = entries.every((it) => it.holds);
+  const verdict = h(`b.${holds ? "holds" : "fails"}`, t(holds ? "report.holds" : "report.fails"));
+  return folded([caption, " ", verdict], figures(t("report.table"), entries));
 }
 
 function section(report, name) {
   const caption = t(`report.section.${name}`);
-  const rows = figures(caption, report.entries.filter((entry) => entry.section === name));
-  const spec = report.charts[name];
-  if (!spec || report.report === "checks") return rows;
+  const entries = report.entries.filter((entry) => entry.section === name);
+  if (report.report === "checks") return claim(caption, entries);
+  const [rows, spec] = [figures(caption, entries), report.charts[name]];
+  if (!spec) return rows;
   for (const row of spec.data.values) {
     const entry = report.entries[row.entry];
     row.name = name === "streaks" ? `${title(entry)}, ${quantityTitle(entry)}` : title(entry);
@@ -61,10 +63,11 @@ function reportPanel(name) {
   const sections = new Set(report.entries.map((entry) => entry.section));
   const run = { date: report.date, server: report.server_seed, client: report.client_seed };
   return h(
-    "section.panel.stack.answer",
+    "section.panel.stack",
     h("h2", t(`report.name.${name}`)),
     h("p", t(`report.name.${name}.about`)),
-    [...sections].map((key) => section(report, key)),
+    name !== "checks" && h("p.note", t("report.chart")),
+    h(`.stack.${name}`, [...sections].map((key) => section(report, key))),
     h("p.note", t("report.run.about", run), " ", h("code", `housemath report ${name} --check`)),
   );
 }

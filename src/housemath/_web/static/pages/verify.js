@@ -5,9 +5,9 @@ import { outcomePicture } from "../art/outcome.js";
 import { fill, h, latest, reveal } from "../dom.js";
 import { gameNamed, registry } from "../files.js";
 import { COUNT, form, gameFields, given, input, row, settingsOf, valuesOf } from "../forms.js";
-import { fact, facts, folded, heading, quoted, refusal, waiting } from "../parts.js";
+import { fact, facts, folded, heading, refusal, remark, waiting } from "../parts.js";
 import { askPython, loadPython } from "../python.js";
-import { english, named, number, t, times, woven } from "../words.js";
+import { named, number, said, t, times, woven } from "../words.js";
 
 const SEED = { class: "mono" };
 
@@ -32,20 +32,33 @@ function fields(game, values) {
   ];
 }
 
+/** Actions may be typed as the table's buttons name them. */
+function actionsOf({ game, actions }) {
+  const known = gameNamed(game).actions;
+  const meant = (word) => known.find((it) => named("action", it).toLowerCase() === word) ?? word;
+  return actions?.trim() ? actions.toLowerCase().trim().split(/\s*,\s*/).map(meant).join() : null;
+}
+
 function question(values) {
   const { game, server, client, nonce } = values;
-  const optional = given(values, "commitment", "claimed", "actions");
+  const optional = { ...given(values, "commitment", "claimed"), actions: actionsOf(values) };
   const round = { game, server, client, nonce, ...optional, settings: settingsOf(values) };
   return { name: "verify", ...round, explain: true };
 }
 
-/** A value of a step. A few are words: a slot's symbol, or "free spin 2". */
+/** A value of a step. A few hold words: a slot's symbols, "dealer", or "free spin 2". */
 const shown = (value) =>
-  value.replace(/^[A-Za-z ]*[a-z](?= \d+$|$)/, (words) => named("shown", named("symbol", words)));
+  value.startsWith('"') ? value : value.replace(
+    /free spin|the paid spin|\b[A-Za-z]{3,}\b/g,
+    (words) => named("shown", named("symbol", words)),
+  );
 
 function step({ kind, values }) {
   const slots = Object.entries(values).map(([name, value]) => [name, h("code", shown(value))]);
-  const worded = { tag: named("tag", values.tag), formula: english(values.formula) };
+  const worded = {
+    tag: named("tag", values.tag),
+    formula: values.formula && said(values.formula, "aside"),
+  };
   return h("li", woven(`step.${kind}`, { ...Object.fromEntries(slots), ...worded }));
 }
 
@@ -60,21 +73,18 @@ function verdict({ commitment_matches: kept, outcome_matches: same, nonce }) {
   return h("p.notice.good", h("b", t("verify.match")), " ", claim, t("verify.proved"));
 }
 
-function nearMiss({ kind, fits, explanation, luck }) {
-  const why = woven("near", { kind: named("near", kind), explanation: english(explanation) });
+function nearMiss({ fits, explanation, luck }) {
   const odds = luck?.value > 0 && ` ${t("verify.luck", { times: number(1 / luck.value, 1) })}`;
-  return h("p.note", t(`verify.fits.${fits}`), " ", why, odds);
+  return h("p.note", t(`verify.fits.${fits}`), " ", said(explanation, "aside"), ".", odds);
 }
 
 function report({ result }) {
-  const spaced = [result.server_seed, result.client_seed ?? ""].some((it) => it !== it.trim());
   const actions = result.actions.map((action) => named("action", action)).join(", ");
   return [
     h(".felt.outcome", h("h2", t("outcome")), outcomePicture(result.outcome)),
     verdict(result),
     result.near_misses.map(nearMiss),
-    spaced && h("p.note", t("verify.spaces")),
-    result.client_seed === "" && h("p.note", t("verify.empty")),
+    result.warnings.map(remark),
     facts(
       fact(t("verify.paid"), result.multiplier && times(result.multiplier)),
       fact(t("verify.actions"), actions || null),
@@ -82,7 +92,7 @@ function report({ result }) {
     h("dl.seeds", fact(t("verify.hash"), h("code", result.commitment))),
     h("h2", t("verify.steps")),
     h("ol.steps", result.steps.map(step)),
-    folded(t("verify.evidence"), quoted("in-english", gameNamed(result.game).evidence)),
+    folded(t("verify.evidence"), remark(gameNamed(result.game).evidence)),
   ];
 }
 

@@ -26,7 +26,7 @@ function spot(label, hand, current) {
   );
 }
 
-function scene(table) {
+function scene({ blackjack: table, settings } = {}) {
   const hands = table?.hands ?? [null];
   const label = (i) => (hands.length > 1 ? `${t("tag.hands")} ${i + 1}` : t("you"));
   return [
@@ -35,7 +35,7 @@ function scene(table) {
       "p.motto",
       table?.insurance
         ? t("blackjack.insured", { stake: decimal(table.insurance) })
-        : t("game.blackjack"),
+        : settings && t("blackjack.pays", settings),
     ),
     h(
       ".hands",
@@ -92,13 +92,13 @@ function moves(round, act) {
 }
 
 export default function blackjack() {
-  const felt = h(".felt.blackjack", scene(null));
+  const felt = h(".felt.blackjack", scene());
   return seat({
     game: "blackjack",
     felt,
     fields: [stakeField(), rulesField("blackjack", ["strategy"])],
     verb: "table.deal",
-    draw: (round) => fill(felt, scene(round.blackjack)),
+    draw: (round) => fill(felt, scene(round)),
     moves,
     below: h("p.note", t("blackjack.basis")),
   });

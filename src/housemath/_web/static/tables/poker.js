@@ -4,8 +4,8 @@ import { gameNamed } from "../files.js";
 import { AMOUNT, form, input, settingFields } from "../forms.js";
 import { facts, folded, refusal, share, waiting } from "../parts.js";
 import { askInTurn } from "../server.js";
-import { decimal, named, t } from "../words.js";
-import { seat, stakeField, typed } from "./table.js";
+import { decimal, named, t, typed } from "../words.js";
+import { seat, stakeField } from "./table.js";
 
 const DEALS = "20000";
 const nameOf = (table, i) => (i === table.you ? t("you") : t("poker.bot", { seat: i + 1 }));

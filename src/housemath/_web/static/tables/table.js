@@ -6,7 +6,7 @@ import { gameNamed } from "../files.js";
 import { AMOUNT, form, input, settingFields, settingsOf, valuesOf } from "../forms.js";
 import { fact, facts, heading, refusal, share, waiting } from "../parts.js";
 import { askServer, house, showBalance } from "../server.js";
-import { decimal, gameTitle, language, signed, t, times, woven } from "../words.js";
+import { decimal, gameTitle, signed, t, times, woven } from "../words.js";
 
 export const stakeField = (value = "1", key = "stake") =>
   input("stake", value, { key, ...AMOUNT, required: true });
@@ -78,8 +78,8 @@ function promise(status, game) {
 }
 
 /**
- * A table of one `game`. It gives the `felt`, the slip's `fields`, and `draw(round, fresh)`, which
- * may take a moment to animate a fresh round. It may also give:
+ * A table of one `game`. It gives the `felt`, the slip's `fields`, and `draw(round)`, which
+ * may take a moment to animate it. It may also give:
  *   terms(values)      the bet and stake that the slip stands for, or null while there is none
  *   moves(round, act)  the controls of an open hand
  *   unpriced           what to say where there is no house edge to quote
@@ -89,11 +89,8 @@ export async function seat({ game, felt, fields, draw, terms, moves, unpriced, b
   let status = await house.status();
   const price = h(".price", unpriced ?? waiting("working"));
   const result = h(".result", { role: "status", "data-state": "idle" }, h("p", t("round.none")));
-  const [controls, problem, seed] = [
-    h(".moves"),
-    h(""),
-    h("p.note.promise", promise(status, game)),
-  ];
+  const [controls, problem] = [h(".moves"), h(".problem")];
+  const seed = h("p.note.promise", promise(status, game));
   const button = h("button.primary", t(verb ?? "table.bet"));
   const slipFields = h("fieldset.stack", fields, price, button);
   const slip = form(
@@ -128,13 +125,14 @@ export async function seat({ game, felt, fields, draw, terms, moves, unpriced, b
   }
 
   async function show(round, fresh) {
-    await draw(round, fresh);
+    await draw(round);
     showBalance(round);
     fill(result, resultOf(round)).dataset.state = round.open ? "open" : "settled";
     const act = (action) => change(() => house.act(action, round.step));
     fill(controls, round.open && moves(round, act));
     const wasOpen = slipFields.disabled;
     slipFields.disabled = round.open;
+    (round.open ? controls : slip).append(problem); // A refusal appears where it was caused.
     if (round.open && fresh) controls.querySelector("button")?.focus({ preventScroll: true });
     if (wasOpen && !round.open) {
       button.focus({ preventScroll: true });
@@ -188,9 +186,6 @@ export async function seat({ game, felt, fields, draw, terms, moves, unpriced, b
 
 /** Tells a field's slip that its bet has changed. */
 export const changed = (field) => field.dispatchEvent(new Event("input", { bubbles: true }));
-
-/** A decimal as the reader would type it. */
-export const typed = (text) => (language === "es" ? text.replace(".", ",") : text);
 
 /** Plays an animation to its end, unless the reader has asked for less motion. */
 export function animate(element, frames, options) {

@@ -3,8 +3,8 @@
 import { fill, h } from "../dom.js";
 import { registry } from "../files.js";
 import { AMOUNT, choices, input, row } from "../forms.js";
-import { decimal, number, t, times } from "../words.js";
-import { changed, seat, stakeField, typed } from "./table.js";
+import { decimal, number, t, times, typed } from "../words.js";
+import { changed, seat, stakeField } from "./table.js";
 
 /** A scale with a slider over it. `place` and `valueAt` map values to 0..1, and back. */
 function scale({ target, marks, place, valueAt, write }) {
