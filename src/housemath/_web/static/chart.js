@@ -1,7 +1,7 @@
 // The library's Vega-Lite charts, in the page's language and colours.
 
 import { fill, h } from "./dom.js";
-import { waiting } from "./parts.js";
+import { scrolling, waiting } from "./parts.js";
 import { has, language, named, t } from "./words.js";
 
 const SPANISH = { decimal: ",", thousands: ".", grouping: [3], currency: ["", ""], percent: " %" };
@@ -22,6 +22,9 @@ function translated(spec) {
   );
 }
 
+/** A grid of hands keeps its square cells, and scrolls on a phone. */
+const isGrid = ({ width, height }) => height > 0.8 * width;
+
 /** The size that fills the `room`. Any other chart is scaled down to it, as a picture is. */
 function sized({ width, height, hconcat }, room) {
   const tall = Math.min(280, room * 0.7);
@@ -35,7 +38,7 @@ function sized({ width, height, hconcat }, room) {
       })),
     };
   }
-  if (height > 0.8 * width) return {}; // A grid of hands needs its square cells.
+  if (isGrid({ width, height })) return {};
   return {
     width: room,
     height: height?.step ? height : tall,
@@ -60,7 +63,11 @@ function styled(spec, room) {
 /** A figure that draws itself once it is on the page. */
 export function chart(caption, spec) {
   if (!spec) return null;
-  const canvas = h(".chart", { role: "img", "aria-label": caption }, waiting("working"));
+  const canvas = h(
+    isGrid(spec) ? ".chart.grid" : ".chart",
+    { role: "img", "aria-label": caption },
+    waiting("working"),
+  );
   const draw = async () => {
     await loadVega();
     await new Promise((resume) => setTimeout(resume)); // Its page may not be in place yet.
@@ -81,5 +88,5 @@ export function chart(caption, spec) {
     console.error(error);
     fill(canvas, h("p.note", t("chart.failed")));
   });
-  return h("figure", h("figcaption", caption), canvas);
+  return h("figure", h("figcaption", caption), isGrid(spec) ? scrolling(caption, canvas) : canvas);
 }

@@ -33,6 +33,9 @@ export const amount = (key, figure, places = 4) =>
 /** A share as a bar. */
 export const meter = (value) => h(".meter", { "--share": value });
 
+export const scrolling = (label, content) =>
+  h(".scroll", { tabindex: 0, role: "group", "aria-label": label }, content);
+
 /** A table that scrolls sideways on a phone. `align` has an l or an r for each column. */
 export function table(caption, header, rows, align = "l") {
   const cell = (tag, column) => `${tag}.${align[column] === "l" ? "left" : "right"}`;
@@ -42,8 +45,7 @@ export function table(caption, header, rows, align = "l") {
     h("thead", h("tr", header.map((text, i) => h(cell("th", i), { scope: "col" }, text)))),
     h("tbody", rows.map((row) => h("tr", row.map((item, i) => h(cell("td", i), item))))),
   );
-  const scroll = h(".scroll", { tabindex: 0, role: "group", "aria-label": caption }, grid);
-  return h("figure", h("figcaption", caption), scroll);
+  return h("figure", h("figcaption", caption), scrolling(caption, grid));
 }
 
 export const folded = (summary, ...content) => h("details", h("summary", summary), content);

@@ -26,15 +26,24 @@ function post(path, body, signal) {
   });
 }
 
-export const askServer = ({ name, ...question }, signal) =>
-  post(`calculate/${name}`, question, signal);
+/** Work that was left behind on other pages takes a moment to end, so `busy` is waited out. */
+export async function askServer({ name, ...question }, signal) {
+  for (let patience = 5;; patience--) {
+    try {
+      return await post(`calculate/${name}`, question, signal);
+    } catch (error) {
+      if (error.code !== "busy" || !patience) throw error;
+      await new Promise((resume) => setTimeout(resume, 1000));
+    }
+  }
+}
 
 let turn = Promise.resolve();
 
-/** For a question on every move of a hand: one at a time, leaving out those that are overtaken. */
+/** For the tables' questions: one at a time, leaving out those that are overtaken. */
 export function askInTurn(question, signal) {
   const answer = turn.then(() => {
-    signal.throwIfAborted();
+    signal?.throwIfAborted();
     return askServer(question);
   });
   turn = answer.catch(() => {});

@@ -1,7 +1,7 @@
 // The seeds, the loss that was expected beside the real one, and every round.
 
 import { link } from "../address.js";
-import { fill, h } from "../dom.js";
+import { fill, h, reveal } from "../dom.js";
 import { form, input } from "../forms.js";
 import { fact, facts, heading, refusal, table, waiting } from "../parts.js";
 import { house } from "../server.js";
@@ -114,7 +114,7 @@ export default async function history({ before }) {
     fill(seeds, seedsOf(await house.rotate(client || null)));
     await list();
   };
-  list().catch((error) => fill(totals, refusal(error)));
+  list().then(() => before && reveal(rounds), (error) => fill(totals, refusal(error)));
   return [
     heading("page.history"),
     h(

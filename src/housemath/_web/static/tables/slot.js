@@ -3,7 +3,7 @@ import { symbol } from "../art/symbols.js";
 import { fill, h, svg } from "../dom.js";
 import { registry } from "../files.js";
 import { table } from "../parts.js";
-import { named, t, times, woven } from "../words.js";
+import { decimal, named, t, times, woven } from "../words.js";
 import { animate, seat, stakeField } from "./table.js";
 
 const range = (length) => [...Array(length).keys()];
@@ -43,16 +43,16 @@ function rules(machine) {
   const notes = [
     t(lines.length ? "slot.lines" : "slot.ways"),
     wild && woven("slot.wild", { wild: titled(wild) }),
-    wild && wild_multiplier !== "1" && t("slot.helped", { multiplier: times(wild_multiplier) }),
+    wild && wild_multiplier !== "1" && t("slot.helped", { multiplier: decimal(wild_multiplier) }),
     scatter && woven("slot.scatter", { scatter: titled(scatter) }),
     awards.length > 0 &&
-    t("slot.free", { awards: awards.join(", "), multiplier: times(multiplier) }),
+    t("slot.free", { awards: awards.join(", "), multiplier: decimal(multiplier) }),
   ];
   return h(
     ".stack",
     h("h2", t("slot.rules")),
     notes.filter(Boolean).map((note) => h("p", note)),
-    h(".lines", lines.map((line, i) => lineSketch(line, rows, i + 1))),
+    h(".lines", lines.map((line, i) => h("", `${i + 1}`, lineSketch(line, rows, i + 1)))),
   );
 }
 

@@ -5,8 +5,8 @@ import { fill, h, latest } from "../dom.js";
 import { gameNamed } from "../files.js";
 import { AMOUNT, form, input, settingFields, settingsOf, valuesOf } from "../forms.js";
 import { fact, facts, heading, refusal, share, waiting } from "../parts.js";
-import { askServer, house, showBalance } from "../server.js";
-import { decimal, gameTitle, signed, t, times, woven } from "../words.js";
+import { askInTurn, house, showBalance } from "../server.js";
+import { decimal, gameTitle, signed, t, times, typed, woven } from "../words.js";
 
 export const stakeField = (value = "1", key = "stake") =>
   input("stake", value, { key, ...AMOUNT, required: true });
@@ -34,7 +34,7 @@ const measurements = new Map();
 function measured({ game, settings }) {
   const question = { name: "chance", game, settings };
   const key = JSON.stringify(question);
-  if (!measurements.has(key)) measurements.set(key, askServer(question));
+  if (!measurements.has(key)) measurements.set(key, askInTurn(question));
   const slot = fact(t("quote.chance"), h("span.waiting"));
   measurements.get(key).then(
     ({ result }) => slot.replaceWith(share("quote.chance", result.chance, 2)),
@@ -74,7 +74,16 @@ function promise(status, game) {
     hash: h("code", hash),
     link: h("a", { href: link("history") }, t("section.history")),
   };
-  return woven(game === "poker" ? "promise.poker" : "promise", slots);
+  const poker = status.hand?.poker ? "promise.poker" : "promise.poker.next";
+  return woven(game === "poker" ? poker : "promise", slots);
+}
+
+/** After a reload, the slip shows the terms of the open hand. */
+function fillSlip({ elements }, { stake, settings }) {
+  elements.stake.value = typed(stake);
+  for (const [key, value] of Object.entries(settings)) {
+    if (elements[`set.${key}`]) elements[`set.${key}`].value = value;
+  }
 }
 
 /**
@@ -174,6 +183,7 @@ export async function seat({ game, felt, fields, draw, terms, moves, unpriced, b
   // A setting is priced once it is typed in full, as that may take real work.
   slip.addEventListener("input", ({ target }) => target.name?.startsWith("set.") || reprice());
   slip.addEventListener("change", ({ target }) => target.name.startsWith("set.") && reprice());
+  if (status.hand?.game === game) fillSlip(slip, status.hand);
   reprice();
   if (status.hand?.game === game) await show(status.hand, false);
   else if (status.hand) {
