@@ -14,6 +14,7 @@ from housemath._audit import bulk, dealing, problems
 from housemath._core.limits import Limit
 from housemath._games.registry import registry
 from housemath._schemes.scheme import Chained
+from housemath._tables import text as text_files
 
 ROWS = history(48)
 LIMBO = [("betkyo/limbo", "1.23", {})]
@@ -55,22 +56,28 @@ def test_a_single_change_is_found(index):
         assert found(audited(changed(ROWS, index, payout=payout))) == [(line, "payout")]
 
 
-@pytest.mark.parametrize("without", [(), ["outcome"], ["server_seed"], ["currency"], ["bet"]])
-def test_the_sieve_and_the_compiled_rules_find_the_same(without, monkeypatch):
+@pytest.mark.parametrize(
+    "without", ["", "outcome", "server_seed", "currency id", "bet", "stake payout", "settings"]
+)
+@pytest.mark.parametrize("merged", [False, True])
+def test_the_sieve_and_the_compiled_rules_find_the_same(without, merged, monkeypatch):
     pick = random.Random(0)
-    rows = history(1200, [*MIXED, *LIMBO], stakes=["0.37", "0.005", "1", "9999999.99"])
+    rows = history(700, [*MIXED, *LIMBO], stakes=["0.37", "0.005", "1", "9999999.99"])
+    rows = [row | {"id": at % 690} for at, row in enumerate(rows)]
     slips = ["0", "1", "0.45", "1,00", "x", "", "0.00000001"]
-    for row in pick.sample(rows, 300):
+    for row in pick.sample(rows, 200):
         key = pick.choice(["nonce", "stake", "payout", "outcome", "bet", "server_seed", "currency"])
         nudged = Decimal(row["payout"]) + Decimal(pick.choice(["0.01", "-0.01", "0.001", "1e-8"]))
         row |= pick.choice([{key: pick.choice(slips)}, {"payout": f"{nudged:f}"}])
-    text = as_csv(rows + rows[:20], without=without)
+    parts = [rows[:450], rows[300:] + rows[-20:]] if merged else [rows + rows[:20]]
+    texts = [as_csv(part, without=without.split()) for part in parts]
     monkeypatch.setattr(problems, "EXPLAINED", Limit("problems", 0))
-    monkeypatch.setattr(bulk, "BATCH", 500)
+    monkeypatch.setattr(text_files, "STRETCH", 256)
+    monkeypatch.setattr(dealing, "WORTH_A_RULE", 0)
     monkeypatch.setattr(dealing, "WORTH_COMPILING", 0)
-    fast = audited(text, decimal_mark="point")
+    fast = audited(*texts, decimal_mark="point")
     monkeypatch.setattr(bulk, "WORTH_SIEVING", 10**9)
-    slow = audited(text, decimal_mark="point")
+    slow = audited(*texts, decimal_mark="point")
     assert reasons(fast) == reasons(slow)
     same = {"seconds": 0, "not_checked": (), "evidence": None}
     assert replace(fast, **same).to_dict() == replace(slow, **same).to_dict()
@@ -97,6 +104,8 @@ def test_a_row_that_is_repeated_with_its_id_is_one_bet():
     rows = [row | {"id": at} for at, row in enumerate(history(300, LIMBO))]
     result = audited([*rows, rows[0], rows[1] | {"id": "other"}])
     assert (counts(result), result.repeats) == ((300, 1, 0), 1)
+    result = audited([*rows[:9], rows[9] | {"id": 0}, rows[0]])
+    assert (counts(result), result.repeats, result.shared_ids) == ((10, 0, 0), 1, 1)
 
 
 def test_a_hidden_seed_is_never_verified_or_accused():

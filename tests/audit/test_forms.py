@@ -12,7 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import housemath
+from housemath._audit import archive, dealing, jsonfile, run
 from housemath._audit.run import SAMPLE
+from housemath._core.limits import Limit
 from housemath._schemes.scheme import Seeds
 
 ROWS = history(40, client="007ñ")
@@ -193,6 +195,7 @@ def envelope(nonce, **more):
         "serverSeedHash": game.scheme.commitment(seed(0)),
         "amount": 0.7900396774999999,
         "payout": 0.7900396774999999 * float(game.bet().pays(played.result)),
+        "payoutMultiplier": float(game.bet().pays(played.result)),
         "currency": "usdc",
         "createdAt": 1767225600000 + nonce,
         "statePlinko": state,
@@ -214,18 +217,80 @@ def test_stakes_daily_archives_merge():
     assert result.evidence == audited(json.dumps(days[1] + days[0])).evidence
 
 
-def test_another_path_to_the_same_slot_is_found():
-    path = (bet := envelope(0))["data"]["statePlinko"]["path"]
-    path.sort()
-    assert audited(json.dumps([bet]), seeds=[seed(0)]).kinds["outcome"] == 1
+def test_two_bets_under_one_id_are_both_checked_and_noted():
+    def audit_of(*days):
+        return audited(*map(json.dumps, days), seeds=[seed(0)])
+
+    first = [envelope(0), envelope(1)]
+    result = audit_of(first, [envelope(2, id="bet-1"), envelope(1), envelope(2, id="bet-1")])
+    assert (counts(result), result.repeats, result.shared_ids) == ((3, 0, 0), 2, 1)
+    assert "different bet: 1 (1, line 1)" in result.notes[1]
+    assert audit_of(first, [envelope(1, payout=77)]).kinds["payout"] == 1
+    assert audit_of(first, [envelope(1, amount=0, payout=0)]).kinds["nonce-reused"] == 1
+    assert audit_of([envelope(5, id="bet-0", type="sportsbook")], first).verified == 2
+    resaved = audit_of(first, [envelope(1, amount=0.7900396775)])
+    assert (counts(resaved), resaved.repeats, resaved.shared_ids) == ((2, 0, 0), 1, 0)
+
+
+@pytest.mark.parametrize("size", [3, 300])
+def test_an_archives_multiplier_and_path_are_checked(size, monkeypatch):
+    monkeypatch.setattr(dealing, "WORTH_COMPILING", 0)
+    monkeypatch.setattr(dealing, "WORTH_A_RULE", 0)
+    monkeypatch.setattr(archive, "BATCH", 200)
+    monkeypatch.setattr(run, "IN_MEMORY", 1000)
+    bets = [envelope(nonce) for nonce in range(size)]
+    bets[0]["data"]["statePlinko"]["path"].sort()
+    bets[1]["data"] |= {"amount": 0, "payout": 0, "payoutMultiplier": 77}
+    bets[2]["data"] |= {"amount": 0, "payout": 0, "payoutMultiplier": 0}
+    result = audited(json.dumps(bets[::-1]), seeds=[seed(0)])
+    assert counts(result) == (size - 2, 2, 0)
+    assert [(p.line, p.kind) for p in result.problems] == [(size, "outcome"), (size - 1, "payout")]
+    assert "payoutMultiplier is 77" in result.problems[1].detail
+
+
+def test_a_payout_that_contradicts_its_own_multiplier_is_noted():
+    bets = [envelope(0), envelope(1, gameName="pump", payoutMultiplier=77)]
+    assert "payoutMultiplier: 1 (0, line 2)" in audited(json.dumps(bets)).notes[0]
+
+
+@pytest.mark.parametrize("form", ["JSON", "JSON in an object", "JSON Lines"])
+def test_json_is_read_across_chunks(form, monkeypatch):
+    monkeypatch.setattr(jsonfile, "CHUNK", 7)
+    assert essence(audited(FORMS[form])) == essence(audited(CSV))
+
+
+def test_json_that_is_broken_says_where(monkeypatch):
+    monkeypatch.setattr(jsonfile, "CHUNK", 100)
+    text = json.dumps([ROWS[0] | {"note": "x" * 9000}, *ROWS], indent=1)
+    text = text[:20_000] + text[20_000:].replace(",\n", "\n", 1)
+    with pytest.raises(json.JSONDecodeError) as expected:
+        json.loads(text)
+    place = f"line {expected.value.lineno}, column {expected.value.colno}"
+    with pytest.raises(housemath.InputError, match=f"not valid JSON at {place}"):
+        audited(text)
+
+
+@pytest.mark.parametrize("lay_out", ["[{0},{0}]".format, "{0}\n{0}\n".format])
+def test_an_item_of_json_has_a_limit(lay_out, monkeypatch):
+    item = json.dumps(ROWS[0] | {"id": 1})
+    monkeypatch.setattr(jsonfile, "ITEM_LENGTH", Limit("characters", len(item)))
+    assert audited(lay_out(item)).verified == 1
+    with pytest.raises(housemath.InputError, match="Too many characters"):
+        audited(lay_out(item.replace("{", "{ ")))
+
+
+def test_what_chain_prints_is_a_history():
+    text = housemath.chain("stake/crash", seed(1), count=150).to_csv()
+    assert counts(audited(text, game="stake/crash")) == (150, 0, 0)
+    assert counts(audited(text.replace(",1.", ",7777.", 1), game="stake/crash")) == (149, 1, 0)
 
 
 def test_the_report_stands_alone_and_holds_nothing_private(tmp_path, cli):
     markup = "<script>alert(1)</script>"
     bets = [envelope(0), envelope(1, clientSeed=markup, currency=markup), envelope(2, payout=9)]
-    (archive := tmp_path / "archive.json").write_text(json.dumps(bets))
+    (path := tmp_path / "archive.json").write_text(json.dumps(bets))
     (seeds := tmp_path / "seeds.txt").write_text(seed(0))
-    ran = cli("audit", archive, "--seeds", seeds, "--html", tmp_path / "out.html", "--json")
+    ran = cli("audit", path, "--seeds", seeds, "--html", tmp_path / "out.html", "--json")
     page = (tmp_path / "out.html").read_text(encoding="utf-8")
     assert (ran.status, page.count("<svg"), page.count("housemath verify")) == (1, 3, 2)
     assert "<script" not in page and not re.search(r"(src|href)=", page)

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tracemalloc
+from unittest import mock
 
 import openpyxl
 import pytest
@@ -14,7 +15,7 @@ from hypothesis import strategies as st
 from housemath import InputError
 from housemath._core.limits import Limit
 from housemath._core.spreadsheet import write_csv
-from housemath._tables import read_grid, read_table
+from housemath._tables import read_grid, read_table, text
 
 NAMES = {"nonce": ["nonce", "número de ronda"], "seed": ["seed", "semilla"]}
 
@@ -87,6 +88,21 @@ def test_agrees_with_the_csv_module(rows):
     csv.writer(file := io.StringIO(), delimiter=";").writerows([["nonce", "seed"], *rows])
     kept = [row for row in rows if "".join(row).strip()]
     assert cells(read_table(file.getvalue().encode(), NAMES)) == kept
+
+
+@given(
+    st.lists(st.sampled_from(["1,a\n", "2,b\r\n", '"3","c"\n', *"\n\r,\"'= \0", "nonce,seed\n"]))
+)
+def test_batches_hold_the_same_rows(pieces):
+    table = read_table("".join(["Title\nnonce,seed\n", *pieces]).encode(), NAMES)
+    with mock.patch.object(text, "STRETCH", 2):
+        batches = list(table.batches())
+    found = [
+        (line, [it[at] for it in batch.columns[:2]], batch.problems[at] if batch.problems else "")
+        for batch in batches
+        for at, line in enumerate(batch.lines)
+    ]
+    assert found == [(row.line, row.cells[:2], row.problem) for row in table]
 
 
 def test_the_better_name_wins_and_twins_are_refused():

@@ -1,49 +1,73 @@
 """Stake's bet archive. Only the fields named here are read, so no address or id of the player."""
 
-from dataclasses import dataclass, field
-from typing import Any
+import marshal
+import math
+from array import array
+from collections.abc import Iterable, Iterator
+from typing import IO, Any
 
-from housemath._audit.entries import KEYS, Entry, Source
+from housemath._audit.entries import BATCH, BETS, KEYS, Cells, Entry, Source
+from housemath._audit.findings import Places
+from housemath._audit.jsonfile import Item
 from housemath._audit.numerals import Numeral, with_point
 from housemath._core.errors import quoted
+
+IN_MEMORY = 32_000_000  # Bytes of bets. More wait in a temporary file.
 
 
 def is_envelope(item: Any) -> bool:
     data = item.get("data") if isinstance(item, dict) else None
-    return isinstance(data, dict) and not data.keys().isdisjoint(("type", "gameName"))
+    return isinstance(data, dict) and ("type" in data or "gameName" in data)
 
 
-@dataclass
 class Archives:
     """Daily files, which overlap, as one history in the order of play."""
 
-    files: int = 0
-    repeats: int = 0
-    sports: int = 0
-    _ids: set[str] = field(default_factory=set)
-    _timed: list[tuple[float, Entry]] = field(default_factory=list)
+    def __init__(self, store: IO[bytes]) -> None:
+        self.files = self.sports = self.repeats = 0  # The repeats are those of sports bets.
+        self.unequal = Places()  # Bets whose payout is not their amount times their multiplier.
+        self._store, self._ends, self._times = store, array("q", [0]), array("d")
+        self._sports: set[str] = set()
 
-    def add(self, name: str, items: list[tuple[int, Any]]) -> None:
+    def add(self, name: str, items: Iterable[Item]) -> None:
         self.files += 1
         time = 0.0
         for line, item in items:
             if not is_envelope(item):
                 damage = "This item of the archive has no bet under data. Download it again."
-                self._timed.append((time, Entry(name, line, damage)))
+                self._keep(time, Entry(name, line, damage))
                 continue
             bet = item["data"]
-            if (key := _text(bet, "id") or _text(item, "id")) and key in self._ids:
-                self.repeats += 1
-            elif bet.get("type") == "sportsbook":
-                self.sports += 1
-            else:
+            key = _text(bet, "id") or _text(item, "id")
+            if bet.get("type") != "sportsbook":
                 time = float(bet["createdAt"]) if type(bet.get("createdAt")) is Numeral else time
-                self._timed.append((time, _entry(name, line, bet)))
-            self._ids.add(key)
+                self._keep(time, _entry(name, line, key, bet))
+                if not _adds_up(bet):
+                    self.unequal.add(name, line)
+            elif key and key in self._sports:
+                self.repeats += 1
+            else:
+                self.sports += 1
+                self._sports.add(key)
 
     def source(self) -> Source:
-        entries = [entry for _, entry in sorted(self._timed, key=lambda pair: pair[0])]
-        return Source(entries.__iter__, set(KEYS) - {"server_seed", "id"}, sievable=False)
+        return Source(self._batches, set(KEYS) - {"server_seed"})
+
+    def _keep(self, time: float, entry: Entry) -> None:
+        self._times.append(time)
+        self._ends.append(self._ends[-1] + self._store.write(marshal.dumps(tuple(entry))))
+        BETS.check(len(self._times))
+
+    def _batches(self) -> Iterator[Cells]:
+        import numpy as np
+
+        order = np.argsort(self._times, kind="stable")
+        for start in range(0, len(order), BATCH):
+            yield Entry._make(zip(*map(self._kept, order[start : start + BATCH].data), strict=True))
+
+    def _kept(self, index: int) -> Any:
+        self._store.seek(start := self._ends[index])
+        return marshal.loads(self._store.read(self._ends[index + 1] - start))
 
 
 def _text(record: dict[str, Any], key: str) -> str:
@@ -51,7 +75,22 @@ def _text(record: dict[str, Any], key: str) -> str:
     return str(value) if isinstance(value, str) else ""
 
 
-def _entry(name: str, line: int, bet: dict[str, Any]) -> Entry:
+def _number(record: dict[str, Any], key: str) -> str:
+    """Without a double's noise, and in one spelling, so that two copies of a bet are equal."""
+    value = record.get(key)
+    return with_point(f"{float(value):.15g}" if type(value) is Numeral else _text(record, key))
+
+
+def _adds_up(bet: dict[str, Any]) -> bool:
+    try:
+        owed, paid = float(bet["amount"]) * float(bet["payoutMultiplier"]), float(bet["payout"])
+    except (KeyError, TypeError, ValueError):
+        return True
+    # The site's rounding of either is not published.
+    return math.isclose(owed, paid, rel_tol=0.005, abs_tol=1.5e-8)
+
+
+def _entry(name: str, line: int, key: str, bet: dict[str, Any]) -> Entry:
     game = _text(bet, "gameName") or _text(bet, "type")
     settings, outcome = _state(game, bet)
     return Entry(
@@ -61,11 +100,13 @@ def _entry(name: str, line: int, bet: dict[str, Any]) -> Entry:
         commitment=_text(bet, "serverSeedHash"),
         client_seed=_text(bet, "clientSeed"),
         nonce=_text(bet, "nonce"),
-        stake=with_point(_text(bet, "amount")),
-        payout=with_point(_text(bet, "payout")),
+        stake=_number(bet, "amount"),
+        payout=_number(bet, "payout"),
         currency=_text(bet, "currency"),
         settings=settings,
         outcome=outcome,
+        id=key,
+        multiplier=_number(bet, "payoutMultiplier"),
         unread="" if outcome else _unread(game, bet),
     )
 
@@ -74,7 +115,7 @@ def _state(game: str, bet: dict[str, Any]) -> tuple[str, str]:
     """The settings and the outcome, for the states whose layout is known."""
     match game, bet:
         case "plinko", {"statePlinko": {"path": [*path], "risk": str(risk), "rows": str(rows)}}:
-            if all(turn in ("L", "R") for turn in path):
+            if path.count("L") + path.count("R") == len(path):
                 return f"rows={rows} risk={risk}", " ".join(path)
         case "mines", {"stateMines": {"_mines": [*squares], "minesCount": str(count)}}:
             if all(isinstance(square, str) for square in squares):

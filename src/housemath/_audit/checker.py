@@ -1,26 +1,25 @@
 """The four checks on each bet, and the counts that they leave."""
 
 from collections import Counter
-from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from unicodedata import normalize
 
 from housemath._audit.dealing import Rounds
 from housemath._audit.entries import UNENDED, ZEROS, Entry, Source
 from housemath._audit.evidence import Odds, Series
-from housemath._audit.money import CURRENCIES, Purse
-from housemath._audit.numerals import Numerals, TwoWays, label_of, whole_number
+from housemath._audit.findings import Places
+from housemath._audit.money import CURRENCIES, Purse, returned, shows_multiplier
+from housemath._audit.numerals import Numerals, TwoWays, currency_of, whole_number
 from housemath._audit.outcomes import agrees, contrary_opening, plain_number, read_result
 from housemath._audit.problems import Case, Problems
+from housemath._audit.repeats import Copies
 from housemath._audit.rulebooks import Library, Rulebook, Wager
 from housemath._audit.seeds import Nonces, Pair, Revealed, read_pair
 from housemath._core.errors import InputError
-from housemath._core.limits import Limit
 from housemath._games.outcomes import claim_words
 from housemath._games.players import DECLINE
 
-BETS = Limit("bets in an audit", 20_000_000, "Audit the history in parts.")
 HIDDEN = "The server seed is not revealed yet."
 
 _KEPT = 2**15  # Readings of cells that are remembered.
@@ -36,11 +35,11 @@ class Ledger:
         self.rounds, self.nonces, self.problems = Rounds(), Nonces(), Problems()
         self.odds, self.series = Odds(), Series.empty()
         self.purses: dict[str, Purse] = {}
-        self.verified = self.repeats = self.hidden = self.hidden_reused = 0
+        self.rows = self.verified = self.repeats = self.hidden = self.hidden_reused = 0
         self.without_commitment = self.without_outcome = self.chained = 0
         self.unpaid: Counter[str] = Counter()  # Verified bets whose payout was not checked.
         self.unpriced: dict[str, None] = {}
-        self.fingerprints: dict[int, int] = {}  # Each bet of the earlier files, and its outcome.
+        self.shared_ids = Places()
 
     def purse(self, cell: str) -> Purse:
         name = " ".join(normalize("NFKC", cell).split())[:40]
@@ -54,40 +53,37 @@ class Checker:
     """Checks one file's bets. Most cells repeat, so their readings are remembered."""
 
     def __init__(
-        self, ledger: Ledger, source: Source, mark: str | None, shared: set[str] | None
+        self, ledger: Ledger, source: Source, mark: str | None, copies: Copies | None
     ) -> None:
-        """`shared` are the columns that all the merged files have. None for a lone file."""
+        """`copies` is None for a lone file."""
         self.ledger, self.source, self.numerals = ledger, source, Numerals(source, mark)
-        self._has_money, self._merging = "stake" in source.columns, shared is not None
-        self._shared = shared or set()
-        self._has_outcome = "outcome" in source.columns
-        # Bets that may be copies of another file's are compared one by one.
-        self.sievable = source.sievable and self._has_money and not self._merging
-        self._amount = lru_cache(_KEPT)(self.numerals.amount)
+        self.copies = copies
+        self._has_money, self._has_outcome = "stake" in source.columns, "outcome" in source.columns
+        self.amount = lru_cache(_KEPT)(self.numerals.amount)
         self.book = lru_cache(4096)(ledger.library.find)
         self.purse = lru_cache(1024)(ledger.purse)
         self.pair = lru_cache(4096)(self._read_pair)
         self.wager = lru_cache(_KEPT)(self._read_wager)
         self.claim = lru_cache(_KEPT)(partial(read_result, self.numerals))
         self.trend = 0  # Nonces that rose, less those that fell.
-        self._met: dict[int, int] = {}
         self._last, self._start = (0, 0), len(ledger.series.stakes)
 
     def finish(self) -> None:
-        self.ledger.fingerprints |= self._met
-        self._met.clear()
+        if self.copies:
+            self.copies.file += 1
         if self.trend < 0:  # The newest bet came first.
             self.ledger.series.reorder_from(self._start, slice(None, None, -1))
 
-    def count_verified(self, book: Rulebook, pair: Pair, bets: int, *, paid: bool) -> None:
+    def count_verified(self, book: Rulebook, bets: int, committed: int, *, paid: bool) -> None:
+        """`committed` counts those of the bets that have a commitment."""
         ledger = self.ledger
         ledger.verified += bets
         if not paid:
             ledger.unpaid[book.game.name] += bets
         if book.chained:
             ledger.chained += bets
-        elif not pair.commitment:
-            ledger.without_commitment += bets
+        else:
+            ledger.without_commitment += bets - committed
         if not self._has_outcome:
             ledger.without_outcome += bets
 
@@ -104,15 +100,16 @@ class Checker:
             elif case.pair.server is None:
                 ledger.hidden += 1
                 ledger.hidden_reused += case.reused
-                ledger.problems.skip(entry, HIDDEN)
+                ledger.problems.skip(entry.file, [entry.line], HIDDEN)
             else:
-                self.count_verified(case.book, case.pair, 1, paid=case.pays is not None)
+                committed = int(bool(case.pair.commitment))
+                self.count_verified(case.book, 1, committed, paid=case.pays is not None)
         except TwoWays as error:
             raise InputError(f"{entry.file}, line {entry.line}: {error}") from error
         except InputError as error:
             # The cells of a short row may have moved, so they are not quoted.
             moved = entry.doubt not in ("", UNENDED, ZEROS)
-            ledger.problems.skip(entry, entry.doubt if moved else str(error))
+            ledger.problems.skip(entry.file, [entry.line], entry.doubt if moved else str(error))
         if case.purse:
             self._enter(case, case.purse)
 
@@ -123,9 +120,8 @@ class Checker:
             raise InputError(entry.damage)
         if self._has_money:
             try:
-                case.stake, case.payout = self._amount(entry.stake), self._amount(entry.payout)
-                plain = entry.currency or entry.stake.replace(".", "").isdigit()
-                case.purse = self.purse(entry.currency if plain else label_of(entry.stake))
+                case.stake, case.payout = self.amount(entry.stake), self.amount(entry.payout)
+                case.purse = self.purse(currency_of(entry.currency, entry.stake))
             except TwoWays:
                 raise
             except InputError as error:
@@ -134,8 +130,8 @@ class Checker:
         if entry.unread or isinstance(book, str):
             raise InputError(entry.unread or book)
         if book.sized and entry.outcome.strip():
-            size = f" {book.guessed[0]}={len(claim_words(entry.outcome))}"
-            if isinstance(book := self.book(entry.game, entry.settings + size, entry.rules), str):
+            settings = book.with_size(entry.settings, len(claim_words(entry.outcome)))
+            if isinstance(book := self.book(entry.game, settings, entry.rules), str):
                 raise InputError(book)
         case.book = book
         if isinstance(wager := self.wager(book, entry.bet), str):
@@ -144,16 +140,13 @@ class Checker:
             case.wager = wager
         pair = case.pair = self.pair(book, entry.server_seed, entry.commitment, entry.client_seed)
         if book.chained:
-            return not (self._merging and self._is_repeat(case))
+            return not self._is_repeat(case)
         nonce = case.nonce = whole_number(entry.nonce)
-        if self._merging and self._is_repeat(case):
+        if self._is_repeat(case):
             return False
         # A row that is damaged or cut off may be whole in another file.
-        if pair.key and not (case.copy or (self._merging and (case.unread or entry.doubt))):
+        if not (case.copy or (self.copies and (case.unread or entry.doubt))):
             case.reused = self.ledger.nonces.add(pair, nonce)
-        if case.reused and entry.id and entry.line in self._doubled:
-            case.copy = True
-            return False
         if self._last[0] == pair.key:
             self.trend += 1 if nonce >= self._last[1] else -1
         self._last = pair.key, nonce
@@ -164,24 +157,14 @@ class Checker:
 
         A copy that says something else of it is checked, and counts only if it fails.
         """
-        entry, met, shared = case.entry, self._met, self._shared
-        money, bet = (case.stake, case.payout), case.wager and case.wager.bet.text
-        # A column that some file lacks cannot tell two bets apart.
-        terms = ("stake" in shared and money, "bet" in shared and bet)
-        mark = hash((case.pair.key, case.nonce, case.book.game.name, terms))
-        claim = self.claim(case.book, entry.outcome) if case.book.numeric else None
-        outcome = hash((entry.outcome if claim is None else claim, case.pair.kept, money, bet))
-        earlier = None if mark in met else self.ledger.fingerprints.get(mark)
-        met[mark] = outcome
-        case.copy = earlier is not None
-        return earlier == outcome
-
-    @cached_property
-    def _doubled(self) -> set[int]:
-        """The lines that repeat an earlier one to the letter, its id included."""
-        first: dict[int, int] = {}
-        lines = ((hash(entry[4:]), entry.line) for entry in self.source.entries())
-        return {line for cells, line in lines if first.setdefault(cells, line) != line}
+        if not self.copies:
+            return False
+        written, money = case.entry.outcome, (float(case.stake), float(case.payout))
+        claim = self.claim(case.book, written) if case.book.numeric else None
+        outcome = written if claim is None else claim
+        same = self.copies.meet(case.book, case.pair, case.nonce, *money, case.wager, outcome)
+        case.copy = same is not None
+        return bool(same)
 
     def _fault(self, case: Case) -> str | None:
         """The first check that the bet fails. Raises `InputError` if it cannot be checked."""
@@ -193,9 +176,13 @@ class Checker:
         if case.wager and case.purse:
             bet = case.wager.bet
             pays = bet.pays(case.result)
-            if not case.purse.paid_right(case.stake, case.payout, pays, bet.rounding):
+            top, bottom = pays.as_integer_ratio()
+            if not case.purse.paid_right(case.stake, case.payout, top, bottom, bet.rounding):
                 return "payout"
             case.pays = pays
+            if entry.multiplier and _wrong_multiplier(case, top / bottom):
+                case.wrong_multiplier = True
+                return "payout"
         if case.reused:
             return "nonce-reused"
         if case.unread:
@@ -242,13 +229,15 @@ class Checker:
         purse.bets += 1
         purse.staked += staked
         purse.paid += case.payout
-        stake = float(case.stake)
-        series.stakes.append(stake)
-        series.profits.append(float(case.payout - staked))
+        money = float(case.stake), float(case.payout)
+        series.stakes.append(money[0])
+        series.profits.append(money[1] - float(staked))
         series.purses.append(purse.index)
         if wager and wager.odds >= 0:
             series.odds.append(wager.odds)
-            series.returns.append(_returned(case, wager, purse) if stake else 0.0)
+            known = case.pays is not None
+            back = case.pays if known else returned(wager, purse, case.stake, case.payout, *money)
+            series.returns.append(float(back or 0))
         else:
             series.odds.append(-1)
             series.returns.append(0.0)
@@ -279,13 +268,7 @@ class Checker:
         return Wager(bet, -1, ()) if bet else None
 
 
-def _returned(case: Case, wager: Wager, purse: Purse) -> float:
-    """The payout per unit staked, with the currency's rounding undone, as it is no bad luck."""
-    pays = case.pays
-    if pays is None:
-        fits = partial(purse.paid_right, case.stake, case.payout, rounding=wager.bet.rounding)
-        pays = next(filter(fits, wager.pays), None)
-        if pays is None:
-            return float(min(case.payout / case.stake, Decimal("1e30")))
-    top, bottom = pays.as_integer_ratio()
-    return top / bottom
+def _wrong_multiplier(case: Case, pays: float) -> bool:
+    """A site may also work it out from the payout that it rounded."""
+    paid = float(case.payout / case.stake) if case.stake else 0.0
+    return not any(shows_multiplier(case.entry.multiplier, it) for it in (pays, paid))

@@ -1,11 +1,16 @@
 """One bet as a file gives it, and the names that its columns may have."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import chain, compress
+from typing import Any, NamedTuple, TypeAlias
 
 from housemath._core.errors import InputError, one_of, quoted
+from housemath._core.limits import Limit
 from housemath._tables import Table
+
+BETS = Limit("bets in an audit", 20_000_000, "Audit the history in parts.")
+BATCH = 4096
 
 
 class Entry(NamedTuple):
@@ -29,10 +34,13 @@ class Entry(NamedTuple):
     settings: str = ""
     rules: str = ""
     id: str = ""
+    multiplier: str = ""  # Only an archive has one.
     unread: str = ""  # Why only its money can be read.
 
 
-KEYS = Entry._fields[4:-1]
+Cells: TypeAlias = Any  # A batch: an `Entry` with a whole column in each field.
+
+KEYS = Entry._fields[4:-2]
 # A doubt that holds only for a cell that is the beginning of the right one.
 UNENDED = "The file ends in the middle of this row. Download it again."
 # And one that holds only if leading zeros on the client seed give the outcome.
@@ -43,11 +51,26 @@ ZEROS = "The client seed was saved as a number, and lost its leading zeros. Save
 class Source:
     """A history, which can be read more than once."""
 
-    entries: Callable[[], Iterator[Entry]]
+    batches: Callable[[], Iterator[Cells]]
     columns: Collection[str]
     unused: tuple[str, ...] = ()  # The names of its other columns.
-    sievable: bool = True  # Its rows come from one file, and may be checked in bulk.
     semicolons: bool = False  # As saved where a point may part thousands.
+
+    def entries(self) -> Iterator[Entry]:
+        return chain.from_iterable(map(entries_of, self.batches()))
+
+
+def entries_of(cells: Cells) -> Iterator[Entry]:
+    return map(Entry._make, zip(*cells, strict=True))
+
+
+def without_rows(cells: Cells, rows: Sequence[int]) -> Cells:
+    if not rows:
+        return cells
+    kept = [True] * len(cells.line)
+    for at in rows:
+        kept[at] = False
+    return Entry._make(list(compress(column, kept)) for column in cells)
 
 
 # Case, spacing and accents do not count. Names that sites use for two things are left to --map:
@@ -67,7 +90,7 @@ _ALIASES = {
     "stake": "amount, bet amount, wager, wagered, staked, bet size, importe, monto, cantidad, "
     "apostado, importe apostado, monto apostado, cantidad apostada, importe de la apuesta, "
     "monto de la apuesta, monto de apuesta, apuesta",
-    "outcome": "result, roll, resultado, tirada",
+    "outcome": "result, roll, crash, crash point, bust, resultado, tirada",
     "payout": "paid, payout amount, paid out, return, returned, win amount, pago, pagado, premio, "
     "cobro, cobrado, retorno",
     "currency": "coin, moneda, divisa",
@@ -86,9 +109,12 @@ SETTINGS = {
 REMEDY = "Name the right one with --map, like --map nonce=Ronda."
 
 
-def column_names(mapped: Mapping[str, str]) -> dict[str, list[str]]:
+def column_names(mapped: Mapping[str, str], *, chained: bool) -> dict[str, list[str]]:
     """Each key's possible names. A mapped name comes first, and an empty one drops the key."""
     names = {key: [key, *more.split(", ")] for key, more in (_ALIASES | SETTINGS).items()}
+    if chained:  # A crash game's "hash" is its round.
+        names["commitment"].remove("hash")
+        names["server_seed"].append("hash")
     chosen = {one_of(key.replace("-", "_"), "key of --map", names): mapped[key] for key in mapped}
     others = {key: names[key] for key in names if key not in chosen}
     return {key: [name] for key, name in chosen.items() if name} | others

@@ -4,7 +4,6 @@ import math
 from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -29,17 +28,18 @@ class Odds:
         self.edges = array("d")
         self._owners, self._pays, self._chances = array("i"), array("d"), array("d")
 
-    def add(self, bet: Bet, law: Law) -> tuple[int, tuple[Fraction, ...]]:
+    def add(self, bet: Bet, law: Law) -> tuple[int, tuple[tuple[float, int, int], ...]]:
         """The bet's place here, and all that it can pay."""
         cases = [(bet.pays(result), float(chance)) for result, chance in bet.cases(law)]
-        for pays, chance in cases:
+        for paid, chance in cases:
             if bet.shown_chance:
-                chance = float(bet.shown_chance) if pays else 1 - float(bet.shown_chance)
+                chance = float(bet.shown_chance) if paid else 1 - float(bet.shown_chance)
             self._owners.append(len(self.edges))
-            self._pays.append(float(pays))
+            self._pays.append(float(paid))
             self._chances.append(chance)
         self.edges.append(1 - sum(float(pays) * chance for pays, chance in cases))
-        return len(self.edges) - 1, tuple(sorted({pays for pays, _ in cases}, reverse=True))
+        pays = {(float(it), *it.as_integer_ratio()) for it, _ in cases}
+        return len(self.edges) - 1, tuple(sorted(pays, reverse=True))
 
     def means(self, of: Any) -> Any:
         """Each bet's advertised mean of a function of the payout."""

@@ -37,6 +37,27 @@ class Unchecked:
     lines: tuple[int, ...]
 
 
+class Places:
+    """A count of bets, with the file and the line of the first few."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self.first: list[tuple[str, int]] = []
+
+    def add(self, file: str, line: int) -> None:
+        self.count += 1
+        if len(self.first) < 5:
+            self.first.append((file, line))
+
+    def __str__(self) -> str:
+        places = [f"{file}, {line_word(file)} {line}" for file, line in self.first]
+        return f"{self.count:,} ({'; '.join(places + ['...'] * (self.count > len(places)))})"
+
+
+def line_word(file: str) -> str:
+    return "item" if file.lower().endswith(".json") else "line"
+
+
 class Point(NamedTuple):
     bets: int
     real: float

@@ -1,9 +1,11 @@
 """Currencies, and whether a payout is the one that was owed."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 from decimal import Context, Decimal
 from fractions import Fraction
 
+from housemath._audit.rulebooks import Wager
 from housemath._core.limits import Limit
 
 CURRENCIES = Limit("currencies in a history", 200, "Check which column holds the currency.")
@@ -32,6 +34,10 @@ class Purse:
     bets: int = 0
     staked: Decimal = Decimal(0)
     paid: Decimal = Decimal(0)
+    step: float = field(init=False)  # The unit as a double.
+
+    def __post_init__(self) -> None:
+        self.step = float(self.unit)
 
     @classmethod
     def of(cls, index: int, name: str, decimals: int | None) -> "Purse":
@@ -48,16 +54,19 @@ class Purse:
             unit /= 10
         return unit
 
-    def paid_right(self, stake: Decimal, payout: Decimal, pays: Fraction, rounding: str) -> bool:
-        if not pays:
+    def paid_right(
+        self, stake: Decimal, payout: Decimal, top: int, bottom: int, rounding: str
+    ) -> bool:
+        """For a bet that pays `top` over `bottom`. Nothing is divided, as that is slow."""
+        if not top:
             return not payout
-        owed = owed_on(stake, pays)
-        if owed == payout:
+        owed, paid = stake * top, payout * bottom
+        if owed == paid:
             return True
-        if rounding == "floor" and owed - owed % self.unit_for(stake) <= payout < owed:
+        unit = (self.unit_for(stake) if self.assumed else self.unit) * bottom
+        if rounding == "floor" and owed - owed % unit <= paid < owed:
             return True
-        slack = self.unit_for(stake) if rounding == "unpublished" else 0
-        return abs(owed - payout) <= slack + owed * _NOISE
+        return abs(owed - paid) <= (unit if rounding == "unpublished" else 0) + owed * _NOISE
 
     def text(self, amount: Decimal) -> Decimal:
         """An amount with all its digits, and at least the currency's."""
@@ -68,3 +77,27 @@ class Purse:
 def owed_on(stake: Decimal, pays: Fraction) -> Decimal:
     top, bottom = pays.as_integer_ratio()
     return stake * top / bottom
+
+
+def returned(
+    wager: Wager, purse: Purse, stake: Decimal, payout: Decimal, staked: float, paid: float
+) -> float:
+    """The payout per unit staked, with the currency's rounding undone, as it is no bad luck.
+
+    `staked` and `paid` are the same amounts as doubles, which rule out the higher pays at once.
+    """
+    if not staked:
+        return 0.0
+    most = (paid + purse.step) / staked * 1.001
+    for pays, top, bottom in wager.pays:
+        if pays <= most and purse.paid_right(stake, payout, top, bottom, wager.bet.rounding):
+            return pays
+    return min(paid / staked, 1e30)
+
+
+def shows_multiplier(cell: str, pays: float) -> bool:
+    """Whether an archive's multiplier is this one. One that is no number says nothing."""
+    try:
+        return math.isclose(float(cell), pays, rel_tol=1e-6)
+    except ValueError:
+        return True

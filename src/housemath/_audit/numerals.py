@@ -1,7 +1,7 @@
 """Numbers as spreadsheets save them, with a decimal point or a decimal comma."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Context, Decimal
 from functools import cached_property
 from itertools import islice
@@ -14,7 +14,9 @@ from housemath._schemes.scheme import read_nonce
 MARKS = {"point": ".", "comma": ","}
 
 _TWO_WAYS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
-_PLAIN = re.compile(r"0\.\d{1,12}|\d{1,12}(?:\.\d\d?|\.\d{4,8})?", re.ASCII)
+_PLAIN = re.compile(r"0[.,][0-9]{1,12}+|[0-9]{1,12}+(?:[.,](?:[0-9]{4,8}+|[0-9]{1,2}+))?", re.ASCII)
+_MARKED = {mark: re.compile(rf"\d{{1,12}}(?:[{mark}]\d{{1,8}})?", re.ASCII) for mark in ".,"}
+_LONG = re.compile(r"\d{1,12}\.\d{9,20}|\d(?:\.\d{1,20})?e-\d\d?", re.ASCII)  # As doubles print.
 _GROUPED = re.compile(r"[1-9]\d{0,2}([., '’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?", re.ASCII)
 _DECIMAL = re.compile(r"\+?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d{1,2})?", re.ASCII | re.IGNORECASE)
 _LABELLED = re.compile(r"([A-Z]{0,2}[$€£¥₿]|[A-Z]{3,5} )? ?(.*?) ?([$€£¥₿]|[A-Z]{3,5})?")
@@ -53,9 +55,29 @@ def without_noise(number: Decimal) -> Decimal:
     return short if noisy else number
 
 
-def label_of(amount: str) -> str:
-    """The currency that is written beside an amount, if any."""
-    found = _LABELLED.fullmatch(tidy(amount[: NUMBER_LENGTH.most]))
+def each_fits(pattern: re.Pattern[str], cells: Sequence[str]) -> bool:
+    """Whether every cell fits, in one search."""
+    return _fitted(pattern, cells) is not None
+
+
+def plain_numbers(pattern: re.Pattern[str], cells: Sequence[str]) -> Sequence[str] | None:
+    """The cells with decimal points and no x, if every one fits."""
+    if (text := _fitted(pattern, cells)) is None:
+        return None
+    return text.replace(",", ".").replace("x", "").split() if "," in text or "x" in text else cells
+
+
+def _fitted(pattern: re.Pattern[str], cells: Sequence[str]) -> str | None:
+    text = "\n".join(cells) + "\n"
+    lines = re.fullmatch(f"(?:(?:{pattern.pattern})\n)*+", text, pattern.flags)
+    return text if lines and text.count("\n") == len(cells) else None
+
+
+def currency_of(cell: str, stake: str) -> str:
+    """The currency that its own cell names, or else the one written beside the stake."""
+    if cell or stake.replace(".", "").isdigit():
+        return cell
+    found = _LABELLED.fullmatch(tidy(stake[: NUMBER_LENGTH.most]))
     return (found[1] or found[3] or "").strip() if found else ""
 
 
@@ -79,7 +101,9 @@ class Numerals:
 
     def amount(self, text: str) -> Decimal:
         if _PLAIN.fullmatch(text):
-            return Decimal(text)
+            return Decimal(text.replace(",", "."))
+        if _LONG.fullmatch(text):
+            return without_noise(Decimal(text))
         if not text.strip():
             raise InputError("The stake or the payout is empty. Fill it in, with 0 for a loss.")
         NUMBER_LENGTH.check(len(text))
@@ -88,6 +112,13 @@ class Numerals:
         if digits is None or not (number := Decimal(digits)) < 10**18:
             raise InputError(f"{quoted(text)} is not an amount of money. Write it like 12.50.")
         return without_noise(number)
+
+    def bare_amounts(self, cells: Sequence[str]) -> Sequence[str] | None:
+        """A column with decimal points, if it holds only numbers that `amount` takes as they are."""
+        if (numbers := plain_numbers(_PLAIN, cells)) is not None:
+            return numbers
+        marks = {self._given} if self._given else self._marks
+        return plain_numbers(_MARKED[min(marks)], cells) if len(marks) == 1 else None
 
     def digits(self, text: str) -> str | None:
         """A number with a decimal point and nothing between its thousands, if it is one."""

@@ -1,18 +1,20 @@
 """Whether the outcome in a file is the one that the seeds give."""
 
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 
 from housemath._audit.dealing import Rounds
-from housemath._audit.numerals import Numerals, without_noise
+from housemath._audit.numerals import Numerals, plain_numbers, without_noise
 from housemath._audit.rulebooks import Rulebook
 from housemath._audit.seeds import Pair
 from housemath._core.numbers import tidy
 from housemath._games.model import Game, Round
 from housemath._games.outcomes import Numeric, claim_words
 
-_HUNDREDTHS = re.compile(r"\d{1,12}[.,]\d\d", re.ASCII)  # The usual form, read without fractions.
+# The usual form, which is read without fractions.
+_HUNDREDTHS = re.compile(r"\d{1,12}(?:[.,]\d\d?)?x?", re.ASCII)
 _PATH = re.compile(r"[LR](?:\W*[LR])+")
 
 
@@ -27,12 +29,21 @@ def plain_number(numerals: Numerals, cell: str) -> str:
     return f"{without_noise(Decimal(digits)):f}" if digits and len(digits) > 16 else digits or cell
 
 
+def plain_results(book: Rulebook, cells: Sequence[str]) -> list[int] | None:
+    """The results of outcomes in hundredths, if all have the usual form."""
+    scale = book.game.outcome
+    if isinstance(scale, Numeric) and scale.places == 2:
+        numbers = plain_numbers(_HUNDREDTHS, cells)
+        return [round(float(it) * 100) for it in numbers] if numbers else None
+    return None
+
+
 def read_result(numerals: Numerals, book: Rulebook, cell: str) -> int | Fraction | None:
     """A numeric outcome as the rule's result. None if the cell is empty or a path."""
     scale = book.game.outcome
     assert isinstance(scale, Numeric)
-    if scale.places == 2 and _HUNDREDTHS.fullmatch(cell):
-        return int(cell[:-3] + cell[-2:])
+    if plain := plain_results(book, [cell]):
+        return plain[0]
     if not cell.strip() or is_path(cell):
         return None
     result = scale.result(plain_number(numerals, cell))

@@ -43,7 +43,7 @@ class Case:
     actions: Sequence[str] | None = None
     played: Round | None = None
     pays: Fraction | None = None  # Once the payout is found right.
-    reused = copy = False
+    reused = copy = wrong_multiplier = False
     unread = doubt = ""
 
     def __init__(self, entry: Entry) -> None:
@@ -56,21 +56,14 @@ class Problems:
         self.listed: list[Problem] = []
         self._skipped: dict[tuple[str, str], tuple[list[int], list[int]]] = {}
 
-    def skip_all(self, entries: Sequence[Entry], reason: str) -> None:
-        for entry in entries[:_LINES]:
-            self.skip(entry, reason)
-        if rest := entries[_LINES:]:
-            self.skip(rest[0], reason, len(rest))
-
-    def skip(self, entry: Entry, reason: str, bets: int = 1) -> None:
-        if (found := self._skipped.get((entry.file, reason))) is None:
+    def skip(self, file: str, lines: Sequence[int], reason: str) -> None:
+        if (found := self._skipped.get((file, reason))) is None:
             if len(self._skipped) >= REASONS.most:
                 reason = "Other rows cannot be read. Mend those above, and run the audit again."
-            found = self._skipped.setdefault((entry.file, reason), ([0], []))
-        count, lines = found
-        count[0] += bets
-        if len(lines) < _LINES:
-            lines.append(entry.line)
+            found = self._skipped.setdefault((file, reason), ([0], []))
+        count, first = found
+        count[0] += len(lines)
+        first += lines[: _LINES - len(first)]
 
     def unchecked(self) -> tuple[Unchecked, ...]:
         return tuple(
@@ -81,7 +74,7 @@ class Problems:
     def accuse(self, kind: str, case: Case) -> None:
         """Record a mismatch, unless the way that the file was saved could have caused it."""
         if excuse := _excuse(kind, case):
-            self.skip(case.entry, excuse)
+            self.skip(case.entry.file, [case.entry.line], excuse)
             return
         if len(self.listed) < LISTED.most:
             self.listed.append(_written_up(kind, case, explain=len(self.listed) < EXPLAINED.most))
@@ -92,7 +85,7 @@ def _excuse(kind: str, case: Case) -> str:
     entry = case.entry
     if doubt := case.pair.doubt or (entry.doubt not in (UNENDED, ZEROS) and entry.doubt):
         return doubt
-    if kind in ("commitment", "nonce-reused"):
+    if kind in ("commitment", "nonce-reused") or case.wrong_multiplier:
         return ""
     if doubt := case.doubt or case.book.doubt:
         return doubt
@@ -158,6 +151,10 @@ def _written_up(kind: str, case: Case, *, explain: bool) -> Problem:
         detail = f"The seeds give {expected}, but the file says {quoted(found)[1:-1]}."
         claimed = str(found.count("R")) if is_path(found) else found
         misses = outcome_misses(game, seeds, claimed, case.actions) if explain else []
+    elif case.wrong_multiplier:
+        assert case.wager
+        found, expected = entry.multiplier, decimal_text(case.wager.bet.pays(case.result))
+        detail = f"The round pays x{expected}, but its payoutMultiplier is {quoted(found)[1:-1]}."
     elif kind == "payout":
         assert case.wager and case.purse
         (found, expected), bet = _texts(kind, case), case.wager.bet
@@ -189,10 +186,11 @@ def _written_up(kind: str, case: Case, *, explain: bool) -> Problem:
 
 def _payout_misses(case: Case, pays: Fraction) -> Iterator[NearMiss]:
     assert case.wager and case.purse
-    if case.purse.paid_right(case.stake, case.payout + case.stake, pays, case.wager.bet.rounding):
+    terms = (*pays.as_integer_ratio(), case.wager.bet.rounding)
+    if case.purse.paid_right(case.stake, case.payout + case.stake, *terms):
         yield NearMiss("profit", "payout", "the column holds the profit, without the stake", None)
     in_cents = replace(case.purse, unit=CENT, assumed=False)
-    if case.payout and in_cents.paid_right(case.stake, case.payout, pays, case.wager.bet.rounding):
+    if case.payout and in_cents.paid_right(case.stake, case.payout, *terms):
         yield NearMiss("cents", "payout", "the site pays in hundredths (--decimals 2)", None)
     if Fraction(case.payout) == pays:
         yield NearMiss("multiplier", "payout", "the column holds the multiplier", None)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from html import escape
 
 from housemath._audit import charts
-from housemath._audit.findings import ALARM, Evidence, Problem, Total, Unchecked
+from housemath._audit.findings import ALARM, Evidence, Problem, Total, Unchecked, line_word
 from housemath._core.chart import Chart, to_svg
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
@@ -34,6 +34,7 @@ class Audit(Result):
     without_commitment: int  # Likewise.
     sports_bets: int
     repeats: int
+    shared_ids: int  # Bets with the id of an earlier one that differs. Both are in `bets`.
     missing_nonces: int
     kinds: dict[str, int]
     problems: tuple[Problem, ...]
@@ -126,7 +127,7 @@ class Audit(Result):
         yield from self.notes
 
     def _place(self, file: str, lines: tuple[int, ...]) -> str:
-        unit = ("item" if file.lower().endswith(".json") else "line") + "s" * (len(lines) > 1)
+        unit = line_word(file) + "s" * (len(lines) > 1)
         lead = f"{file}, {unit}" if len(self.files) > 1 else unit.capitalize()
         return f"{lead} {', '.join(map(str, lines))}"
 

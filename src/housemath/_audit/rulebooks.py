@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
@@ -25,7 +24,8 @@ class Wager(NamedTuple):
 
     bet: Bet
     odds: int
-    pays: tuple[Fraction, ...]  # All that it can pay, the highest first, where that is known.
+    # All that it can pay, where that is known: the highest first, each with its top and bottom.
+    pays: tuple[tuple[float, int, int], ...]
 
 
 @dataclass(eq=False)
@@ -46,6 +46,9 @@ class Rulebook:
         return (
             _law(self.game.law, self.game.settings) if self.game.law and not self.guessed else None
         )
+
+    def with_size(self, settings: str, size: int) -> str:
+        return f"{settings} {self.guessed[0]}={size}"
 
     @property
     def doubt(self) -> str:
@@ -78,11 +81,15 @@ class Library:
         self._books: dict[tuple[str, str], Rulebook] = {}
 
     @property
+    def chained(self) -> bool:
+        """Whether the default is a crash game."""
+        return self.default in registry() and isinstance(registry()[self.default].scheme, Chained)
+
+    @property
     def wanted(self) -> list[str]:
         """The columns that a table must have."""
-        game = registry().get(self.default)
-        seeds = [] if game and isinstance(game.scheme, Chained) else ["client_seed", "nonce"]
-        return seeds if game else ["game", *seeds]
+        seeds = [] if self.chained else ["client_seed", "nonce"]
+        return seeds if self.default in registry() else ["game", *seeds]
 
     def find(self, name: str, settings: str, version: str) -> Rulebook | str:
         """The rulebook, or why there is none."""

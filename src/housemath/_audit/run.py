@@ -4,13 +4,15 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal, localcontext
 from pathlib import Path
+from tempfile import SpooledTemporaryFile
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from housemath._audit.archive import Archives
+from housemath._audit.archive import IN_MEMORY, Archives
 from housemath._audit.entries import Source, column_names
 from housemath._audit.findings import KINDS, Total
 from housemath._audit.money import EXACT, Purse
 from housemath._audit.numerals import MARKS
+from housemath._audit.repeats import Copies
 from housemath._audit.report import Audit
 from housemath._audit.rulebooks import Library
 from housemath._audit.seeds import Revealed, is_hidden, read_seed_list
@@ -63,18 +65,20 @@ def audit(
 
     start = time.perf_counter()
     revealed.add(listed := read_seed_list(seeds))
-    opener = Opener(column_names(map or {}), [*library.wanted, *_mapped(map)])
-    sources, ledger = opener.sources(named), Ledger(library, revealed, places)
-    shared = set.intersection(*(set(it.columns) for it in sources)) if sources[1:] else None
-    with localcontext(EXACT), progress("Checking bets") as advance:
-        for source in () if shared is None else sources:
-            if "server_seed" in source.columns:
-                found = {entry.server_seed for entry in source.entries()}
-                revealed.add((seed for seed in found if not is_hidden(seed)), source)
+    names = column_names(map or {}, chained=library.chained)
+    ledger = Ledger(library, revealed, places)
+    with (
+        SpooledTemporaryFile(IN_MEMORY) as store,
+        localcontext(EXACT),
+        progress("Checking bets") as advance,
+    ):
+        archives = Archives(store)
+        sources = Opener(names, [*library.wanted, *_mapped(map)], archives).sources(named)
+        copies = _merge(sources, revealed) if sources[1:] else None
         for source in sources:
-            Bulk(Checker(ledger, source, mark, shared)).run(advance)
-        notes = [*_column_notes(sources), *_seed_notes(ledger, listed)]
-        result = _result([name for name, _ in named], ledger, opener.archives, notes, start)
+            Bulk(Checker(ledger, source, mark, copies)).run(advance)
+        notes = [*_column_notes(sources, library), *_seed_notes(ledger, listed)]
+        result = _result([name for name, _ in named], ledger, archives, notes, start)
     if html is not None:
         with replacing(html) as draft:
             draft.write_text(result.to_html(), encoding="utf-8", errors="backslashreplace")
@@ -96,6 +100,16 @@ def _named(files: Sequence[File]) -> list[tuple[str, Path | bytes]]:
         raise InputError("Name a file with your bet history, or try ours with --sample.")
     FILES.check(len(named))
     return named
+
+
+def _merge(sources: Sequence[Source], revealed: Revealed) -> Copies:
+    """Let the seeds that each file reveals serve the others."""
+    committed = any("commitment" in source.columns for source in sources)
+    for source in sources:
+        if committed and "server_seed" in source.columns:
+            found = {seed for cells in source.batches() for seed in set(cells.server_seed)}
+            revealed.add((seed for seed in found if not is_hidden(seed)), source)
+    return Copies(set.intersection(*(set(source.columns) for source in sources)))
 
 
 def _mapped(names: Mapping[str, str] | None) -> list[str]:
@@ -131,6 +145,11 @@ def _result(
         "Gaps in the nonces: {} missing. A file, or another game's bets, may be absent.": missing,
         "Nonces that repeat under a seed that is not revealed yet: {}.": ledger.hidden_reused,
     }
+    places = {
+        "Bets with the id of an earlier, different bet: {}. None was left out.": ledger.shared_ids,
+        "Payouts that are not the amount times the payoutMultiplier: {}.": archives.unequal,
+    }
+    notes = [*(note.format(found) for note, found in places.items() if found.count), *notes]
     return Audit(
         files=tuple(names),
         bets=bets,
@@ -141,6 +160,7 @@ def _result(
         without_commitment=ledger.without_commitment,
         sports_bets=archives.sports,
         repeats=repeats,
+        shared_ids=ledger.shared_ids.count,
         missing_nonces=missing,
         kinds={kind: problems.kinds[kind] for kind in KINDS},
         problems=tuple(problems.listed),
@@ -172,8 +192,9 @@ def _total(ledger: "Ledger", purse: Purse) -> Total:
     )
 
 
-def _column_notes(sources: Sequence[Source]) -> Iterator[str]:
-    usual = ("server_seed", "commitment", "bet", "stake", "outcome", "payout")
+def _column_notes(sources: Sequence[Source], library: Library) -> Iterator[str]:
+    seeded = ["server_seed", "commitment", "bet", "stake", "outcome", "payout"]
+    usual = ["outcome"] if library.chained else seeded
     lacking = {key: None for s in sources for key in usual if s.unused and key not in s.columns}
     if lacking:
         yield (

@@ -106,7 +106,9 @@ class Nonces:
         self._pages: dict[int, int] = {}
 
     def add(self, pair: Pair, nonce: int) -> bool:
-        """Note a nonce, and return whether it was used before."""
+        """Note a nonce, and return whether it was used before. A pair with no key has none."""
+        if not pair.key:
+            return False
         page, bit = pair.key + nonce // _PAGE, 1 << nonce % _PAGE
         used = self._pages.get(page, 0)
         self._pages[page] = used | bit

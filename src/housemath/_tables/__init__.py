@@ -8,7 +8,8 @@ take a `Path` or a file's bytes, and give a `Table` whose rows are read as they 
 [(4, '7', ' 007')]
 """
 
-from housemath._tables.rows import Kind, Row
+from housemath._tables.rows import Batch, Kind, Row
 from housemath._tables.table import Table, fold, read_grid, read_table
+from housemath._tables.text import encoding_in
 
-__all__ = ["Kind", "Row", "Table", "fold", "read_grid", "read_table"]
+__all__ = ["Batch", "Kind", "Row", "Table", "encoding_in", "fold", "read_grid", "read_table"]

@@ -1,6 +1,6 @@
-"""A row, and a way to cut a file into rows."""
+"""A row, a batch of them, and a way to cut a file into rows."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 Kind: TypeAlias = Literal["text", "number", "date", "time", "boolean"]
@@ -19,9 +19,27 @@ class Row(NamedTuple):
         return self.kinds[column] if column < len(self.kinds) else "text"
 
 
+class Batch(NamedTuple):
+    """Rows, turned into columns. The last three may be empty if no row has any."""
+
+    lines: Sequence[int]
+    columns: Sequence[Sequence[str]]
+    problems: Sequence[str] = ()
+    kinds: Sequence[Sequence[Kind]] = ()
+    short: Sequence[bool] = ()
+
+    @classmethod
+    def of(cls, rows: Sequence[Row]) -> "Batch":
+        lines, cells, problems, kinds, short = zip(*rows, strict=True)
+        columns, typed = (list(zip(*grid, strict=False)) for grid in (cells, kinds))
+        return cls(lines, columns, problems, typed, short)
+
+
 class Layout(NamedTuple):
     """One way to read a file: a separator of its text, or a sheet of its workbook."""
 
     separator: str | None
     sheet: str | None
     rows: Callable[[], Generator[Row]]
+    # The same rows, many at a time. Those that plainly fit the given header may come as a batch.
+    stretches: Callable[[Row], Iterator[Batch | list[Row]]]

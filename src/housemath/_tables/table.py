@@ -14,7 +14,7 @@ from typing import BinaryIO, TypeAlias
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.files import read_bytes
 from housemath._core.limits import Limit
-from housemath._tables.rows import Layout, Row
+from housemath._tables.rows import Batch, Layout, Row
 from housemath._tables.text import text_layouts
 from housemath._tables.workbook import SIGNATURES, sheet_layouts
 
@@ -24,6 +24,7 @@ TITLE_ROWS = Limit("rows above a table's header", 50)
 COLUMNS = Limit("columns in a table", 16_384)
 
 Names: TypeAlias = Mapping[str, Sequence[str]]
+Opened: TypeAlias = Callable[[], BinaryIO]  # Opens a file afresh.
 
 _IGNORED = re.compile(r"[\s_\-.:()\"'\u0300-\u036f\u200b-\u200f\ufeff]")
 
@@ -53,12 +54,23 @@ class Table:
     _layout: Layout = field(repr=False)
 
     def __iter__(self) -> Iterator[Row]:
-        rows = dropwhile(lambda row: row.line <= self.header_line, self._layout.rows())
-        return _fitted(rows, list(self.header)) if self.header else rows
+        return self._below_header(self._layout.rows())
+
+    def batches(self) -> Iterator[Batch]:
+        """The same rows, a few thousand at a time, which is several times as fast."""
+        for stretch in self._layout.stretches(Row(self.header_line, list(self.header))):
+            if isinstance(stretch, Batch):
+                yield stretch
+            elif rows := list(self._below_header(stretch)):
+                yield Batch.of(rows)
+
+    def _below_header(self, rows: Iterable[Row]) -> Iterator[Row]:
+        below = dropwhile(lambda row: row.line <= self.header_line, rows)
+        return _fitted(below, list(self.header)) if self.header else below
 
 
 def read_table(
-    source: Path | bytes,
+    source: Path | bytes | Opened,
     columns: Names | Iterable[str],
     *,
     required: Iterable[str] = (),
@@ -106,11 +118,12 @@ def read_grid(
     return Table(name, (), 0, {}, layout.separator, layout.sheet, layout)
 
 
-def _name_of(source: Path | bytes) -> str:
+def _name_of(source: object) -> str:
     return str(source) if isinstance(source, Path) else "The file"
 
 
-def _opener(source: Path | bytes, most: Limit) -> Callable[[], BinaryIO]:
+def opener(source: Path | bytes, most: Limit | None = None) -> Opened:
+    most = most or TABLE_BYTES
     if isinstance(source, bytes):
         most.check(len(source))
         return partial(BytesIO, source)
@@ -131,10 +144,10 @@ def _opened(path: Path, most: Limit) -> BinaryIO:
 
 
 def _heads(
-    source: Path | bytes, name: str, sheet: str | None, most: Limit
+    source: Path | bytes | Opened, name: str, sheet: str | None, most: Limit
 ) -> list[tuple[Layout, list[Row]]]:
     """Each layout that has any rows, with the first of them."""
-    opened = _opener(source, most)
+    opened = source if callable(source) else opener(source, most)
     with opened() as file:
         is_workbook = file.read(4) in SIGNATURES
     layouts = (sheet_layouts if is_workbook else text_layouts)(opened, name)

@@ -1,22 +1,23 @@
-"""Rows of a text file, a line at a time."""
+"""Rows of a text file, a line or a stretch of lines at a time."""
 
 import csv
 import re
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from functools import partial
 from io import TextIOWrapper
-from itertools import islice
+from itertools import chain, islice, repeat
 from typing import BinaryIO
 
 from housemath._core.errors import InputError
 from housemath._core.files import encoding_of
 from housemath._core.limits import Limit
 from housemath._core.spreadsheet import unguard
-from housemath._tables.rows import Layout, Row
+from housemath._tables.rows import Batch, Layout, Row
 
 LINE_LENGTH = Limit("characters in a table's line", 100_000, "Is the file a table?")
 LINES_IN_A_ROW = Limit("lines in a table's row", 200)
+STRETCH, STRETCH_CHARACTERS = 4096, 1_500_000  # The most lines, and about the most characters.
 
 # The tab comes first and wins ties, so that a lone column keeps its decimal commas.
 _SEPARATORS = "\t;,|"
@@ -27,26 +28,36 @@ _BAD_BYTES = "Some of its bytes are not text. Type the row again, or export the 
 
 def text_layouts(opened: Callable[[], BinaryIO], name: str) -> list[Layout]:
     """A layout for each usual separator, or for the one that Excel's `sep=` line declares."""
-    encoding = _encoding(opened)
+    encoding = encoding_in(opened)
 
-    def lines() -> Generator[str]:
+    def few_lines() -> Generator[list[str]]:
         with TextIOWrapper(opened(), encoding, errors="replace", newline="") as file:
-            for line in iter(partial(file.readline, LINE_LENGTH.most + 1), ""):
-                if len(line) > LINE_LENGTH.most:
-                    LINE_LENGTH.check(len(line))
-                yield line
+            lines = iter(partial(file.readline, LINE_LENGTH.most + 2), "")
+            size = 1  # The first line comes alone, as it tells what kind of file this is.
+            while some := list(islice(lines, size)):
+                if max(map(len, some)) > LINE_LENGTH.most:
+                    LINE_LENGTH.check(max(len(line.rstrip("\r\n")) for line in some))
+                yield some
+                size = 32
+
+    def lines() -> Iterator[str]:
+        return chain.from_iterable(few_lines())
 
     first = next(lines(), "")
     if "\0" in first:
         raise InputError(f"{name} is not a text file or a workbook. Save it as CSV (UTF-8).")
     declared = _DECLARED.fullmatch(first)
-    return [
-        Layout(separator, None, partial(_rows, lines, separator, int(bool(declared))))
-        for separator in (declared[1] if declared else _SEPARATORS)
-    ]
+
+    def layout(separator: str) -> Layout:
+        def reader() -> _Reader:
+            return _Reader(lines(), separator, int(bool(declared)))
+
+        return Layout(separator, None, lambda: reader().rows(), lambda it: reader().stretches(it))
+
+    return list(map(layout, declared[1] if declared else _SEPARATORS))
 
 
-def _encoding(opened: Callable[[], BinaryIO]) -> str:
+def encoding_in(opened: Callable[[], BinaryIO]) -> str:
     """The encoding of the first stretch beyond ASCII, as the file may not fit in memory."""
     with opened() as file:
         blocks = iter(lambda: file.read(2**20) + file.readline(2**20), b"")
@@ -54,46 +65,99 @@ def _encoding(opened: Callable[[], BinaryIO]) -> str:
     return "utf-8" if sample is None else encoding_of(sample)
 
 
-def _rows(lines: Callable[[], Iterator[str]], separator: str, skip: int) -> Generator[Row]:
-    source = islice(lines(), skip, None)
-    ahead: deque[str] = deque()
-    number = skip
-    while line := (ahead.popleft() if ahead else next(source, "")):
-        number += 1
-        start, problem = number, ""
-        if '"' not in line:
-            cells = line.rstrip("\r\n").split(separator)
-        else:
-            cells, taken, problem = _quoted(line, ahead, source, separator)
-            number += taken
-            line += "".join(ahead.popleft() for _ in range(taken)) if taken else ""
-        if "'" in line:
-            cells = list(map(unguard, cells))
-        if "\ufffd" in line or "\0" in line:
-            problem = _BAD_BYTES
-        if cells[0].strip() or "".join(cells).strip():
-            yield Row(start, cells, problem)
+class _Reader:
+    def __init__(self, lines: Iterator[str], separator: str, skip: int) -> None:
+        self._source, self._separator, self._number = islice(lines, skip, None), separator, skip
+        self._ahead: deque[str] = deque()  # Lines that were looked at, and not yet taken.
+
+    def rows(self, last: float = float("inf")) -> Generator[Row]:
+        """The rows that start by the `last` line."""
+        ahead, source = self._ahead, self._source
+        while self._number < last and (line := ahead.popleft() if ahead else next(source, "")):
+            self._number += 1
+            start, problem = self._number, ""
+            if '"' not in line:
+                cells = line.rstrip("\r\n").split(self._separator)
+            else:
+                cells, taken, problem = self._quoted(line)
+                self._number += taken
+                line += "".join(ahead.popleft() for _ in range(taken)) if taken else ""
+            if "'" in line:
+                cells = list(map(unguard, cells))
+            if _is_damaged(line):
+                problem = _BAD_BYTES
+            if cells[0].strip() or "".join(cells).strip():
+                yield Row(start, cells, problem)
+
+    def stretches(self, header: Row) -> Iterator[Batch | list[Row]]:
+        yield list(self.rows(header.line))
+        while lines := self._look_ahead():
+            first, last = self._number + 1, self._number + len(lines)
+            if columns := _plain_columns(lines, self._separator, header.cells):
+                self._ahead.clear()
+                self._number = last
+                yield Batch(range(first, last + 1), columns)
+            else:
+                yield list(self.rows(last))
+
+    def _look_ahead(self) -> list[str]:
+        ahead, size = self._ahead, 0
+        while len(ahead) < STRETCH and size < STRETCH_CHARACTERS:
+            if not (more := list(islice(self._source, min(STRETCH, 64)))):
+                break
+            ahead.extend(more)
+            size += sum(map(len, more))
+        return list(ahead)
+
+    def _quoted(self, line: str) -> tuple[list[str], int, str]:
+        """A row with quotes: its cells, how many more lines it takes, and its problem.
+
+        Lines that were looked at stay ahead, so that a stray quote costs one row and no more.
+        """
+        ahead = self._ahead
+
+        def following() -> Iterator[str]:
+            yield line
+            for index in range(LINES_IN_A_ROW.most - 1):
+                if index == len(ahead):
+                    ahead.extend(islice(self._source, 1))
+                if index < len(ahead):
+                    yield ahead[index]
+
+        reader = csv.reader(following(), delimiter=self._separator, strict=True)
+        try:
+            return next(reader), reader.line_num - 1, ""
+        except csv.Error:
+            cells = next(csv.reader([line.rstrip("\r\n")], delimiter=self._separator))
+            return cells, 0, _OPEN_QUOTE if line.count('"') % 2 else ""
 
 
-def _quoted(
-    line: str, ahead: deque[str], source: Iterator[str], separator: str
-) -> tuple[list[str], int, str]:
-    """A row with quotes: its cells, how many more lines it takes, and its problem.
+def _is_damaged(text: str) -> bool:
+    return "\ufffd" in text or "\0" in text
 
-    Lines that were looked at stay in `ahead`, so that a stray quote costs one row and no more.
-    """
 
-    def following() -> Iterator[str]:
-        yield line
-        for index in range(LINES_IN_A_ROW.most - 1):
-            if index == len(ahead):
-                ahead.extend(islice(source, 1))
-            if index < len(ahead):
-                yield ahead[index]
-
-    reader = csv.reader(following(), delimiter=separator, strict=True)
-    try:
-        return next(reader), reader.line_num - 1, ""
-    except csv.Error:
-        cells = next(csv.reader([line.rstrip("\r\n")], delimiter=separator))
-        return cells, 0, _OPEN_QUOTE if line.count('"') % 2 else ""
+def _plain_columns(lines: list[str], separator: str, header: list[str]) -> Sequence[Sequence[str]]:
+    """The columns of lines that are each a whole row as wide as the header. Otherwise none."""
+    text, width = separator.join(lines), len(header)
+    if _is_damaged(text):
+        return ()
+    columns: list[Sequence[str]]
+    if '"' in text:
+        try:
+            rows = list(csv.reader(lines, delimiter=separator, strict=True))
+        except csv.Error:
+            return ()
+        if len(rows) != len(lines) or set(map(len, rows)) != {width}:
+            return ()
+        columns = list(zip(*rows, strict=True))
+    elif set(map(str.count, lines, repeat(separator))) == {width - 1}:
+        cells = text.split(separator)
+        columns = [cells[at::width] for at in range(width)]
+        columns[-1] = list(map(str.rstrip, columns[-1], repeat("\r\n")))
+    else:
+        return ()
+    if "'" in text:
+        columns = [list(map(unguard, it)) if "'" in "".join(it) else it for it in columns]
+    repeats_header = all(name in column for name, column in zip(header, columns, strict=True))
+    filled = any(all(map(str.strip, column)) for column in columns)
+    return columns if filled and not repeats_header else ()

@@ -1,8 +1,9 @@
 """Rows of a workbook's sheets."""
 
 import datetime
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from functools import cache, partial
+from itertools import islice
 from typing import Any, BinaryIO
 
 from housemath._core.errors import InputError
@@ -12,6 +13,7 @@ from housemath._tables.rows import Kind, Layout, Row
 
 UNPACKED_BYTES = Limit("bytes in an unpacked workbook", 10**9, "Save the sheet as CSV.")
 
+_CELLS_AT_ONCE = 80_000
 # How a zip (xlsx, ods) and an older Excel file begin.
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _KINDS: dict[type, Kind] = {
@@ -50,8 +52,13 @@ def sheet_layouts(opened: Callable[[], BinaryIO], name: str) -> list[Layout]:
             book = calamine.CalamineWorkbook.from_filelike(file)
     except (calamine.CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
         raise unreadable(error) from error
+
+    def layout(title: str) -> Layout:
+        rows = partial(_rows, partial(loaded, title))
+        return Layout(None, title, rows, lambda header: _stretches(rows(), len(header.cells)))
+
     return [
-        Layout(None, sheet.name, partial(_rows, partial(loaded, sheet.name)))
+        layout(sheet.name)
         for sheet in book.sheets_metadata
         if sheet.visible == calamine.SheetVisibleEnum.Visible
         and sheet.typ == calamine.SheetTypeEnum.WorkSheet
@@ -64,6 +71,10 @@ def _rows(sheet: Callable[[], Any]) -> Generator[Row]:
         cells = list(map(_text, values))
         if "".join(cells).strip():
             yield Row(line, cells, "", tuple([_KINDS[type(value)] for value in values]))
+
+
+def _stretches(rows: Iterator[Row], width: int) -> Iterator[list[Row]]:
+    return iter(lambda: list(islice(rows, 1 + _CELLS_AT_ONCE // width)), [])
 
 
 def _text(value: object) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -12,6 +13,8 @@ from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Table
 from housemath._games import registry
 from housemath._games.model import Game
+from housemath._games.outcomes import Numeric
+from housemath._games.players import Charted
 from housemath._schemes.draws import Stream
 from housemath._schemes.scheme import Chained, read_nonce, read_seed
 from housemath._verify.rounds import needs_chain
@@ -32,10 +35,17 @@ class Replay(Result):
     _game: Game
 
     def __iter__(self) -> Iterator[tuple[int, Any]]:
-        game, sign = self._game, self._game.scheme.signer(self.server_seed)
-        for nonce in range(self.first, self.last + 1):
-            played = game.play(Stream(game.scheme, sign, self.client_seed, nonce))
-            yield nonce, game.outcome_of(played)
+        game, client = self._game, self.client_seed
+        scheme, sign = game.scheme, game.scheme.signer(self.server_seed)
+        nonces = range(self.first, self.last + 1)
+        if game.own or game.actions or not isinstance(game.outcome, Numeric):
+            for nonce in nonces:
+                yield nonce, game.outcome_of(game.play(Stream(scheme, sign, client, nonce)))
+            return
+        # The result alone is the outcome, and writing it out costs as much as playing the round.
+        rule, value, player = game.rule, lru_cache(2**15)(game.outcome.value), Charted(())
+        for nonce in nonces:
+            yield nonce, value(rule(Stream(scheme, sign, client, nonce), game.settings, player))
 
     def to_dict(self) -> dict[str, Any]:
         HELD_ROUNDS.check(self.last - self.first + 1)
@@ -44,8 +54,9 @@ class Replay(Result):
 
     def _rows(self) -> Rows:
         yield "nonce", "outcome"
+        text = self._game.outcome.text
         for nonce, outcome in self:
-            yield nonce, self._game.outcome.text(outcome)
+            yield nonce, outcome if isinstance(outcome, str) else text(outcome)
 
     def _view(self) -> Iterator[Block]:
         rows = [list(map(str, row)) for row in islice(self._rows(), 1, _SHOWN + 1)]

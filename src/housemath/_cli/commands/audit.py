@@ -6,7 +6,6 @@ from cyclopts import Parameter
 from housemath._audit import audit
 from housemath._cli.arguments import Settings, pairs
 from housemath._cli.output import WORDS_OR_CHART, ChartOutput
-from housemath._core.errors import Mismatch
 
 
 def command(
@@ -35,8 +34,8 @@ def command(
         sample: Audit a small history that comes with housemath.
         html: Write the whole report as one file, to send to the site's support.
     """
-    try:
-        result = audit(
+    return out.show_checked(
+        lambda: audit(
             *files,
             seeds=seeds,
             game=game,
@@ -47,6 +46,4 @@ def command(
             sample=sample,
             html=html,
         )
-    except Mismatch as mismatch:
-        result = mismatch.result
-    return out.show(result)
+    )

@@ -149,12 +149,20 @@ def keno(draws: Draws, settings: Any, player: Player) -> int:
     return pick_squares(draws, "number", 1, 40, 10)
 
 
-def plinko(draws: Draws, settings: Any, player: Player) -> int:
-    rights = 0
+def plinko_path(draws: Draws, settings: Any, player: Player) -> int:
+    """A leading 1, then a bit for each turn, so that many paths can be compared compiled."""
+    path = 1
     for _ in range(settings.rows):
         turn = one_of_n(draws, 2)
         draws.show("turns right", turn)
-        rights += turn
+        path = 2 * path + turn
+    return path
+
+
+def plinko(draws: Draws, settings: Any, player: Player) -> int:
+    path, rights = plinko_path(draws, settings, player), 0
+    for row in range(settings.rows):
+        rights += path >> row & 1
     return rights
 
 
