@@ -114,7 +114,7 @@ class Numerals:
         return without_noise(number)
 
     def bare_amounts(self, cells: Sequence[str]) -> Sequence[str] | None:
-        """A column with decimal points, if it holds only numbers that `amount` takes as they are."""
+        """A column with decimal points, if it holds only bare numbers with one reading."""
         if (numbers := plain_numbers(_PLAIN, cells)) is not None:
             return numbers
         marks = {self._given} if self._given else self._marks
