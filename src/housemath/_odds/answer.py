@@ -8,7 +8,7 @@ from housemath._core.result import Result
 from housemath._core.view import Block, Heading, facts
 from housemath._core.words import decimal_text, one_in, percent, plain
 from housemath._odds.formats import FORMATS, fair_prices, in_favour, small_odds
-from housemath._odds.reading import Reading
+from housemath._odds.values import Reading
 
 _MEANINGS = {
     "fractional": ("Fractional", "profit / stake"),

@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import islice, starmap
 from pathlib import Path
-from typing import Any, NamedTuple, overload
+from typing import Any, overload
 
 from housemath._core.errors import InputError, quoted
 from housemath._core.limits import Limit
@@ -26,7 +26,7 @@ from housemath._odds.saving import check_target, save
 from housemath._tables import Row, Table, fold, read_table
 
 FILE_BYTES = Limit("bytes in a table of odds", 5 * 10**8, "Split the file.")
-ROWS = Limit("rows in a table of odds", 5_000_000, "Split the file.")
+LINES = Limit("lines in a table of odds", 5_000_000, "Split the file.")
 
 _USUAL_NAMES = ["odds", "price", "probability", "chance", "cuota", "cuotas", "probabilidad"]
 _ADDED = ["probability", "in_favour", "decimal_odds", "read_as", "problem"]
@@ -34,7 +34,8 @@ _BATCH = 5000
 _ROWS_SHOWN, _PROBLEMS_SHOWN = 20, 1000
 
 
-class Converted(NamedTuple):
+@dataclass(frozen=True)
+class Converted:
     """A row's odds, or the problem that kept them from being read."""
 
     line: int
@@ -57,7 +58,7 @@ class ConvertedRows(Sequence[Converted]):
 
     def __iter__(self) -> Iterator[Converted]:
         for batch in self._batches:
-            yield from map(Converted._make, _unpacked(batch))
+            yield from starmap(Converted, _unpacked(batch))
 
     @overload
     def __getitem__(self, index: int) -> Converted: ...
@@ -67,7 +68,7 @@ class ConvertedRows(Sequence[Converted]):
         if isinstance(index, slice):
             return [self[place] for place in range(self._length)[index]]
         batch, place = divmod(range(self._length)[index], _BATCH)
-        return Converted._make(_unpacked(self._batches[batch])[place])
+        return Converted(*_unpacked(self._batches[batch])[place])
 
     def __repr__(self) -> str:
         return f"<{counted(self._length, 'row')}>"
@@ -92,13 +93,13 @@ class OddsTable(Result):
 
     def to_dict(self) -> dict[str, Any]:
         summary = Result.to_dict(replace(self, rows=()))
-        return summary | {"rows": [row._asdict() for row in self.rows]}
+        return summary | {"rows": [dict(vars(row)) for row in self.rows]}
 
     def _json(self) -> Iterator[str]:
         """`to_dict` as JSON, in pieces, so that a long table is never in memory whole."""
         yield json.dumps(replace(self, rows=()).to_dict()).removesuffix("]}")
         rows, comma = iter(self.rows), ""
-        while batch := [row._asdict() for row in islice(rows, _BATCH)]:
+        while batch := list(map(vars, islice(rows, _BATCH))):
             yield comma + json.dumps(batch)[1:-1]
             comma = ", "
         yield "]}\n"
@@ -110,9 +111,9 @@ class OddsTable(Result):
         source = iter(table)
         for converted in self.rows:
             row = next(source, None)
-            if row is None or (row.line, row.cells[table.columns["odds"]]) != converted[:2]:
+            line, text, chance, odds, format_, problem = vars(converted).values()
+            if row is None or (row.line, row.cells[table.columns["odds"]]) != (line, text):
                 raise InputError(f"{table.name} has changed since it was read. Convert it again.")
-            _, _, chance, odds, format_, problem = converted
             # A spreadsheet would turn 1:4 into a time.
             words = odds and odds.replace(":", " to ")
             decimal = float(f"{1 / chance:.15g}") if chance and chance < 1 else None
@@ -153,14 +154,15 @@ def convert_column(
     )
     place = table.columns[names[0]]
     table = replace(table, columns={"odds": place})
+    lines = _count_lines(file) if table.separator and file.is_file() else 0
     if out:
-        check_target(out, file)
+        check_target(out, file, lines)
     rows, batches = _converted(table, place, as_), []
     formats: Counter[str | None] = Counter()
     with progress("Converting") as advance:
         while batch := list(islice(rows, _BATCH)):
             formats.update(row[4] for row in batch)
-            ROWS.check(formats.total())
+            LINES.check(formats.total())
             batches.append(zlib.compress(marshal.dumps(batch), 1))
             advance(len(batch))
     if not batches:
@@ -177,6 +179,17 @@ def convert_column(
     if out:
         save(result._rows(), len(result.rows) + 1, out)
     return result
+
+
+def _count_lines(file: Path) -> int:
+    """Counted first, as converting that many would take minutes. A pipe cannot be."""
+    feeds = returns = 0
+    with file.open("rb") as data:
+        while block := data.read(2**20):
+            feeds += block.count(b"\n")
+            returns += 0 if feeds else block.count(b"\r")
+    LINES.check(feeds or returns)
+    return feeds or returns
 
 
 def _converted(table: Table, place: int, as_: str | None) -> Iterator[tuple[Any, ...]]:

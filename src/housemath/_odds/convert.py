@@ -8,7 +8,8 @@ from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.numbers import Number, read_number, read_rate
 from housemath._odds.answer import Odds, answer
 from housemath._odds.formats import FORMATS
-from housemath._odds.reading import Reading, read_as, read_odds, read_pair
+from housemath._odds.reading import read_odds
+from housemath._odds.values import Reading, read_as, read_pair
 
 if TYPE_CHECKING:
     from housemath._odds.column import OddsTable

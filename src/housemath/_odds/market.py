@@ -14,10 +14,13 @@ from housemath._core.words import percent, plain
 from housemath._odds.convert import read_format
 from housemath._odds.formats import FORMATS
 from housemath._odds.methods import METHODS
-from housemath._odds.reading import Reading, read_odds
+from housemath._odds.reading import read_odds
+from housemath._odds.values import Reading
 
-PRICES = Limit("prices in a market", 1000)
-LONGEST_ODDS = Limit("times that a price favours one side over the other", 10**9)
+PRICES = Limit("prices in a market", 1000, "Join the longest shots into one.")
+LONGEST_ODDS = Limit(
+    "stakes that a market's price wins, or risks to win one", 10**9, "Check the price."
+)
 
 
 @dataclass(frozen=True)

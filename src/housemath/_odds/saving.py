@@ -13,12 +13,12 @@ from housemath._core.spreadsheet import Rows, guard, write_csv
 from housemath._core.workbook import check_workbook_file, workbook
 
 _AS_CSV = "Write a .csv file instead."
-SHEET_ROWS = Limit("rows in a workbook that we write", 1_048_576, _AS_CSV)
-SHEET_COLUMNS = Limit("columns in a workbook that we write", 16_384, _AS_CSV)
-CELL_LENGTH = Limit("characters in a cell of a workbook that we write", 32_767, _AS_CSV)
+SHEET_ROWS = Limit("rows in a workbook from --out", 1_048_576, _AS_CSV)
+SHEET_COLUMNS = Limit("columns in a workbook from --out", 16_384, _AS_CSV)
+CELL_LENGTH = Limit("characters in a cell of a workbook from --out", 32_767, _AS_CSV)
 
 
-def check_target(out: Path, source: Path) -> None:
+def check_target(out: Path, source: Path, lines: int) -> None:
     """Refuse before the work what would fail after it."""
     if out.suffix.lower() not in (".csv", ".tsv", ".xlsx"):
         raise InputError(f"Cannot tell what to write to {out}. End it in .csv, .tsv or .xlsx.")
@@ -26,6 +26,7 @@ def check_target(out: Path, source: Path) -> None:
         raise InputError(f"{out} is the table being read. Give --out another name.")
     if out.suffix.lower() == ".xlsx":
         check_workbook_file(out)
+        SHEET_ROWS.check(lines)
 
 
 def save(rows: Rows, count: int, out: Path) -> None:
