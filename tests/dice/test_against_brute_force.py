@@ -183,7 +183,7 @@ def check(text, truth, rng):
     assert slack < 1e-3
     target = rng.choice(sorted(truth))
     result = dice(text, event=f">={target}")
-    table = result.distribution
+    table = result._table
     for value in truth.keys() | table.ways.keys():
         in_tail = table.tail and table.tail[0] <= value <= table.tail[1]
         ours = table.share(table.ways.get(value, 0))

@@ -72,7 +72,7 @@ def test_opposed_explosions_are_exact():
 @pytest.mark.parametrize("target", [-7, 0, 3])
 def test_closed_forms_lie_within_the_cut_table(text, target):
     result = dice(text, event=f">={target}")
-    table = result.distribution
+    table = result._table
     listed = table.share(sum(ways for value, ways in table.ways.items() if value >= target))
     assert listed <= result.chance.exact <= listed + result.unlisted.chance.exact
 

@@ -7,16 +7,16 @@ from importlib import import_module
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.limits import Limit
 from housemath._core.numbers import Number, read_count
-from housemath._dice.answer import DiceResult, Roll, answer
+from housemath._dice.answer import Dice, Roll, answer
 from housemath._dice.events import read_event
 from housemath._dice.grammar import DIALECTS, OURS, parser
 from housemath._dice.notation import DEPTH, Reader
 from housemath._dice.work import metered
 
-__all__ = ["DiceResult", "dice"]
+__all__ = ["Dice", "dice"]
 
-EXPRESSIONS = Limit("dice expressions side by side", 20, "Compare fewer at a time.")
-TRIES = Limit("tries of a dice event", 10**15, "Give a smaller --times.")
+EXPRESSIONS = Limit("rolls side by side", 20, "Compare fewer at a time.")
+TRIES = Limit("tries in --times", 10**15, "Give a smaller --times.")
 
 
 def dice(
@@ -28,7 +28,7 @@ def dice(
     versus: str | int | None = None,
     dialect: str | None = None,
     depth: Number | None = None,
-) -> DiceResult:
+) -> Dice:
     """The distribution of a roll, or of several side by side.
 
     `event` asks for a chance, `times` for the chance of it at least once in so many tries, and
@@ -38,6 +38,8 @@ def dice(
     Fraction(7, 432)
     """
     EXPRESSIONS.check(1 + len(more))
+    if any(part in ("+", "-", "*", "/") for part in more if isinstance(part, str)):
+        raise InputError("A roll was given in pieces. Put it in quotes, as in '2d6 + 3'.")
     spelling = OURS if dialect is None else DIALECTS[one_of(dialect, "dialect", DIALECTS)]
     tries = None if times is None else read_count(times, "the number of tries", least=1, most=TRIES)
     rounds = None if depth is None else read_count(depth, "the depth", most=DEPTH)

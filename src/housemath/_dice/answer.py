@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
@@ -22,6 +22,7 @@ from housemath._dice.evaluate import decide, distribution, evaluate
 from housemath._dice.events import read_event
 from housemath._dice.grammar import OPERATIONS
 from housemath._dice.notation import number_of
+from housemath._dice.outcomes import Outcome, Outcomes
 from housemath._dice.syntax import (
     Comparison,
     Condition,
@@ -36,7 +37,7 @@ from housemath._dice.syntax import (
 )
 from housemath._dice.work import metered
 
-Operand: TypeAlias = "DiceResult | int | float | Decimal | Fraction"
+Operand: TypeAlias = "Dice | int | float | Decimal | Fraction"
 # Past this size, the chance over many tries is worked in doubles.
 _EXACT_BITS = 100_000
 
@@ -71,9 +72,9 @@ class Unlisted:
     high: int | float | None
 
 
-def _operator(name: str, *, flipped: bool = False) -> Callable[[Any, Operand], "DiceResult"]:
-    def method(self: "DiceResult", other: Operand) -> "DiceResult":
-        if not isinstance(other, DiceResult | int | float | Decimal | Fraction):
+def _operator(name: str, *, flipped: bool = False) -> Callable[[Any, Operand], "Dice"]:
+    def method(self: "Dice", other: Operand) -> "Dice":
+        if not isinstance(other, Dice | int | float | Decimal | Fraction):
             return NotImplemented
         return _combined(name, other, self) if flipped else _combined(name, self, other)
 
@@ -81,7 +82,7 @@ def _operator(name: str, *, flipped: bool = False) -> Callable[[Any, Operand], "
 
 
 @dataclass(frozen=True, eq=False)
-class DiceResult(Result):
+class Dice(Result):
     """A roll's distribution. In arithmetic, each use of it is a new, independent roll.
 
     >>> from housemath import dice
@@ -102,11 +103,12 @@ class DiceResult(Result):
     times: int | None
     at_least_once: Figure | None
     versus: Versus | None
-    distribution: Distribution
+    distribution: Sequence[Outcome]
     unlisted: Unlisted | None
     _roll: Roll = field(repr=False)
+    _table: Distribution = field(repr=False)
     # With several expressions: the answer for each, of which the fields above repeat the first.
-    expressions: tuple["DiceResult", ...] = ()
+    expressions: tuple["Dice", ...] = ()
     seconds: float = 0
 
     __add__, __radd__ = _operator("+"), _operator("+", flipped=True)
@@ -117,29 +119,29 @@ class DiceResult(Result):
     __mod__, __rmod__ = _operator("%"), _operator("%", flipped=True)
     __lt__, __le__, __gt__, __ge__ = map(_operator, ("<", "<=", ">", ">="))
 
-    def __neg__(self) -> "DiceResult":
+    def __neg__(self) -> "Dice":
         return _derived("-({})", lambda node: Operation("-", (node,)), self)
 
-    def __abs__(self) -> "DiceResult":
+    def __abs__(self) -> "Dice":
         return _derived("abs({})", lambda node: Operation("abs", (node,)), self)
 
     def __eq__(self, other: object) -> bool:
         """Whether two results have the same distribution. For a tie, see `equals`."""
         if isinstance(other, int | float | Decimal | Fraction):
             raise TypeError(f"A roll is no single number. For the chance, use .equals({other}).")
-        return isinstance(other, DiceResult) and self.distribution == other.distribution
+        return isinstance(other, Dice) and self._table == other._table
 
     def __hash__(self) -> int:
-        return hash(self.distribution)
+        return hash(self._table)
 
     def __bool__(self) -> bool:
         raise TypeError("A roll is neither true nor false. Read a comparison's .chance instead.")
 
-    def equals(self, other: Operand) -> "DiceResult":
+    def equals(self, other: Operand) -> "Dice":
         """The comparison that holds when the two come to the same."""
         return _combined("==", self, other)
 
-    def map(self, function: Callable[[Any], Number | bool]) -> "DiceResult":
+    def map(self, function: Callable[[Any], Number | bool]) -> "Dice":
         """The distribution of a function of the total, which must return a number or a bool."""
 
         def exact(value: Value) -> Value:
@@ -166,7 +168,7 @@ class DiceResult(Result):
 
 def answer(
     roll: Roll, event: Condition | None = None, times: int | None = None, rival: Roll | None = None
-) -> DiceResult:
+) -> Dice:
     start = time.perf_counter()
     asked = reading.condition(event) if event else None
     with metered():
@@ -184,7 +186,7 @@ def answer(
     lost = None if table.moments else table.lost / table.total
     variance = max(Fraction(0), square - mean * mean)
     low, high = table.span  # Where a tail sets an end, that is only a bound.
-    return DiceResult(
+    return Dice(
         expression=roll.text,
         reading=reading.sentence(roll.node),
         notes=(*roll.notes, *(rival.notes if rival else ())),
@@ -198,9 +200,10 @@ def answer(
         times=times,
         at_least_once=_at_least_once(chance, times) if chance and times is not None else None,
         versus=versus,
-        distribution=table,
+        distribution=Outcomes(table),
         unlisted=_unlisted(table),
         _roll=roll,
+        _table=table,
         seconds=time.perf_counter() - start,
     )
 
@@ -214,7 +217,7 @@ def _yes_or_no(node: Node, table: Distribution) -> bool:
 
 def _chance(node: Node, table: Distribution, event: Condition, digits: int) -> Figure:
     verdict = decide(table, lambda more: evaluate(node, more), event, digits)
-    return verdict.figure(verdict.ways.get(1, 0), sure=False)
+    return Figure.of(verdict.share(verdict.ways.get(1, 0)), lost=verdict.lost / verdict.total)
 
 
 def _versus(node: Node, rival: Roll) -> Versus:
@@ -250,7 +253,7 @@ def _shown(bound: Value | float) -> int | float | None:
 def _unlisted(table: Distribution) -> Unlisted | None:
     if not table.tail:
         return None
-    return Unlisted(table.figure(table.lost, sure=True), *map(_shown, table.tail))
+    return Unlisted(Figure.of(table.share(table.lost)), *map(_shown, table.tail))
 
 
 def _settled(roll: Roll, table: Distribution) -> Roll:
@@ -259,14 +262,14 @@ def _settled(roll: Roll, table: Distribution) -> Roll:
 
 
 def _operand(value: Operand) -> Roll:
-    if not isinstance(value, DiceResult):
+    if not isinstance(value, Dice):
         return Roll(str(number := number_of(value)), Constant(number))
     if value.expressions:
         raise InputError("This result holds several rolls. Pick one, as in result.expressions[0].")
-    return _settled(value._roll, value.distribution)
+    return _settled(value._roll, value._table)
 
 
-def _derived(form: str, build: Callable[..., Node], *operands: Operand) -> DiceResult:
+def _derived(form: str, build: Callable[..., Node], *operands: Operand) -> Dice:
     rolls = [_operand(operand) for operand in operands]
     links = 1 + max(roll.links for roll in rolls)
     OPERATIONS.check(links)
@@ -276,7 +279,7 @@ def _derived(form: str, build: Callable[..., Node], *operands: Operand) -> DiceR
     return answer(Roll(form.format(*texts), build(*(roll.node for roll in rolls)), links=links))
 
 
-def _combined(name: str, left: Operand, right: Operand) -> DiceResult:
+def _combined(name: str, left: Operand, right: Operand) -> Dice:
     if name[0] in "<>=":
         return _derived(f"({{}}){name}({{}})", lambda a, b: Comparison(name, a, b), left, right)
     return _derived(f"{{}}{name}{{}}", lambda a, b: Operation(name, (a, b)), left, right)

@@ -21,9 +21,9 @@ from housemath._dice.distribution import (
     slowness,
     whole,
 )
-from housemath._dice.work import spend
+from housemath._dice.work import product_steps, spend
 
-VALUE_DIGITS = Limit("digits in a value of a dice expression", 30, "Use smaller numbers.")
+VALUE_DIGITS = Limit("digits in a roll's numbers and totals", 30, "Use smaller numbers.")
 
 # Each of these never falls as its argument rises.
 ROUNDINGS: dict[str, Callable[[Value], Value]] = {
@@ -122,7 +122,8 @@ def _paired(
     spans: Callable[[Span, Span], Span],
     moments: Moments | None = None,
 ) -> Distribution:
-    spend(2 * len(left) * len(right) * max(slowness(left.ways), slowness(right.ways)))
+    each = max(slowness(left.ways), slowness(right.ways)) + product_steps(left.total, right.total)
+    spend(len(left) * len(right) * each)
     ways: dict[Value, int] = defaultdict(int)
     for a, these in left.ways.items():
         for b, those in right.ways.items():

@@ -4,19 +4,17 @@ A tail is a known share of the rolls, of which only the range is known. Every op
 that range along, so a chance is exact whenever the whole range falls on one side of the question.
 """
 
+import itertools
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, reduce
 from typing import Any, TypeAlias
 
-from housemath._core.figure import Figure
-from housemath._core.progress import progress
 from housemath._dice import series
 from housemath._dice.series import Series
-from housemath._dice.work import ENDLESS_DIE, TOTALS, book_table, spend
+from housemath._dice.work import TOTALS, book_table, product_steps, spend
 
 Value: TypeAlias = int | Fraction
 Bound: TypeAlias = int | Fraction | float
@@ -26,13 +24,6 @@ Part: TypeAlias = tuple[Fraction, "Distribution"]
 
 ANYWHERE: Span = (-math.inf, math.inf)
 FEW = 8  # A sum of more endless rolls than this is cut where its tail starts.
-
-
-@dataclass(frozen=True)
-class Outcome:
-    value: int | float
-    chance: Figure
-    at_least: Figure
 
 
 class Distribution:
@@ -46,10 +37,10 @@ class Distribution:
         moments: Moments | None = None,
         form: Series | None = None,
     ) -> None:
-        spend(20 + len(ways))
         TOTALS.check(len(ways))
         known = sum(ways.values())
         self.total = total or known
+        spend(20 + len(ways) * (1 + self.total.bit_length() / 5000))
         self.lost = self.total - known
         if self.lost and tail[0] == tail[1]:
             value = whole(Fraction(tail[0]))
@@ -82,20 +73,16 @@ class Distribution:
         return self._form if self.lost else series.finite(self.ways, self.total)
 
     @cached_property
-    def _key(self) -> object:
-        ways = frozenset(self.reduced().ways.items())
-        return ways, self.tail, self.share(self.lost), self._moments if self.lost else None
+    def _outline(self) -> tuple[object, ...]:
+        """What equal rolls share, however their ways are scaled. It is quick to make."""
+        first = next(iter(self.ways.values()), 0) / self.total
+        return frozenset(self.ways), first, self.tail, self._moments if self.lost else None
 
     def share(self, ways: int) -> Fraction:
         return Fraction(ways, self.total)
 
-    def figure(self, ways: int, *, sure: bool) -> Figure:
-        """A chance. Unless it is `sure`, some of the tail may belong to it."""
-        if sure or not self.lost:
-            return Figure.of(self.share(ways))
-        return Figure.of(ways / self.total, lost=self.lost / self.total)
-
     def reduced(self) -> "Distribution":
+        spend(len(self) * self.total.bit_length() / 1000)
         common = math.gcd(self.total, *self.ways.values())
         if common == 1:
             return self
@@ -116,37 +103,19 @@ class Distribution:
         above = self.lost + sum(ways for value, ways in self.ways.items() if value >= self.tail[0])
         return self.tail[0] > self.span[0] and above**4 <= self.lost * self.total**3
 
-    def __iter__(self) -> Iterator[Outcome]:
-        low, high = self.tail or (math.inf, math.inf)
-        left = self.total - self.lost
-        for value, ways in self._watched():
-            chance = self.figure(ways, sure=not low <= value <= high)
-            above = left + (self.lost if value <= low else 0)
-            at_least = self.figure(above, sure=not low < value <= high)
-            yield Outcome(value if isinstance(value, int) else float(value), chance, at_least)
-            left -= ways
-
-    def _watched(self) -> Iterator[tuple[Value, int]]:
-        """Each value and its ways, with progress where reducing their fractions takes seconds."""
-        if len(self) * self.total.bit_length() < 3 * 10**7:
-            yield from self.ways.items()
-            return
-        with progress("Listing totals", len(self)) as advance:
-            for row in self.ways.items():
-                yield row
-                advance(1)
-
     def __len__(self) -> int:
         return len(self.ways)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Distribution) and self._key == other._key
+        if not isinstance(other, Distribution) or self._outline != other._outline:
+            return False
+        if self.total == other.total:
+            return self.ways == other.ways
+        mine, theirs = Fraction(self.total, other.total).as_integer_ratio()
+        return all(ways * theirs == other.ways[value] * mine for value, ways in self.ways.items())
 
     def __hash__(self) -> int:
-        return hash(self._key)
-
-    def __repr__(self) -> str:
-        return f"<{len(self)} values from {self.span[0]} to {self.span[1]}>"
+        return hash(self._outline[:3])
 
 
 def whole(value: Value) -> Value:
@@ -176,8 +145,12 @@ def mix(parts: Iterable[Part]) -> Distribution:
         parts.append((Fraction(rest), somewhere()))
     if len(parts) == 1:
         return parts[0][1]
-    total = math.lcm(*(chance.denominator * roll.total for chance, roll in parts))
-    spend(sum(15 + len(roll) for _, roll in parts) * (1 + total.bit_length() / 1000))
+    totals = [chance.denominator * roll.total for chance, roll in parts]
+    spend(sum(product_steps(total, total) * 4 for total in totals))
+    total = math.lcm(*totals)
+    spend(
+        sum((15 + len(roll)) * product_steps(total // roll.total, roll.total) for _, roll in parts)
+    )
     ways: dict[Value, int] = defaultdict(int)
     for chance, roll in parts:
         scale = total // (chance.denominator * roll.total) * chance.numerator
@@ -190,6 +163,14 @@ def mix(parts: Iterable[Part]) -> Distribution:
     if all(roll.form for _, roll in parts if roll.tail):
         form = series.mixture((chance, roll.form) for chance, roll in parts)
     return Distribution(ways, total, hull(tails), _mixed_moments(parts), form)
+
+
+def pooled(parts: Sequence[Part]) -> Part:
+    """The chance of any of some parts, and the roll given that it is one of them."""
+    chance = sum((share for share, _ in parts), Fraction(0))
+    if not chance or all(roll is ZERO for _, roll in parts):
+        return chance, ZERO
+    return chance, mix((share / chance, roll) for share, roll in parts)
 
 
 def _mixed_moments(parts: Sequence[Part]) -> Moments | None:
@@ -205,7 +186,7 @@ def split(
     roll: Distribution, test: Callable[[Bound, Bound], bool | None]
 ) -> dict[bool | None, Part]:
     """The rolls that pass a test, those that fail, and (None) a tail that could do either."""
-    spend(4 * len(roll))
+    spend(4 * len(roll) + 8 * product_steps(roll.total, roll.total))
     sides: dict[bool | None, dict[Value, int]] = defaultdict(dict)
     for value, ways in roll.ways.items():
         sides[test(value, value)][value] = ways
@@ -251,10 +232,14 @@ def repeat(roll: Distribution, times: int) -> Distribution:
     step = _step(roll.ways)
     if not roll.tail and (length := _length(roll.ways, step)) <= len(roll) * times * 4:
         roll = roll.reduced()
-        book_table((length - 1) * times + 1, math.log2(roll.total) * times)
-        start = next(iter(roll.ways))
+        start, fair = next(iter(roll.ways)), roll.total == len(roll) == length
+        digits = book_table((length - 1) * times + 1, math.log2(roll.total) * times, passes=0)
+        if fair:
+            spend(digits / 1000)
+            return Distribution(_spaced(_fair_sums(times, length), start * times, step))
+        spend(0, whole=digits / 70)
         power = polynomial(roll.ways, start, step) ** times
-        return Distribution(terms(power, start * times, step), roll.total**times)
+        return Distribution(terms(power, start * times, step))
     if times > FEW and roll.can_cut():
         return _cut_power(roll, times)
     result = roll
@@ -262,6 +247,22 @@ def repeat(roll: Distribution, times: int) -> Distribution:
         for other in (result, roll) if bit == "1" else (result,):
             result = add(result, other)
     return result
+
+
+def _fair_sums(dice: int, sides: int) -> list[int]:
+    """The ways to each sum of fair dice, from the least up.
+
+    They are the terms of P = ((1 - x^sides) / (1 - x))^dice, and P'/P gives each from three others.
+
+    >>> _fair_sums(2, 3), _fair_sums(3, 2)
+    ([1, 2, 3, 2, 1], [1, 3, 3, 1])
+    """
+    top, ways = dice * (sides - 1), [0] * sides + [1]
+    for k in range(1, top // 2 + 1):
+        near = (dice + k - 1) * ways[-1] + (k - sides - dice * sides) * ways[-sides]
+        ways.append((near + (top + sides + 1 - k) * ways[-sides - 1]) // k)
+    rising = ways[sides:]
+    return rising + rising[: (top + 1) // 2][::-1]
 
 
 def _cut_power(roll: Distribution, times: int) -> Distribution:
@@ -275,7 +276,8 @@ def _cut_power(roll: Distribution, times: int) -> Distribution:
     length = math.ceil((floor - start) / step)
     # The terms share one denominator: that of the rarest roll, with the other dice at their least.
     bits = math.log2(roll.total) + times * math.log2(roll.share(roll.ways[start]).denominator)
-    book_table(length, bits, passes=2 * times.bit_length())
+    digits = book_table(length, bits, passes=0)
+    spend(0, whole=digits * times.bit_length() / 100)
     power = each = fmpq_poly(polynomial(roll.ways, start, step), roll.total)
     for bit in bin(times)[3:]:
         for other in (power, each) if bit == "1" else (power,):
@@ -306,18 +308,34 @@ def run(each: Distribution, again: Fraction, digits: int) -> Distribution:
     again = again * share / (1 - again * (1 - share))
     rarity = math.log10(again.denominator) - math.log10(again.numerator)
     longest = max(2, math.ceil(digits / max(rarity, 1e-18)))
-    totals = longest * max(1, len(each) - 1)
-    ENDLESS_DIE.check(book_table(totals, longest * math.log2(again.denominator)))
     low, high = each.span
-    tail = (low * longest if low >= 0 else -math.inf, high * longest if high <= 0 else math.inf)
-    rare = again**longest
-    cut = mix([(1 - rare, _short_run(each, again, longest)), (rare, somewhere(tail))]).reduced()
+    # The tail has the longest runs, and those with a roll in a tail of its own.
+    least, most = hull([low * longest, high * longest, *(each.tail or ())])
+    tail = (least if low >= 0 else -math.inf, most if high <= 0 else math.inf)
+    ways, total = _short_runs(each, again, longest)
     moments = None
     if each.moments:
         count = again / (1 - again)
         mean, square = each.moments
         moments = count * mean, count * square + 2 * (count * mean) ** 2
-    return Distribution(cut.ways, cut.total, tail, moments, series.geometric(each.form, again))
+    return Distribution(ways, total, tail, moments, series.geometric(each.form, again))
+
+
+def _short_runs(each: Distribution, again: Fraction, limit: int) -> tuple[dict[Value, int], int]:
+    """The ways to each sum of the runs of fewer than `limit` rolls, and the ways of all runs."""
+    step, sign = _step({0: 1, **each.ways}), -1 if each.span[1] <= 0 else 1
+    ways = {sign * value: count for value, count in each.ways.items()}
+    if each.tail or min(ways) < 0 or max(ways) // step > 50 * len(ways):
+        book_table(limit * max(1, len(ways) - 1), limit * math.log2(again.denominator))
+        rare = again**limit
+        cut = mix([(1 - rare, _short_run(each, again, limit)), (rare, somewhere())]).reduced()
+        return cut.ways, cut.total
+    # Where sums lie close together, they are the terms of a geometric series in one polynomial.
+    top, bottom = (again / each.total).as_integer_ratio()
+    book_table(max(ways) // step * limit, limit * math.log2(bottom), passes=4)
+    roll = polynomial(ways, 0, step) * top
+    runs = (bottom**limit - roll**limit) // (bottom - roll) * (again.denominator - again.numerator)
+    return terms(runs, 0, sign * step), again.denominator * bottom ** (limit - 1)
 
 
 def _short_run(each: Distribution, again: Fraction, limit: int) -> Distribution:
@@ -344,12 +362,19 @@ def polynomial(ways: Mapping[Value, int], start: Value, step: Value = 1) -> Any:
 
 
 def terms(poly: Any, start: Value, step: Value = 1) -> dict[Value, int]:
-    return {whole(start + i * step): int(ways) for i, ways in enumerate(poly.coeffs()) if ways}
+    return _spaced(map(int, poly.coeffs()), start, step)
+
+
+def _spaced(ways: Iterable[int], start: Value, step: Value) -> dict[Value, int]:
+    values: Iterable[Value] = itertools.count(start, step)
+    if slowness([start, step]) > 1:
+        values = map(whole, values)
+    return {value: count for value, count in zip(values, ways, strict=False) if count}
 
 
 def _step(*tables: Mapping[Value, int]) -> Value:
     """The widest even spacing that fits the values of every table."""
-    gaps = [value - next(iter(table)) for table in tables for value in table]
+    gaps = {b - a for table in tables for a, b in itertools.pairwise(table)}
     top = math.gcd(*(gap.numerator for gap in gaps)) or 1
     return whole(Fraction(top, math.lcm(*(gap.denominator for gap in gaps))))
 
@@ -360,16 +385,14 @@ def _length(ways: Mapping[Value, int], step: Value) -> int:
 
 def _convolve(one: Distribution, other: Distribution) -> dict[Value, int]:
     left, right = one.ways, other.ways
-    sizes = one.total.bit_length(), other.total.bit_length()
     pairs = len(left) * len(right)
     if pairs > 4 * (len(left) + len(right)):
         step = _step(left, right)
         if (length := _length(left, step) + _length(right, step) - 1) < pairs:
-            book_table(length, sum(sizes), passes=8)
+            book_table(length, one.total.bit_length() + other.total.bit_length(), passes=5)
             a, b = next(iter(left)), next(iter(right))
             return terms(polynomial(left, a, step) * polynomial(right, b, step), a + b, step)
-    each = 1 + sum(sizes) / 1000 + math.prod(sizes) / 500_000
-    spend(pairs * each * max(slowness(left), slowness(right)))
+    spend(pairs * product_steps(one.total, other.total) * max(slowness(left), slowness(right)))
     ways: dict[Value, int] = defaultdict(int)
     for a, these in left.items():
         for b, those in right.items():

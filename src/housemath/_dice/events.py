@@ -9,7 +9,7 @@ from housemath._dice.grammar import plain_text
 from housemath._dice.notation import number_of, sign_and_number
 from housemath._dice.syntax import Condition, Joined, Test
 
-EVENT_LENGTH = Limit("characters in a dice event", 100, "Use a range, as in 8..12.")
+EVENT_LENGTH = Limit("characters in a roll's --event", 100, "Use a range, as in 8..12.")
 
 _EVENT_WORDS = {
     r"at least": ">=",

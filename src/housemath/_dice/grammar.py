@@ -13,9 +13,9 @@ from housemath._core.numbers import tidy
 if TYPE_CHECKING:
     from lark import Lark, ParseTree
 
-LENGTH = Limit("characters in a dice expression", 5_000, "Shorten it.")
-BRACKETS = Limit("nested brackets in a dice expression", 30, "Remove some.")
-OPERATIONS = Limit("chained operations in a dice expression", 150, "Write d6+d6+d6 as 3d6.")
+LENGTH = Limit("characters in a roll", 5_000, "Shorten it.")
+BRACKETS = Limit("nested brackets in a roll", 30, "Remove some.")
+OPERATIONS = Limit("chained operations in a roll", 150, "Write d6+d6+d6 as 3d6.")
 
 
 @dataclass(frozen=True)

@@ -22,8 +22,8 @@ class Kind(NamedTuple):
 Hand: TypeAlias = frozenset[tuple[Kind, int]]
 # Where the chances add up to less than 1, the rest was cut off.
 Hands: TypeAlias = dict[Hand, Fraction]
-Dice: TypeAlias = list[tuple[Kind, int]]
-Fates: TypeAlias = Iterator[tuple[Fraction, Dice]]
+Held: TypeAlias = list[tuple[Kind, int]]
+Fates: TypeAlias = Iterator[tuple[Fraction, Held]]
 
 CERTAIN = Fraction(1)
 
@@ -33,7 +33,7 @@ def hand_of(dice: Iterable[tuple[Kind, int]]) -> Hand:
     for kind, number in dice:
         if number:
             counts[kind] += number
-    spend(40 + 12 * len(counts))
+    spend(40 + 20 * len(counts))
     return frozenset(counts.items())
 
 
@@ -49,20 +49,24 @@ def endless(hand: Hand) -> bool:
 def binomial(tries: int, chance: Fraction) -> Iterator[tuple[int, Fraction]]:
     """Each number of hits, with its chance."""
     for hits in range(tries + 1) if 0 < chance < 1 else [tries if chance else 0]:
-        spend(30 + tries / 4)
+        spend(_power_steps(chance, tries))
         yield hits, math.comb(tries, hits) * chance**hits * (1 - chance) ** (tries - hits)
 
 
 def run_length(runs: int, again: Fraction, length: int) -> Fraction:
     """The chance that some runs hold `length` dice between them."""
-    spend(30 + (runs + length) / 4)
+    spend(_power_steps(again, runs + length))
     return math.comb(runs + length - 1, length) * again**length * (1 - again) ** runs
+
+
+def _power_steps(chance: Fraction, power: int) -> float:
+    return 50 + (power * chance.denominator.bit_length() / 200) ** 2
 
 
 def replaced(hands: Hands, fates: Callable[[Kind, int], Fates]) -> Hands:
     """The hands after the dice of each kind have met one of their fates."""
     after: Hands = defaultdict(Fraction)
-    known: dict[tuple[Kind, int], list[tuple[Fraction, Dice]]] = {}
+    known: dict[tuple[Kind, int], list[tuple[Fraction, Held]]] = {}
     for hand, chance in hands.items():
         partial: Hands = {frozenset(): chance}
         for dice in hand:

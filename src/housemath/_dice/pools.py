@@ -1,8 +1,10 @@
 """The result of a pool: its modifiers in the order written, then its sum or its count."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import cache, reduce
 from itertools import groupby, pairwise
 from typing import Any, TypeAlias
@@ -14,11 +16,13 @@ from housemath._dice.distribution import (
     FEW,
     ZERO,
     Distribution,
+    Part,
     add,
     constant,
     hull,
     mix,
     polynomial,
+    pooled,
     repeat,
     run,
     slowness,
@@ -28,7 +32,7 @@ from housemath._dice.distribution import (
 from housemath._dice.hands import CERTAIN, Hand, Hands, Kind, endless, hand_of, modified, size
 from housemath._dice.single import Rules
 from housemath._dice.syntax import Modifier, Select
-from housemath._dice.work import ENDLESS_SUM, book_table, spend
+from housemath._dice.work import book_table, spend
 
 Faces: TypeAlias = Sequence[tuple[Any, int]]  # Each face's score and weight, in rank order.
 
@@ -62,12 +66,26 @@ def result(
                 hands = modified(hands, step, rules)
     roll = _alike(hands, selects, worth)
     if roll is None:
-        roll = mix(
-            (chance, reduce(add, (total(*held) for held in hand), score))
-            for chance, score, hand in ranks.scores(hands, selects, worth)
-        )
+        roll = _totalled(ranks.scores(hands, selects, worth), total)
     as_shown = rules.count is None and last == len(modifiers)
     return _with_closed_form(roll, hands, selects) if as_shown and roll.tail else roll
+
+
+def _totalled(
+    endings: Iterable[tuple[Fraction, Distribution, Hand]],
+    total: Callable[[Kind, int], Distribution],
+) -> Distribution:
+    """Adds each ending's dice to its score. Runs are dear, so endings that share them mix first."""
+
+    def with_dice(score: Distribution, hand: Hand) -> Distribution:
+        return reduce(add, (total(*held) for held in hand), score)
+
+    by_runs: dict[Hand, list[Part]] = defaultdict(list)
+    for chance, score, hand in endings:
+        runs = frozenset(held for held in hand if held[0].again)
+        by_runs[runs].append((chance, with_dice(score, hand - runs)))
+    mixed = {runs: pooled(parts) for runs, parts in by_runs.items()}
+    return mix((chance, with_dice(score, runs)) for runs, (chance, score) in mixed.items())
 
 
 def _sum(
@@ -82,7 +100,7 @@ def _sum(
         listed = each.tail[0] - each.span[0]
         stretch = 1 + (number * (mean - each.span[0]) + spread) / listed
         digits = math.ceil(rules.digits * stretch)
-        ENDLESS_SUM.check(len(each) * stretch * (digits + number * math.log10(die.total)))
+        spend(0, whole=len(each) * stretch * (digits + number * math.log10(die.total)) / 8)
         each = replace(rules, digits=digits).worth(die, modifiers)
     return repeat(each, number)
 
@@ -130,7 +148,7 @@ def _kept(faces: Faces, number: int, skip: int, keep: int) -> Distribution:
     start, scale = min(values), math.lcm(*(score.total for score, _ in faces))
     sides = sum(weight for _, weight in faces)
     bits = number * math.log2(sides) + keep * math.log2(scale)
-    digits = book_table(int(max(values) - start) * keep + 1, bits)
+    digits = book_table(int(max(values) - start) * keep + 1, bits, passes=0)
     # A stretch of equal faces times 1 - x has two terms, and multiplying by it is then two shifts.
     even = len(values) == len(faces) >= 20 and all(
         a[1] == b[1] and abs(a[0].span[0] - b[0].span[0]) == 1 for a, b in pairwise(faces)
@@ -140,7 +158,7 @@ def _kept(faces: Faces, number: int, skip: int, keep: int) -> Distribution:
     else:
         passes = len(faces) * keep
         cost = 1 + bits / 1000 if even else 0.5 if len(values) < 8 else 8  # As measured, per digit.
-    spend(passes * (10 + bits / 1000), ranking=digits * passes * cost)
+    spend(passes * (10 + bits / 1000), whole=digits * passes * cost / 7000)
     scores = [(polynomial(score.ways, start) * (scale // score.total), n) for score, n in faces]
     with progress("Counting", len(faces)) as advance:
         if skip:

@@ -18,17 +18,17 @@ from housemath._dice.distribution import (
     Part,
     add,
     constant,
-    mix,
+    pooled,
     repeat,
     somewhere,
     split,
 )
 from housemath._dice.hands import (
     CERTAIN,
-    Dice,
     Fates,
     Hand,
     Hands,
+    Held,
     Kind,
     binomial,
     endless,
@@ -147,8 +147,7 @@ class _Dealer:
         while waiting:
             spend(len(waiting) / 4)
             for state, parts in waiting.pop(min(waiting)).items():
-                chance = sum((share for share, _ in parts), Fraction(0))
-                score = mix((share / chance, roll) for share, roll in parts) if self.worth else ZERO
+                chance, score = pooled(parts)
                 if _settled(state):
                     yield chance, score, hand_of([*state.kept, *state.hand])
                     continue
@@ -197,7 +196,7 @@ class _Dealer:
 
     def _showings(
         self, kind: Kind, number: int, state: State
-    ) -> Iterator[tuple[Fraction, int, Dice]]:
+    ) -> Iterator[tuple[Fraction, int, Held]]:
         """The chance that so many dice show the next face, and the dice that then remain."""
         _, chance, rest = self.peel(kind)
         enough, left = state.skip + state.take, CERTAIN

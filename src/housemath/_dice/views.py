@@ -3,21 +3,20 @@
 import math
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from housemath._core.chart import Chart, category, chart, quantity
-from housemath._core.figure import Figure
 from housemath._core.spreadsheet import Rows
-from housemath._core.view import Block, Table, bar, facts
-from housemath._core.words import basis, counted, percent, plain
+from housemath._core.view import Block, Table, bar, facts, number_fact, share_fact
+from housemath._core.words import counted, percent, plain
 from housemath._dice.distribution import Distribution, Value
 
 if TYPE_CHECKING:
-    from housemath._dice.answer import DiceResult
+    from housemath._dice.answer import Dice
 
-Results: TypeAlias = Sequence["DiceResult"]
+Results: TypeAlias = Sequence["Dice"]
 Band: TypeAlias = tuple[Value, Value]
 
 _MOST_ROWS, _MOST_MARKS = 120, 600
@@ -33,7 +32,7 @@ def blocks(results: Results) -> list[Block]:
     shown += [_summary(results), *_chances(results)]
     for result in results:
         if left := result.unlisted:
-            clean = left.low is not None and left.low > max(result.distribution.ways)
+            clean = left.low is not None and left.low > max(result._table.ways)
             rolls = f"Totals from {left.low:,} up" if clean else "The longest explosions"
             shown.append(
                 f"{result.expression}: {rolls} were not counted one by one. They have "
@@ -42,32 +41,28 @@ def blocks(results: Results) -> list[Block]:
     return shown
 
 
-def _figures(result: "DiceResult") -> Iterator[tuple[str, Figure | None, Callable[[Figure], str]]]:
-    yield f"Chance of {result.event}", result.chance, percent
-    yield (
-        f"At least once in {counted(result.times or 0, 'try', 'tries')}",
-        result.at_least_once,
-        percent,
-    )
-    if versus := result.versus:
-        yield f"Beats {versus.expression}", versus.win, percent
-        yield "Ties", versus.tie, percent
-        yield "Loses", versus.lose, percent
-    yield "Mean", result.mean, plain
-    yield "Standard deviation", result.sd, plain
+def _facts(result: "Dice") -> list[tuple[str, str, str]]:
+    tries, versus = counted(result.times or 0, "try", "tries"), result.versus
+    rows = [
+        share_fact(f"Chance of {result.event}", result.chance),
+        share_fact(f"Chance of it at least once in {tries}", result.at_least_once),
+        versus and share_fact(f"Chance of beating {versus.expression}", versus.win),
+        versus and share_fact("Chance of a tie", versus.tie),
+        versus and share_fact("Chance of losing", versus.lose),
+        number_fact("Mean total", result.mean),
+        ("Median total", plain(result.median), ""),
+        number_fact("Swing (standard deviation)", result.sd),
+    ]
+    return [row for row in rows if row]
 
 
 def _summary(results: Results) -> Table:
     if len(results) == 1:
-        known = _figures(results[0])
-        rows = [(label, write(figure), basis(figure)) for label, figure, write in known if figure]
-        return facts(*rows, ("Median", plain(results[0].median)))
+        return facts(*_facts(results[0]))
     cells: dict[str, list[str]] = defaultdict(lambda: [""] * len(results))
     for column, result in enumerate(results):
-        for label, figure, write in _figures(result):
-            if figure:
-                cells[label][column] = write(figure)
-    cells["Median"] = [plain(result.median) for result in results]
+        for label, value, _ in _facts(result):
+            cells[label][column] = value
     header = ["", *(result.expression for result in results)]
     return Table(header, [[label, *row] for label, row in cells.items()])
 
@@ -86,7 +81,7 @@ def _likely(table: Distribution) -> list[Value]:
 
 def _bands(results: Results, most: int) -> list[Band]:
     """One band for each likely value, or even bands where those are too many."""
-    values = sorted({value for result in results for value in _likely(result.distribution)})
+    values = sorted({value for result in results for value in _likely(result._table)})
     if len(values) <= most:
         return [(value, value) for value in values]
     each = math.ceil(len(values) / most * 2)
@@ -109,7 +104,7 @@ def _shares(table: Distribution, bands: Sequence[Band]) -> list[tuple[int, int]]
 
 def _chances(results: Results) -> Iterator[Block]:
     bands = _bands(results, _MOST_ROWS)
-    tables = [result.distribution for result in results]
+    tables = [result._table for result in results]
     shares = [_shares(table, bands) for table in tables]
     peak = max(n / table.total for table, row in zip(tables, shares, strict=True) for n, _ in row)
     columns = [[plain(low) + (f" to {plain(high)}" if high != low else "") for low, high in bands]]
@@ -139,7 +134,7 @@ def rows(results: Results) -> Rows:
 def plot(results: Results) -> Chart:
     points: list[dict[str, Any]] = []
     for result in results:
-        table, bands = result.distribution, _bands([result], _MOST_MARKS)
+        table, bands = result._table, _bands([result], _MOST_MARKS)
         values = _likely(table)
         # Where values are banded, a mark shows the mean chance of one value in its band.
         for band, (ways, _) in zip(bands, _shares(table, bands), strict=True):
@@ -158,7 +153,7 @@ def plot(results: Results) -> Chart:
         mark = {"type": "line", "point": len(points) <= _MOST_ROWS}
         return chart(title, points, mark=mark, encoding=encoding | {"color": category("roll")})
     first = results[0]
-    subtitle = f"Mean {plain(first.mean)}, standard deviation {plain(first.sd)}"
+    subtitle = f"Mean {plain(first.mean)}, swing (standard deviation) {plain(first.sd)}"
     totals = [float(sum(band) / 2) for band in bands]
     gap = min((b - a for a, b in pairwise(totals)), default=1)
     width = 0.8 * 580 * gap / (totals[-1] - totals[0] + gap)

@@ -6,23 +6,23 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
+from housemath._core.errors import InputError
 from housemath._core.limits import Limit
 
 _SMALLER = "Roll fewer dice, use fewer sides, or give explosions a --depth."
-TOTALS = Limit("possible totals of a dice expression", 200_000, _SMALLER)
-DIGITS = Limit("digits in the exact table of a dice expression", 200_000_000, _SMALLER)
-ENDLESS_DIE = Limit("digits in the exact table of one exploding die", 6_000_000, _SMALLER)
-ENDLESS_SUM = Limit("digits in the exact table of many exploding dice", 12_000_000, _SMALLER)
-STEPS = Limit("steps to count a dice expression", 3_000_000, _SMALLER)
-PRODUCTS = Limit("digits multiplied to count a dice expression", 500_000_000, _SMALLER)
-RANKING = Limit("digits added to keep the highest or lowest dice", 20_000_000_000, _SMALLER)
+TOTALS = Limit("possible totals of a roll", 200_000, _SMALLER)
+DIGITS = Limit(
+    "digits in a roll's exact chances (enough for 10000d6 or 1000d100)", 400_000_000, _SMALLER
+)
+STEPS = Limit("steps in counting a roll", 3_000_000, _SMALLER)
+
+_DIGITS_A_STEP = 100  # Those that FLINT multiplies in the time of one step.
 
 
 @dataclass
 class _Meter:
-    steps: float = 0
-    products: float = 0
-    ranking: float = 0
+    piecemeal: float = 0
+    whole: float = 0
 
 
 _METER: ContextVar[_Meter] = ContextVar("meter")
@@ -37,19 +37,23 @@ def metered() -> Iterator[None]:
         _METER.reset(token)
 
 
-def spend(steps: float, products: float = 0, ranking: float = 0) -> None:
-    """Book work: a step is about one dictionary update, and the others are FLINT's digits.
+def spend(steps: float, *, whole: float = 0) -> None:
+    """Book work. A step is about one dictionary update, so the limit comes within a second.
 
-    Steps and products come a few at a time, so their limits are reached within about a second.
-    A ranking is booked whole, and so may take longer.
+    A job that is estimated `whole` is refused before it starts, so its steps may be far longer.
     """
     meter = _METER.get(None) or _Meter()
-    meter.steps += steps
-    meter.products += products
-    meter.ranking += ranking
-    STEPS.check(meter.steps)
-    PRODUCTS.check(meter.products)
-    RANKING.check(meter.ranking)
+    meter.piecemeal += steps
+    meter.whole += whole
+    if max(meter.piecemeal, meter.whole) > STEPS.most:
+        # Not `check`: the count so far would pass for the whole, and look like a near miss.
+        raise InputError(f"Too many {STEPS.what}: over the limit of {STEPS.most:,}. {_SMALLER}")
+
+
+def product_steps(left: int, right: int) -> float:
+    """The steps that it takes to multiply two whole numbers as long as these."""
+    sizes = left.bit_length(), right.bit_length()
+    return 1 + sum(sizes) / 1000 + math.prod(sizes) / 300_000
 
 
 def book_table(totals: int, bits: float, passes: float = 1) -> float:
@@ -57,5 +61,5 @@ def book_table(totals: int, bits: float, passes: float = 1) -> float:
     digits = totals * bits * math.log10(2)
     TOTALS.check(totals)
     DIGITS.check(digits)
-    spend(2 * totals, digits * passes)
+    spend(3 * totals + digits * passes / _DIGITS_A_STEP)
     return digits
