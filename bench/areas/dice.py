@@ -36,5 +36,5 @@ def measure():
     yield beside_icepool("200d20", "200 @ d(20)", 100)
     yield budget("dice 1000d6", lambda: dice("1000d6"), within=50_000)
     yield budget("dice 10d10!!kh5", lambda: dice("10d10!!kh5"))
-    for large in ("100d6dl10dh10", "1000d6!", "1000d100"):
+    for large in ("100d6dl10dh10", "1000d6!", "20d6!dl1", "1000d100", "10000d6"):
         yield budget(f"dice {large}", partial(dice, large), repeats=2)

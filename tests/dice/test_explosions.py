@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 
 from housemath import InputError, dice
+from housemath._dice.evaluate import evaluate
 
 
 @pytest.mark.parametrize(
@@ -22,6 +23,11 @@ from housemath import InputError, dice
         ("(1d4!)d6", Fraction(10, 3) * Fraction(7, 2)),
         ("4dF!=-1", 0),
         ("300d6!", 1260),
+        ("1d20!>=2", 210),
+        ("d{1,7,1000000}!>=7", 1_000_008),
+        ("d{-3,-1,2}!<=-1", -2),
+        # The lowest of a pool is at least k if every chain of sixes ends on k or more.
+        ("12d6!dl1", 12 * Fraction(21, 5) - sum(Fraction(k, 5) ** 12 for k in range(1, 6))),
     ],
 )
 def test_means_with_a_closed_form(text, mean):
@@ -41,6 +47,15 @@ def test_the_table_is_exact_and_states_the_rest():
     assert listed + result.unlisted.chance.exact == 1
     assert result.chance_of(f">={result.unlisted.low}").exact == result.unlisted.chance.exact
     assert (result.min, result.max) == (3, None)
+
+
+@pytest.mark.parametrize("text", ["1d6!x6", "1d4!>=3!!", "2d6!>=5", "5d4!dl1"])
+def test_what_is_called_exact_stays_when_explosions_are_followed_further(text):
+    result = dice(text)
+    deeper = evaluate(result._roll.node, 45)
+    exact = {row.value: row.chance.exact for row in result.distribution if row.chance.exact}
+    assert exact
+    assert exact == {value: deeper.share(deeper.ways[value]) for value in exact}
 
 
 def test_an_event_past_the_first_cut_is_still_exact():

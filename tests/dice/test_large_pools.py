@@ -7,7 +7,7 @@ from itertools import product
 import icepool
 import pytest
 
-from housemath import dice
+from housemath import InputError, dice
 
 
 def chances(result):
@@ -39,3 +39,26 @@ def test_many_exploding_dice_agree_with_two_halves(die):
 def test_a_thousand_exploding_dice():
     result = dice("1000d6!", event="<=1001")
     assert (result.mean.exact, result.chance.exact) == (4200, Fraction(1001, 6**1000))
+
+
+@pytest.mark.parametrize(("number", "sides"), [(2, 2), (7, 2), (9, 6), (3, 20), (40, 7)])
+def test_sums_of_fair_dice(number, sides):
+    peer = number @ icepool.d(sides)
+    assert chances(dice(f"{number}d{sides}")) == {total: peer.probability(total) for total in peer}
+
+
+def test_the_largest_pool():
+    result = dice("10000d6", event="<=10001")
+    assert (result.mean.exact, result.chance.exact) == (35_000, Fraction(10_001, 6**10_000))
+
+
+@pytest.mark.parametrize("text", ["30d6", "9d{1:1,2:1000002,5:1000003}", "4d10kh3/3", "2d6!"])
+def test_listed_chances_are_in_lowest_terms(text):
+    table = (result := dice(text))._table
+    exact = [row.chance.exact.as_integer_ratio() for row in result.distribution]
+    assert exact == [table.share(ways).as_integer_ratio() for ways in table.ways.values()]
+
+
+def test_a_mixed_pool_of_large_members_is_refused_in_time():
+    with pytest.raises(InputError, match="steps"):
+        dice("{50d100,300d10!}kh1")

@@ -39,6 +39,13 @@ def test_results_map():
         dice("d4").map(lambda n: None)
 
 
+def test_the_distribution_is_a_sequence():
+    rows = dice("2d6").distribution
+    assert (len(rows), rows[0].value, rows[-1].chance.exact) == (11, 2, Fraction(1, 36))
+    assert rows[4:6] == list(rows)[4:6]
+    assert rows == dice("d6+d6").distribution
+
+
 def test_many_tries_are_computed():
     figure = dice("10d6", event="60", times="1M").at_least_once
     assert (figure.how, figure.value) == ("computed", pytest.approx(1 - (1 - 6**-10) ** 10**6))

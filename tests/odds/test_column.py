@@ -6,6 +6,8 @@ import openpyxl
 import pytest
 
 from housemath import InputError, odds
+from housemath._core.limits import Limit
+from housemath._odds import column
 
 SURVEY = (
     "Encuesta\nNota;Respuesta\n=1+1;más o menos 1 de cada 4\naño;01:04:00\n\nc;0,2\nd;\ne;1;2\n"
@@ -104,3 +106,14 @@ def test_a_file_that_changed_is_not_mixed_with_old_answers(survey, change):
     change(survey)
     with pytest.raises(InputError, match=r"has changed|Cannot read"):
         result.to_csv()
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_lines_are_counted_before_any_is_converted(tmp_path, monkeypatch, newline):
+    monkeypatch.setattr(column, "LINES", Limit("lines", 3))
+    (path := tmp_path / "a.csv").write_text("odds\n1:2\n1:3\n", newline=newline)
+    assert odds(file=path).read == 2
+    monkeypatch.delattr(column, "_converted")
+    path.write_text("odds\n1:2\n1:3\n1:4\n", newline=newline)
+    with pytest.raises(InputError, match="Too many lines: 4"):
+        odds(file=path)

@@ -174,3 +174,15 @@ def test_the_standard_library_is_enough():
 @pytest.mark.parametrize("text", ["2.5", "02.50", "2,5", "25e-1", "two point five"])
 def test_a_decimal_reads_alike_however_it_is_written(text):
     assert odds(text).exact == "2/5"
+
+
+@given(st.integers(0, 10**6), st.integers(1, 10**6))
+def test_a_bare_pair_reads_as_it_does_among_words(a, b):
+    assert odds(f"{a}:{b}") == odds(f"odds of {a} to {b}")
+
+
+def test_a_bare_pair_loads_no_patterns():
+    code = "import sys, housemath; housemath.odds('1:4'); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "housemath._odds.reading" in loaded
+    assert "housemath._odds.phrases" not in loaded

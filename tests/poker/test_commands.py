@@ -64,3 +64,10 @@ def test_the_grid_puts_suited_hands_above_the_diagonal():
 def test_plot(cli, tmp_path, hand, shown):
     assert cli("equity", hand, "AhKh", "--plot", tmp_path / "chart.svg").status == 0
     assert shown in (tmp_path / "chart.svg").read_text()
+
+
+def test_a_sample_takes_a_random_seed_that_repeats_it():
+    first, other = (equity("AK", "QQ", simulate=999) for _ in range(2))
+    assert first.seed != other.seed
+    assert f"seed {first.seed}" in " ".join(str(first).split())
+    assert equity("AK", "QQ", simulate=999, seed=first.seed).players == first.players

@@ -194,7 +194,7 @@ def test_samples_what_it_cannot_count_and_says_so():
 
 
 def test_ranges_that_seldom_fit_give_a_smaller_sample():
-    found = equity(*["TT+"] * 9, simulate=5000)
+    found = equity(*["TT+"] * 9, simulate=5000, seed=0)
     assert 20 <= found.rounds < 5000
     assert "too seldom" in " ".join(str(found).split())
 

@@ -16,7 +16,7 @@ def kinds(text):
 @pytest.mark.parametrize(
     ("text", "count", "expected", "reading"),
     [
-        ("AA", 6, "AA", "pairs AA"),
+        ("AA", 6, "AA", "pair AA"),
         ("AKs", 4, "AKs", "suited AK"),
         ("kaO", 12, "AKo", "offsuit AK"),
         ("AK", 16, "AKs AKo", "any AK"),
@@ -32,7 +32,7 @@ def kinds(text):
         ("10h ah", 1, "ATs", "ThAh"),
         ("A♠\N{VARIATION SELECTOR-16}K♡", 1, "AKo", "AsKh"),
         (" AK,\N{NO-BREAK SPACE}AKs, ", 16, "AKs AKo", "any AK, suited AK"),
-        ("KK,AA:0", 6, "KK", "pairs KK, pairs AA at weight 0"),
+        ("KK,AA:0", 6, "KK", "pair KK, pair AA at weight 0"),
     ],
 )
 def test_reads(text, count, expected, reading):

@@ -57,6 +57,48 @@ def test_a_file_says_what_the_options_say(cli, saved, encoding):
     assert filed | {"banner": None, "seconds": 0} == typed | {"seconds": 0}
 
 
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("box = 30\ntargets = 2\nobserved = [4, 9]", "--box 30 --targets 2 --observed 4/9"),
+        (
+            'tiers = "a=1%,b=9%"\nsimulate = "1k"\nseed = 7',
+            "--tiers a=1%,b=9% --simulate 1k --seed 7",
+        ),
+        (
+            'Solve = "rate"\nwant = 0.5\nsweep = [0.1, "20%"]',
+            "--solve rate --want 50% --sweep 10%,20%",
+        ),
+        ("rate = 0.1\nboost_if = [0.4, 0.2]\nspark = 0", "--rate 10% --boost-if 40%:20%"),
+    ],
+)
+def test_the_other_keys_and_forms_of_a_file(cli, saved, text, options):
+    filed, typed = (cli("pulls", *it, "--json").json for it in ([saved(text)], options.split()))
+    assert filed | {"banner": None, "seconds": 0} == typed | {"seconds": 0}
+
+
+def test_a_banners_pity_and_spark_can_be_turned_off():
+    assert pulls("blue-archive", spark=0).mean_pulls == pulls(rate="0.7%").mean_pulls
+    assert "certain" not in pulls("genshin", hard_pity=0).reading
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"solve": "rate", "pulls": "1M", "explode": True, "event": ">=1B"},
+        {"solve": "pulls", "tiers": "a=0.6%,b=1%", "event": "a>=5000"},
+    ],
+)
+def test_a_hopeless_search_is_refused_before_its_first_trial(monkeypatch, options):
+    monkeypatch.delattr("housemath._pulls.solve.success")
+    with pytest.raises(InputError, match="limit"):
+        pulls(want="99%", **options)
+
+
+def test_a_search_in_a_large_box_stops_early():
+    assert pulls(box=100_000, targets=50_000, event=">=1", solve="pulls", want="70%").pulls == 2
+
+
 def test_options_take_the_place_of_a_banners_own(cli, saved):
     path = saved("box = 20\ntargets = 2\npulls = 3")
     assert pulls(path, rate="50%").reading == "3 pulls at 50% each."
@@ -85,6 +127,9 @@ def test_only_a_path_loads_a_file(saved):
         ("rate = 5%", "line 1"),
         ("rates = []", "list of rates"),
         ("name = 3", "must be text"),
+        ('[tiers]\nssr = "3%"\nramp = "1%"', "ramp comes after [tiers]"),
+        ("rate = 0.1\nguarantee = true", "without --featured"),
+        ('rate = 0.1\ncost = "free"', "not a number"),
     ],
 )
 def test_a_bad_file_is_named_with_its_fault(refused, saved, text, cause):
@@ -142,7 +187,8 @@ def test_built_in_banners_show_their_source(cli, name):
         ("--rate 5% --xlsx a.csv", ".xlsx"),
         ("--rate 50% --pulls 1B", "limit"),
         ("--rate 5% --ramp 1e-9", "limit"),
-        ("--rate 1e-16", "limit"),
+        ("--rate 1e-16", "--rate 1e-15"),
+        ("--rate 95.1% --explode", "limit --explode"),
         ("--rates 5%x999999999", "limit"),
         ("--rate 5% --simulate 1B --pulls 100", "limit"),
         ("genshin --pulls 1M", "limit"),

@@ -106,13 +106,18 @@ def test_solving_for_pulls():
 
 
 @pytest.mark.parametrize(
-    "options",
-    [{}, {"copies": 3}, {"banner": "genshin", "pulls": 50}, {"explode": True, "event": ">3"}],
+    ("banner", "options"),
+    [
+        (None, {}),
+        (None, {"copies": 3}),
+        ("genshin", {"pulls": 50}),
+        (None, {"explode": True, "event": ">3"}),
+    ],
 )
-def test_the_solved_rate_gives_the_wanted_chance(options):
-    solved = pulls(**options, solve="rate", want="40%").solved
+def test_the_solved_rate_gives_the_wanted_chance(banner, options):
+    solved = pulls(banner, **options, solve="rate", want="40%").solved
     assert solved.how == "computed"
-    assert pulls(**options, rate=solved.value).chance.value == pytest.approx(0.4, abs=1e-12)
+    assert pulls(banner, **options, rate=solved.value).chance.value == pytest.approx(0.4, abs=1e-12)
 
 
 def test_a_simple_solved_rate_is_exact():

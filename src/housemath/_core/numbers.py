@@ -1,5 +1,6 @@
 """Numbers as people type them, read exactly."""
 
+import os
 import re
 from collections.abc import Iterable
 from decimal import Decimal
@@ -81,6 +82,13 @@ def read_amount(value: Number, name: str) -> Fraction:
     if not Fraction(1, 10**18) <= amount <= 10**18:
         raise InputError(f"{_lead(name, value)} must be above 0: from 1e-18 to 1e18.")
     return amount
+
+
+def seed_or_random(value: Number | None) -> int:
+    """The `--seed` given, or else a random one that is short enough to type again."""
+    if value is None:
+        return int.from_bytes(os.urandom(4))
+    return read_count(value, "the seed", most=2**64 - 1)
 
 
 def listed(values: Number | Iterable[Number] | None) -> list[Number]:

@@ -217,7 +217,8 @@ def _yes_or_no(node: Node, table: Distribution) -> bool:
 
 def _chance(node: Node, table: Distribution, event: Condition, digits: int) -> Figure:
     verdict = decide(table, lambda more: evaluate(node, more), event, digits)
-    return Figure.of(verdict.share(verdict.ways.get(1, 0)), lost=verdict.lost / verdict.total)
+    chance = verdict.share(verdict.ways.get(1, 0))
+    return Figure.of(float(chance) if verdict.lost else chance, lost=verdict.lost / verdict.total)
 
 
 def _versus(node: Node, rival: Roll) -> Versus:

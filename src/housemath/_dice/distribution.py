@@ -332,7 +332,7 @@ def _short_runs(each: Distribution, again: Fraction, limit: int) -> tuple[dict[V
         return cut.ways, cut.total
     # Where sums lie close together, they are the terms of a geometric series in one polynomial.
     top, bottom = (again / each.total).as_integer_ratio()
-    book_table(max(ways) // step * limit, limit * math.log2(bottom), passes=4)
+    book_table(max(ways) // step * limit, limit * math.log2(bottom), passes=4 + len(ways) / 40)
     roll = polynomial(ways, 0, step) * top
     runs = (bottom**limit - roll**limit) // (bottom - roll) * (again.denominator - again.numerator)
     return terms(runs, 0, sign * step), again.denominator * bottom ** (limit - 1)
@@ -366,7 +366,7 @@ def terms(poly: Any, start: Value, step: Value = 1) -> dict[Value, int]:
 
 
 def _spaced(ways: Iterable[int], start: Value, step: Value) -> dict[Value, int]:
-    values: Iterable[Value] = itertools.count(start, step)
+    values: Iterable[Any] = itertools.count(start, step)
     if slowness([start, step]) > 1:
         values = map(whole, values)
     return {value: count for value, count in zip(values, ways, strict=False) if count}

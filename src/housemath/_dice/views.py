@@ -46,9 +46,14 @@ def _facts(result: "Dice") -> list[tuple[str, str, str]]:
     rows = [
         share_fact(f"Chance of {result.event}", result.chance),
         share_fact(f"Chance of it at least once in {tries}", result.at_least_once),
-        versus and share_fact(f"Chance of beating {versus.expression}", versus.win),
-        versus and share_fact("Chance of a tie", versus.tie),
-        versus and share_fact("Chance of losing", versus.lose),
+    ]
+    if versus:
+        rows += [
+            share_fact(f"Chance of beating {versus.expression}", versus.win),
+            share_fact("Chance of a tie", versus.tie),
+            share_fact("Chance of losing", versus.lose),
+        ]
+    rows += [
         number_fact("Mean total", result.mean),
         ("Median total", plain(result.median), ""),
         number_fact("Swing (standard deviation)", result.sd),

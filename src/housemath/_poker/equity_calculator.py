@@ -7,7 +7,7 @@ from housemath._core.errors import InputError
 from housemath._core.figure import Figure
 from housemath._core.intervals import measured_share
 from housemath._core.limits import Limit
-from housemath._core.numbers import Number, read_count
+from housemath._core.numbers import Number, read_count, seed_or_random
 from housemath._poker.equity_result import Equity, Kind, Player
 from housemath._poker.evaluator import describe, mask_of, strength
 from housemath._poker.hands import kind_name
@@ -15,7 +15,7 @@ from housemath._poker.ranges import Range
 from housemath._poker.spot import Cards, Spot, names, read_spot
 from housemath._poker.tally import POT, Tallies, Tally, count_plainly, total
 
-SAMPLED_DEALS = Limit("sampled poker deals", 10**10)
+SAMPLED_DEALS = Limit("deals in --simulate", 10**10)
 _USUAL_DEALS = 4_000_000
 
 
@@ -24,13 +24,13 @@ def equity(
     board: Cards = None,
     dead: Cards = None,
     simulate: Number | None = None,
-    seed: Number = 0,
+    seed: Number | None = None,
 ) -> Equity:
     """Each player's share of the pot in Texas hold'em, if all stay to the showdown.
 
     Takes two to nine hands (`"AhKd"`) or ranges (`"QQ+,AKs:0.5"`). Two players are always counted
-    exactly. More are sampled from `seed` if counting would take too long, and `simulate` samples
-    that many deals in any case.
+    exactly. More are sampled if counting would take too long, and `simulate` samples that many
+    deals in any case. `seed` repeats a sample.
 
     >>> equity("7s7d", "AhKh", board="7h2h9c").players[0].win.exact
     Fraction(373, 495)
@@ -45,7 +45,7 @@ def equity(
     deals = None
     if simulate is not None:
         deals = read_count(simulate, "the deals to simulate", least=1, most=SAMPLED_DEALS)
-    seed = read_count(seed, "the seed", most=2**64 - 1)
+    seed = seed_or_random(seed)
     if spot.board and not deals and all(held.cards for held in spot.ranges):
         tallies, sampled, idle = count_plainly(spot), False, 0.0
     else:

@@ -75,7 +75,7 @@ class Equity(Result):
                 yield f"Player {number} has one of {combos}: {_short(player.reading, 400)}."
         if made := [f"{player.hand} has {player.made}." for player in self.players if player.made]:
             yield " ".join(made)
-        yield f"Equity is the average share of the pot if nobody folds. {self._method()}"
+        yield f"Equity is the mean share of the pot if nobody folds. {self._method()}"
 
     def _setting(self) -> str:
         street = f"on the board {' '.join(self.board)}" if self.board else "before the flop"

@@ -65,8 +65,8 @@ class Outs(Result):
         dead = f"with {' '.join(self.dead)} out of play" if self.dead else ""
         yield facts(
             ("Outs", f"{self.count} of {counted(self.unseen, 'unseen card')}", dead),
-            share_fact("One comes next", self.next_card),
-            share_fact("One comes by the river", self.by_river if self.rule_of_4 else None),
+            share_fact("Chance of an out next", self.next_card),
+            share_fact("Chance of an out by the river", self.by_river if self.rule_of_4 else None),
             _rule_fact("Rule of 2 (next card)", self.rule_of_2),
             _rule_fact("Rule of 4 (by the river)", self.rule_of_4),
             share_fact("Equity", self.equity),
@@ -74,7 +74,7 @@ class Outs(Result):
         )
         if self.equity and self.rule_of_4:
             yield (
-                "Equity is the average share of the pot at the showdown. It also counts split "
+                "Equity is the mean share of the pot at the showdown. It also counts split "
                 "pots, two cards that help only together, and rivers that undo an out."
             )
         if self.break_even and self.pot and self.call:

@@ -16,8 +16,8 @@ from housemath._poker.hands import HANDS, hand_of
 
 RANGE_TEXT = Limit("characters in a range", 60_000)
 RANGE_ENTRIES = Limit("entries in a range", 3000)
-WEIGHT_STEPS = Limit(
-    "steps in a range's weights, over their common denominator", 10**24, "Round the weights."
+WEIGHT_DIGITS = Limit(
+    "digits in a range's weights, scaled to whole numbers", 25, "Round the weights."
 )
 
 _RANK = f"[{RANKS.lower()}]"
@@ -111,9 +111,9 @@ def _whole(weights: dict[int, Fraction]) -> dict[int, int]:
     scale = 1
     for denominator in {weight.denominator for weight in weights.values()}:
         scale = math.lcm(scale, denominator)
-        WEIGHT_STEPS.check(scale)
+        WEIGHT_DIGITS.check(len(str(scale)))
     whole = {hand: w.numerator * (scale // w.denominator) for hand, w in weights.items() if w}
-    WEIGHT_STEPS.check(max(whole.values(), default=0))
+    WEIGHT_DIGITS.check(len(str(max(whole.values(), default=0))))
     return whole
 
 
@@ -137,7 +137,7 @@ def _read_token(token: str, entry: str) -> tuple[Collection[int], str]:
         )
     hands = {hand for high, low in ranks for hand in _suitings(high, low, run[2])}
     ends = dict.fromkeys(RANKS[high] + RANKS[low] for high, low in (ranks[0], ranks[-1]))
-    label = "pairs" if ranks[0][0] == ranks[0][1] else _SUITING[run[2]]
+    label = "pair" + "s" * (len(ends) > 1) if ranks[0][0] == ranks[0][1] else _SUITING[run[2]]
     return hands, f"{label} {' to '.join(ends)}"
 
 

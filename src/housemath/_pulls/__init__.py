@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from housemath._core.errors import InputError
 from housemath._core.numbers import Number
 from housemath._core.workbook import check_workbook_file
 from housemath._pulls.answer import Pulls
@@ -15,6 +16,7 @@ __all__ = ["Pulls", "pulls"]
 
 def pulls(
     banner: str | Path | None = None,
+    /,
     *,
     pulls: Number | None = None,
     rate: Number | None = None,
@@ -44,7 +46,7 @@ def pulls(
     simulate: Number | None = None,
     seed: Number | None = None,
     sweep: str | Iterable[Number] | None = None,
-    xlsx: Path | None = None,
+    xlsx: str | Path | None = None,
 ) -> Pulls:
     """The chance of each number of hits in a batch, and the pulls that some copies take.
 
@@ -59,9 +61,14 @@ def pulls(
     options = {key: value for key, value in locals().items() if value is not None}
     options.pop("banner", None)
     if options.pop("xlsx", None) is not None:
-        check_workbook_file(Path(str(xlsx)))
+        check_workbook_file(xlsx := Path(str(xlsx)))
     origin, options = (None, options) if banner is None else load(banner, options)
-    question = read_question(options)
+    try:
+        question = read_question(options)
+    except InputError as error:
+        if not isinstance(banner, Path):
+            raise
+        raise InputError(f"{error} The keys of {banner} count as options too.") from error
     found = answer(question, origin)
     if xlsx is not None:
         write_workbook(found, question.cost, Path(xlsx))

@@ -10,7 +10,7 @@ from housemath._core.figure import Figure
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table, bar, facts, number_fact, share_fact
-from housemath._core.words import basis, counted, decimal_text, percent, plain
+from housemath._core.words import basis, counted, percent, plain
 from housemath._pulls.banner import Banner
 from housemath._pulls.files import Origin
 from housemath._pulls.twin import Simulated
@@ -18,6 +18,7 @@ from housemath._pulls.twin import Simulated
 _WORTH_SHOWING = 1e-6
 _MOST_ROWS, _MOST_BARS = 25, 80
 _SURPRISING = 0.05
+_ANY_HIT = "Chance of at least one hit"
 
 
 @dataclass(frozen=True)
@@ -119,9 +120,9 @@ class Pulls(Result):
 
     def _batch_view(self) -> Iterator[Block]:
         yield facts(
-            ("At least one hit", _percent(self.at_least_one), basis(self.at_least_one)),
+            (_ANY_HIT, _percent(self.at_least_one), basis(self.at_least_one)),
             (self._goal, _percent(self.chance), basis(self.chance)) if self._has_goal else None,
-            number_fact("Hits on average", self.mean),
+            number_fact("Mean hits", self.mean),
             number_fact("Variance", self.variance),
             ("Cost of the batch", _money(self.batch_cost)) if self.batch_cost else None,
         )
@@ -131,23 +132,26 @@ class Pulls(Result):
             (hits, _percent(chance), _percent(tail), bar(float(chance) / tallest))
             for hits, chance, tail in bands
         ]
-        yield Table(("Hits", "Chance", "Or more", ""), rows, "rrrl")
+        yield Table(("Hits", "Chance", "At least", ""), rows, "rrrl")
         if self.tiers:
             rows = [
                 (name, percent(tier.rate), _percent(tier.at_least_one), plain(tier.mean))
                 for name, tier in self.tiers.items()
             ]
-            yield Table(("Tier", "Rate", "At least one", "On average"), rows)
+            yield Table(("Tier", "Rate", "Chance of at least one", "Mean hits"), rows)
 
     def _wait_view(self) -> Iterator[Block]:
         yield Heading(f"Pulls needed for {counted(self.copies, 'hit')}")
-        priced = self.batch_cost is not None
-        rows = [("On average", _pulls(self.mean_pulls), _money(self.mean_cost))]
+        known = basis(self.mean_pulls) if self.mean_pulls else ""
+        rows = [("Mean", _pulls(self.mean_pulls), _money(self.mean_cost), known)]
         rows += [
-            (f"For a {percent(row.chance)} chance", _pulls(row.pulls), _money(row.cost))
+            (f"For a {percent(row.chance)} chance", _pulls(row.pulls), _money(row.cost), "")
             for row in self.needed
         ]
-        yield Table(("", "Pulls", "Cost")[: 2 + priced], [row[: 2 + priced] for row in rows])
+        if self.batch_cost:
+            yield Table(("", "Pulls", "Cost", ""), rows, "lrrl")
+        else:
+            yield facts(*((label, pulls, how) for label, pulls, _, how in rows))
 
     def _checks_view(self) -> Iterator[Block]:
         if (seen := self.observed) and self.p_value:
@@ -170,14 +174,14 @@ class Pulls(Result):
             batches = counted(twin.batches, "simulated batch", "simulated batches")
             yield Heading(f"{batches}, seed {twin.seed}")
             yield facts(
-                share_fact("At least one hit", twin.at_least_one),
+                share_fact(_ANY_HIT, twin.at_least_one),
                 share_fact(self._goal, twin.chance) if self._has_goal else None,
-                number_fact("Hits on average", twin.mean),
+                number_fact("Mean hits", twin.mean),
             )
 
     def _sweep_view(self, sweep: tuple[AtRate, ...]) -> Iterator[Block]:
         goal = [self._goal] if self._has_goal else []
-        header = ["Rate", "At least one hit", *goal, "Mean hits", "Mean pulls", "Median pulls"]
+        header = ["Rate", _ANY_HIT, *goal, "Mean hits", "Mean pulls", "Median pulls"]
         rows = [
             (
                 percent(row.rate),
@@ -192,7 +196,7 @@ class Pulls(Result):
         yield Table(header, rows, "r")
 
     def _bands(self, most: int) -> list[tuple[str, Figure, Figure]]:
-        """The counts worth showing, in at most `most` bands: a label, its chance, and or more."""
+        """The counts worth showing, in at most `most` bands: a label, its chance, and at least."""
         shown = [hits for hits, chance in enumerate(self.exactly) if chance.value >= _WORTH_SHOWING]
         first, last = shown[0] if shown[0] > 3 else 0, max(shown[-1], 1)
         width = -(-(last - first + 1) // most)
@@ -218,7 +222,7 @@ class Pulls(Result):
         batch = counted(self.pulls, "pull")
         if self.sweep:
             return chart(
-                f"{self._goal if self._has_goal else 'Chance of at least one hit'} in {batch}",
+                f"{self._goal if self._has_goal else _ANY_HIT} in {batch}",
                 ({"rate": row.rate, "chance": row.chance.value} for row in self.sweep),
                 mark={"type": "line", "point": True},
                 encoding={
@@ -229,7 +233,7 @@ class Pulls(Result):
         return chart(
             f"Hits in {batch}",
             ({"hits": hits, "chance": chance.value} for hits, chance, _ in self._bands(_MOST_BARS)),
-            f"At least one: {_percent(self.at_least_one)}. On average: {plain(self.mean)}.",
+            f"At least one: {_percent(self.at_least_one)}. Mean: {plain(self.mean)}.",
             mark="bar",
             encoding={
                 "x": category(
@@ -257,11 +261,8 @@ def _pulls(pulls: Figure | int | None) -> str:
 def _money(amount: Figure | Fraction | None) -> str:
     if amount is None:
         return ""
-    cents = round(Fraction(amount.number if isinstance(amount, Figure) else amount) * 100)
-    if cents < 100:
-        return plain(amount, 2)
-    whole, _, part = decimal_text(Fraction(cents, 100), 2 if cents % 100 else 0).partition(".")
-    return f"{int(whole):,}.{part}".rstrip(".")
+    text = plain(amount, 2)
+    return text + "0" if "." in text[-2:] else text
 
 
 def _notes(origin: Origin) -> Iterator[str]:

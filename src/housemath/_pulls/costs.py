@@ -4,16 +4,17 @@ The unit is one multiplication in an array, a few nanoseconds.
 """
 
 import math
+from fractions import Fraction
 
 from housemath._core.limits import Limit
 from housemath._pulls.banner import Banner
 
 WORK = Limit(
-    "steps of work in a question about pulls",
+    "steps in counting a banner",
     3 * 10**9,
     "Ask about fewer pulls, copies or rates, or a shorter pity.",
 )
-HITS = Limit("hits to expect in a batch", 20_000, "Ask about fewer pulls.")
+HITS = Limit("hits in a batch, on average", 20_000, "Ask about fewer pulls.")
 
 INTERPRETED = 80  # The same multiplication in the interpreter.
 _MOVE = 8_000  # Working out the moves from one state.
@@ -37,7 +38,8 @@ def digits(banner: Banner) -> int:
 
 def hit_rate(banner: Banner) -> float:
     """About how many pulls in one hit, featured or not, in the long run."""
-    rates = [float(banner.with_rerolls(rate)) for rate in banner.rates]
+    firsts = [Fraction(banner.targets, banner.box)] if banner.box else banner.rates
+    rates = [float(banner.with_rerolls(rate)) for rate in firsts]
     rate = sum(rates) / len(rates)
     if banner.boost_if:
         low_miss, step = map(float, banner.boost_if)

@@ -17,7 +17,7 @@ from housemath._pulls.banner import Banner
 from housemath._pulls.batch import Hits
 from housemath._pulls.walks import many_digits, to_decimal
 
-EVENT_LENGTH = Limit("characters in an event about pulls", 500)
+EVENT_LENGTH = Limit("characters in a batch's --event", 500)
 
 ALL_HITS = "hits"
 _TESTS = {

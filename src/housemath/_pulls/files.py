@@ -10,11 +10,12 @@ from housemath._core.limits import Limit
 from housemath._core.tomlfile import read_toml
 from housemath._pulls.options import READERS, SOURCES
 
-BANNER_FILE = Limit("bytes in a banner file", 100_000)
+BANNER_FILE = Limit("bytes in a banner file", 100_000, "Is it the right file?")
 
 _FOLDER = Path(__file__).with_name("banners")
 _QUESTIONS = ("event", "cost", "solve", "want", "observed", "simulate", "seed", "sweep")
 _NOTES = ("name", "source", "date", "estimates", "note")
+_KEYS = (*READERS, *_QUESTIONS, *_NOTES)
 
 
 @dataclass(frozen=True)
@@ -52,10 +53,14 @@ def load(banner: str | Path, given: dict[str, Any]) -> tuple[Origin, dict[str, A
 def _keyed(table: dict[str, Any]) -> dict[str, Any]:
     options = {}
     for written, value in table.items():
-        key = one_of(written.replace("-", "_"), "key", [*READERS, *_QUESTIONS, *_NOTES])
+        key = one_of(written.replace("-", "_"), "key", _KEYS)
         if key in options:
             raise InputError(f"The key {key} is there twice. Keep one.")
         options[key] = value
+    tiers = options.get("tiers")
+    for tier in tiers if isinstance(tiers, dict) else ():
+        if tier.replace("-", "_").lower() in _KEYS:
+            raise InputError(f"{tier} comes after [tiers], which makes it a tier. Move it above.")
     return options
 
 

@@ -1,5 +1,6 @@
 """Options as people give them, read into a banner. A combination with no meaning is refused."""
 
+import math
 import re
 from collections.abc import Mapping
 from fractions import Fraction
@@ -17,18 +18,18 @@ Options: TypeAlias = Mapping[str, Any]
 
 PULLS = Limit("pulls in a batch", 10**18)
 SLOTS = Limit("slots in --rates, or pulls in a batch with --boost-if", 1000)
-TIERS = Limit("tiers", 20)
+TIERS = Limit("tiers in --tiers", 20)
 TIER_NAME = Limit("characters in a tier's name", 40)
 BOX = Limit("items in a box", 100_000, "For so large a box, --rate is nearly the same.")
 REROLLS = Limit("rerolls of a pull", 100)
 PITY = Limit("pulls until pity makes a hit certain", 10_000, "Give a lower --hard-pity.")
 COPIES = Limit("copies wanted", 1000)
 SPARK = Limit("pulls to a spark", 1_000_000)
-EXPLODING = Limit("percent in the chance of a try with --explode", 95, "Give a lower rate.")
-RARITY = Limit("pulls for each hit in a rate above 0", 10**15, "Give a higher rate.")
-RAREST = Fraction(1, RARITY.most)
+EXPLODING = Limit("tries that a hit earns on average with --explode", 20, "Give a lower rate.")
+RAREST = Fraction(1, 10**15)
 
 SOURCES = ("rate", "rates", "tiers", "box")
+_OFF_AT_0 = ("pity", "hard_pity", "spark", "guarantee", "guaranteed")
 _NEEDS = {
     "reroll_rate": ("rerolls",),
     "reroll_on": ("rerolls",),
@@ -61,8 +62,8 @@ def clash(first: str, second: str, cause: str) -> InputError:
 
 def read_share(value: Any, name: str) -> Fraction:
     share = read_rate(value, name)
-    if share:
-        RARITY.check(1 / share)
+    if 0 < share < RAREST:
+        raise InputError(f"{quoted(value)} is too small for {name}. Give 0, or 1e-15 or more.")
     return share
 
 
@@ -145,21 +146,21 @@ READERS: dict[str, Any] = {
     "explode": read_switch,
     "ramp": read_share,
     "ramp_from": partial(read_count, least=1, most=PITY),
-    "hard_pity": partial(read_count, least=1, most=PITY),
+    "hard_pity": partial(read_count, most=PITY),
     "boost_if": _read_boost,
     "featured": read_share,
     "guarantee": read_switch,
     "pity": partial(read_count, most=PITY),
     "guaranteed": read_switch,
     "copies": partial(read_count, least=1, most=COPIES),
-    "spark": partial(read_count, least=1, most=SPARK),
+    "spark": partial(read_count, most=SPARK),
 }
 
 
 def read_banner(options: Options) -> Banner:
     """The banner that some options describe. Without a source of chances, its rate is 0."""
     values = {key: read(options[key], flag(key)) for key, read in READERS.items() if key in options}
-    idle = {key for key in ("pity", "guarantee", "guaranteed") if not values.get(key)}
+    idle = {key for key in _OFF_AT_0 if not values.get(key)}
     _check_combination(options.keys() - idle)
     if "rate" in values:
         values["rates"] = (values.pop("rate"),)
@@ -201,7 +202,7 @@ def check_sizes(banner: Banner) -> None:
                 "With --explode, a try that cannot miss never ends. "
                 "Keep every rate under 100%, and --hard-pity above 1."
             )
-        EXPLODING.check(-(-100 * banner.extra_try() // 1))
+        EXPLODING.check(math.ceil(1 / (1 - banner.extra_try())))
 
 
 def check_banner(banner: Banner) -> None:

@@ -13,7 +13,7 @@ from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.figure import Figure
 from housemath._core.intervals import measured_share
 from housemath._core.limits import Limit
-from housemath._core.numbers import read_amount, read_count, read_rate
+from housemath._core.numbers import read_amount, read_count, read_rate, seed_or_random
 from housemath._core.progress import DISPLAY, progress
 from housemath._core.words import counted, percent
 from housemath._pulls import costs, twin
@@ -36,8 +36,8 @@ from housemath._pulls.reading import reading
 from housemath._pulls.solve import solve_pulls, solve_rate
 from housemath._pulls.waiting import wait
 
-SWEEP = Limit("rates in a sweep", 201, "Give a larger step.")
-BATCHES = Limit("observed or simulated batches", 10**9)
+SWEEP = Limit("rates in --sweep", 201, "Give a larger step.")
+BATCHES = Limit("batches in --observed or --simulate", 10**9)
 
 _LEVELS = Fraction(1, 2), Fraction(9, 10), Fraction(99, 100)
 _QUICK = 2 * 10**7  # Work that is over before a progress bar could be read.
@@ -54,7 +54,7 @@ class Question:
     want: Fraction
     observed: tuple[int, int] | None
     simulate: int | None
-    seed: int | None
+    seed: int
     sweep: list[Fraction]
     only_sweep: bool  # The sweep gives the only rates, and its first stands for the banner's.
 
@@ -81,7 +81,7 @@ def read_question(options: Options) -> Question:
         want=read("want", _read_want) or Fraction(0),
         observed=read("observed", _read_observed),
         simulate=read("simulate", read_count, "--simulate", least=1, most=BATCHES),
-        seed=read("seed", read_count, "--seed", most=2**64 - 1),
+        seed=seed_or_random(options.get("seed")),
         sweep=sweep,
         only_sweep=only_sweep,
     )

@@ -33,7 +33,7 @@ class _Writer:
     def __init__(self, book: Any, answer: Pulls) -> None:
         self.book, self.answer = book, answer
         self.live = answer._rules.plain and not answer.event
-        self._goal = "The copies wanted" if self.live or not answer.event else answer.event
+        self._goal = f"Chance of {answer.event or 'the copies wanted'}"
         self.bold = book.add_format({"bold": True})
         self.share = book.add_format({"num_format": "0.0000%"})
 
@@ -52,16 +52,16 @@ class _Writer:
             wrapped = self.book.add_format({"text_wrap": True, "valign": "top"})
             sheet.merge_range(2, 0, 5, 5, answer.reading, wrapped)
         figures = [
-            ("At least one hit", answer.at_least_one, _at_least("1"), self.share),
+            ("Chance of at least one hit", answer.at_least_one, _at_least("1"), self.share),
             (self._goal, answer.chance, _at_least(_COPIES), self.share),
-            ("Hits on average", answer.mean, f"{_PULLS}*{_RATE}", None),
+            ("Mean hits", answer.mean, f"{_PULLS}*{_RATE}", None),
             ("Variance", answer.variance, f"{_PULLS}*{_RATE}*(1-{_RATE})", None),
         ]
         for row, (label, figure, formula, look) in enumerate(figures, 7):
             sheet.write(row, 0, label)
             self._put(sheet, row, 1, figure, formula, look)
         sheet.write_row(12, 0, ["To get the copies wanted", "Pulls", "Cost"], self.bold)
-        waits: list[Any] = [("On average", answer.mean_pulls, f"{_COPIES}/{_RATE}")]
+        waits: list[Any] = [("Mean", answer.mean_pulls, f"{_COPIES}/{_RATE}")]
         for column, needed in zip("BCD", answer.needed, strict=True):
             found = f"Search!{column}{_HALVINGS + 2}+1"
             waits.append((f"For a {percent(needed.chance)} chance", needed.pulls, found))
@@ -79,7 +79,7 @@ class _Writer:
         rows.append(("p-value of the playtest", answer.p_value))
         if twin := answer.simulated:
             rows += [("Simulated: at least one hit", twin.at_least_one)]
-            rows += [("Simulated: hits on average", twin.mean)]
+            rows += [("Simulated: mean hits", twin.mean)]
         for name, tier in (answer.tiers or {}).items():
             rows += [(f"{name}: at least one", tier.at_least_one), (f"{name}: mean", tier.mean)]
         if known := [(label, figure.value) for label, figure in rows if figure]:
@@ -102,7 +102,7 @@ class _Writer:
     def sweep(self) -> None:
         if not self.answer.sweep:
             return
-        header = ["Rate", "At least one hit", self._goal, "Hits on average", "Mean pulls"]
+        header = ["Rate", "Chance of at least one hit", self._goal, "Mean hits", "Mean pulls"]
         sheet = self._sheet("Rates", header)
         for row, found in enumerate(self.answer.sweep, 1):
             rate = f"A{row + 1}"
@@ -132,7 +132,7 @@ class _Writer:
     def _sheet(self, name: str, header: list[str], width: int = 16) -> Any:
         sheet = self.book.add_worksheet(name)
         sheet.set_column(0, 0, width)
-        sheet.set_column(1, 5, 16)
+        sheet.set_column(1, 5, 26)
         sheet.write_row(0, 0, header, self.bold)
         return sheet
 

@@ -1,8 +1,11 @@
 """Questions asked backwards: the rate, or the fewest pulls, that gives a wanted chance."""
 
+import math
 from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
+from statistics import NormalDist
 
 from housemath._core.errors import InputError
 from housemath._core.figure import Figure
@@ -11,13 +14,15 @@ from housemath._core.words import percent
 from housemath._pulls import costs
 from housemath._pulls.banner import Banner
 from housemath._pulls.batch import chance_of, count_hits, share
-from housemath._pulls.events import Event, event_chance, event_cost
+from housemath._pulls.events import ALL_HITS, Event, event_chance, event_cost
 from housemath._pulls.options import EXPLODING, RAREST, check_sizes
 from housemath._pulls.waiting import wait, worst_case
 
-BOOSTED_SEARCH = Limit("pulls to search with --boost-if", 300, "Want less, or leave out the boost.")
+BOOSTED_SEARCH = Limit(
+    "pulls for --solve to try with --boost-if", 300, "Want less, or leave out the boost."
+)
 
-_TRIALS = 20  # About how many answers a search takes.
+_TRIALS = 20  # About how many answers a search takes, at the least.
 
 
 def success(banner: Banner, event: Event | None) -> Figure:
@@ -41,22 +46,23 @@ def solve_rate(banner: Banner, event: Event | None, want: Fraction) -> Banner:
         raise InputError("--solve rate needs a chance under 100%. Try --want 99%.")
     top = 1.0
     if banner.explode:  # Rerolls raise the chance of a try, which must stay within its limit.
-        top = brentq(lambda rate: float(at(rate).extra_try() * 100) - EXPLODING.most, 0, 1) - 1e-9
-    _check_trials(at(min(top, 0.3 / banner.pulls)), event)  # A rate with all its digits.
+        most = 1 - 1 / EXPLODING.most
+        top = brentq(lambda rate: float(at(rate).extra_try()) - most, 0, 1) - 1e-9
+    # Rising from below, because a long batch at a high rate is dear to count.
+    rates = [min(top, 1 / banner.pulls)]
+    while (last := rates[-1]) < top:
+        rates.append(min(top, 2 * last / (1 + last) if banner.explode else 4 * last))
+    _foresee(map(at, [0.3 * rates[0], *rates]), event, want)  # The first has all its digits.
     if excess(0) >= 0:
         raise InputError(
             f"Even a rate of 0% gives {percent(success(at(0), event))}, and --want is "
             f"{percent(want)}. Want more, or ask about fewer pulls or more copies."
         )
-    # Rising from below, because a long batch at a high rate is dear to count.
-    high = min(top, 1 / banner.pulls)
-    while excess(high) < 0:
-        if high == top:
-            raise InputError(
-                f"No rate gives {percent(want)}: the most is {percent(success(at(top), event))}. "
-                "Want less, or ask about more pulls or fewer copies."
-            )
-        high = min(top, 2 * high / (1 + high) if banner.explode else 4 * high)
+    if (high := next((rate for rate in rates if excess(rate) >= 0), None)) is None:
+        raise InputError(
+            f"No rate gives {percent(want)}: the most is {percent(success(at(top), event))}. "
+            "Want less, or ask about more pulls or fewer copies."
+        )
     rate = brentq(excess, 0, high, xtol=float(RAREST) * 1e-16, rtol=1e-15, maxiter=500)
     simple = replace(banner, rates=(Fraction(rate).limit_denominator(10_000),))
     return simple if success(simple, event).exact == want else at(rate)
@@ -66,8 +72,13 @@ def solve_pulls(banner: Banner, event: Event | None, want: Fraction) -> Banner:
     """The banner with the fewest pulls that give the wanted chance."""
     if event and want == 1:
         raise InputError("--solve pulls with --event needs a chance under 100%. Try --want 99%.")
-    if event or banner.boost_if:
-        fewest = _search(banner, event, want)
+    most = BOOSTED_SEARCH.most if banner.boost_if else banner.box or int(100 / RAREST)
+    lengths = [min(2**power, most) for power in range(most.bit_length() + 1)]
+    searching = bool(event or banner.boost_if)
+    ladder = (replace(banner, pulls=pulls) for pulls in lengths)
+    _foresee(ladder, event, want, searching=searching)
+    if searching:
+        fewest = _search(banner, event, want, lengths)
     elif want == 1:
         costs.WORK.check(costs.worst_case_cost(banner))
         fewest = worst_case(banner)
@@ -82,7 +93,7 @@ def solve_pulls(banner: Banner, event: Event | None, want: Fraction) -> Banner:
     return replace(banner, pulls=fewest)
 
 
-def _search(banner: Banner, event: Event | None, want: Fraction) -> int | None:
+def _search(banner: Banner, event: Event | None, want: Fraction, lengths: list[int]) -> int | None:
     def enough(pulls: int) -> bool:
         chance = _trial(replace(banner, pulls=pulls), event)
         if chance.exact is not None:
@@ -93,16 +104,36 @@ def _search(banner: Banner, event: Event | None, want: Fraction) -> int | None:
         unboosted = _trial(replace(banner, pulls=BOOSTED_SEARCH.most, boost_if=None), event).value
         for pulls in range(1, BOOSTED_SEARCH.most + 1):
             at_most = unboosted + float(banner.boost_if.low_miss) ** (pulls - 1)
-            if at_most >= want - 1e-9 and enough(pulls):
+            if at_most >= want * (1 - 1e-9) and enough(pulls):
                 return pulls
         BOOSTED_SEARCH.check(BOOSTED_SEARCH.most + 1)
-    low, high = 0, 1
-    most = banner.box or int(100 / RAREST)
-    while not enough(high):
-        if high == most:
-            return None
-        low, high = high, min(2 * high, most)
-    return bisect_left(range(high), True, low + 1, key=enough)
+    if (high := next(filter(enough, lengths), None)) is None:
+        return None
+    return bisect_left(range(high), True, high // 2, key=enough)
+
+
+def _foresee(
+    ladder: Iterable[Banner], event: Event | None, want: Fraction, *, searching: bool = True
+) -> None:
+    """Refuse now what the search would refuse after climbing to about its answer."""
+    below = None
+    for banner in ladder:
+        if searching:
+            _check_trials(banner, event)
+        hits = costs.expected_hits(banner) + banner.sparks(banner.pulls)
+        if hits >= _mean_needed(banner, event, want):
+            costs.WORK.check(costs.question_cost(below or banner))
+            return
+        below = banner
+
+
+def _mean_needed(banner: Banner, event: Event | None, want: Fraction) -> float:
+    """Roughly the mean hits that give the wanted chance, as if they were Poisson."""
+    shares = {ALL_HITS: 1.0} | {name: float(rate / banner.rates[0]) for name, rate in banner.tiers}
+    goals = event.conditions if event else [(ALL_HITS, ">=", banner.copies)]
+    z = NormalDist().inv_cdf(float(want)) if want < 1 else 0
+    means = (max(0, goal + z * math.sqrt(goal)) / (shares[name] or 1) for name, _, goal in goals)
+    return max(means)
 
 
 def _trial(banner: Banner, event: Event | None) -> Figure:
@@ -113,4 +144,5 @@ def _trial(banner: Banner, event: Event | None) -> Figure:
 def _check_trials(banner: Banner, event: Event | None) -> None:
     check_sizes(banner)
     cap = costs.likely_cap(banner) if event else banner.copies
-    costs.WORK.check(_TRIALS * (costs.batch_cost(banner, cap) + event_cost(banner)))
+    trials = max(_TRIALS, banner.pulls.bit_length())
+    costs.WORK.check(trials * (costs.batch_cost(banner, cap) + event_cost(banner)))

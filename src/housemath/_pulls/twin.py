@@ -1,6 +1,5 @@
 """The simulated twin: batches played try by try, from the rules and without the machine."""
 
-import secrets
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +10,11 @@ from housemath._core.progress import progress
 from housemath._pulls.banner import Banner
 from housemath._pulls.events import ALL_HITS, Event
 
-TRIES = Limit("simulated tries", 5 * 10**9, "Simulate fewer batches, or shorter ones.")
+TRIES = Limit(
+    "pulls and rerolls in --simulate, counting at least 2,000 batches",
+    5 * 10**9,
+    "Simulate fewer batches, or shorter ones.",
+)
 
 _CHUNK = 1 << 15
 _OVERHEAD = 2_000  # A pull costs as much as this many batches, however few there are.
@@ -32,12 +35,11 @@ def check_simulation(banner: Banner, batches: int) -> None:
 
 
 def simulate(
-    banner: Banner, event: Event | None, batches: int, seed: int | None, variance: float
+    banner: Banner, event: Event | None, batches: int, seed: int, variance: float
 ) -> Simulated:
     """`variance` is that of the hits in one batch, as counted."""
     import numpy as np
 
-    seed = secrets.randbelow(2**32) if seed is None else seed
     rng = np.random.default_rng(seed)
     some = successes = total = 0
     with progress("Simulating", batches * banner.pulls) as advance:

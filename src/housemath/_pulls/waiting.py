@@ -14,7 +14,7 @@ from housemath._pulls.banner import Banner
 from housemath._pulls.machine import ENOUGH, Machine, State
 from housemath._pulls.walks import Leaps, array_walk, exact_walk, many_digits, to_decimal
 
-MEAN_WAIT = Limit("pulls that a wait takes on average", 10**17, "Give a higher rate.")
+MEAN_WAIT = Limit("pulls that the wanted copies take on average", 10**17, "Give a higher rate.")
 
 _Node: TypeAlias = tuple[State, int]  # A state and a slot of the cycle.
 # The chance of going on to each node with each gain. The key None holds the pulls spent.

@@ -7,7 +7,7 @@ def command(
     board: str | None = None,
     dead: str | None = None,
     simulate: str | None = None,
-    seed: str = "0",
+    seed: str | None = None,
     out: ChartOutput = WORDS_OR_CHART,
 ) -> int:
     """Each poker hand's or range's share of the pot, in Texas hold'em.
@@ -18,7 +18,7 @@ def command(
         hands: Two to nine hands like AhKd, or ranges like QQ+,AKs,A5s-A2s:0.5 or random.
         board: The flop, with the turn and the river if they are known, like Kh7d2c.
         dead: Cards known to be out of play.
-        simulate: Sample this many deals instead of counting them all.
-        seed: Where the random numbers of a sample start.
+        simulate: Simulate this many deals instead of counting them all.
+        seed: Repeat a simulation. Without one, the seed is random, and the answer shows it.
     """
     return out.show(equity(*hands, board=board, dead=dead, simulate=simulate, seed=seed))

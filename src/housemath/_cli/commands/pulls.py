@@ -71,12 +71,12 @@ def command(
         explode: Each hit grants another try.
         ramp: Soft pity: what each pull without a hit adds to the rate.
         ramp_from: The first pull since a hit that has the higher rate. By default, 2.
-        hard_pity: This pull since the last hit is certain.
+        hard_pity: This pull since the last hit is certain. 0 turns a banner's off.
         boost_if: SHARE:STEP. The last pull gains STEP if every earlier one was a low miss, which
             has chance SHARE.
         featured: The share of hits that are featured. Only those count.
         guarantee: After a hit that is not featured, the next one is.
-        spark: Every so many pulls also grant a copy.
+        spark: Every so many pulls also grant a copy. 0 turns a banner's off.
         pulls: The pulls in the batch. By default, 10.
         copies: How many hits you want. By default, 1.
         event: Counts to find the chance of, like ">=3" or "crit>=1,hit>=2".
@@ -86,8 +86,8 @@ def command(
         solve: Find the `rate`, or the fewest `pulls`, that gives the chance in --want.
         want: The chance to solve for, like 90%.
         observed: Test a playtest's count, like 192/500: batches with a hit, and all batches.
-        simulate: Also play this many batches.
-        seed: Repeat a simulation.
+        simulate: Simulate this many batches too.
+        seed: Repeat a simulation. Without one, the seed is random, and the answer shows it.
         sweep: A table over rates: 1%..20%, 1%..20%:0.5% or 1%,2%,5%.
         xlsx: Write a workbook. For a plain batch, its formulas recalculate.
     """
