@@ -93,8 +93,8 @@ def test_a_filter_on_an_endless_pool():
         (["9999d9999"], ["limit"]),
         (["(" * 10_000 + "1" + ")" * 10_000], ["limit"]),
         (["(" * 31 + "1" + ")" * 31], ["brackets"]),
-        (["+".join(["d6"] * 500)], ["operations"]),
-        (["9" * 31], ["digits"]),
+        (["+".join(["d6"] * 152)], ["operations"]),
+        (["9" * 31], ["totals: 31,"]),
         (["4d6kh1kl1", "--dialect", "d20"], ["merges"]),
         (["5d10x2>8", "--dialect", "foundry"], ["caps"]),
         (["6d6cf<3df", "--dialect", "foundry"], ["cs before df"]),
@@ -116,7 +116,8 @@ def test_refusals_name_the_cause(refused, tokens, words):
 
 def test_just_inside_the_limits():
     assert dice("(" * 30 + "d6" + ")" * 30) == dice("d6")
-    assert dice("+".join(["d2"] * 150)) == dice("150d2")
+    assert dice("+".join(["d2"] * 151)) == dice("151d2")
+    assert dice("d6!", depth=200).max == 6 * 201
     assert dice("d100000").max == 100_000
     assert dice("10000d1").min == 10_000
 

@@ -4,6 +4,7 @@ import math
 import operator
 from collections import defaultdict
 from collections.abc import Callable
+from decimal import Decimal
 from fractions import Fraction
 
 from housemath._core.errors import InputError
@@ -37,7 +38,7 @@ ROUNDINGS: dict[str, Callable[[Value], Value]] = {
 def checked(value: Value) -> Value:
     size = max(abs(value.numerator), value.denominator)
     if size >= 10**VALUE_DIGITS.most:
-        VALUE_DIGITS.check(max(VALUE_DIGITS.most, int(math.log10(size))) + 1)
+        VALUE_DIGITS.check(Decimal(size).adjusted() + 1)
     return whole(value)
 
 

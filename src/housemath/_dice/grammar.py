@@ -114,7 +114,7 @@ def parse_tree(text: str, dialect: Dialect) -> "ParseTree":
     level, depth = [tree], 0
     while level := [child for node in level for child in node.children if isinstance(child, Tree)]:
         depth += 1
-    OPERATIONS.check(depth - 2)
+    OPERATIONS.check(depth - 1)
     return tree
 
 

@@ -37,7 +37,7 @@ from housemath._dice.work import spend
 
 SIDES = Limit("sides on a die", 100_000, "Use a smaller die.")
 MODIFIERS = Limit("modifiers on one pool of dice", 20, "Join some, as r1r2 into r<=2.")
-DEPTH = Limit("rounds of explosions in --depth", 1_000, "Leave it out for no limit.")
+DEPTH = Limit("rounds of explosions in --depth", 200, "Leave it out for no limit.")
 
 _EXPLOSIONS: dict[str, Any] = {"!!": "compound", "!p": "penetrate"}
 _EXPLOSIONS |= dict.fromkeys(("!", "x", "xo", "e"), "join")
