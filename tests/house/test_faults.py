@@ -124,8 +124,9 @@ def test_a_locked_ledger_is_named_and_can_still_be_read(house, db, refused, cli,
         lambda data: b"game,nonce\n" + data,
         lambda data: data[:4096] + bytes(len(data) - 4096),
         lambda data: data.replace(b"CREATE TABLE entries", b"CREATE TABLE entrees"),
+        lambda data: data.replace(b"CREATE TABLE entries", b"CREATE TABL\xff entries"),
     ],
-    ids=["cut short", "no database", "zeroed pages", "broken schema"],
+    ids=["cut short", "no database", "zeroed pages", "broken schema", "garbled schema"],
 )
 def test_a_damaged_ledger_is_named_and_left_as_it_is(house, db, refused, damage):
     dice(house)
@@ -134,6 +135,29 @@ def test_a_damaged_ledger_is_named_and_left_as_it_is(house, db, refused, damage)
     for tokens in (BET, ("house", "status"), ("house", "history"), ("serve", "--port", "0")):
         assert "is damaged" in refused(*tokens, "--db", db)
     assert db.read_bytes() == damaged
+
+
+@pytest.mark.parametrize(
+    ("table", "change", "command"),
+    [
+        ("seeds", "UPDATE seeds SET server_seed = 'f' || server_seed", "status"),
+        ("rounds", "UPDATE rounds SET seating = replace(seating, 'you', 'yau')", "status"),
+        ("actions", "UPDATE actions SET action = 'raise:0.01'", "status"),
+        ("results", "UPDATE results SET entry = 999", "history"),
+    ],
+)
+def test_rows_that_make_no_sense_are_damage(house, db, sql, refused, table, change, command):
+    dice(house)
+    assert house.bet("poker", stake=100).open
+    sql(f"DROP TRIGGER {table}_no_update")
+    sql(change)
+    assert "is damaged" in refused("house", command, "--db", db)
+
+
+def test_no_bet_goes_into_a_deleted_ledger(house, db):
+    db.unlink()
+    with pytest.raises(housemath.InputError, match="moved or deleted"):
+        dice(house)
 
 
 def test_another_programs_database_is_left_alone(db, sql, refused):
@@ -152,6 +176,7 @@ def test_an_export_never_replaces_the_ledger(house, db, tmp_path, refused):
     (link := tmp_path / "link.csv").symlink_to(db)
     for target in (db, link, f"{db}-wal"):
         assert "the ledger itself" in refused("house", "export", target, "--db", db)
+    assert "another kind of file" in refused("house", "export", tmp_path / "other.db", "--db", db)
     assert dice(house).nonce == 0
 
 

@@ -40,6 +40,11 @@ class Pair:
     commitment: str
     client_seed: str
 
+    def __post_init__(self) -> None:
+        # Its rounds would look like cheating.
+        if HOUSE.commitment(self.server_seed) != self.commitment:
+            raise sqlite3.DatabaseError("a seed does not match its hash")
+
 
 class Terms(NamedTuple):
     """What a bet asks for, as it is stored."""

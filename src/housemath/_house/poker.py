@@ -5,7 +5,9 @@ Every seat's actions are stored, so a hand replays the same however the bots may
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -163,7 +165,8 @@ class _Hand:
 class PokerTable(Table):
     def __init__(self, stored: Stored) -> None:
         super().__init__(stored)
-        self._seating = Seating(**json.loads(stored.seating))
+        with _as_stored():
+            self._seating = Seating(**json.loads(stored.seating))
         self._deal = self.game.outcome_of(self._play(()))
 
     def standing(self, actions: Sequence[str]) -> Standing:
@@ -196,14 +199,24 @@ class PokerTable(Table):
 
     def _replay(self, actions: Sequence[str]) -> _Hand:
         hand = _Hand(self._seating, self._deal["holes"], self._deal["board"])
-        for action in actions:
-            hand.play(action)
+        with _as_stored():
+            for action in actions:
+                hand.play(action)
         return hand
 
     def _bots_stream(self, turn: int) -> Random:
         # Under another key than the deck's, so that no client seed makes the two streams meet.
         sign = self.game.scheme.signer(f"bots:{self.stored.seeds.server}")
         return Random(sign(f"{self.stored.seeds.client}:{turn}"))
+
+
+@contextmanager
+def _as_stored() -> Iterator[None]:
+    """Only what was legal is stored, so anything else is damage."""
+    try:
+        yield
+    except (TypeError, ValueError) as error:
+        raise sqlite3.DatabaseError("a hand of poker cannot be replayed") from error
 
 
 def _scene(hand: _Hand) -> scenes.Poker:

@@ -48,7 +48,7 @@ MESSAGES = {
         "Free some space and try again."
     ),
     "ledger_unusable": (
-        "Cannot use the ledger {path}: {reason}. Every answered bet is safe. "
+        "Cannot use the ledger {path}: {reason}. No answered bet was undone. "
         "Check the path, its permissions and the free space on its disk."
     ),
     "ledger_damaged": (

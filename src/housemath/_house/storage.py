@@ -16,6 +16,7 @@ from housemath._house.ledger import Ledger
 from housemath._house.refusals import Refusal
 
 PATIENCE = 5.0  # Seconds to wait for another process's transaction.
+_MOVED = "it was moved or deleted while in use, so open it again"
 _DAMAGE = (
     sqlite3.SQLITE_CORRUPT,
     sqlite3.SQLITE_NOTADB,
@@ -50,6 +51,7 @@ class Storage:
                 os.close(os.open(self.path, os.O_CREAT | os.O_EXCL, 0o600))
             if not self.path.is_file():
                 raise Refusal("ledger_unusable", path=self.path, reason="it is no ordinary file")
+            self._opened = self.path.stat()
             self._db = self._connect()
             try:
                 self._prepare()
@@ -65,15 +67,20 @@ class Storage:
     def writing(self) -> Iterator[Ledger]:
         """One transaction, which is on the disk when the block has ended."""
         with self._turn, self._faults(), _transaction(self._db, "BEGIN IMMEDIATE"):
+            # SQLite would write on to a deleted file, and those bets would go with it.
+            if not (self.path.exists() and os.path.samestat(self._opened, self.path.stat())):
+                raise Refusal("ledger_unusable", path=self.path, reason=_MOVED)
             self._format(self._db)
-            yield Ledger(self._db)
+            with _suspecting(self._db):
+                yield Ledger(self._db)
 
     @contextmanager
     def reading(self) -> Iterator[Ledger]:
         """A snapshot, which holds up no bet however long it is read."""
         with self._faults(), closing(self._connect()) as db, _transaction(db, "BEGIN"):
             self._format(db)
-            yield Ledger(db)
+            with _suspecting(db):
+                yield Ledger(db)
 
     def holds(self, path: Path) -> bool:
         """Whether a path is the ledger, or one of SQLite's files beside it."""
@@ -159,12 +166,26 @@ class Storage:
                 raise Refusal("disk_full", path=self.path) from error
             fault = "ledger_damaged" if code in _DAMAGE else "ledger_unusable"
             raise Refusal(fault, path=self.path, reason=error) from error
+        except UnicodeDecodeError as error:  # SQLite's own message quotes the damage.
+            raise Refusal("ledger_damaged", path=self.path, reason="garbled text") from error
         except OSError as error:
             raise Refusal("ledger_unusable", path=self.path, reason=error.strerror) from error
 
 
 def _primary_code(error: sqlite3.Error) -> int:
     return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+
+
+@contextmanager
+def _suspecting(db: sqlite3.Connection) -> Iterator[None]:
+    """A damaged page can yield rows that make no sense. In a sound file, the fault is ours."""
+    try:
+        yield
+    except (TypeError, AttributeError, AssertionError, OverflowError) as error:
+        (verdict,) = db.execute("PRAGMA integrity_check(1)").fetchone()
+        if verdict != "ok" or db.execute("PRAGMA foreign_key_check").fetchone():
+            raise sqlite3.DatabaseError("its rows do not fit together") from error
+        raise
 
 
 @contextmanager
