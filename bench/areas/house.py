@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import time
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -50,6 +51,14 @@ def fill(path):
             1000000000 + iif(h, 10000 * (i % 2), -10000 * (i % 2)) FROM n CROSS JOIN half""")
         db.execute(f"""INSERT INTO results {each}
             SELECT i, iif(i % 2, '25.00', '75.00'), 10000, 20000 * (i % 2), 2 * i + 1 FROM n""")
+
+
+def first_page(path):
+    def work():
+        with house(path) as cashier:
+            cashier.history(limit=50)
+
+    return work
 
 
 async def answered(port, seconds):
@@ -112,5 +121,8 @@ def measure():
                     f"within {WITHIN}",
                     extra <= WITHIN,
                 )
+            yield budget("A first page of history on a million bets", first_page(large), repeats=2)
             yield budget("A later page of history on a million bets", lambda: old.history(limit=50))
+            export = partial(old.export, Path(folder) / "bets.csv")
+            yield budget("An export of a million bets", export, repeats=1)
         yield Row(f"Bets through the API, {CLIENTS} clients", f"{api_rate(empty):,.0f} a second")

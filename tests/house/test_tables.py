@@ -144,6 +144,7 @@ def test_playing_on_turns_down_insurance(house, deal, refusal):
         ("blackjack", None, {"settings": {"strategy": Path("chart.csv")}}, "bad_setting"),
         ("blackjack", None, {"settings": {"pays": "4:3"}}, "inexact_payout"),
         ("poker", "red", {}, "bad_bet"),
+        ("blackjack", "10", {"stake": None}, "bad_bet"),
         ("poker", None, {"stake": "0.99"}, "stake_range"),
     ],
     ids=lambda value: ascii(value)[:30],
@@ -155,6 +156,21 @@ def test_a_bad_bet_changes_nothing(house, refusal, game, bet, options, code):
 def test_the_whole_balance_may_be_staked(house):
     assert house.bet("limbo", "10000", stake=1000, key="k" * 200).balance == "0.00"
     assert house.refill().balance == "1000.00"
+
+
+def test_the_largest_balance_takes_the_largest_stake(house, refusal):
+    with house._storage.writing() as ledger:
+        ledger.enter("refill", 10**18 - ledger.balance())
+    house.bet("roulette", "red=486486.49+black=486486.49+straight:0=27027.02")  # It loses 27,027.
+    assert house.history().totals.staked == "1000000.00"
+    for _ in range(28):
+        house.refill()
+    assert refusal(house.bet, "dice", "under:50", stake=1) == "balance_full"
+
+
+def test_a_table_that_favours_the_player_says_so(house):
+    house.bet("baccarat", "tie", stake=1, settings={"tie_pays": 20})
+    assert "expected to win 0.9983 chips" in str(house.history())  # 21 x 9.5156% comes back.
 
 
 def test_the_expected_loss_is_the_price_of_each_bet(house, finish):

@@ -5,14 +5,12 @@ from functools import lru_cache
 
 from housemath._core.errors import InputError
 from housemath._core.words import decimal_text
-from housemath._games.bets import Bet
-from housemath._games.model import Game
 from housemath._house.chips import CHIP, chips, units_of
 from housemath._house.ledger import Terms
 from housemath._house.refusals import Refusal
 from housemath._house.replies import Quote
 from housemath._house.wagers import bet_at, game_of
-from housemath._pricing.chances import Chances, chances_of, law_of, summed
+from housemath._pricing.chances import chances_of, law_of, summed
 
 _TABLES = 64  # Whose counts are kept.
 
@@ -36,8 +34,11 @@ class Costs:
             bet = bet_at(game, terms.bet)
         except InputError:
             return None
-        edge = self._chances(game, bet, terms).edge
-        return Fraction(edge.number) * Fraction(terms.stake, CHIP)
+        stake = Fraction(terms.stake, CHIP)
+        if game.kind:
+            return Fraction(self._analysed(game).edge.number) * stake
+        cases = bet.cases(self._law(game))
+        return stake - sum(chance * bet.payout(result, stake) for result, chance in cases)
 
     def quote(self, terms: Terms) -> Quote:
         if (loss := self.expected_loss(terms)) is None:
@@ -45,11 +46,14 @@ class Costs:
             raise Refusal("bad_game", value=terms.game, reason=reason)
         game = game_of(terms)
         bet = bet_at(game, terms.bet)
-        chances, multiplier, payout = self._chances(game, bet, terms), None, None
-        if not game.kind:
+        stake, multiplier, payout = Fraction(terms.stake, CHIP), None, None
+        if game.kind:
+            chances = self._analysed(game)
+        else:
+            chances = summed(bet.returns(self._law(game), stake))
             best = max((result for result, _ in bet.cases(self._law(game))), key=bet.pays)
             multiplier = decimal_text(bet.pays(best), bet.places)
-            payout = chips(units_of(bet.payout(best, Fraction(terms.stake, CHIP))))
+            payout = chips(units_of(bet.payout(best, stake)))
         return Quote(
             game=terms.game,
             bet=terms.bet,
@@ -60,8 +64,3 @@ class Costs:
             payout=payout,
             expected_loss=rounded(loss),
         )
-
-    def _chances(self, game: Game, bet: Bet, terms: Terms) -> Chances:
-        if game.kind:
-            return self._analysed(game)
-        return summed(bet.returns(self._law(game), Fraction(terms.stake, CHIP)))

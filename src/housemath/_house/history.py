@@ -22,7 +22,7 @@ from housemath._house.replies import Verifier, verifier_of
 from housemath._house.storage import Storage
 
 PAGE = Limit("rounds in a page of the house's history", 10_000, "For them all, use house export.")
-_BATCH = 50_000  # Rounds that are summed at once. With the limit on a balance, that fits 64 bits.
+_BATCH = 50_000  # Rounds that are summed at once. With the limit on a balance, sums fit 64 bits.
 _FINE = 10**24  # Parts of a chip in a total expected loss. A sum of fractions would grow for ever.
 
 

@@ -52,7 +52,7 @@ def bet(
         game: dice, limbo, roulette, baccarat, blackjack, poker or slots/NAME.
         bet: The bet, as for `price`. Blackjack, poker and the slots need none.
         stake: Chips, in steps of 0.01. At poker, the stack that you take to the table.
-        key: Any text. A bet repeated with the same key is answered again, not played again.
+        key: A name for the bet. One repeated with the same key is answered again, not played again.
         client: The client seed of a poker hand. By default, a random one.
     """
     with house(db) as cashier:
@@ -67,7 +67,7 @@ def act(action: str, /, *, step: str | None = None, db: Ledger = None, out: Outp
     Example: `housemath house act stand`
 
     Args:
-        action: One that the hand allows. A raise names what it raises to, like `raise:6`.
+        action: One that the hand allows. A raise names its total, like `raise:6`, or is `all-in`.
         step: The step that you answer, so that an action sent twice is refused.
     """
     with house(db) as cashier:
