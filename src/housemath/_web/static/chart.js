@@ -6,6 +6,7 @@ import { has, language, named, t } from "./words.js";
 
 const SPANISH = { decimal: ",", thousands: ".", grouping: [3], currency: ["", ""], percent: " %" };
 const FIGURE = /^(x?-?\d+)\.(\d+%?)$/; // A label such as "2.7%" or "x1.95".
+const SPAN = /^([\d,]+) to ([\d,]+)$/;
 let loaded;
 
 const loadVega = () => (loaded ??= new Promise((onload, onerror) => {
@@ -18,7 +19,10 @@ function translated(spec) {
   const comma = (text) => language === "es" ? text.replace(FIGURE, "$1,$2") : text;
   return JSON.parse(
     JSON.stringify(spec),
-    (key, value) => typeof value === "string" && key !== "field" ? comma(line(value)) : value,
+    (key, value) =>
+      typeof value === "string" && key !== "field"
+        ? comma(line(value)).replace(SPAN, "$1–$2")
+        : value,
   );
 }
 

@@ -17,14 +17,10 @@ export function figureFact(key, figure, write) {
   return fact(t(key), write(figure.value), basis(figure, write));
 }
 
+/** A double rounds to 1 long before a chance is certain. */
 export function share(key, figure, places = 4) {
-  // A double rounds to 1 long before a chance is certain.
-  const nearly = figure?.value === 1 && figure.how === "exact" && figure.exact !== "1";
-  return figureFact(
-    key,
-    nearly ? { ...figure, value: 1 - 1e-12 } : figure,
-    (it) => percent(it, places),
-  );
+  const rounded = figure?.value === 1 && figure.how !== "measured" && figure.exact !== "1";
+  return figureFact(key, figure, (it) => (rounded ? "≈" : "") + percent(it, places));
 }
 
 export const amount = (key, figure, places = 4) =>

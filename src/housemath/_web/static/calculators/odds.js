@@ -51,6 +51,7 @@ export const margin = calculator({
   }),
   show: (result) => [
     facts(share("figure.overround", result.overround), share("figure.hold", result.hold)),
+    result.overround < 0 && h("p.notice", t("margin.under")),
     table(
       t("margin.table"),
       [t("odds.price"), t("margin.implied"), t("margin.fair"), t("margin.fair_price")],

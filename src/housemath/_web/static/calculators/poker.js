@@ -33,7 +33,7 @@ export const outs = calculator({
     facts(
       amount("figure.outs", result.count),
       share("figure.next_card", result.next_card),
-      share("figure.by_river", result.by_river),
+      result.board.length < 4 && share("figure.by_river", result.by_river),
       share("figure.equity", result.equity),
       share("figure.break_even", result.break_even),
     ),

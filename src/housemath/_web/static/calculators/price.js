@@ -67,7 +67,7 @@ function outlookOf({ rounds, expected_loss, low, high, how }) {
   const range = low != null && t("range", { low: money(low), high: money(high) });
   return h(
     ".stack.outlook",
-    h("h2", t("price.outlook", { rounds: number(rounds) })),
+    h("h2", t(rounds === 1 ? "price.outlook.one" : "price.outlook", { rounds: number(rounds) })),
     facts(
       figureFact("figure.expected_loss", expected_loss, money),
       range && fact(t("figure.range"), range, t(`range.${how}`)),
@@ -96,8 +96,10 @@ const single = (result, spec) => [
 function several({ rows, game, mean_rtp }, spec) {
   const header = [t("field.bet"), t("figure.chance"), t("figure.edge")];
   const line = (it) => [betTitle(it.bet), percent(it.chance.value), percent(it.edge.value)];
+  // A bar such as "dozen:1 and 2 more" stands for its family.
+  for (const bar of spec?.data.values ?? []) bar.name &&= named("bet", bar.name.split(":")[0]);
   return [
-    facts(share("figure.rtp", mean_rtp)),
+    facts(share("figure.mean_rtp", mean_rtp)),
     spec && chart(captionOf(spec), spec),
     rows && table(gameTitle(game), header, rows.map(line)),
   ];
