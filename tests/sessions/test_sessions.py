@@ -112,6 +112,19 @@ def test_too_many_states_are_simulated_and_labelled(monkeypatch):
     assert "too many states to count, so the sessions are simulated" in " ".join(found.notes)
 
 
+def test_a_hopeless_count_is_given_up_early_but_a_short_lived_session_is_not(monkeypatch):
+    spent, advance = [0], counting._OnLattice.advance
+
+    def watched(self, rounds):
+        spent.append(self.counters[counting.WORK])
+        return advance(self, rounds)
+
+    monkeypatch.setattr(counting._OnLattice, "advance", watched)
+    vast = session("roulette", "red", bankroll=10**5, rounds=10**6, simulate=2, **SEEDS)
+    assert vast.exact is None and 0 < max(spent) < 20_000_000
+    assert session("roulette", "red", bankroll=30, rounds=10**6).ends.broke.how == "computed"
+
+
 def test_the_fan_is_the_spread_of_shorter_sessions():
     terms = {"plan": "dalembert", "bankroll": 30, "goal": 45}
     fan = dict(session("roulette", "red", rounds=100, **terms)._fan)
@@ -184,6 +197,8 @@ def test_every_view_is_drawn(cli, tmp_path, more):
         ("--bankroll 9 --rounds 9 --plan labouchere --line 1,0", "--line"),
         ("--bankroll 9 --rounds 1000001", "the limit is 1,000,000"),
         ("--bankroll 9 --rounds 1M --simulate 1M", "Simulate fewer"),
+        ("--bankroll 9 --rounds 1M --simulate 20k --plan all", "Simulate fewer"),
+        ("--bankroll 5000 --goal 6000 --simulate 5M", "Simulate fewer"),
         ("--bankroll 9 --rounds 9 --base 0.001", "--decimals 8"),
         ("--bankroll 1e18 --rounds 9", "smallest units"),
     ],

@@ -116,6 +116,12 @@ def test_tuned_strips_stand_alone(strips, tmp_path, cli):
     assert_same_order(tuned)
 
 
+def test_a_file_pasted_from_a_web_page_is_tuned(cells, tmp_path):
+    cells.write_text(CELLS.replace(" = ", "\xa0=\xa0"), "utf-8")
+    tuned = housemath.tune(cells, rtp="96%", out=tmp_path / "new.toml")
+    assert tuned.rtp.value == pytest.approx(0.96, abs=1e-4)
+
+
 def test_a_cap_is_tuned_with(cells, tmp_path):
     cells.write_text("cap = 6\n" + CELLS)
     housemath.tune(cells, rtp="85%", out=(out := tmp_path / "new.toml"))

@@ -27,8 +27,7 @@ def parse_toml(text: str, name: str) -> dict[str, Any]:
     >>> parse_toml("rate = 0.1", "my.toml")
     {'rate': Decimal('0.1')}
     """
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    text = re.sub(r"[^\S\n\t]", " ", text)  # Text pasted from a web page has no-break spaces.
+    text = plain_spaces(text)
     too_deep = f"{name} nests past the limit of {TOML_NESTING.most} levels. {TOML_NESTING.remedy}"
     # Checked first: tomllib's time grows with the square of a dotted key's length.
     if _LONG_KEY.search(text):
@@ -47,6 +46,11 @@ def parse_toml(text: str, name: str) -> dict[str, Any]:
     if _depth(table) > TOML_NESTING.most:
         raise InputError(too_deep)
     return table
+
+
+def plain_spaces(text: str) -> str:
+    """With TOML's own line ends and spaces. Text pasted from a web page has no-break spaces."""
+    return re.sub(r"[^\S\n\t]", " ", text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def _depth(table: dict[str, Any]) -> int:

@@ -78,7 +78,7 @@ def price(
     """
     terms = Terms(
         None if stake is None else read_amount(stake, "the stake"),
-        read_count(decimals, "the number of decimals", most=18),
+        read_count(decimals, "--decimals", most=18),
     )
     played = (
         None if rounds is None else read_count(rounds, "--rounds", least=1, most=OUTLOOK_ROUNDS)

@@ -16,6 +16,12 @@ class Sampled(NamedTuple):
     compiling: float  # The seconds that went before the first round.
 
 
+def affordable(game: Game, most: int) -> int:
+    """So many rounds, or fewer where those would take more than a few seconds."""
+    expert = analyser(game)
+    return min(most, expert.sample_size(game)) if hasattr(expert, "sample_size") else most
+
+
 def sampled(game: Game, most: int = ROUNDS) -> Sampled:
     """The same rounds every time, so that a question always gets the same answer."""
     start = time.perf_counter()
@@ -23,9 +29,7 @@ def sampled(game: Game, most: int = ROUNDS) -> Sampled:
 
     dealer = Dealer.of(game, chart_of(game), server="housemath", client="price", rng="xoshiro")
     dealer.warm()
-    compiling, seen, rounds = time.perf_counter() - start, Counter[int](), most
-    if hasattr(expert := analyser(game), "sample_size"):
-        rounds = min(most, expert.sample_size(game))
+    compiling, seen, rounds = time.perf_counter() - start, Counter[int](), affordable(game, most)
     with progress("Measuring what is too large to count", rounds) as advance:
         for first in range(0, rounds, part := max(rounds // 200, 10)):
             results = dealer.results(first, min(part, rounds - first))

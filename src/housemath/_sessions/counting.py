@@ -29,6 +29,8 @@ _FEW, _BRIEF = 60_000, 1_000_000  # Most sessions have no more states, and take 
 _BETWEEN_LOOKS = 1_000_000  # Steps in one compiled call, so that Ctrl-C is prompt.
 # Without a last round: the most entries in the equations, and in their factors.
 _EQUATIONS, _BAND = 4_000_000, 20_000_000
+_HOPELESS = 3  # A count that looks like taking so many times its steps is given up at once.
+_HALVINGS = 50
 _TOO_MANY = "This session can reach too many states to count"
 
 
@@ -42,8 +44,12 @@ def count(terms: Terms, pays: Mapping[Fraction, Fraction], steps: int = STEPS.mo
     small, large = (partial(_OnGraph, most=min(most, room)) for most in (_FEW, STATES.most))
     with suppress(_NoRoom, Uncountable):
         return small(terms, pays).fate(min(steps, _BRIEF))
-    with suppress(_NoRoom, Uncountable):  # Balances that lie far apart still suit a graph.
+    try:
         return _OnLattice(terms, pays).fate(steps)
+    except _NoRoom:
+        pass
+    except Uncountable:
+        steps //= 10  # A graph does better only if the balances lie far apart, and then by far.
     with suppress(_NoRoom):
         return large(terms, pays).fate(steps)
     raise Uncountable(_TOO_MANY)
@@ -84,14 +90,22 @@ class _Counter(ABC):
         with progress("Counting every state", self.rounds) as show:
             for mark in marks(self.rounds):
                 while played < mark:
+                    work, staked = self.counters[WORK], self.sums[PLAYED]
                     if (done := self.advance(mark - played)) < 0:
                         raise _NoRoom
-                    if self.counters[WORK] > steps:
-                        raise Uncountable(_TOO_MANY)
                     played += done
+                    left = self._rounds_left(played, (self.sums[PLAYED] - staked) / done)
+                    ahead = (self.counters[WORK] - work) / done * left
+                    if self.counters[WORK] > steps or ahead > _HOPELESS * steps:
+                        raise Uncountable(_TOO_MANY)
                     show(done)
                 fan.append((mark, self._quantiles()))
         return self._fate(tuple(fan))
+
+    def _rounds_left(self, played: int, alive: float) -> float:
+        """Until the last round, or until a share that dwindles at this pace is negligible."""
+        halvings = -math.log2(alive) if alive > 0 else math.inf
+        return min(self.rounds - played, played * _HALVINGS / max(halvings, 1e-9))
 
     def _quantiles(self) -> tuple[float, ...]:
         ticks, ended = self._standing()

@@ -8,6 +8,7 @@ import numpy as np
 
 from housemath._core.figure import Figure
 from housemath._core.intervals import measured_mean, measured_share
+from housemath._pricing.sampling import affordable
 from housemath._sessions.fates import SHARES, Ends, Fate, spread
 from housemath._sessions.playing import Log, Table
 from housemath._sessions.terms import Terms
@@ -18,7 +19,9 @@ _RARE = 20
 
 def enough_sessions(table: Table, terms: Terms) -> int:
     """A round number of sessions that takes a few seconds, by the length of the first ones."""
-    fitting = _EFFORT / (1 + table.play(terms, _PILOT).rounds.mean())
+    fitting = (
+        10 * affordable(table.game, _EFFORT // 10) / (1 + table.play(terms, _PILOT).rounds.mean())
+    )
     return min(max(int(float(f"{fitting:.0e}")), _FEWEST), _MOST)
 
 

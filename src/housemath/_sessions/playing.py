@@ -14,6 +14,7 @@ from housemath._core.errors import InputError
 from housemath._core.progress import progress
 from housemath._games.bets import Bet
 from housemath._games.model import Game
+from housemath._pricing.sampling import affordable
 from housemath._schemes.scheme import NONCE, Seeds
 from housemath._sessions.cover import within_means
 from housemath._sessions.fates import marks
@@ -30,7 +31,7 @@ from housemath._sessions.plans import (
     payout,
     times,
 )
-from housemath._sessions.terms import ROUNDS, Terms, ratios
+from housemath._sessions.terms import ROUNDS, SIMULATED, Terms, ratios
 from housemath._simulate.shards import shards, thread_crew
 from housemath._simulate.tables import compiled_faults
 
@@ -142,11 +143,13 @@ class Table:
                 raise _Finer
             return rows
 
-        dealing = thread_crew(self._deal, shards(NONCE.most, _SHARD), self.workers)
+        parts = shards(NONCE.most, affordable(self.game, 10 * _SHARD) // 10)
+        dealing = thread_crew(self._deal, parts, self.workers)
         with dealing as crew, progress("Playing sessions", sessions) as show:
             while (before := int(seat[SESSION])) < sessions:
                 with compiled_faults(self.game):
                     _, (first, results, places) = next(crew.answers)
+                SIMULATED.check(first)
                 rows, at = rows_of(results)[places], 0
                 while True:
                     why, at = kernel(rules, log, seat, tape, self._pays, self._staked, rows, at)

@@ -22,7 +22,7 @@ from housemath._pricing.chances import analyser, counted_chances, law_of, throug
 from housemath._pricing.quotes import bet_title
 from housemath._sessions.fates import Fan, Fate
 from housemath._sessions.ruin import ruin
-from housemath._sessions.terms import ROUNDS, Terms, read_line, read_plans
+from housemath._sessions.terms import ROUNDS, SIMULATED, Terms, read_line, read_plans
 from housemath._sessions.views import Comparison, Session, notes_on
 from housemath._simulate.shards import read_workers
 
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
     from housemath._sessions.playing import Table
 
 SESSIONS = Limit("simulated sessions", 5_000_000)
-SIMULATED = Limit("rounds in all simulated sessions", 10**11, "Simulate fewer, or shorter ones.")
 _BESIDE = 100_000_000  # Steps spent on a count that only stands beside a simulation or in a chart.
 
 
@@ -79,7 +78,7 @@ def session(
     sessions = None
     if simulate is not None:
         sessions = read_count(simulate, "--simulate", least=2, most=SESSIONS)
-        SIMULATED.check(sessions * (asked[0].rounds or 0))
+        SIMULATED.check(sessions * len(asked) * (asked[0].rounds or 0))
     study = _Study(rules, wager, server, client, read_workers(workers))
     answers = tuple(study.answer(terms, sessions) for terms in asked)
     if len(answers) == 1:
@@ -104,6 +103,8 @@ class _Study:
             counted = self._count(terms, beside=sessions is not None)
         except Uncountable as error:
             why = "" if sessions else str(error)
+        if counted and sessions:  # Without a last round, only the count tells the cost.
+            SIMULATED.check(sessions * min(counted.mean_rounds.value, ROUNDS.most))
         if counted is None or sessions:
             fate, sessions = self._measure(terms, sessions)
         else:

@@ -26,9 +26,10 @@ from housemath._games.options import settings_of
 from housemath._games.walk import Uncountable
 from housemath._pricing.chances import analyser, law_up_to, through
 from housemath._pricing.quotes import bet_title
+from housemath._pricing.sampling import affordable
 from housemath._sessions import runs
 
-ROUNDS = Limit("rounds in a streak, or in which one is looked for", 10**12)
+ROUNDS = Limit("rounds in a streak's --length or --rounds", 10**12)
 SAMPLE = 4_000_000  # Rounds played where the chance of one round is not counted.
 _DOUBLINGS = 100  # A martingale's stake is given for no longer runs.
 _KINDS: dict[str, tuple[str, Callable[[Bet, int], bool]]] = {
@@ -198,23 +199,24 @@ def _one_round(game: Game, bet: Bet, of: str, server: str | None, client: str | 
         chance = sum((share for result, share in cases if belongs(result)), Fraction(0))
         return _Round(Figure.of(chance), any(bet.net(result) == 0 for result, _ in cases))
     tally, server, client = _sample(game, bet, server, client)
-    found = measured_share(sum(n for result, n in tally.items() if belongs(result)), SAMPLE)
+    found = measured_share(sum(n for result, n in tally.items() if belongs(result)), tally.total())
     return _Round(found, True, server, client)
 
 
 def _sample(
     game: Game, bet: Bet, server: str | None, client: str | None
-) -> tuple[dict[int, int], str, str]:
+) -> tuple[Counter[int], str, str]:
     """How often each result came in real rounds, and their seeds."""
     from housemath._simulate.shards import read_workers, shards, thread_crew
     from housemath._simulate.tables import Shift, compiled_faults, open_dealer, read_stream
 
     server, client, rng = read_stream(server, client, "hmac")
     shift, tally = Shift.of([open_dealer(game, server, client, rng)], [bet]), Counter[int]()
+    rounds = affordable(game, SAMPLE)
     with (
         compiled_faults(game),
-        thread_crew(shift, shards(SAMPLE), read_workers(None)) as crew,
-        progress("Playing rounds", SAMPLE) as advance,
+        thread_crew(shift, shards(rounds), read_workers(None)) as crew,
+        progress("Playing rounds", rounds) as advance,
     ):
         for count, part in crew.answers:
             for (result,), times in part.items():

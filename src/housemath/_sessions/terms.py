@@ -13,6 +13,7 @@ from housemath._core.words import decimal_text
 from housemath._sessions.plans import CEILING, PLANS, Rules, fibonacci_terms
 
 ROUNDS = Limit("rounds in a session", 1_000_000)
+SIMULATED = Limit("rounds in all simulated sessions", 10**11, "Simulate fewer, or shorter ones.")
 LINE = Limit("entries in a Labouchere line", 1000)
 TICKS = Limit(
     "smallest units of money in a bankroll, goal or stake",

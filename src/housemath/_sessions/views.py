@@ -10,7 +10,7 @@ from housemath._core.chart import Chart
 from housemath._core.figure import Figure
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
-from housemath._core.view import Block, Heading, Table, Verbatim
+from housemath._core.view import Block, Heading, Table, Verbatim, facts
 from housemath._core.words import basis, counted, decimal_text, percent, plain
 from housemath._games.bets import Bet
 from housemath._sessions.charts import Drawn, fans_and_ends
@@ -74,9 +74,9 @@ class Session(Fate, Asked, Result):
             figure = attrgetter(key)(self)
             how = basis(figure, share=key in _SHARES) if not figure.lost else figure.how
             beside = attrgetter(key)(self.exact) if self.exact and key != "expected_loss" else None
-            remark = f"counted: {_written(key, beside)}" if beside else ""
-            rows.append((label, _written(key, figure), how, remark))
-        yield Table((), rows, "lrll")
+            remark = f"; counted: {_written(key, beside)}" if beside else ""
+            rows.append((label, _written(key, figure), how + remark))
+        yield facts(*rows)
         low, _, middle, _, high = (plain(balance) for balance in self.percentiles.values())
         yield (
             f"The median final balance is {middle}, and at least 9 in 10 "

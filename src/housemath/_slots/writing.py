@@ -7,6 +7,7 @@ import tomlkit
 
 from housemath._core.errors import InputError
 from housemath._core.files import decode, read_bytes
+from housemath._core.tomlfile import plain_spaces
 from housemath._games.slots.machine import Machine, Reels, Strip
 from housemath._games.slots.reading import SLOT_FILE
 
@@ -18,7 +19,7 @@ def rewritten(tuned: Machine) -> str:
     source = tuned.files[0]
     text = decode(read_bytes(source, SLOT_FILE), str(source))
     try:
-        page: Any = tomlkit.parse(text.replace("\r\n", "\n").replace("\r", "\n"))
+        page: Any = tomlkit.parse(plain_spaces(text))
     except tomlkit.exceptions.TOMLKitError as error:
         raise InputError(f"Cannot edit {source}: {error}. Write that line more plainly.") from error
     if "strips" in page:

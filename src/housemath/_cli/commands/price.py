@@ -27,7 +27,7 @@ def command(
         game: A name from `housemath games`, or a file. Without one, every game is compared.
         bets: One or more bets, or a family such as `under`. Without any, all the game's bets.
         stake: The money on each round. Any rounding of its payout is priced in.
-        decimals: The decimals of the currency.
+        decimals: The currency's decimals, to which some games round their payouts down.
         within: The chance of a win in so many rounds. Several, like `10,100`, give a table.
         rounds: The expected loss over so many rounds, and the range of real results.
         bands: Count the bets between these returns, like `98.5%,98.95%`.

@@ -43,11 +43,11 @@ def command(
         table_max: No stake is larger than this.
         short: When the next stake is above the balance: `stop`, or go `all-in`.
         line: Labouchere's first line, in base stakes. By default, 1,2,3,4.
-        decimals: The currency's decimals, for a game that rounds payouts down.
+        decimals: The currency's decimals, to which some games round their payouts down.
         simulate: Play so many sessions through the game's real rule.
-        server: The server seed of simulated sessions. Without one, it is random.
-        client: The client seed, likewise.
-        workers: Threads that deal simulated rounds. The answer is the same for any number.
+        server: The server seed. Without one, it is random.
+        client: The client seed. Without one, it is random.
+        workers: Threads to use; all cores by default. The tallies are the same for any number.
     """
     return out.show(
         session(

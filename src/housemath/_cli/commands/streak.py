@@ -18,6 +18,8 @@ def command(
 ) -> int:
     """The chance of a run of losses or wins: at once, and somewhere in many rounds.
 
+    Where one round's chance is too large to count, it is measured on the seeds' rounds.
+
     Example: `housemath streak betkyo/limbo 2.00 --length 10 --rounds 1000`
 
     Args:
@@ -25,8 +27,8 @@ def command(
         length: How many in a row.
         rounds: Also look for such a run anywhere in this many rounds.
         of: `losses`, `wins`, or `blanks`: rounds that pay nothing at all. A push ends a run.
-        server: The server seed, where one round's chance must be measured. Random by default.
-        client: The client seed, likewise.
+        server: The server seed. Without one, it is random.
+        client: The client seed. Without one, it is random.
     """
     return out.show(
         streak(

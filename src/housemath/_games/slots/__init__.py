@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 __all__ = ["GAMES", "machine_of"]
 
+# Stored rounds replay through these machines, so their files' reels and pays never change.
 _ABOUT = {
     "orchard": "A slot of 9 cells and 5 lines, where a wild doubles the win.",
     "tidepool": "A calm slot of 15 cells and 20 lines, with many small wins.",

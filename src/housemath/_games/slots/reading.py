@@ -24,8 +24,8 @@ ROWS = Limit("rows in a slot", 10)
 LINES = Limit("lines in a slot", 500, "To pay every path, write ways = true.")
 SYMBOLS = Limit("symbols in a slot", 60)
 NAME_LENGTH = Limit("characters in the name of a slot or a symbol", 100)
-STOPS = Limit("stops on a strip", 10_000)
-WEIGHT = Limit("units of weight on one reel", 10**9, "Divide the weights by a common factor.")
+STOPS = Limit("stops on a slot's strip", 10_000)
+WEIGHT = Limit("units of weight on a slot's reel", 10**9, "Divide the weights by a common factor.")
 AWARD = Limit("free spins in one award", 1000)
 
 _KEYS = "name rows reels lines ways wild wild_multiplier weights strips pays scatter free cap"

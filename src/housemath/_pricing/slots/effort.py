@@ -9,7 +9,7 @@ from housemath._games.walk import Uncountable
 T = TypeVar("T")
 
 # A step is about a tenth of a microsecond, and holds under 20 bytes.
-STEPS = Limit("steps in counting one figure of a slot (past it, it is measured)", 40_000_000)
+STEPS = Limit("steps in counting a slot's figure (a larger one is measured)", 40_000_000)
 
 
 class Effort:

@@ -10,6 +10,7 @@ from statistics import NormalDist
 from typing import Any, NamedTuple
 
 from housemath._core.figure import Figure
+from housemath._core.intervals import Z95
 from housemath._core.words import basis
 from housemath._core.workbook import workbook
 from housemath._games.slots.machine import Reels, Strip
@@ -17,7 +18,7 @@ from housemath._games.slots.play import layout
 from housemath._pricing.slots.views import PayRow, SlotPrice, Spin, largest_words
 
 _TEXT, _SHARE, _WHOLE, _AMOUNT, _FINE = "@", "0.0000%", "#,##0", "#,##0.00##", "0.000000000"
-_Z90, _Z95 = (NormalDist().inv_cdf(share) for share in (0.95, 0.975))
+_Z90 = NormalDist().inv_cdf(0.95)
 
 
 class _Column(NamedTuple):
@@ -148,7 +149,7 @@ class _Sheets:
         rows = [
             [
                 spins,
-                *(max(0.0, rtp + z * sd / math.sqrt(spins)) for z in (-_Z90, _Z90, -_Z95, _Z95)),
+                *(max(0.0, rtp + z * sd / math.sqrt(spins)) for z in (-_Z90, _Z90, -Z95, Z95)),
             ]
             for spins in (10**power for power in range(3, 8))
         ]
