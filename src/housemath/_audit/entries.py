@@ -9,7 +9,9 @@ from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.limits import Limit
 from housemath._tables import Table
 
-BETS = Limit("bets in an audit", 20_000_000, "Audit the history in parts.")
+BETS = Limit(
+    "bets in an audit, or lines in one of its tables", 20_000_000, "Audit the history in parts."
+)
 BATCH = 4096
 
 

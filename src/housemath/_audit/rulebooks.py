@@ -14,6 +14,7 @@ from housemath._games.model import Game
 from housemath._games.outcomes import Listed, Numeric
 from housemath._games.registry import registry
 from housemath._schemes.scheme import Chained
+from housemath._verify.rounds import unstated
 
 RULEBOOKS = Limit("different games and settings in a history", 2000)
 LAWS = Limit("different settings of a card game in a history", 20)
@@ -121,14 +122,7 @@ class Library:
             RULEBOOKS.check(len(self._books) + 1)
             if game.law and not isinstance(game.outcome, Numeric) and game.bets:
                 LAWS.check(1 + sum(name == game.name for name, _ in self._books))
-            # The house's defaults are its rules. On a site, each round's settings are a choice.
-            chosen = "/" in game.name.removeprefix("slots/")
-            guessed = tuple(
-                name
-                for name, option in game.offered.items()
-                if chosen and option.default and not option.variant and name not in game.changed
-            )
-            self._books[key] = Rulebook(game, guessed)
+            self._books[key] = Rulebook(game, unstated(game))
         return self._books[key]
 
 

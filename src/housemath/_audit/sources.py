@@ -5,13 +5,14 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from io import StringIO
-from itertools import chain, islice, repeat
+from itertools import islice, repeat
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from housemath._audit.archive import Archives, is_envelope
 from housemath._audit.entries import (
     BATCH,
+    BETS,
     KEYS,
     REMEDY,
     SETTINGS,
@@ -37,6 +38,8 @@ _NUMBER_SEED = (
     "seeds as text."
 )
 _NO_BET = "This is not a JSON object with a bet in it. Mend it, or export the file again."
+_NOT_JSON = "It was read as a table, as JSON begins with [ or {. Delete what stands before that."
+_JSON_ENDINGS = (".json", ".jsonl", ".ndjson")
 _FOOTERS = ("total", "totals", "totales", "sum", "suma", "subtotal", "grandtotal")
 
 
@@ -55,6 +58,8 @@ class Opener:
     def _open(self, name: str, opened: Opened) -> Source | None:
         if not is_json(opened):
             table = self._table(name, opened)
+            if table.separator:
+                _check_lines(opened, table.header_line)
             return _tabular(table, table.batches, ended=not table.separator or _is_ended(opened))
         items = partial(read_items, opened, name)
         if any(is_envelope(item) for _, item in islice(items(), 100)):
@@ -64,7 +69,8 @@ class Opener:
 
     def _table(self, name: str, file: Opened | bytes) -> Table:
         required = [key for key in self.wanted if key != "game"] or ["server_seed"]
-        table = read_table(file, self.names, name=name, remedy=REMEDY, required=required)
+        remedy = _NOT_JSON if callable(file) and name.lower().endswith(_JSON_ENDINGS) else REMEDY
+        table = read_table(file, self.names, name=name, remedy=remedy, required=required)
         check_columns(table, self.wanted)
         return table
 
@@ -91,7 +97,16 @@ class Opener:
         return _tabular(table, batches, ended=True)
 
 
-def _is_ended(opened: Callable[[], BinaryIO]) -> bool:
+def _check_lines(opened: Opened, header_line: int) -> None:
+    """Refuse too long a table now, rather than after minutes of work."""
+    with opened() as file:
+        if file.seek(0, os.SEEK_END) > 20 * BETS.most:  # No bet takes fewer bytes than that.
+            file.seek(0)
+            blocks = iter(partial(file.read, 2**20), b"")
+            BETS.check(sum(block.count(b"\n") for block in blocks) - header_line)
+
+
+def _is_ended(opened: Opened) -> bool:
     with opened() as file:
         file.seek(max(file.seek(0, os.SEEK_END) - 2, 0))
         return file.read().rstrip(b"\0")[-1:] in b"\r\n"
@@ -124,18 +139,15 @@ def _tabular(table: Table, batches: Callable[[], Iterator[Batch]], *, ended: boo
     ended = ended or len(table.header) - 1 not in (places.get("payout"), places.get("outcome"))
 
     def read() -> Iterator[Cells]:
-        found = (_cells(table, batch) for batch in batches())
-        filled = (cells for cells in found if cells.line)
-        if ended:
-            yield from filled
-            return
-        held = next(filled, None)
-        for following in chain(filled, [None]) if held else ():
-            assert held
-            if following is None:
+        held = None
+        for cells in map(partial(_cells, table), batches()):
+            if held and cells.line:
+                yield held
+            held = cells if cells.line else held
+        if held:
+            if not ended:
                 held.doubt[-1] = held.doubt[-1] or UNENDED
             yield held
-            held = following
 
     unused = (cell.strip() for at, cell in enumerate(table.header) if at not in places.values())
     return Source(read, places, tuple(filter(None, unused)), semicolons=table.separator == ";")

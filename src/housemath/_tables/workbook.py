@@ -1,10 +1,11 @@
 """Rows of a workbook's sheets."""
 
 import datetime
+import re
 from collections.abc import Callable, Generator, Iterator
-from functools import cache, partial
+from functools import lru_cache, partial
 from itertools import islice
-from typing import Any, BinaryIO
+from typing import IO, Any, BinaryIO
 
 from housemath._core.errors import InputError
 from housemath._core.extras import require
@@ -12,10 +13,18 @@ from housemath._core.limits import Limit
 from housemath._tables.rows import Kind, Layout, Row
 
 UNPACKED_BYTES = Limit("bytes in an unpacked workbook", 10**9, "Save the sheet as CSV.")
+CELLS = Limit(
+    "cells in a sheet, up to its last filled row and column",
+    20_000_000,
+    "Delete any stray cell far from the table, or save the sheet as CSV.",
+)
 
-_CELLS_AT_ONCE = 80_000
+_CELLS_AT_ONCE = 50_000
+_DECLARED = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]{1,3})(\d{1,9})"')
+_FILLED = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
 # How a zip (xlsx, ods) and an older Excel file begin.
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_BAD_ZIP = (EOFError, OSError, RuntimeError, UnicodeError, OverflowError)
 _KINDS: dict[type, Kind] = {
     str: "text",
     int: "number",
@@ -31,13 +40,14 @@ _KINDS: dict[type, Kind] = {
 def sheet_layouts(opened: Callable[[], BinaryIO], name: str) -> list[Layout]:
     """A layout for each sheet that is not hidden."""
     import zipfile
+    import zlib
 
     calamine = require("python_calamine", "sheets")
 
     def unreadable(error: Exception) -> InputError:
         return InputError(f"Cannot read {name} as a workbook: {error}. Save it again, or as CSV.")
 
-    @cache
+    @lru_cache(1)  # A sheet is held whole, so only one at a time.
     def loaded(title: str) -> Any:
         try:
             return book.get_sheet_by_name(title)
@@ -47,10 +57,14 @@ def sheet_layouts(opened: Callable[[], BinaryIO], name: str) -> list[Layout]:
     try:
         with opened() as file:
             if zipfile.is_zipfile(file):
-                UNPACKED_BYTES.check(sum(part.file_size for part in zipfile.ZipFile(file).filelist))
+                packed = zipfile.ZipFile(file)
+                UNPACKED_BYTES.check(sum(part.file_size for part in packed.filelist))
+                for part in packed.namelist():
+                    if part.startswith("xl/worksheets/"):
+                        _check_extent(packed.open(part))
             file.seek(0)
             book = calamine.CalamineWorkbook.from_filelike(file)
-    except (calamine.CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
+    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, *_BAD_ZIP) as error:
         raise unreadable(error) from error
 
     def layout(title: str) -> Layout:
@@ -65,12 +79,33 @@ def sheet_layouts(opened: Callable[[], BinaryIO], name: str) -> list[Layout]:
     ]
 
 
+def _check_extent(sheet: IO[bytes]) -> None:
+    """calamine lays out every cell up to the furthest, so one stray cell could take gigabytes."""
+    text = sheet.read(2**20)
+    # The declared size also counts cells that are only formatted, so it can clear but not refuse.
+    declared = _DECLARED.search(text)
+    if declared and _column_number(declared[1]) * int(declared[2]) <= CELLS.most:
+        return
+    width = height = 0
+    while text:
+        if cells := _FILLED.findall(text):
+            width = max(width, *map(_column_number, {letters for letters, _ in cells}))
+            height = max(height, int(cells[-1][1]))
+            CELLS.check(width * height)
+        text = (more := sheet.read(2**20)) and text[-200:] + more
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
 def _rows(sheet: Callable[[], Any]) -> Generator[Row]:
     # calamine starts at the sheet's first row, even when that is empty.
     for line, values in enumerate(sheet().iter_rows(), 1):
-        cells = list(map(_text, values))
-        if "".join(cells).strip():
-            yield Row(line, cells, "", tuple([_KINDS[type(value)] for value in values]))
+        if values.count("") < len(values):
+            cells = [value if type(value) is str else _text(value) for value in values]
+            if "".join(cells).strip():
+                yield Row(line, cells, "", tuple(map(_KINDS.__getitem__, map(type, values))))
 
 
 def _stretches(rows: Iterator[Row], width: int) -> Iterator[list[Row]]:

@@ -1,5 +1,6 @@
 """The outcomes of a range of nonces, computed as they are asked for."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -85,8 +86,9 @@ def replay(
     if isinstance(nonces, range) and nonces.step == 1:
         nonces = f"{nonces.start}..{nonces.stop - 1}"
     start, dots, end = str(nonces).partition("..")
-    first, last = read_nonce(start), read_nonce(end if dots else start)
-    if last < first or end.startswith("."):
+    dashed = re.search(r"\d\s*(?:[-–:]|to)\s*\d", start) or end.startswith(".")
+    first, last = (1, 0) if dashed else (read_nonce(start), read_nonce(end if dots else start))
+    if last < first:
         raise InputError(
             f"The nonces {quoted(nonces)} are no range. Write FIRST..LAST, like 0..99."
         )

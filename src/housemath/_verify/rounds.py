@@ -60,16 +60,19 @@ class Verification(Result):
 
     def _view(self) -> Iterator[Block]:
         verdicts = {None: "", True: "matches", False: "DOES NOT MATCH"}
-        outcome = self._game.outcome
+        outcome, chosen = self._game.outcome, self._game.chosen
+        assumed = " ".join(f"{key}={chosen[key]}" for key in unstated(self._game))
         yield Heading(self._game.title + ("" if self.nonce is None else f", nonce {self.nonce}"))
         yield facts(
             ("Outcome", outcome.text(self.outcome), verdicts[self.outcome_matches]),
+            ("Taken as", assumed, "change with --set") if assumed else None,
             ("Actions", ", ".join(self.actions)) if self.actions else None,
             ("Paid back", f"x{self.multiplier} of the stake") if self.multiplier else None,
         )
         if picture := outcome.picture(self.outcome):
             yield Verbatim(picture)
-        yield Verbatim(f"Hash of the {self._secret}: {self.commitment}")
+        hashed = "game before" if self.nonce is None else "server seed"
+        yield Verbatim(f"Hash of the {hashed}: {self.commitment}")
         if self.steps:
             yield Verbatim("\n".join(f"{n:>2}. {s.text}" for n, s in enumerate(self.steps, 1)))
         yield from self.warnings
@@ -151,6 +154,16 @@ def verify(
     if result._status():
         raise Mismatch(" ".join(result._faults()), result)
     return result
+
+
+def unstated(game: Game) -> tuple[str, ...]:
+    """The settings that a player chooses for each round on a site, and that were not given."""
+    on_site = "/" in game.name.removeprefix("slots/")  # The house's defaults are its rules.
+    return tuple(
+        name
+        for name, option in game.offered.items()
+        if on_site and option.default and not option.variant and name not in game.changed
+    )
 
 
 def needs_chain(game: Game) -> InputError:
