@@ -72,7 +72,7 @@ def test_the_sieve_and_the_compiled_rules_find_the_same(without, merged, monkeyp
     parts = [rows[:450], rows[300:] + rows[-20:]] if merged else [rows + rows[:20]]
     texts = [as_csv(part, without=without.split()) for part in parts]
     monkeypatch.setattr(problems, "EXPLAINED", Limit("problems", 0))
-    monkeypatch.setattr(text_files, "STRETCH", 256)
+    monkeypatch.setattr(text_files, "STRETCH", 40_000)
     monkeypatch.setattr(dealing, "WORTH_A_RULE", 0)
     monkeypatch.setattr(dealing, "WORTH_COMPILING", 0)
     fast = audited(*texts, decimal_mark="point")

@@ -95,7 +95,7 @@ def test_agrees_with_the_csv_module(rows):
 )
 def test_batches_hold_the_same_rows(pieces):
     table = read_table("".join(["Title\nnonce,seed\n", *pieces]).encode(), NAMES)
-    with mock.patch.object(text, "STRETCH", 2):
+    with mock.patch.object(text, "STRETCH", 5):
         batches = list(table.batches())
     found = [
         (line, [it[at] for it in batch.columns[:2]], batch.problems[at] if batch.problems else "")

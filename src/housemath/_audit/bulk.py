@@ -4,9 +4,10 @@ The bets that pass the sieve are counted together. Every other goes to the `Chec
 """
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import count, groupby, repeat
+from decimal import Decimal
+from itertools import compress, count, groupby, repeat
 from operator import itemgetter
 from typing import Any
 
@@ -24,7 +25,7 @@ WORTH_SIEVING = 100
 class Bulk:
     def __init__(self, checker: Checker) -> None:
         self._checker, self._ledger = checker, checker.ledger
-        self._sieve, self._ids = Sieve(checker), Ids(checker.ledger.shared_ids)
+        self._sieve, self._ids = Sieve(checker), Ids(checker.source, checker.ledger.shared_ids)
 
     def run(self, advance: Advance) -> None:
         batches, ledger = self._checker.source.batches(), self._ledger
@@ -34,7 +35,7 @@ class Bulk:
                     break
                 ledger.rows += (size := len(cells.line))
                 BETS.check(ledger.rows)
-                if any(cells.id):
+                if "id" in self._checker.source.columns:
                     cells = self._ids.without_repeats(cells)
                     ledger.repeats += size - len(cells.line)
                 self._check(cells)
@@ -61,12 +62,21 @@ class Bulk:
 
         Returns those that the checker added to the series.
         """
-        ledger, copies, nonces = self._ledger, self._checker.copies, found.nonces.tolist()
-        stakes, used, pairs = ledger.series.stakes, ledger.nonces.add, found.pairs.tolist()
+        ledger, copies = self._ledger, self._checker.copies
+        alone = found.plain.all() and not copies
+        if alone and ledger.nonces.add_all(found.pairs, found.places, found.nonces):
+            return []
+        pairs = list(map(found.pairs.__getitem__, found.places.tolist()))
+        stakes, used, nonces = ledger.series.stakes, ledger.nonces.add, found.nonces.tolist()
         terms: Any = repeat(())
         if copies:
-            columns = (found.staked, found.paid_out, found.wagers, found.outcomes)
-            terms = zip(found.books, pairs, nonces, *(it.tolist() for it in columns), strict=True)
+            claims = zip(found.books, cells.outcome, found.claims.tolist(), strict=True)
+            outcomes = [
+                claim if claim >= 0 and book.numeric and cell[0] not in "LR" else cell
+                for book, cell, claim in claims
+            ]
+            columns = (it.tolist() for it in (found.staked, found.paid_out, found.wagers))
+            terms = zip(found.books, pairs, nonces, *columns, outcomes, strict=True)
         singles = []
         for at, plain, pair, nonce, bet in zip(count(), found.plain.tolist(), pairs, nonces, terms):
             if plain and copies and copies.meet(*bet) is not None:
@@ -95,8 +105,8 @@ class Bulk:
         for purse in self._ledger.purses.values():
             own = found.plain & (found.currencies == purse.index)
             purse.bets += int(own.sum())
-            purse.staked += found.stakes[own].sum()
-            purse.paid += found.payouts[own].sum()
+            purse.staked += _total(found.stakes, found.staked, own)
+            purse.paid += _total(found.payouts, found.paid_out, own)
         columns = (
             found.staked,
             found.paid_out - found.staked,
@@ -105,6 +115,14 @@ class Bulk:
             found.currencies,
         )
         self._ledger.series.extend(*(column[found.plain] for column in columns))
+
+
+def _total(amounts: Sequence[Any], doubles: Any, wanted: Any) -> Decimal:
+    """An exact sum. Bare text of up to 15 digits comes back whole from its double."""
+    units = np.rint((some := doubles[wanted]) * 1e8)
+    if type(amounts[0]) is str and ((units < 1e15) & (units / 1e8 == some)).all():
+        return Decimal(sum(units.astype(np.int64).tolist())).scaleb(-8)
+    return sum(map(Decimal, compress(amounts, wanted.tolist())), Decimal(0))
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from housemath._audit.outcomes import agrees, contrary_opening, plain_number, re
 from housemath._audit.problems import Case, Problems
 from housemath._audit.repeats import Copies
 from housemath._audit.rulebooks import Library, Rulebook, Wager
-from housemath._audit.seeds import Nonces, Pair, Revealed, read_pair
+from housemath._audit.seeds import Nonces, Pair, Revealed, is_hidden, read_pair
 from housemath._core.errors import InputError
 from housemath._games.outcomes import claim_words
 from housemath._games.players import DECLINE
@@ -40,6 +40,21 @@ class Ledger:
         self.unpaid: Counter[str] = Counter()  # Verified bets whose payout was not checked.
         self.unpriced: dict[str, None] = {}
         self.shared_ids = Places()
+        self.wager = lru_cache(_KEPT)(self._read_wager)
+
+    def _read_wager(self, book: Rulebook, text: str | None) -> Wager | str | None:
+        """The bet, or why it cannot be read. None if it has no payout to check."""
+        game = book.game
+        bet = game.book.only() if game.bets else None
+        if text is not None:
+            try:
+                bet = game.bet(text if text.strip() else None)
+            except InputError as error:
+                return str(error)
+        if bet and book.law:
+            return Wager(bet, *self.odds.add(bet, book.law))
+        self.unpriced[game.name] = None
+        return Wager(bet, -1, ()) if bet else None
 
     def purse(self, cell: str) -> Purse:
         name = " ".join(normalize("NFKC", cell).split())[:40]
@@ -236,7 +251,7 @@ class Checker:
         if wager and wager.odds >= 0:
             series.odds.append(wager.odds)
             known = case.pays is not None
-            back = case.pays if known else returned(wager, purse, case.stake, case.payout, *money)
+            back = case.pays if known else returned(case.stake, case.payout, wager, purse, *money)
             series.returns.append(float(back or 0))
         else:
             series.odds.append(-1)
@@ -250,22 +265,13 @@ class Checker:
 
     def _read_pair(self, book: Rulebook, server: str, commitment: str, client: str) -> Pair:
         revealed = self.ledger.revealed
+        if self.copies and not (book.chained or is_hidden(server)):
+            revealed.add([server], self.source)  # It may serve a later file.
         return read_pair(book.game.scheme, server, commitment, client, revealed, self.source)
 
     def _read_wager(self, book: Rulebook, cell: str) -> Wager | str | None:
-        """The bet, or why it cannot be read. None if it has no payout to check."""
-        game, ledger = book.game, self.ledger
-        bet = game.book.only() if game.bets else None
-        if not bet and game.bets and "bet" in self.source.columns:
-            text = plain_number(self.numerals, cell)
-            try:
-                bet = game.bet(text if text.strip() else None)
-            except InputError as error:
-                return str(error)
-        if bet and book.law:
-            return Wager(bet, *ledger.odds.add(bet, book.law))
-        ledger.unpriced[game.name] = None
-        return Wager(bet, -1, ()) if bet else None
+        named = book.game.bets and not book.game.book.only() and "bet" in self.source.columns
+        return self.ledger.wager(book, plain_number(self.numerals, cell) if named else None)
 
 
 def _wrong_multiplier(case: Case, pays: float) -> bool:

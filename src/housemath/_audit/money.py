@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 from decimal import Context, Decimal
 from fractions import Fraction
+from typing import Any
 
 from housemath._audit.rulebooks import Wager
 from housemath._core.limits import Limit
@@ -80,7 +81,7 @@ def owed_on(stake: Decimal, pays: Fraction) -> Decimal:
 
 
 def returned(
-    wager: Wager, purse: Purse, stake: Decimal, payout: Decimal, staked: float, paid: float
+    stake: Any, payout: Any, wager: Wager, purse: Purse, staked: float, paid: float
 ) -> float:
     """The payout per unit staked, with the currency's rounding undone, as it is no bad luck.
 
@@ -88,6 +89,7 @@ def returned(
     """
     if not staked:
         return 0.0
+    stake, payout = Decimal(stake), Decimal(payout)
     most = (paid + purse.step) / staked * 1.001
     for pays, top, bottom in wager.pays:
         if pays <= most and purse.paid_right(stake, payout, top, bottom, wager.bet.rounding):

@@ -4,6 +4,9 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
+from typing import Any
+
+import numpy as np
 
 from housemath._audit.dealing import Rounds
 from housemath._audit.numerals import Numerals, plain_numbers, without_noise
@@ -29,12 +32,12 @@ def plain_number(numerals: Numerals, cell: str) -> str:
     return f"{without_noise(Decimal(digits)):f}" if digits and len(digits) > 16 else digits or cell
 
 
-def plain_results(book: Rulebook, cells: Sequence[str]) -> list[int] | None:
-    """The results of outcomes in hundredths, if all have the usual form."""
+def plain_results(book: Rulebook, cells: Sequence[str]) -> Any:
+    """The results of outcomes in hundredths, if all have the usual form. Otherwise None."""
     scale = book.game.outcome
     if isinstance(scale, Numeric) and scale.places == 2:
         numbers = plain_numbers(_HUNDREDTHS, cells)
-        return [round(float(it) * 100) for it in numbers] if numbers else None
+        return numbers and np.rint(np.fromiter(map(float, numbers), float) * 100)
     return None
 
 
@@ -42,8 +45,8 @@ def read_result(numerals: Numerals, book: Rulebook, cell: str) -> int | Fraction
     """A numeric outcome as the rule's result. None if the cell is empty or a path."""
     scale = book.game.outcome
     assert isinstance(scale, Numeric)
-    if plain := plain_results(book, [cell]):
-        return plain[0]
+    if scale.places == 2 and _HUNDREDTHS.fullmatch(cell):
+        return round(float(cell.replace(",", ".").rstrip("x")) * 100)
     if not cell.strip() or is_path(cell):
         return None
     result = scale.result(plain_number(numerals, cell))

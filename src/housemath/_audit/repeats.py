@@ -3,8 +3,12 @@
 import struct
 from collections import defaultdict
 from collections.abc import Collection
+from itertools import islice
+from typing import Any
 
-from housemath._audit.entries import Cells, without_rows
+import numpy as np
+
+from housemath._audit.entries import Cells, Source, without_rows
 from housemath._audit.findings import Places
 from housemath._audit.rulebooks import Rulebook, Wager
 from housemath._audit.seeds import Pair
@@ -33,11 +37,24 @@ class _Hashes:
 class Ids:
     """The ids of one history. Different bets under one id are all kept, and noted as `shared`."""
 
-    def __init__(self, shared: Places) -> None:
-        self._rows, self._shared = _Hashes(), shared
+    def __init__(self, source: Source, shared: Places) -> None:
+        self._source, self._shared, self._rows = source, shared, _Hashes()
+        # Until an id comes again, only the ids' hashes are kept, in a few sorted arrays.
+        self._ids: list[Any] | None = []
+        self._batches = 0
 
     def without_repeats(self, cells: Cells) -> Cells:
         """Leave out each row that repeats an earlier one to the letter, its id included."""
+        if self._ids is not None:
+            if _add_new(self._ids, np.sort(np.fromiter(map(hash, filter(None, cells.id)), int))):
+                self._batches += 1
+                return cells
+            self._ids = None
+            for earlier in islice(self._source.batches(), self._batches):
+                self._compared(earlier)
+        return self._compared(cells)
+
+    def _compared(self, cells: Cells) -> Cells:
         repeats, swap = [], self._rows.swap
         for at, row in enumerate(map(hash, zip(*cells[4:], strict=True))):
             if not (key := cells.id[at]) or (earlier := swap(hash(key), row)) is None:
@@ -49,6 +66,17 @@ class Ids:
             else:
                 self._shared.add(cells.file[at], cells.line[at])
         return without_rows(cells, repeats)
+
+
+def _add_new(runs: list[Any], hashes: Any) -> bool:
+    """Add sorted hashes to the runs, unless one comes twice."""
+    met = (run.take(run.searchsorted(hashes), mode="clip") == hashes for run in runs)
+    if (hashes[1:] == hashes[:-1]).any() or any(map(np.any, met)):
+        return False
+    while runs and len(runs[-1]) <= 2 * len(hashes):
+        hashes = np.sort(np.concatenate([runs.pop(), hashes]), kind="stable")
+    runs += [hashes] if len(hashes) else []
+    return True
 
 
 class Copies:

@@ -12,10 +12,9 @@ from housemath._audit.entries import Source, column_names
 from housemath._audit.findings import KINDS, Total
 from housemath._audit.money import EXACT, Purse
 from housemath._audit.numerals import MARKS
-from housemath._audit.repeats import Copies
 from housemath._audit.report import Audit
 from housemath._audit.rulebooks import Library
-from housemath._audit.seeds import Revealed, is_hidden, read_seed_list
+from housemath._audit.seeds import Revealed, read_seed_list
 from housemath._audit.sources import Opener
 from housemath._audit.verdict import verdict
 from housemath._core.errors import InputError, Mismatch, one_of, quoted
@@ -62,6 +61,7 @@ def audit(
 
     from housemath._audit.bulk import Bulk
     from housemath._audit.checker import Checker, Ledger
+    from housemath._audit.repeats import Copies
 
     start = time.perf_counter()
     revealed.add(listed := read_seed_list(seeds))
@@ -74,8 +74,11 @@ def audit(
     ):
         archives = Archives(store)
         sources = Opener(names, [*library.wanted, *_mapped(map)], archives).sources(named)
-        copies = _merge(sources, revealed) if sources[1:] else None
+        shared = set.intersection(*(set(source.columns) for source in sources))
+        copies = Copies(shared) if sources[1:] else None
+        revealed.ahead = [source for source in sources if "server_seed" in source.columns]
         for source in sources:
+            revealed.ahead = [other for other in revealed.ahead if other is not source]
             Bulk(Checker(ledger, source, mark, copies)).run(advance)
         notes = [*_column_notes(sources, library), *_seed_notes(ledger, listed)]
         result = _result([name for name, _ in named], ledger, archives, notes, start)
@@ -100,16 +103,6 @@ def _named(files: Sequence[File]) -> list[tuple[str, Path | bytes]]:
         raise InputError("Name a file with your bet history, or try ours with --sample.")
     FILES.check(len(named))
     return named
-
-
-def _merge(sources: Sequence[Source], revealed: Revealed) -> Copies:
-    """Let the seeds that each file reveals serve the others."""
-    committed = any("commitment" in source.columns for source in sources)
-    for source in sources:
-        if committed and "server_seed" in source.columns:
-            found = {seed for cells in source.batches() for seed in set(cells.server_seed)}
-            revealed.add((seed for seed in found if not is_hidden(seed)), source)
-    return Copies(set.intersection(*(set(source.columns) for source in sources)))
 
 
 def _mapped(names: Mapping[str, str] | None) -> list[str]:

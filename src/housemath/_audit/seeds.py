@@ -2,11 +2,12 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
-from itertools import groupby
+from collections.abc import Iterable, Sequence
+from itertools import filterfalse, groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from housemath._audit.entries import Source
 from housemath._core.errors import InputError, quoted
 from housemath._core.files import decode, read_bytes
 from housemath._core.limits import Limit
@@ -49,6 +50,7 @@ class Revealed:
     def __init__(self) -> None:
         self._seeds: dict[tuple[bool, bytes], tuple[str, object]] = {}
         self.used = False
+        self.ahead: list[Source] = []  # Files that are not read yet, and may reveal a seed.
 
     def add(self, seeds: Iterable[str], origin: object = None) -> None:
         for written in seeds:
@@ -57,11 +59,17 @@ class Revealed:
                 keys |= {True: bytes.fromhex(seed)} if is_hex(seed) else {}
                 for as_bytes, key in keys.items():
                     place = as_bytes, hashlib.sha256(key).digest()
-                    self._seeds[place] = seed, None if place in self._seeds else origin
+                    first = self._seeds.get(place, (seed, origin))[1]
+                    self._seeds[place] = seed, origin if first is origin else None
 
     def find(self, scheme: Scheme, commitment: str, asking: object) -> str | None:
         """The seed of a commitment, unless only the file that is `asking` gave it."""
-        seed, origin = self._seeds.get((scheme.hex_key, bytes.fromhex(commitment)), ("", asking))
+        place = scheme.hex_key, bytes.fromhex(commitment)
+        while self.ahead and self._seeds.get(place, ("", asking))[1] is asking:
+            source = self.ahead.pop(0)
+            found = {seed for cells in source.batches() for seed in set(cells.server_seed)}
+            self.add(filterfalse(is_hidden, found), source)
+        seed, origin = self._seeds.get(place, ("", asking))
         if origin is asking:
             return None
         self.used = True
@@ -113,6 +121,25 @@ class Nonces:
         used = self._pages.get(page, 0)
         self._pages[page] = used | bit
         return used & bit != 0
+
+    def add_all(self, pairs: Sequence[Pair], places: Any, nonces: Any) -> bool:
+        """Note an array of nonces, each with its pair's place, unless one comes again."""
+        import numpy as np
+
+        pages, bits = nonces // _PAGE, np.uint64(1) << (nonces % _PAGE).astype(np.uint64)
+        starts = np.flatnonzero(np.diff(places, prepend=-1) | np.diff(pages, prepend=-1))
+        runs = (places[starts], pages[starts], np.diff(starts, append=len(nonces)))
+        changed: dict[int, int] = {}
+        for place, page, size, new in zip(
+            *(it.tolist() for it in (*runs, np.bitwise_or.reduceat(bits, starts))), strict=True
+        ):
+            if key := pairs[place].key:
+                used = changed.get(key + page) or self._pages.get(key + page, 0)
+                if used & new or new.bit_count() < size:
+                    return False
+                changed[key + page] = used | new
+        self._pages |= changed
+        return True
 
     def missing(self) -> int:
         """How many lie between a pair's lowest and highest, and were not seen."""

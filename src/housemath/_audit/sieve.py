@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
-from itertools import count, repeat
+from itertools import count, groupby, repeat
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,7 @@ from housemath._audit.outcomes import is_path, plain_results
 from housemath._audit.rulebooks import Rulebook, Wager
 from housemath._audit.seeds import Pair
 from housemath._core.errors import InputError
+from housemath._games.bets import NOTHING
 from housemath._games.model import Game
 from housemath._games.sites.stake import Board, plinko, plinko_path
 
@@ -40,9 +41,11 @@ class Sifted:
         self.shelf, self.book_of, self.books = books, book_of, _objects(books)[book_of]
         self.plain = _spread(map(bool, books), book_of)
         self.revealed, self.committed, self.paid = np.zeros((3, size), bool)
-        self.pairs, self.purses, self.wagers = np.empty((3, size), object)
-        self.outcomes = np.full(size, "", object)
-        self.stakes, self.payouts = np.full((2, size), Decimal(0))
+        self.purses, self.wagers = np.empty((2, size), object)
+        self.pairs: list[Any] = []
+        self.claims, self.places = np.full((2, size), -1)  # A place is that of the row's pair.
+        self.stakes: Sequence[Any] = ()  # Decimals, or text that reads as one.
+        self.payouts: Sequence[Any] = ()
         self.nonces, self.keys, self.results, self.currencies = np.zeros((4, size), np.int64)
         self.staked, self.paid_out, self.returns = np.zeros((3, size))
         self.odds = np.full(size, -1)
@@ -113,12 +116,16 @@ class Sieve:
             servers = np.where(chained, "", _objects(servers)).tolist()
         numbered = ~chained if chained.all() else _fitting(_NONCE, cells.nonce) & ~chained
         found.plain &= numbered | chained
-        found.nonces[numbered] = list(map(int, _taken(cells.nonce, np.flatnonzero(numbered))))
+        found.nonces[numbered] = np.fromiter(
+            map(int, _taken(cells.nonce, np.flatnonzero(numbered))), np.int64
+        )
         firsts = [book and self._schemes.setdefault(book.game.scheme, book) for book in books]
         schemes = _objects(firsts)[found.book_of].tolist()
-        seeds, places = _coded(self._pair, schemes, servers, cells.commitment, cells.client_seed)
+        seeds, places = _coded_runs(
+            self._pair, schemes, servers, cells.commitment, cells.client_seed
+        )
         pairs = [pair for _, pair in seeds]
-        found.pairs = _objects(pairs)[places]
+        found.pairs, found.places = pairs, places
         found.plain &= _spread(map(bool, pairs), places)
         found.revealed = _spread((bool(it and it.server is not None) for it in pairs), places)
         found.committed = _spread((bool(it and it.commitment) for it in pairs), places)
@@ -134,30 +141,33 @@ class Sieve:
 
     def _check_outcomes(self, cells: Cells, found: Sifted, ring: Keyring, places: Any) -> None:
         """Keep the rows whose outcome is right, or can be read while their seed is hidden."""
-        true, claims = found.results.copy(), np.empty(len(places), object)
+        true, claims = found.results.copy(), found.claims
         forms = [book and (book.game.outcome, book.game.rule is plinko) for book in found.shelf]
         for at, rows in _groups(_spread(map(forms.index, forms), found.book_of), found.plain):
             book, written = found.shelf[at], _taken(cells.outcome, rows)
-            found.outcomes[rows] = _objects(written)
             if isinstance(board := book.game.outcome, Board):
-                claims[rows] = _objects(map(board.result, written))
+                claims[rows] = _results(map(board.result, written))
             elif book.game.rule is plinko and is_path(written[0]):
-                claims[rows] = _objects(map(_path, written))
+                claims[rows] = _results(map(_path, written))
                 wanted = np.isin(np.arange(len(true)), rows) & found.revealed
                 for each, own in found.by_book(wanted):
                     game = _paths(each.game)
                     true[own] = self._rounds.results(game, ring, places[own], found.nonces[own])
+            elif (results := plain_results(book, written)) is not None:
+                claims[rows] = results
             else:
-                read = plain_results(book, written) or map(self._claim, repeat(book), written)
-                found.outcomes[rows] = claims[rows] = _objects(read)
-        found.plain &= (claims == true) | ~(found.revealed | _are(claims, type(None)))
+                claims[rows] = _results(map(self._claim, repeat(book), written))
+        found.plain &= np.where(found.revealed, claims == true, claims >= 0)
 
     def _read_wagers(self, cells: Cells, found: Sifted) -> None:
-        rows = np.flatnonzero(found.plain)
-        wagers = map(self._checker.wager, found.books[rows].tolist(), _taken(cells.bet, rows))
-        found.wagers[rows] = _objects(wagers)
-        found.paid = _are(found.wagers, Wager)
-        found.plain &= found.paid | _are(found.wagers, type(None))
+        priced = _spread((bool(book and book.game.bets) for book in found.shelf), found.book_of)
+        for book, _ in found.by_book(found.plain & ~priced):
+            self._checker.wager(book, "")  # Which notes that the game has no price.
+        rows = np.flatnonzero(found.plain & priced)
+        wagers = list(map(self._checker.wager, found.books[rows].tolist(), _taken(cells.bet, rows)))
+        found.wagers[rows], found.paid[rows] = _objects(wagers), _are(wagers, Wager)
+        if not found.paid[rows].all():
+            found.plain[rows] = ~_are(wagers, str)
 
     def _read_money(self, cells: Cells, found: Sifted) -> None:
         found.stakes, found.staked, bare = self._amounts(cells.stake)
@@ -173,19 +183,19 @@ class Sieve:
     def _amounts(self, column: Sequence[str]) -> tuple[Any, Any, bool]:
         """As decimals and as doubles, with -1 for one that is unread; and whether all are bare."""
         if (bare := self._checker.numerals.bare_amounts(column)) is not None:
-            return _objects(map(Decimal, bare)), np.fromiter(map(float, bare), float), True
-        amounts = _objects(-1 if it is None else it for it in map(self._amount, column))
-        return amounts, amounts.astype(float), False
+            return bare, np.fromiter(map(float, bare), float, len(bare)), True
+        amounts = [-1 if it is None else it for it in map(self._amount, column)]
+        return amounts, np.array(amounts, float), False
 
     def _check_payouts(self, cells: Cells, found: Sifted) -> None:
         def terms(rows: Any, *more: Any) -> list[Any]:
-            columns = (found.wagers, found.purses, found.stakes, found.payouts, *more)
-            return [column[rows].tolist() for column in columns]
+            money = (_taken(found.stakes, rows), _taken(found.payouts, rows))
+            return [*money, *(it[rows].tolist() for it in (found.wagers, found.purses, *more))]
 
         paid = found.plain & found.paid
-        shown, hidden = np.flatnonzero(paid & found.revealed), paid & ~found.revealed
+        shown, hidden = (np.flatnonzero(paid & it) for it in (found.revealed, ~found.revealed))
         found.odds[paid] = [wager.odds for wager in found.wagers[paid].tolist()]
-        found.returns[shown] = list(map(_settled, *terms(shown, found.results)))
+        found.returns[shown] = list(map(_settled, *terms(shown, found.paid_out, found.results)))
         found.returns[hidden] = list(map(returned, *terms(hidden, found.staked, found.paid_out)))
         found.plain &= found.returns >= 0
         if any(cells.multiplier):
@@ -193,11 +203,21 @@ class Sieve:
             found.plain[shown] &= np.fromiter(map(shows_multiplier, said, pays), bool)
 
 
-def _settled(wager: Wager, purse: Purse, stake: Decimal, payout: Decimal, result: int) -> float:
+def _settled(
+    stake: Any, payout: Any, wager: Wager, purse: Purse, paid: float, result: int
+) -> float:
     """What the bet pays for each unit staked, or -1 if that is not what it was paid."""
     bet = wager.bet
-    top, bottom = bet.pays(result).as_integer_ratio()
-    return top / bottom if purse.paid_right(stake, payout, top, bottom, bet.rounding) else -1.0
+    if (pays := bet.pays(result)) is NOTHING and not paid:
+        return 0.0
+    top, bottom = pays.as_integer_ratio()
+    right = purse.paid_right(Decimal(stake), Decimal(payout), top, bottom, bet.rounding)
+    return top / bottom if right else -1.0
+
+
+def _results(claims: Iterable[Any]) -> list[int]:
+    """With -1 for a claim that is no rule's result."""
+    return [claim if type(claim) is int and 0 <= claim < 2**63 else -1 for claim in claims]
 
 
 def _path(cell: str) -> int | None:
@@ -230,19 +250,26 @@ def _coded(read: Callable[..., Any], *columns: Sequence[Any]) -> tuple[list[Any]
     return [read(*(column[at] for column in columns)) for at in firsts], codes
 
 
+def _coded_runs(read: Callable[..., Any], *columns: Sequence[Any]) -> tuple[list[Any], Any]:
+    """The same for long cells that seldom change, which are quicker to compare than to hash."""
+    places: dict[Any, int] = defaultdict(count().__next__)
+    runs = [(places[row], len(list(run))) for row, run in groupby(zip(*columns, strict=True))]
+    return [read(*row) for row in places], np.repeat(*zip(*runs, strict=True))
+
+
 def _spread(values: Iterable[int], places: Any) -> Any:
     return np.array([*values, False])[places]
 
 
 def _are(values: Any, kind: type) -> Any:
-    return np.fromiter(map(isinstance, values.tolist(), repeat(kind)), bool, len(values))
+    return np.fromiter(map(isinstance, values, repeat(kind)), bool, len(values))
 
 
 def _objects(values: Iterable[Any]) -> Any:
     return np.fromiter(values, object)
 
 
-def _taken(column: Sequence[str], rows: Any) -> Sequence[str]:
+def _taken(column: Sequence[Any], rows: Any) -> Sequence[Any]:
     return column if len(rows) == len(column) else list(map(column.__getitem__, rows.tolist()))
 
 

@@ -4,9 +4,8 @@ import csv
 import re
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from functools import partial
-from io import TextIOWrapper
-from itertools import chain, islice, repeat
+from io import StringIO, TextIOWrapper
+from itertools import chain, repeat
 from typing import BinaryIO
 
 from housemath._core.errors import InputError
@@ -17,7 +16,7 @@ from housemath._tables.rows import Batch, Layout, Row
 
 LINE_LENGTH = Limit("characters in a table's line", 100_000, "Is the file a table?")
 LINES_IN_A_ROW = Limit("lines in a table's row", 200)
-STRETCH, STRETCH_CHARACTERS = 4096, 1_500_000  # The most lines, and about the most characters.
+STRETCH = 800_000  # Characters that are read at a time.
 
 # The tab comes first and wins ties, so that a lone column keeps its decimal commas.
 _SEPARATORS = "\t;,|"
@@ -30,29 +29,23 @@ def text_layouts(opened: Callable[[], BinaryIO], name: str) -> list[Layout]:
     """A layout for each usual separator, or for the one that Excel's `sep=` line declares."""
     encoding = encoding_in(opened)
 
-    def few_lines() -> Generator[list[str]]:
+    def blocks(size: int) -> Generator[str]:
+        """Whole lines, of about that many characters in all."""
         with TextIOWrapper(opened(), encoding, errors="replace", newline="") as file:
-            lines = iter(partial(file.readline, LINE_LENGTH.most + 2), "")
-            size = 1  # The first line comes alone, as it tells what kind of file this is.
-            while some := list(islice(lines, size)):
-                if max(map(len, some)) > LINE_LENGTH.most:
-                    LINE_LENGTH.check(max(len(line.rstrip("\r\n")) for line in some))
-                yield some
-                size = 32
+            yield from iter(lambda: file.read(size) + file.readline(LINE_LENGTH.most + 2), "")
 
-    def lines() -> Iterator[str]:
-        return chain.from_iterable(few_lines())
-
-    first = next(lines(), "")
+    first = next(blocks(0), "")
     if "\0" in first:
         raise InputError(f"{name} is not a text file or a workbook. Save it as CSV (UTF-8).")
     declared = _DECLARED.fullmatch(first)
 
     def layout(separator: str) -> Layout:
-        def reader() -> _Reader:
-            return _Reader(lines(), separator, int(bool(declared)))
+        def reader(size: int) -> _Reader:
+            return _Reader(blocks(size), separator, skip=bool(declared))
 
-        return Layout(separator, None, lambda: reader().rows(), lambda it: reader().stretches(it))
+        return Layout(
+            separator, None, lambda: reader(2**14).rows(), lambda it: reader(STRETCH).stretches(it)
+        )
 
     return list(map(layout, declared[1] if declared else _SEPARATORS))
 
@@ -66,14 +59,17 @@ def encoding_in(opened: Callable[[], BinaryIO]) -> str:
 
 
 class _Reader:
-    def __init__(self, lines: Iterator[str], separator: str, skip: int) -> None:
-        self._source, self._separator, self._number = islice(lines, skip, None), separator, skip
-        self._ahead: deque[str] = deque()  # Lines that were looked at, and not yet taken.
+    def __init__(self, blocks: Iterator[str], separator: str, *, skip: bool) -> None:
+        self._blocks, self._separator, self._number = blocks, separator, int(skip)
+        self._ahead: deque[str] = deque()  # Lines that were read, and not yet taken.
+        if skip and self._read_on():
+            self._ahead.popleft()
 
     def rows(self, last: float = float("inf")) -> Generator[Row]:
         """The rows that start by the `last` line."""
-        ahead, source = self._ahead, self._source
-        while self._number < last and (line := ahead.popleft() if ahead else next(source, "")):
+        ahead = self._ahead
+        while self._number < last and (ahead or self._read_on()):
+            line = ahead.popleft()
             self._number += 1
             start, problem = self._number, ""
             if '"' not in line:
@@ -91,23 +87,18 @@ class _Reader:
 
     def stretches(self, header: Row) -> Iterator[Batch | list[Row]]:
         yield list(self.rows(header.line))
-        while lines := self._look_ahead():
-            first, last = self._number + 1, self._number + len(lines)
-            if columns := _plain_columns(lines, self._separator, header.cells):
-                self._ahead.clear()
-                self._number = last
-                yield Batch(range(first, last + 1), columns)
+        while text := "".join(self._ahead) or next(self._blocks, ""):
+            self._ahead.clear()
+            if columns := _plain_columns(text, self._separator, header.cells):
+                first, self._number = self._number + 1, self._number + len(columns[0])
+                yield Batch(range(first, self._number + 1), columns)
             else:
-                yield list(self.rows(last))
+                self._ahead.extend(_lines(text))
+                yield list(self.rows(self._number + len(self._ahead)))
 
-    def _look_ahead(self) -> list[str]:
-        ahead, size = self._ahead, 0
-        while len(ahead) < STRETCH and size < STRETCH_CHARACTERS:
-            if not (more := list(islice(self._source, min(STRETCH, 64)))):
-                break
-            ahead.extend(more)
-            size += sum(map(len, more))
-        return list(ahead)
+    def _read_on(self) -> bool:
+        self._ahead.extend(_lines(text := next(self._blocks, "")))
+        return bool(text)
 
     def _quoted(self, line: str) -> tuple[list[str], int, str]:
         """A row with quotes: its cells, how many more lines it takes, and its problem.
@@ -119,9 +110,7 @@ class _Reader:
         def following() -> Iterator[str]:
             yield line
             for index in range(LINES_IN_A_ROW.most - 1):
-                if index == len(ahead):
-                    ahead.extend(islice(self._source, 1))
-                if index < len(ahead):
+                if index < len(ahead) or self._read_on():
                     yield ahead[index]
 
         reader = csv.reader(following(), delimiter=self._separator, strict=True)
@@ -136,12 +125,20 @@ def _is_damaged(text: str) -> bool:
     return "\ufffd" in text or "\0" in text
 
 
-def _plain_columns(lines: list[str], separator: str, header: list[str]) -> Sequence[Sequence[str]]:
+def _lines(text: str) -> list[str]:
+    lines = StringIO(text, newline="").readlines()
+    if max(map(len, lines), default=0) > LINE_LENGTH.most:
+        LINE_LENGTH.check(max(len(line.rstrip("\r\n")) for line in lines))
+    return lines
+
+
+def _plain_columns(text: str, separator: str, header: list[str]) -> Sequence[Sequence[str]]:
     """The columns of lines that are each a whole row as wide as the header. Otherwise none."""
-    text, width = separator.join(lines), len(header)
-    if _is_damaged(text):
+    end, width = "\r\n" if "\r" in text else "\n", len(header)
+    lines = text.removesuffix(end).split(end)
+    text = separator.join(lines)
+    if "\r" in text or "\n" in text or _is_damaged(text) or max(map(len, lines)) > LINE_LENGTH.most:
         return ()
-    columns: list[Sequence[str]]
     if '"' in text:
         try:
             rows = list(csv.reader(lines, delimiter=separator, strict=True))
@@ -149,13 +146,12 @@ def _plain_columns(lines: list[str], separator: str, header: list[str]) -> Seque
             return ()
         if len(rows) != len(lines) or set(map(len, rows)) != {width}:
             return ()
-        columns = list(zip(*rows, strict=True))
+        cells = list(chain.from_iterable(rows))
     elif set(map(str.count, lines, repeat(separator))) == {width - 1}:
         cells = text.split(separator)
-        columns = [cells[at::width] for at in range(width)]
-        columns[-1] = list(map(str.rstrip, columns[-1], repeat("\r\n")))
     else:
         return ()
+    columns = [cells[at::width] for at in range(width)]
     if "'" in text:
         columns = [list(map(unguard, it)) if "'" in "".join(it) else it for it in columns]
     repeats_header = all(name in column for name, column in zip(header, columns, strict=True))
