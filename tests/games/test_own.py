@@ -146,6 +146,13 @@ def test_a_game_is_checked_when_it_is_made(fields, words):
         housemath.Game(**{"name": "coin", "rule": lambda draws, *_: draws.below(2)} | fields)
 
 
+@pytest.mark.parametrize("pays", [lambda result: 2, lambda result: 2 * (result > 0)])
+def test_pays_without_a_bets_name_are_refused(pays):
+    game = housemath.Game(name="coin", rule=lambda draws, *_: draws.below(2), bets=pays)
+    with pytest.raises(housemath.InputError, match="bets must map"):
+        housemath.price(game)
+
+
 def test_settings_are_a_dictionary():
     with pytest.raises(housemath.InputError, match="must be a dict"):
         housemath.game("baccarat", "decks=6")

@@ -116,8 +116,9 @@ def test_a_hopeless_count_is_given_up_early_but_a_short_lived_session_is_not(mon
     spent, advance = [0], counting._OnLattice.advance
 
     def watched(self, rounds):
+        done = advance(self, rounds)
         spent.append(self.counters[counting.WORK])
-        return advance(self, rounds)
+        return done
 
     monkeypatch.setattr(counting._OnLattice, "advance", watched)
     vast = session("roulette", "red", bankroll=10**5, rounds=10**6, simulate=2, **SEEDS)

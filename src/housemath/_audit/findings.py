@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
+from housemath._core.limits import Limit
 from housemath._verify.near import NearMiss
 
 ALARM = 100
+EXPLAINED = Limit("problems that are tried for innocent explanations", 200)
 KINDS = ("commitment", "outcome", "payout", "nonce-reused")  # In the order of the checks.
 
 

@@ -9,7 +9,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from housemath._audit.entries import UNENDED, ZEROS, Entry
-from housemath._audit.findings import Problem, Unchecked
+from housemath._audit.findings import EXPLAINED, Problem, Unchecked
 from housemath._audit.money import CENT, Purse, owed_on
 from housemath._audit.outcomes import is_path, shown_text
 from housemath._audit.rulebooks import Rulebook, Wager
@@ -24,7 +24,6 @@ from housemath._schemes.scheme import Seeds
 from housemath._verify.near import NearMiss, commitment_misses, outcome_misses
 
 LISTED = Limit("problems that an audit lists (the rest are counted)", 10_000)
-EXPLAINED = Limit("problems that are tried for innocent explanations", 200)
 REASONS = Limit("different reasons given for unchecked bets", 1000)
 _LINES = 100
 _SHORTENED = re.compile(r"\d(?:[.,]\d\d?)?E-\d+")  # As a spreadsheet shows a small amount.

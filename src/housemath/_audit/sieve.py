@@ -254,7 +254,8 @@ def _coded_runs(read: Callable[..., Any], *columns: Sequence[Any]) -> tuple[list
     """The same for long cells that seldom change, which are quicker to compare than to hash."""
     places: dict[Any, int] = defaultdict(count().__next__)
     runs = [(places[row], len(list(run))) for row, run in groupby(zip(*columns, strict=True))]
-    return [read(*row) for row in places], np.repeat(*zip(*runs, strict=True))
+    codes, lengths = zip(*runs, strict=True)
+    return [read(*row) for row in places], np.repeat(codes, lengths)
 
 
 def _spread(values: Iterable[int], places: Any) -> Any:

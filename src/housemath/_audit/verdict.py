@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from housemath._audit.findings import ALARM, Evidence, Problem
-from housemath._audit.problems import EXPLAINED
+from housemath._audit.findings import ALARM, EXPLAINED, Evidence, Problem
 from housemath._core.words import counted, percent, plain
 
 if TYPE_CHECKING:

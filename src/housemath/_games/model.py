@@ -3,7 +3,7 @@
 import traceback
 from collections import namedtuple
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
@@ -26,6 +26,7 @@ from housemath._schemes.scheme import HOUSE, Scheme, Seeds
 Rule: TypeAlias = Callable[[Draws, Any, Player], int]
 Pays: TypeAlias = Mapping[int, Number] | Callable[[int], Number]
 _UNPRICED = "What it pays is not established, but its rounds can be checked."
+_BAD_BETS = 'bets must map each name to its pays, like {"six": {6: 5}}.'
 
 
 class Round(NamedTuple):
@@ -76,8 +77,8 @@ class Game:
     def __post_init__(self) -> None:
         if not isinstance(self.rule, FunctionType):
             raise InputError("A game's rule must be a function, rule(draws, settings, player).")
-        if self.own and not _maps_text(self.bets or {}):
-            raise InputError('bets must map each name to its pays, like {"six": {6: 5}}.')
+        if not (callable(self.bets) or _maps_text(self.bets or {})):
+            raise InputError(_BAD_BETS)
         if not _maps_text(self.options) or not all(
             key.isidentifier()
             and key[0] != "_"
@@ -122,9 +123,12 @@ class Game:
         """The bets on offer."""
         if not self.bets:
             raise InputError(f"{self.name} has no bets to price or simulate. {self.unpriced}")
-        if callable(self.bets):
-            return self.bets(self.settings)
-        return Bets(Bet(text=text, pays=self._payer(pays)) for text, pays in self.bets.items())
+        if not callable(self.bets):
+            return Bets(Bet(text=text, pays=self._payer(pays)) for text, pays in self.bets.items())
+        with suppress(Exception) if self.own else nullcontext():  # A user means it as the pays.
+            if isinstance(book := self.bets(self.settings), Bets):
+                return book
+        raise InputError(_BAD_BETS)
 
     def set(self, settings: Mapping[str, Any] | None) -> "Game":
         """This game with some settings changed."""
