@@ -4,6 +4,7 @@ import dataclasses
 import inspect
 import pkgutil
 import re
+import typing
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,17 +12,31 @@ from tempfile import TemporaryDirectory
 import housemath
 from housemath._cli.app import AS_TYPED, build
 from housemath._core.result import Result
+from housemath._house import House
 from housemath._house.refusals import MESSAGES
 from housemath._web.server import create_app
 
 PROMISED = Path(__file__).with_name("promised.txt")
 
 
+def keywords(thing):
+    parameters = inspect.signature(thing).parameters if inspect.isfunction(thing) else {}
+    return [p.name for p in parameters.values() if p.kind != p.POSITIONAL_ONLY and p.name != "self"]
+
+
 def functions():
     for name in housemath.__all__:
-        thing = getattr(housemath, name)
-        parameters = inspect.signature(thing).parameters if inspect.isfunction(thing) else {}
-        yield f"name {name}", [p.name for p in parameters.values() if p.kind != p.POSITIONAL_ONLY]
+        yield f"name {name}", keywords(getattr(housemath, name))
+
+
+def fields(kind):
+    return {field.name: field for field in dataclasses.fields(kind) if field.name[0] != "_"}
+
+
+def methods(kind):
+    for name, thing in vars(kind).items():
+        if name[0] != "_" and inspect.isfunction(thing):
+            yield f"method {kind.__name__}.{name}", keywords(thing)
 
 
 def commands(app, lead="command"):
@@ -32,13 +47,24 @@ def commands(app, lead="command"):
         yield from commands(app[name], f"{lead} {name}")
 
 
+def record(kind):
+    """A result's keys, and those of the records inside it."""
+    yield f"result {kind.__module__.split('.')[1][1:]} {kind.__name__}", [*fields(kind)]
+    hints = typing.get_type_hints(kind)
+    inside = [hints[name] for name in fields(kind)]
+    while inside:
+        inside += typing.get_args(hint := inside.pop())
+        if dataclasses.is_dataclass(hint) and hint is not kind:
+            yield from record(hint)
+
+
 def results(kind=Result):
     for module in pkgutil.walk_packages(housemath.__path__, "housemath.") if kind is Result else ():
         import_module(module.name)
+    yield from methods(kind)
     for each in kind.__subclasses__():
         if dataclasses.is_dataclass(each) and each.__name__[0] != "_":
-            keys = [field.name for field in dataclasses.fields(each) if field.name[0] != "_"]
-            yield f"result {each.__module__.split('.')[1][1:]} {each.__name__}", keys
+            yield from record(each)
         yield from results(each)
 
 
@@ -58,7 +84,7 @@ def routes():
 
 
 def offered():
-    return dict(sorted([*functions(), *commands(build()), *results(), *routes()]))
+    return dict(sorted([*functions(), *commands(build()), *results(), *methods(House), *routes()]))
 
 
 def test_nothing_promised_has_gone():

@@ -57,8 +57,8 @@ def report(
     elif out and out.exists() and not out.is_dir():
         raise InputError(f"{out} is not a folder. Name a folder for --out.")
     work, usual = REPORTS[name]
-    count = usual if rounds is None else read_count(rounds, "--rounds", least=1000, most=10**18)
-    SCALE.check(-(-count // usual))
+    most = Limit(f"rounds in the {name} report", SCALE.most * usual, SCALE.remedy)
+    count = usual if rounds is None else read_count(rounds, "--rounds", least=1000, most=most)
     run = Run(
         read_seed(SERVER if server is None else server, "server"),
         read_seed(name if client is None else client, "client"),
