@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tracemalloc
+import zipfile
 from unittest import mock
 
 import openpyxl
@@ -91,11 +92,12 @@ def test_agrees_with_the_csv_module(rows):
 
 
 @given(
-    st.lists(st.sampled_from(["1,a\n", "2,b\r\n", '"3","c"\n', *"\n\r,\"'= \0", "nonce,seed\n"]))
+    st.lists(st.sampled_from(["1,a\n", "2,b\r\n", '"3","c"\n', *"\n\r,\"'= \0", "nonce,seed\n"])),
+    st.integers(1, 30),
 )
-def test_batches_hold_the_same_rows(pieces):
+def test_batches_hold_the_same_rows(pieces, stretch):
     table = read_table("".join(["Title\nnonce,seed\n", *pieces]).encode(), NAMES)
-    with mock.patch.object(text, "STRETCH", 5):
+    with mock.patch.object(text, "STRETCH", stretch):
         batches = list(table.batches())
     found = [
         (line, [it[at] for it in batch.columns[:2]], batch.problems[at] if batch.problems else "")
@@ -103,6 +105,16 @@ def test_batches_hold_the_same_rows(pieces):
         for at, line in enumerate(batch.lines)
     ]
     assert found == [(row.line, row.cells[:2], row.problem) for row in table]
+
+
+def test_a_block_may_end_anywhere_among_mixed_line_ends(monkeypatch):
+    ends = ["\r\n"] * 9 + ["\n"] * 9 + ["\r"] * 9 + ["\r\n", "\n", "\r"] * 3
+    data = "nonce,seed\r\n" + "".join(f"{at},a{end}" for at, end in enumerate(ends, 2))
+    table = read_table(data.encode(), NAMES)
+    for stretch in range(1, 60):
+        monkeypatch.setattr(text, "STRETCH", stretch)
+        rows = [row for it in table.batches() for row in zip(it.lines, *it.columns, strict=True)]
+        assert rows == [(line, str(line), "a") for line in range(2, len(ends) + 2)]
 
 
 def test_the_better_name_wins_and_twins_are_refused():
@@ -188,7 +200,25 @@ def test_a_workbook_with_a_damaged_directory():
         read_table(bytes(data), NAMES)
 
 
+def test_a_workbook_whose_parts_lie_before_its_start():
+    data = bytearray(workbook(Bets=[["nonce"], [1]]))
+    data[data.rindex(b"PK\x05\x06") + 18] = 99  # Where its directory claims to be.
+    with pytest.raises(InputError, match="as a workbook"):
+        read_table(bytes(data), NAMES)
+
+
+@pytest.mark.parametrize("declared", [b"A1:U1000000", b"A1"])
+def test_a_stray_cell_far_from_the_table_is_refused_unread(declared):
+    data, file = workbook(Bets=[["nonce"], [1]]), io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(file, "w") as new:
+        for name in old.namelist():
+            part = old.read(name).replace(b"A1:A2", declared)
+            new.writestr(name, part.replace(b'r="A2"', b'r="U1000000"'))
+    with pytest.raises(InputError, match=r"^Too many cells in a sheet.*21,000,000"):
+        read_table(file.getvalue(), NAMES)
+
+
 def test_a_title_may_be_long_but_not_endless():
     assert cells(read_table(b"note\n" * 50 + b"seed\n7\n", NAMES)) == [["7"]]
-    with pytest.raises(InputError, match="no column"):
+    with pytest.raises(InputError, match=r"no column.*At most 50 rows"):
         read_table(b"note\n" * 51 + b"seed\n7\n", NAMES)

@@ -77,7 +77,7 @@ def read_table(
     name: str = "",
     sheet: str | None = None,
     most: Limit = TABLE_BYTES,
-    remedy: str = "",
+    remedy: str = "Check the names in its header.",
 ) -> Table:
     """The table whose header is the row, and the separator or sheet, with most known names.
 
@@ -99,7 +99,9 @@ def read_table(
     found = _columns(header.cells, names, name)
     if missing := [key for key in required if key not in found] or ([] if found else list(names)):
         if not found:
-            header = _likely_header(_widest(heads)[1])
+            header = _likely_header(rows := _widest(heads)[1])
+            if len(rows) > TITLE_ROWS.most:
+                remedy += f" At most {TITLE_ROWS.most} rows may stand above the header."
         raise _no_column(name, missing, header.cells, remedy)
     cells = tuple(header.cells)
     return Table(name, cells, header.line, found, layout.separator, layout.sheet, layout)
@@ -199,7 +201,7 @@ def _no_column(name: str, missing: list[str], header: list[str], remedy: str) ->
     listing = ", ".join(found[:40]) + (f" and {len(found) - 40:,} more" if found[40:] else "")
     return InputError(
         f"{name} has no column {' or '.join(map(quoted, missing))}. Its columns are: {listing}. "
-        + (remedy or "Check the names in its header.")
+        + remedy
     )
 
 

@@ -21,7 +21,10 @@ STRETCH = 800_000  # Characters that are read at a time.
 # The tab comes first and wins ties, so that a lone column keeps its decimal commas.
 _SEPARATORS = "\t;,|"
 _DECLARED = re.compile(r'"?sep=([^"\r\n])"?\W*', re.IGNORECASE)
-_OPEN_QUOTE = 'A quotation mark (") opens a cell and none closes it. Close it or remove it.'
+_OPEN_QUOTE = (
+    f'A quotation mark (") opens a cell and none closes it within {LINES_IN_A_ROW.most} lines. '
+    "Close it or remove it."
+)
 _BAD_BYTES = "Some of its bytes are not text. Type the row again, or export the file again."
 
 

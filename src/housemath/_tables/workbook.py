@@ -20,11 +20,11 @@ CELLS = Limit(
 )
 
 _CELLS_AT_ONCE = 50_000
-_DECLARED = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]{1,3})(\d{1,9})"')
+_DECLARED = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
 _FILLED = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
 # How a zip (xlsx, ods) and an older Excel file begin.
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_BAD_ZIP = (EOFError, OSError, RuntimeError, UnicodeError, OverflowError)
+_BAD_ZIP = (EOFError, OSError, RuntimeError, ValueError, OverflowError)
 _KINDS: dict[type, Kind] = {
     str: "text",
     int: "number",
@@ -64,6 +64,8 @@ def sheet_layouts(opened: Callable[[], BinaryIO], name: str) -> list[Layout]:
                         _check_extent(packed.open(part))
             file.seek(0)
             book = calamine.CalamineWorkbook.from_filelike(file)
+    except InputError:
+        raise
     except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, *_BAD_ZIP) as error:
         raise unreadable(error) from error
 
@@ -83,6 +85,7 @@ def _check_extent(sheet: IO[bytes]) -> None:
     """calamine lays out every cell up to the furthest, so one stray cell could take gigabytes."""
     text = sheet.read(2**20)
     # The declared size also counts cells that are only formatted, so it can clear but not refuse.
+    # Programs that write row by row declare a bare A1, which says nothing.
     declared = _DECLARED.search(text)
     if declared and _column_number(declared[1]) * int(declared[2]) <= CELLS.most:
         return
