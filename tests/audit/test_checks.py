@@ -5,6 +5,7 @@ import re
 import shlex
 from dataclasses import replace
 from decimal import Decimal
+from itertools import permutations
 
 import pytest
 from audit.histories import MIXED, as_csv, audited, counts, history, seed
@@ -108,6 +109,45 @@ def test_a_row_that_is_repeated_with_its_id_is_one_bet():
     assert (counts(result), result.repeats, result.shared_ids) == ((10, 0, 0), 1, 1)
 
 
+def test_an_id_is_known_again_many_batches_later(monkeypatch):
+    monkeypatch.setattr(text_files, "STRETCH", 3000)
+    rows = [row | {"id": at if at % 7 else ""} for at, row in enumerate(history(300, LIMBO))]
+    for again in (1, 150, 299):
+        result = audited([*rows[:-2], rows[-1], rows[again], rows[-2] | {"id": 2}])
+        assert (counts(result), result.repeats, result.shared_ids) == ((300, 0, 0), 1, 1)
+
+
+@pytest.mark.parametrize("again", [0, 63, 64, 299])
+def test_a_nonce_is_known_again_in_any_batch(again, monkeypatch):
+    monkeypatch.setattr(text_files, "STRETCH", 25_000)
+    rows = history(450, LIMBO)
+    result = audited([*rows[:300], rows[again], *rows[301:]])
+    assert (found(result), result.missing_nonces) == ([(302, "nonce-reused")], 1)
+
+
+@pytest.mark.parametrize(
+    "stakes",
+    [
+        ["0.10", "0.20", "0.07"],
+        ["9999999.99999999", "0.00000001"],
+        ["999999999999.99999999", "10000000.00000001", "0.00000001"],
+        ["0.123456789012", "0.000000000001", "1"],
+    ],
+)
+def test_money_is_summed_to_its_last_digit(stakes):
+    rows = history(300, LIMBO, stakes=stakes)
+    result = audited(rows)
+    assert counts(result) == (300, 0, 0)
+    assert result.totals[0].staked == sum(Decimal(row["stake"]) for row in rows)
+    assert result.totals[0].paid == sum(Decimal(row["payout"]) for row in rows)
+
+
+@pytest.mark.parametrize("size", [40, 400])
+def test_a_newest_first_history_is_turned_round_though_its_seeds_alternate(size):
+    rows = history(size, [*LIMBO, ("blackjack", "hand", {}), ("stake/roulette", "red", {})])
+    assert audited(rows[::-1]).evidence._trace == audited(rows).evidence._trace
+
+
 def test_a_hidden_seed_is_never_verified_or_accused():
     rows = [row | {"server_seed": "", "payout": "77"} for row in [*ROWS, ROWS[0]]]
     result = audited(rows)
@@ -125,6 +165,20 @@ def test_overlapping_files_merge_and_reveal_each_others_seeds():
     assert counts(audited(ROWS, changed(ROWS, 0, outcome="777.00"))) == (48, 1, 0)
     assert counts(audited(as_csv(ROWS[:6], without=["outcome"]), ROWS)) == (48, 0, 0)
     assert audited(ROWS, [ROWS[0] | {"stake": "0", "payout": "0"}]).kinds["nonce-reused"] == 1
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))), ids=str)
+def test_a_seed_serves_every_other_file_even_from_a_row_that_is_unchecked(order):
+    rows = history(241, LIMBO)
+    hidden = [row | {"server_seed": ""} for row in rows[1:]]
+    files = [[rows[0] | {"game": "stake/pump"}], hidden[:120], hidden[120:]]
+    assert counts(audited(*(files[at] for at in order))) == (240, 0, 1)
+
+
+def test_hidden_bets_under_other_client_seeds_are_no_copies():
+    rows = [row | {"server_seed": "", "commitment": ""} for row in history(5, LIMBO)]
+    assert audited(rows, rows).repeats == 5
+    assert audited(rows, [row | {"client_seed": "other"} for row in rows]).repeats == 0
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import housemath
-from housemath._audit import archive, dealing, jsonfile, run
+from housemath._audit import archive, dealing, jsonfile, run, sources
 from housemath._audit.run import SAMPLE
 from housemath._core.limits import Limit
 from housemath._schemes.scheme import Seeds
@@ -91,6 +91,25 @@ def test_a_number_that_reads_two_ways_asks_for_an_option():
         audited(text)
     assert audited(text, decimal_mark="comma").totals[0].staked == 1.25
     assert audited(text, decimal_mark="point").totals[0].staked == 1250
+
+
+def test_a_bet_that_reads_two_ways_names_its_line_in_a_long_file():
+    rows = [row | {"stake": "1", "payout": "0"} for row in history(120, MIXED[:1])]
+    rows[50]["bet"] = "1,250"
+    with pytest.raises(housemath.InputError, match=r"line 52.*'1,250'"):
+        audited(as_csv(rows, without=["outcome"]).replace("2.00", "2"))
+
+
+def test_a_crash_history_needs_its_hashes():
+    with pytest.raises(housemath.InputError, match="no column 'server_seed'"):
+        audited(f"commitment,at\n{seed(0)},1.00\n", game="stake/crash", map={"outcome": "at"})
+
+
+def test_too_many_lines_are_refused_before_any_is_checked(monkeypatch):
+    monkeypatch.setattr(sources, "BETS", Limit("lines", 40))
+    assert audited(CSV).bets == 40
+    with pytest.raises(housemath.InputError, match="Too many lines: 41"):
+        audited(CSV + "\n")
 
 
 @pytest.mark.parametrize("key", ["server_seed", "client_seed", "commitment"])

@@ -15,6 +15,8 @@ import numpy as np
 
 from housemath._audit.checker import HIDDEN, Checker
 from housemath._audit.entries import BETS, Cells, Entry, entries_of
+from housemath._audit.numerals import TwoWays
+from housemath._audit.order import Order
 from housemath._audit.repeats import Ids
 from housemath._audit.sieve import Sieve, Sifted
 from housemath._core.progress import Advance
@@ -29,6 +31,7 @@ class Bulk:
 
     def run(self, advance: Advance) -> None:
         batches, ledger = self._checker.source.batches(), self._ledger
+        order, start = Order(), len(ledger.series.stakes)
         while True:
             with _uncollected():
                 if (cells := next(batches, None)) is None:
@@ -38,13 +41,20 @@ class Bulk:
                 if "id" in self._checker.source.columns:
                     cells = self._ids.without_repeats(cells)
                     ledger.repeats += size - len(cells.line)
+                order.note(cells)
                 self._check(cells)
                 del cells
             advance(size)
-        self._checker.finish()
+        if self._checker.copies:
+            self._checker.copies.file += 1
+        if order.newest_first:
+            ledger.series.reorder_from(start, slice(None, None, -1))
 
     def _check(self, cells: Cells) -> None:
-        found = self._sieve.sift(cells) if len(cells.line) >= WORTH_SIEVING else None
+        try:
+            found = self._sieve.sift(cells) if len(cells.line) >= WORTH_SIEVING else None
+        except TwoWays:  # The checker will name the line.
+            found = None
         if found is None or not found.plain.any():
             for entry in entries_of(cells):
                 self._checker.check(entry)
@@ -97,8 +107,6 @@ class Bulk:
         self._ledger.hidden += len(hidden)
         for file, own in groupby(hidden, cells.file.__getitem__):
             self._ledger.problems.skip(file, list(map(cells.line.__getitem__, own)), HIDDEN)
-        keys, steps = found.keys[found.plain], np.sign(np.diff(found.nonces[found.plain]))
-        self._checker.trend += int(steps[keys[1:] == keys[:-1]].sum())
 
     def _enter(self, found: Sifted) -> None:
         """Add the money of the plain bets to the totals and the series."""

@@ -15,7 +15,7 @@ from housemath._audit.outcomes import agrees, contrary_opening, plain_number, re
 from housemath._audit.problems import Case, Problems
 from housemath._audit.repeats import Copies
 from housemath._audit.rulebooks import Library, Rulebook, Wager
-from housemath._audit.seeds import Nonces, Pair, Revealed, is_hidden, read_pair
+from housemath._audit.seeds import Nonces, Pair, Revealed, read_pair
 from housemath._core.errors import InputError
 from housemath._games.outcomes import claim_words
 from housemath._games.players import DECLINE
@@ -80,14 +80,6 @@ class Checker:
         self.pair = lru_cache(4096)(self._read_pair)
         self.wager = lru_cache(_KEPT)(self._read_wager)
         self.claim = lru_cache(_KEPT)(partial(read_result, self.numerals))
-        self.trend = 0  # Nonces that rose, less those that fell.
-        self._last, self._start = (0, 0), len(ledger.series.stakes)
-
-    def finish(self) -> None:
-        if self.copies:
-            self.copies.file += 1
-        if self.trend < 0:  # The newest bet came first.
-            self.ledger.series.reorder_from(self._start, slice(None, None, -1))
 
     def count_verified(self, book: Rulebook, bets: int, committed: int, *, paid: bool) -> None:
         """`committed` counts those of the bets that have a commitment."""
@@ -162,9 +154,6 @@ class Checker:
         # A row that is damaged or cut off may be whole in another file.
         if not (case.copy or (self.copies and (case.unread or entry.doubt))):
             case.reused = self.ledger.nonces.add(pair, nonce)
-        if self._last[0] == pair.key:
-            self.trend += 1 if nonce >= self._last[1] else -1
-        self._last = pair.key, nonce
         return True
 
     def _is_repeat(self, case: Case) -> bool:
@@ -265,8 +254,6 @@ class Checker:
 
     def _read_pair(self, book: Rulebook, server: str, commitment: str, client: str) -> Pair:
         revealed = self.ledger.revealed
-        if self.copies and not (book.chained or is_hidden(server)):
-            revealed.add([server], self.source)  # It may serve a later file.
         return read_pair(book.game.scheme, server, commitment, client, revealed, self.source)
 
     def _read_wager(self, book: Rulebook, cell: str) -> Wager | str | None:

@@ -49,7 +49,7 @@ UNENDED = "The file ends in the middle of this row. Download it again."
 ZEROS = "The client seed was saved as a number, and lost its leading zeros. Save it as text."
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Source:
     """A history, which can be read more than once."""
 

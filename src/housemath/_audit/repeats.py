@@ -102,7 +102,8 @@ class Copies:
         money, bet = (stake, payout), wager.bet.text if wager else ""
         terms = self._by_money and money, self._by_bet and bet
         said = hash((outcome, pair.kept, money, bet)) & ~_FILE
-        earlier = self._bets.swap(hash((pair.key, nonce, book.game.name, terms)), said | self.file)
+        which = hash((pair.key or pair.client, nonce, book.game.name, terms))
+        earlier = self._bets.swap(which, said | self.file)
         if earlier is None or earlier & _FILE == self.file:
             return None
         return earlier & ~_FILE == said

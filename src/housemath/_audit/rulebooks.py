@@ -89,7 +89,7 @@ class Library:
     @property
     def wanted(self) -> list[str]:
         """The columns that a table must have."""
-        seeds = [] if self.chained else ["client_seed", "nonce"]
+        seeds = ["server_seed"] if self.chained else ["client_seed", "nonce"]
         return seeds if self.default in registry() else ["game", *seeds]
 
     def find(self, name: str, settings: str, version: str) -> Rulebook | str:

@@ -76,9 +76,8 @@ def audit(
         sources = Opener(names, [*library.wanted, *_mapped(map)], archives).sources(named)
         shared = set.intersection(*(set(source.columns) for source in sources))
         copies = Copies(shared) if sources[1:] else None
-        revealed.ahead = [source for source in sources if "server_seed" in source.columns]
+        revealed.files = [source for source in sources if "server_seed" in source.columns]
         for source in sources:
-            revealed.ahead = [other for other in revealed.ahead if other is not source]
             Bulk(Checker(ledger, source, mark, copies)).run(advance)
         notes = [*_column_notes(sources, library), *_seed_notes(ledger, listed)]
         result = _result([name for name, _ in named], ledger, archives, notes, start)

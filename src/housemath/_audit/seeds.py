@@ -50,7 +50,7 @@ class Revealed:
     def __init__(self) -> None:
         self._seeds: dict[tuple[bool, bytes], tuple[str, object]] = {}
         self.used = False
-        self.ahead: list[Source] = []  # Files that are not read yet, and may reveal a seed.
+        self.files: list[Source] = []  # Those with seeds, until a hidden one is sought in them.
 
     def add(self, seeds: Iterable[str], origin: object = None) -> None:
         for written in seeds:
@@ -65,15 +65,14 @@ class Revealed:
     def find(self, scheme: Scheme, commitment: str, asking: object) -> str | None:
         """The seed of a commitment, unless only the file that is `asking` gave it."""
         place = scheme.hex_key, bytes.fromhex(commitment)
-        while self.ahead and self._seeds.get(place, ("", asking))[1] is asking:
-            source = self.ahead.pop(0)
+        while self._seeds.get(place, ("", asking))[1] is asking:
+            if not (source := next((it for it in self.files if it is not asking), None)):
+                return None
+            self.files.remove(source)
             found = {seed for cells in source.batches() for seed in set(cells.server_seed)}
             self.add(filterfalse(is_hidden, found), source)
-        seed, origin = self._seeds.get(place, ("", asking))
-        if origin is asking:
-            return None
         self.used = True
-        return seed
+        return self._seeds[place][0]
 
 
 def read_pair(

@@ -46,7 +46,7 @@ class Sifted:
         self.claims, self.places = np.full((2, size), -1)  # A place is that of the row's pair.
         self.stakes: Sequence[Any] = ()  # Decimals, or text that reads as one.
         self.payouts: Sequence[Any] = ()
-        self.nonces, self.keys, self.results, self.currencies = np.zeros((4, size), np.int64)
+        self.nonces, self.results, self.currencies = np.zeros((3, size), np.int64)
         self.staked, self.paid_out, self.returns = np.zeros((3, size))
         self.odds = np.full(size, -1)
 
@@ -129,7 +129,6 @@ class Sieve:
         found.plain &= _spread(map(bool, pairs), places)
         found.revealed = _spread((bool(it and it.server is not None) for it in pairs), places)
         found.committed = _spread((bool(it and it.commitment) for it in pairs), places)
-        found.keys = _spread((hash(it.key) if it else 0 for it in pairs), places)
         asked = np.bincount(places[found.plain & found.revealed & numbered], minlength=len(pairs))
         return self._rounds.keyring([scheme for scheme, _ in seeds], pairs, asked), places
 

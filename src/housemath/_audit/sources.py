@@ -68,7 +68,7 @@ class Opener:
         return self._records(name, items)
 
     def _table(self, name: str, file: Opened | bytes) -> Table:
-        required = [key for key in self.wanted if key != "game"] or ["server_seed"]
+        required = [key for key in self.wanted if key != "game"]
         remedy = _NOT_JSON if callable(file) and name.lower().endswith(_JSON_ENDINGS) else REMEDY
         table = read_table(file, self.names, name=name, remedy=remedy, required=required)
         check_columns(table, self.wanted)
@@ -100,7 +100,7 @@ class Opener:
 def _check_lines(opened: Opened, header_line: int) -> None:
     """Refuse too long a table now, rather than after minutes of work."""
     with opened() as file:
-        if file.seek(0, os.SEEK_END) > 20 * BETS.most:  # No bet takes fewer bytes than that.
+        if file.seek(0, os.SEEK_END) > BETS.most:
             file.seek(0)
             blocks = iter(partial(file.read, 2**20), b"")
             BETS.check(sum(block.count(b"\n") for block in blocks) - header_line)
