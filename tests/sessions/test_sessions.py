@@ -157,6 +157,15 @@ def test_a_long_distribution_is_given_in_bands():
     assert sum(band.chance.value for band in found.distribution) == pytest.approx(1)
 
 
+@pytest.mark.parametrize("short", ["stop", "all-in"])
+def test_a_stake_is_never_so_small_that_its_payouts_are_cut(short):
+    terms = {"base": "0.00000001", "rounds": 100, "short": short}
+    found = session("dice", "under:47", bankroll=1000, **terms)
+    assert found.mean_loss.value / found.expected_loss.value == pytest.approx(1)
+    with pytest.raises(InputError, match="smallest units"):
+        session("dice", "under:47", bankroll=10_000, **terms)
+
+
 def test_a_balance_never_overflows():
     with pytest.raises(InputError, match="grew past"):
         session(coin({1: "1e18"}), bankroll=100, base=10, rounds=5)

@@ -21,6 +21,7 @@ TICKS = Limit(
     "Use fewer decimals, or amounts that are closer in size.",
 )
 _FINE = 10**13  # The ticks in a bankroll whose payouts divide without end. It can still grow.
+_COARSE = 10**8  # With fewer ticks in a stake, cutting its payouts would show in the edge.
 _FIRST_LINE = (1, 2, 3, 4)
 
 
@@ -81,11 +82,15 @@ class Terms(Asked):
         scale = self._unit
         if self.cent or parts == 1:
             return scale, True
-        if self.short == "stop" and self._largest * scale * parts <= TICKS.most:
-            return scale * parts, True
+        if (needed := self._largest * scale * parts) <= TICKS.most:
+            scale *= parts
+            if self.short == "stop":
+                return scale, True
         for factor in (parts, 10):
             while self._largest * scale * factor <= _FINE:
                 scale *= factor
+        if min(self._stakes) * scale < _COARSE:
+            TICKS.check(needed)
         return scale, False
 
     def rules(self, scale: int) -> Rules:
