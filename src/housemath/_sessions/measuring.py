@@ -19,9 +19,7 @@ _RARE = 20
 
 def enough_sessions(table: Table, terms: Terms) -> int:
     """A round number of sessions that takes a few seconds, by the length of the first ones."""
-    fitting = (
-        10 * affordable(table.game, _EFFORT // 10) / (1 + table.play(terms, _PILOT).rounds.mean())
-    )
+    fitting = affordable(table.game, _EFFORT) / (1 + table.play(terms, _PILOT).rounds.mean())
     return min(max(int(float(f"{fitting:.0e}")), _FEWEST), _MOST)
 
 
