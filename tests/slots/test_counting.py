@@ -112,6 +112,15 @@ def test_bands_that_are_too_large_to_count_are_measured(monkeypatch):
     assert "measured on 2,000,000 rounds" in str(found)
 
 
+def test_the_rounding_of_doubles_is_not_given_as_a_chance():
+    table = {"rows": 1, "reels": 3, "lines": [[0, 0, 0]], "weights": {"A": 2, "B": 5, "S": 1}}
+    table["pays"] = {"A": {"3": 8}, "B": {"3": 1}}
+    table["scatter"] = {"symbol": "S", "free_spins": {"1": 2}}
+    found = housemath.outcomes(game_of(table), bands="10,10000")
+    assert found.bands[1].chance.value > 0 == found.bands[2].chance.value
+    assert "10000 or more <0.0000001% almost never" in " ".join(str(found).split())
+
+
 def test_more_lines_than_a_word_has_bits_all_pay():
     pick = random.Random(0).randrange
     table = {"rows": 3, "reels": 5, "wild": "W", "weights": {"W": 1, "A": 3, "B": 3}}

@@ -32,6 +32,8 @@ from housemath._pricing.sampling import sampled
 CUTS = Limit("cuts in --bands", 1000)
 _ONE_BY_ONE = 60  # Up to this many results are listed singly.
 _SHARES = [Fraction(percent, 100) for percent in (10, 25, 50, 75, 90, 99)]
+# A computed band is a difference of sums in doubles, so a rarer one is mostly their rounding.
+_FAINT, _DECIMALS = 1e-9, 12
 _PAYS = [Fraction(pay) for pay in (1, 2, 5, 10, 20, 50, 100)]
 
 
@@ -57,21 +59,25 @@ class Outcomes(Result):
         yield Heading(self._title)
         most = max(band.chance.value for band in self.bands)
         rows = [
-            (name, percent(p), _often(p), bar(p.value / most, 16), basis(p, share=True))
+            (name, *_written(p), bar(p.value / most, 16), basis(p, share=True))
             for name, p in ((band.name, band.chance) for band in self.bands)
         ]
         yield Table(("Result", "Chance", "How often", "", "Known as"), rows, "lrrll")
         if self.median is not None:
             yield f"The median is {self.median}."
         if rounds := self.bands[0].chance.rounds:
-            yield f"What was too large to count is measured on {counted(rounds, 'round')}."
+            yield (
+                f"These chances are measured on {counted(rounds, 'round')}. "
+                "A result that never came in those may still be possible."
+            )
 
     def _rows(self) -> Rows:
         yield "result", "low", "high", "chance"
         yield from ((band.name, band.low, band.high, band.chance) for band in self.bands)
 
     def _chart(self) -> Chart:
-        return charts.shares(self._title, "Chance", {b.name: b.chance.value for b in self.bands})
+        title = self._title + ", measured" * bool(self.bands[0].chance.rounds)
+        return charts.shares(title, "Chance", {b.name: b.chance.value for b in self.bands})
 
 
 def outcomes(
@@ -122,10 +128,18 @@ def _cuts(scale: Numeric, bands: Number | Iterable[Number] | None) -> Sequence[F
     return rising([scale.result(cut, "a band's cut") for cut in listed(bands)])
 
 
-def _often(chance: Figure) -> str:
-    if chance.value:
-        return one_in(chance)
-    return "never" if chance.how == "exact" else "not seen" if chance.rounds else one_in(chance)
+def _written(chance: Figure) -> tuple[str, str]:
+    """As a percentage, and as how often."""
+    if chance.how == "computed" and chance.value < _FAINT:
+        return f"<{percent(_FAINT)}", "almost never"
+    never = "not seen" if chance.rounds else "never"
+    return percent(chance), one_in(chance) if chance.value else never
+
+
+def _figure(share: Fraction | float, rounds: int) -> Figure:
+    if rounds:
+        return measured_share(int(share * rounds), rounds)
+    return Figure.of(round(share, _DECIMALS) if isinstance(share, float) else share)
 
 
 def _paid(game: Game, asked: Sequence[Fraction]) -> Outcomes:
@@ -143,7 +157,7 @@ def _paid(game: Game, asked: Sequence[Fraction]) -> Outcomes:
     shares = [0 * chances[amounts[0]]] * (len(cuts) + 1)
     for amount, chance in chances.items():
         shares[bisect_right(cuts, amount)] += chance
-    figures = (measured_share(int(x * rounds), rounds) if rounds else Figure.of(x) for x in shares)
+    figures = (_figure(share, rounds) for share in shares)
     ends = list(pairwise([None, *map(decimal_text, cuts), None]))
     names = [span_name(*pair) for pair in ends]
     if not asked:  # A band of one amount goes by that amount.
