@@ -156,6 +156,7 @@ def test_a_first_row_of_blanks_is_no_header(saved, tmp_path):
         ("Café,7,7\n7,7,7\n2,2,2\n", "line 3"),
         ("Café,7,7\n7,Cafe,7\n7,7,7\n", "Did you mean Café"),
         ("Café,7,7,new\n7,7,7,checked\n", "column 4 has no symbol"),
+        ("4,7,7,7\n5,7,7,7\n7,7,7,7\n8,7,7,7\n", "column 1 looks like stop numbers"),
         ("a,b\nc,d\n", "no symbol of [pays]"),
     ],
 )

@@ -87,6 +87,12 @@ def _strip(rows: Sequence[Row], column: int, declared: Set[str], path: Path) -> 
     cells = [_cell(row, column) for row in rows]
     if any(cells) and declared.isdisjoint(cells):
         raise InputError(f"{path.name}: column {column + 1} has no symbol of [pays]. Remove it.")
+    # With a symbol such as 7, damaged stop numbers would pass for a reel of blanks.
+    if len({cell for cell in cells if cell.isdecimal()} - declared) > max(len(cells) / 2, 2):
+        raise InputError(
+            f"{path.name}: column {column + 1} looks like stop numbers, but they do not rise by "
+            "one on every line. Mend or remove it; or if they are blanks, list them under [pays]."
+        )
     strip = list(takewhile(bool, cells))
     if any(cells[len(strip) :]):
         raise InputError(
