@@ -50,8 +50,17 @@ def percent(share: Figure | Fraction | float, places: int = 4) -> str:
 
 
 def one_in(chance: Figure | Fraction | float) -> str:
-    """A chance as "1 in 10.1"."""
-    return f"1 in {plain(1 / float(chance), 1)}" if float(chance) > 1e-300 else "almost never"
+    """A chance in words, with no more digits than are known.
+
+    >>> one_in(0.099), one_in(3e-17), one_in(Figure.measured(4.5e-6, 2e-6, 9e-6, 2_000_000))
+    ('1 in 10.1', '1 in 3.33e+16', 'about 1 in 220,000')
+    """
+    if float(chance) <= 1e-300:
+        return "almost never"
+    rounds = 1 / float(chance)
+    if isinstance(chance, Figure) and chance.how == "measured":
+        return f"about 1 in {plain(float(f'{rounds:.2g}'), 1)}"
+    return f"1 in {plain(rounds, 1)}" if rounds < 1e12 else f"1 in {rounds:.3g}"
 
 
 def basis(figure: Figure, *, share: bool = False) -> str:
