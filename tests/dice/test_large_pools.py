@@ -62,3 +62,15 @@ def test_listed_chances_are_in_lowest_terms(text):
 def test_a_mixed_pool_of_large_members_is_refused_in_time():
     with pytest.raises(InputError, match="steps"):
         dice("{50d100,300d10!}kh1")
+
+
+def test_dropping_the_lowest_of_many_exploding_dice():
+    # Each chain ends in one die of 1 to 5, and the lowest of those 20 is dropped.
+    lowest = sum(Fraction(faces, 5) ** 20 for faces in range(1, 6))
+    assert dice("20d6!dl1").mean.exact == 84 - lowest
+
+
+def test_the_unlisted_chance_is_that_of_the_totals_past_the_cut():
+    left = dice("1d6!").unlisted
+    sixes, rest = divmod(left.low - 1, 6)
+    assert left.chance.exact == Fraction(6 - rest, 6 ** (sixes + 1))

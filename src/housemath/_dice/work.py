@@ -9,7 +9,10 @@ from dataclasses import dataclass
 from housemath._core.errors import InputError
 from housemath._core.limits import Limit
 
-_SMALLER = "Roll fewer dice, use fewer sides, or give explosions a --depth."
+_SMALLER = (
+    "Roll fewer dice, or use fewer sides. A small --depth helps with explosions, unless their "
+    "extra dice are kept or dropped."
+)
 TOTALS = Limit("possible totals of a roll", 200_000, _SMALLER)
 DIGITS = Limit(
     "digits in a roll's exact chances (enough for 10000d6 or 1000d100)", 400_000_000, _SMALLER
