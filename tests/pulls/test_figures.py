@@ -9,7 +9,7 @@ from itertools import product
 import pytest
 from scipy import stats
 
-from housemath import pulls
+from housemath import InputError, pulls
 
 
 @pytest.mark.parametrize(
@@ -181,3 +181,8 @@ def test_extra_tries_keep_their_exact_moments():
     mean = sum(hits * chance for hits, chance in enumerate(listed))
     variance = sum((hits - mean) ** 2 * chance for hits, chance in enumerate(listed))
     assert (batch.mean.exact, batch.variance.exact) == pytest.approx((mean, variance), rel=1e-12)
+
+
+def test_a_search_that_ends_early_says_how_far_it_went():
+    with pytest.raises(InputError, match="up to 100,000,000,000,000,000 gives"):
+        pulls(rate="1e-15", featured="1%", event=">=1", solve="pulls", want="99%")

@@ -86,8 +86,9 @@ def solve_pulls(banner: Banner, event: Event | None, want: Fraction) -> Banner:
         costs.WORK.check(costs.wait_cost(banner))
         fewest = wait(banner, [want]).fewest[0]
     if fewest is None:
+        reach = f" up to {most:,}" if searching else ""
         raise InputError(
-            f"No number of pulls gives a chance of {percent(want)} on this banner. "
+            f"No number of pulls{reach} gives a chance of {percent(want)} on this banner. "
             "Want less, or add --hard-pity or --spark."
         )
     return replace(banner, pulls=fewest)
