@@ -13,10 +13,10 @@ AREAS = [module.name for module in pkgutil.iter_modules(areas.__path__)]
 def main(names):
     if unknown := set(names) - set(AREAS):
         sys.exit(f"No area {', '.join(unknown)}. Choose from: {', '.join(AREAS)}.")
-    print(f"The plain loop: {PLAIN_ROUNDS / best_times(plain_loop)[0] / 1e6:.3f} M rounds/s\n")
-    print("| Work | Measured | Target |\n|---|---|---|")
+    print(f"The plain loop: {PLAIN_ROUNDS / best_times(plain_loop)[0] / 1e6:.3f} M rounds/s")
     missed = False
     for name in names or AREAS:
+        print(f"\n`scripts/bench {name}`\n\n| Work | Measured | Target |\n|---|---|---|")
         for row in import_module(f"bench.areas.{name}").measure():
             missed |= not row.met
             verdict = "" if row.met else ": **missed**"

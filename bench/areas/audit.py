@@ -1,10 +1,12 @@
 """Auditing a long history, and walking a crash chain."""
 
 import hashlib
+import os
 import random
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest import mock
 
 import housemath
 from bench.harness import CLIENT, Row, best_times, budget, memory, versus
@@ -52,13 +54,18 @@ def hashlib_walk(as_bytes):
 def measure():
     for game, as_bytes in (("bustabit/crash", True), ("stake/crash", False)):
         ours = partial(housemath.chain, game, "0" * 64, end=hashlib_walk(as_bytes))
-        yield versus(f"chain of {game}, against hashlib", ours, partial(hashlib_walk, as_bytes), 4)
+        plain = partial(hashlib_walk, as_bytes)
+        yield versus(f"Chain of {game}, against hashlib", ours, plain, 4)
+        with mock.patch.dict(os.environ, HOUSEMATH_SHA="portable"):
+            yield versus("The same, portable kernel", ours, plain)
     with TemporaryDirectory() as folder:
         write_history(long := Path(folder, "long.csv"), ROWS)
         write_history(short := Path(folder, "short.csv"), ROWS // 4)
         works = [partial(housemath.audit, path) for path in (long, short)]
-        yield budget("audit of a million bets", works[0], within=3_000_000, repeats=1)
-        yield memory("audit of a million bets, whole process", ["audit", long], 300)
+        yield budget("Audit of a million bets", works[0], within=3_000_000, repeats=1)
+        yield memory("Audit of a million bets, whole process", ["audit", long], 300)
+        merged = partial(housemath.audit, short, long)
+        yield budget("The same, merged with a file of its first quarter", merged, repeats=1)
         whole, quarter = best_times(*works, repeats=1)
         growth = whole / quarter
-        yield Row("audit of four times the bets", f"{growth:.1f}x the time", "under 5x", growth < 5)
+        yield Row("Audit of four times the bets", f"{growth:.1f}x the time", "under 5x", growth < 5)

@@ -27,14 +27,14 @@ def beside_icepool(expression, code, at_least=0):
         theirs.append(float(seconds))
     mine, other = min(ours), min(theirs)
     measured = f"{other / mine:,.0f}x icepool ({mine * 1000:,.1f} ms against {other * 1000:,.1f})"
-    return Row(f"dice {expression}", measured, f"at least {at_least}x", other / mine >= at_least)
+    return Row(f"Dice {expression}", measured, f"at least {at_least}x", other / mine >= at_least)
 
 
 def measure():
     yield beside_icepool("100d10kh10", "d(10).highest(100, 10)", 10)
     yield beside_icepool("50d6kh25", "d(6).highest(50, 25)", 10)
     yield beside_icepool("200d20", "200 @ d(20)", 100)
-    yield budget("dice 1000d6", lambda: dice("1000d6"), within=50_000)
-    yield budget("dice 10d10!!kh5", lambda: dice("10d10!!kh5"))
+    yield budget("Dice 1000d6", lambda: dice("1000d6"), within=50_000)
+    yield budget("Dice 10d10!!kh5", lambda: dice("10d10!!kh5"))
     for large in ("100d6dl10dh10", "1000d6!", "20d6!dl1", "1000d100", "10000d6"):
-        yield budget(f"dice {large}", partial(dice, large), repeats=2)
+        yield budget(f"Dice {large}", partial(dice, large), repeats=2)

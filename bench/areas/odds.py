@@ -18,9 +18,9 @@ def write_survey(path):
 
 
 def measure():
-    yield budget("odds, whole process", process("odds", "3 to 1 against"), within=100_000)
-    yield budget("margin by Shin, whole process", process("margin", 2.6, 2.4, 4.3, "--method=shin"))
+    yield budget("Odds, whole process", process("odds", "3 to 1 against"), within=100_000)
+    yield budget("Margin by Shin, whole process", process("margin", 2.6, 2.4, 4.3, "--method=shin"))
     with TemporaryDirectory() as folder:
         write_survey(path := Path(folder, "survey.csv"))
         tokens = ["odds", "--file", path, "--column", "answer", "--out", Path(folder, "out.csv")]
-        yield memory("odds of a million rows, to a file and as JSON", [*tokens, "--json"], 300)
+        yield memory("Odds of a million rows, to a file and as JSON", [*tokens, "--json"], 300)
