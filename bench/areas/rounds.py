@@ -18,6 +18,7 @@ from bench.harness import (
     rate,
     versus,
 )
+from housemath._compiled.sha import kernels
 
 ROUNDS = 3_000_000
 ALL_RULES = {"h17": True, "surrender": "late", "resplit_aces": True}
@@ -48,9 +49,11 @@ def measure():
     betkyo = [("betkyo/limbo", "2.00"), ("betkyo/dice", "under:50")]
     for game, bet in [*betkyo, ("dice", "under:50"), ("roulette", "red")]:
         yield rate(f"Simulate `{game}`", playing(game, bet), ROUNDS, 70)
-    with mock.patch.dict(os.environ, HOUSEMATH_SHA="portable"):
-        for game, bet in betkyo:
-            yield rate(f"Simulate `{game}`, portable kernel", playing(game, bet), ROUNDS, 30)
+    for kernel in [*kernels()][1:]:
+        with mock.patch.dict(os.environ, HOUSEMATH_SHA=kernel):
+            for game, bet in betkyo:
+                name = f"Simulate `{game}`, {kernel} kernel"
+                yield rate(name, playing(game, bet), ROUNDS, 30 * (kernel == "portable"))
     yield rate("Simulate `baccarat`", playing("baccarat", "banker"), ROUNDS, 30)
     hands = playing("blackjack", None, ROUNDS // 2, settings=ALL_RULES)
     yield rate("Simulate `blackjack`, all rules", hands, ROUNDS // 2, 25)

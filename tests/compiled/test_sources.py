@@ -1,4 +1,4 @@
-"""Both SHA-256 kernels against hashlib, and xoshiro against its published outputs."""
+"""Each SHA-256 kernel against hashlib, and xoshiro against its published outputs."""
 
 import ctypes
 import hmac
@@ -9,18 +9,19 @@ import sys
 import numpy as np
 import pytest
 
-from housemath._compiled.jit import compiled, target_features
+from housemath import InputError
+from housemath._compiled import sha
+from housemath._compiled.jit import compiled
 from housemath._compiled.sources import BATCH, SLACK, open_source, xoshiro_step
 from housemath._schemes.scheme import HOUSE, Scheme
 
 FILL = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 6)
 
 
-@pytest.fixture(params=["auto", "portable"])
+@pytest.fixture(params=sha.kernels())
 def kernel(request, monkeypatch):
     monkeypatch.setenv("HOUSEMATH_SHA", request.param)
-    extended = request.param == "auto" and "sha" in target_features()
-    return "sha-extensions" if extended else "portable"
+    return request.param
 
 
 def digests(source, first, count, block):
@@ -56,6 +57,22 @@ def test_nonces_that_gain_a_digit_inside_a_batch(kernel, client):
 def test_a_scheme_with_a_hex_key_and_no_block_number(kernel):
     source = open_source(Scheme(name="", numbered=False, hex_key=True), "00ff", "me", "hmac")
     assert digests(source, 95, 20, 0) == expected(b"\x00\xff", "me:{}", 95, 20)
+
+
+def test_the_fastest_kernel_is_chosen_among_those_that_can_run(monkeypatch):
+    def chosen(*features):
+        monkeypatch.setattr(sha, "target_features", lambda: set(features))
+        return sha.choose_kernel().name, sha.choose_kernel(alone=True).name
+
+    monkeypatch.delenv("HOUSEMATH_SHA", raising=False)
+    assert chosen("sha", "avx512f") == ("avx-512", "sha-extensions")
+    assert chosen("avx512f") == ("avx-512", "portable")
+    assert chosen("sha") == ("sha-extensions", "sha-extensions")
+    monkeypatch.setenv("HOUSEMATH_SHA", "portable")
+    assert chosen("sha", "avx512f") == ("portable", "portable")
+    monkeypatch.setenv("HOUSEMATH_SHA", "avx-512")
+    with pytest.raises(InputError, match="auto, sha-extensions, portable"):
+        chosen("sha")
 
 
 def test_xoshiro_gives_its_published_outputs():

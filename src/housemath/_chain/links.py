@@ -30,7 +30,7 @@ def links_between(start: str, end: str, as_bytes: bool, most: int) -> int | None
     first, last = (np.frombuffer(bytes.fromhex(text), ">u4").tolist() for text in (start, end))
     # A hash is followed by its own padding, so that it is the next link's block as it stands.
     blocks = [first + _AFTER_BYTES, [0] * 16, INITIAL + _AFTER_BYTES, _AFTER_TEXT, last * 2]
-    kernel: Any = choose_kernel()
+    kernel: Any = choose_kernel(alone=True)
     memory, walk = np.array(blocks, np.uint32), _walker(kernel, as_bytes)
     with progress("Walking the chain", most) as advance:
         for done in range(0, most, STRIDE):

@@ -34,7 +34,7 @@ from housemath._schemes.scheme import Scheme
 
 Results: TypeAlias = NDArray[np.int64]
 
-CHUNK = 320 * BATCH  # Rounds played in one call: their results stay in the processor's cache.
+CHUNK = 160 * BATCH  # Rounds played in one call: their results stay in the processor's cache.
 _UNPLAYED = -(2**63)
 
 

@@ -1,6 +1,6 @@
 """SHA-256 (FIPS 180-4) as LLVM code, on several messages at once.
 
-Two kernels have the same interface: x86's SHA extensions, and ordinary vectors for any processor.
+The kernels have one interface: ordinary vectors for any processor, AVX-512, and SHA extensions.
 Memory holds states, blocks and digests as 32-bit words in the machine's own byte order.
 """
 
@@ -33,26 +33,31 @@ _AFTER_DIGEST = [0x80000000, 0, 0, 0, 0, 0, 0, (64 + 32) * 8]
 class Portable:
     """Each word of the state is a vector, with one lane for each message."""
 
-    name, lanes = "portable", 8
+    name, lanes, needs = "portable", 8, frozenset[str]()
 
     def __init__(self, builder: Any, lanes: int) -> None:
         self.b, self.lanes = builder, lanes
         self.vector = ir.VectorType(_WORD, lanes)
 
     def load_state(self, address: Any) -> Values:
-        return self._gather([address] * self.lanes, 8)
+        words = (self._load(address, word, 1) for word in range(8))
+        return [self._pick(word, word, [0] * self.lanes) for word in words]
 
     def load_block(self, addresses: Values) -> Values:
-        return self._gather(addresses, 16)
+        tiles = (
+            [self._load(address, word, self.lanes) for address in addresses]
+            for word in range(0, 16, self.lanes)
+        )
+        return [word for tile in tiles for word in self._transposed(tile)]
 
     def as_block(self, state: Values) -> Values:
         return [*state, *map(self._each, _AFTER_DIGEST)]
 
     def store(self, state: Values, addresses: Values) -> None:
-        for lane, address in enumerate(addresses):
-            for index, word in enumerate(state):
-                value = self.b.extract_element(word, _WORD(lane))
-                self.b.store(value, self._pointer(address, index, _WORD))
+        for word in range(0, 8, self.lanes):
+            rows = self._transposed((state * 2)[word : word + self.lanes])  # Filled to a square.
+            for row, address in zip(rows, addresses, strict=True):
+                self._store(self._pick(row, row, range(min(self.lanes, 8))), address, word)
 
     def compress(self, state: Values, block: Values) -> Values:
         op, w = self.b, list(block)
@@ -63,12 +68,15 @@ class Portable:
                 small1 = op.xor(self._turns(w[i - 2], 17, 19), op.lshr(w[i - 2], self._each(10)))
                 w.append(op.add(op.add(w[i - 16], small0), op.add(w[i - 7], small1)))
             choice = op.xor(g, op.and_(e, op.xor(f, g)))
-            majority = op.xor(b, op.and_(op.xor(a, b), op.xor(b, c)))
             t1 = op.add(op.add(h, op.add(w[i], self._each(_K[i]))), choice)
             t1 = op.add(t1, self._turns(e, 6, 11, 25))
-            t2 = op.add(self._turns(a, 2, 13, 22), majority)
+            t2 = op.add(self._turns(a, 2, 13, 22), self._majority(a, b, c))
             a, b, c, d, e, f, g, h = op.add(t1, t2), a, b, c, op.add(d, t1), e, f, g
         return [op.add(*pair) for pair in zip(state, (a, b, c, d, e, f, g, h), strict=True)]
+
+    def _majority(self, a: Any, b: Any, c: Any) -> Any:
+        """In three steps, as this round's a ^ b is the next one's b ^ c."""
+        return self.b.xor(b, self.b.and_(self.b.xor(a, b), self.b.xor(b, c)))
 
     def _turns(self, x: Any, *counts: int) -> Any:
         """The exclusive or of x rotated right by each count."""
@@ -81,22 +89,52 @@ class Portable:
     def _each(self, number: int) -> Any:
         return self.vector([number] * self.lanes)
 
-    def _gather(self, addresses: Values, count: int) -> Values:
-        words = [self._each(0)] * count
-        for lane, address in enumerate(addresses):
-            for index in range(count):
-                value = self.b.load(self._pointer(address, index, _WORD))
-                words[index] = self.b.insert_element(words[index], value, _WORD(lane))
-        return words
+    def _transposed(self, rows: Values) -> Values:
+        """A square's columns. Each pass swaps one bit of the row's number with the column's."""
+        size = len(rows)
+        for bit in (1 << power for power in range(size.bit_length() - 1)):
+            rows = [
+                self._pick(
+                    rows[row & ~bit],
+                    rows[row | bit],
+                    [bool(at & bit) * size + (at & ~bit | row & bit) for at in range(size)],
+                )
+                for row in range(size)
+            ]
+        return rows
+
+    def _pick(self, first: Any, second: Any, places: Sequence[int]) -> Any:
+        return self.b.shuffle_vector(first, second, ir.VectorType(_WORD, len(places))([*places]))
+
+    def _load(self, address: Any, word: int, count: int) -> Any:
+        return self.b.load(self._pointer(address, word, ir.VectorType(_WORD, count)), align=4)
+
+    def _store(self, words: Any, address: Any, word: int) -> None:
+        self.b.store(words, self._pointer(address, word, words.type), align=4)
 
     def _pointer(self, address: Any, word: int, kind: Any) -> Any:
         return self.b.inttoptr(self.b.add(address, _LONG(4 * word)), kind.as_pointer())
+
+    def _call(self, name: str, *values: Any, kind: Any = None) -> Any:
+        shape = ir.FunctionType(kind or values[0].type, [value.type for value in values])
+        function = cgutils.get_or_insert_function(self.b.module, shape, f"llvm.x86.{name}")
+        return self.b.call(function, values)
+
+
+class Wide(Portable):
+    """The same code in AVX-512's registers, where it outruns Intel's SHA extensions."""
+
+    name, lanes, needs = "avx-512", 16, frozenset({"avx512f"})
+
+    def _majority(self, a: Any, b: Any, c: Any) -> Any:
+        """One instruction, given the truth table. Left to itself, LLVM takes two."""
+        return self._call("avx512.pternlog.d.512", a, b, c, _WORD(0b11101000))
 
 
 class Extensions(Portable):
     """Each message has two vectors of state, FEBA and HGDC, and four of block."""
 
-    name, lanes = "sha-extensions", 4
+    name, lanes, needs = "sha-extensions", 4, frozenset({"sha"})
     _FOUR = ir.VectorType(_WORD, 4)
 
     def __init__(self, builder: Any, lanes: int) -> None:
@@ -106,14 +144,14 @@ class Extensions(Portable):
             self._call("avx.vzeroupper", kind=ir.VoidType())
 
     def load_state(self, address: Any) -> Values:
-        abcd, efgh = self._load(address, 0), self._load(address, 4)
+        abcd, efgh = self._load(address, 0, 4), self._load(address, 4, 4)
         return [
             self._pick(abcd, efgh, (5, 4, 1, 0)),
             self._pick(abcd, efgh, (7, 6, 3, 2)),
         ] * self.lanes
 
     def load_block(self, addresses: Values) -> Values:
-        return [self._load(address, word) for address in addresses for word in (0, 4, 8, 12)]
+        return [self._load(address, word, 4) for address in addresses for word in (0, 4, 8, 12)]
 
     def as_block(self, state: Values) -> Values:
         ending = [self._FOUR(_AFTER_DIGEST[:4]), self._FOUR(_AFTER_DIGEST[4:])]
@@ -122,7 +160,7 @@ class Extensions(Portable):
     def store(self, state: Values, addresses: Values) -> None:
         for lane, address in enumerate(addresses):
             for half, words in enumerate(self._digest(state, lane)):
-                self.b.store(words, self._pointer(address, 4 * half, self._FOUR), align=4)
+                self._store(words, address, 4 * half)
 
     def compress(self, state: Values, block: Values) -> Values:
         now = list(state)
@@ -145,22 +183,18 @@ class Extensions(Portable):
         feba, hgdc = state[2 * lane : 2 * lane + 2]
         return [self._pick(feba, hgdc, (3, 2, 7, 6)), self._pick(feba, hgdc, (1, 0, 5, 4))]
 
-    def _load(self, address: Any, word: int) -> Any:
-        return self.b.load(self._pointer(address, word, self._FOUR), align=4)
 
-    def _pick(self, first: Any, second: Any, places: Sequence[int]) -> Any:
-        return self.b.shuffle_vector(first, second, self._FOUR(list(places)))
-
-    def _call(self, name: str, *values: Any, kind: Any = _FOUR) -> Any:
-        shape = ir.FunctionType(kind, [value.type for value in values])
-        function = cgutils.get_or_insert_function(self.b.module, shape, f"llvm.x86.{name}")
-        return self.b.call(function, values)
+def kernels() -> dict[str, type[Portable]]:
+    """Those that Numba's target can run, fastest first. An instruction that it lacks aborts."""
+    return {it.name: it for it in (Wide, Extensions, Portable) if it.needs <= target_features()}
 
 
-def choose_kernel() -> type[Portable]:
-    """By Numba's target, not the processor: an instruction that the target lacks aborts."""
-    asked = one_of(os.environ.get("HOUSEMATH_SHA") or "auto", "HOUSEMATH_SHA", ("auto", "portable"))
-    return Extensions if asked == "auto" and "sha" in target_features() else Portable
+def choose_kernel(*, alone: bool = False) -> type[Portable]:
+    """The kernel for a batch, or for a message that comes `alone`, where width is no help."""
+    usable = kernels()
+    asked = one_of(os.environ.get("HOUSEMATH_SHA") or "auto", "HOUSEMATH_SHA", ("auto", *usable))
+    kernel = usable.get(asked) or next(iter(usable.values()))
+    return usable.get(Extensions.name, Portable) if alone and kernel is Wide else kernel
 
 
 @cache

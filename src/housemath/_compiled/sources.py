@@ -20,7 +20,7 @@ from housemath._compiled.sha import INITIAL, choose_kernel, compressor, hmac_row
 from housemath._schemes.scheme import Scheme
 
 GENERATORS = ("hmac", "xoshiro")
-BATCH, SLACK = 200, 8  # A batch is a multiple of every kernel's lanes, and divides 1,000.
+BATCH, SLACK = 400, 16  # Both are multiples of every kernel's lanes.
 # The words of an HMAC source's memory. The two states after the key pads come first.
 _LEFT, _ABSORBED, _SEPARATOR, _PREFIX, _TEMPLATE, _ROWS = 16, 17, 18, 32, 64, 96
 _SIZE = _ROWS + 32 * (BATCH + SLACK)
@@ -43,7 +43,8 @@ def open_source(scheme: Scheme, server: str, client: str, rng: str) -> Source:
         seed = np.frombuffer(scheme.signer(server)(client), "<u8").astype(np.uint64)
         return Source("xoshiro256++", _address(_fill_xoshiro), seed.view(np.uint32))
     kernel: Any = choose_kernel()
-    absorb, fill = _hmac_functions(kernel)
+    alone: Any = choose_kernel(alone=True)
+    absorb, fill = _hmac_functions(kernel, alone)
     padded = (hashlib.sha256(key).digest() if len(key) > 64 else key).ljust(64, b"\0")
     # The key pads, and the whole blocks of a long client seed, are the same in every round.
     whole = len(prefix) // 64 * 64
@@ -115,9 +116,9 @@ def _write_messages(source: int, nonce: int, count: int, block: int) -> int:
 
 
 @cache
-def _hmac_functions(kernel: Any) -> tuple[Callable[..., None], int]:
-    lanes, compress = kernel.lanes, compressor(kernel)
-    hash_lanes, hash_one = hmac_rows(kernel, lanes), hmac_rows(kernel, 1)
+def _hmac_functions(kernel: Any, alone: Any) -> tuple[Callable[..., None], int]:
+    lanes, compress = kernel.lanes, compressor(alone)
+    hash_lanes, hash_one = hmac_rows(kernel, lanes), hmac_rows(alone, 1)
 
     def absorb(state: Any, words: Any) -> None:
         for at in range(0, len(words), 16):
