@@ -55,8 +55,8 @@ def measure():
                 name = f"Simulate `{game}`, {kernel} kernel"
                 yield rate(name, playing(game, bet), ROUNDS, 30 * (kernel == "portable"))
     yield rate("Simulate `baccarat`", playing("baccarat", "banker"), ROUNDS, 30)
-    hands = playing("blackjack", None, ROUNDS // 2, settings=ALL_RULES)
-    yield rate("Simulate `blackjack`, all rules", hands, ROUNDS // 2, 25)
+    hands = playing("blackjack", None, settings=ALL_RULES)
+    yield rate("Simulate `blackjack`, all rules", hands, ROUNDS, 25)
     yield rate("Simulate `dice` on xoshiro", playing("dice", "under:50", rng="xoshiro"), ROUNDS)
     two, one = (playing(*betkyo[0], 4 * ROUNDS, workers) for workers in (2, 1))
     yield versus("Two workers against one", two, one, 1.7, repeats=5)
