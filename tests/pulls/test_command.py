@@ -99,6 +99,16 @@ def test_a_search_in_a_large_box_stops_early():
     assert pulls(box=100_000, targets=50_000, event=">=1", solve="pulls", want="70%").pulls == 2
 
 
+@pytest.mark.parametrize(
+    ("box", "targets", "copies", "how"),
+    [(100_000, 50_000, 1, "computed"), (20_000, 10_000, 5, "computed"), (2_000, 1_000, 1, "exact")],
+)
+def test_a_large_boxs_mean_wait_follows_the_formula(box, targets, copies, how):
+    mean = pulls(box=box, targets=targets, copies=copies).mean_pulls
+    assert mean.value == pytest.approx(copies * (box + 1) / (targets + 1), rel=1e-15)
+    assert mean.how == how
+
+
 def test_options_take_the_place_of_a_banners_own(cli, saved):
     path = saved("box = 20\ntargets = 2\npulls = 3")
     assert pulls(path, rate="50%").reading == "3 pulls at 50% each."

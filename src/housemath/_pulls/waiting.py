@@ -16,6 +16,8 @@ from housemath._pulls.walks import Leaps, array_walk, exact_walk, many_digits, t
 
 MEAN_WAIT = Limit("pulls that the wanted copies take on average", 10**17, "Give a higher rate.")
 
+_LONG_BITS = 2_000
+
 _Node: TypeAlias = tuple[State, int]  # A state and a slot of the cycle.
 # The chance of going on to each node with each gain. The key None holds the pulls spent.
 _Row: TypeAlias = dict[tuple[_Node, int] | None, Any]
@@ -71,11 +73,15 @@ def _bounded(machine: Machine, wants: Sequence[Fraction]) -> Wait:
     end = banner.box or banner.spark * banner.copies
     cheap = machine.exact and costs.exact_is_cheap(banner, end, machine.cap, every_pull=True)
     exact = bool(banner.box) or cheap
+    negligible = min([Fraction(1, 10**25), *(1 - want for want in wants)])
     shortfalls = []
     for short in islice(_shortfalls(machine, exact=exact), end + 1):
         shortfalls.append(short)
         if short <= (0 if exact else 1e-20):
             return Wait(Figure.of(sum(shortfalls)), _crossings(iter(shortfalls), wants))
+        # The rest of a large box would take minutes in fractions, and move no digit of a double.
+        if banner.box and short.denominator.bit_length() > _LONG_BITS and short <= negligible:
+            return Wait(Figure.of(float(sum(shortfalls))), _crossings(iter(shortfalls), wants))
     return Wait(None, _crossings(iter(shortfalls), wants))
 
 
