@@ -45,8 +45,8 @@ def read_result(numerals: Numerals, book: Rulebook, cell: str) -> int | Fraction
     """A numeric outcome as the rule's result. None if the cell is empty or a path."""
     scale = book.game.outcome
     assert isinstance(scale, Numeric)
-    if scale.places == 2 and _HUNDREDTHS.fullmatch(cell):
-        return round(float(cell.replace(",", ".").rstrip("x")) * 100)
+    if scale.places == 2 and (plain := plain_numbers(_HUNDREDTHS, [cell])):
+        return round(float(plain[0]) * 100)
     if not cell.strip() or is_path(cell):
         return None
     result = scale.result(plain_number(numerals, cell))

@@ -74,15 +74,17 @@ def _bounded(machine: Machine, wants: Sequence[Fraction]) -> Wait:
     cheap = machine.exact and costs.exact_is_cheap(banner, end, machine.cap, every_pull=True)
     exact = bool(banner.box) or cheap
     negligible = min([Fraction(1, 10**25), *(1 - want for want in wants)])
-    shortfalls = []
+    shortfalls, mean = [], None
     for short in islice(_shortfalls(machine, exact=exact), end + 1):
         shortfalls.append(short)
         if short <= (0 if exact else 1e-20):
-            return Wait(Figure.of(sum(shortfalls)), _crossings(iter(shortfalls), wants))
+            mean = Figure.of(sum(shortfalls))
+            break
         # The rest of a large box would take minutes in fractions, and move no digit of a double.
         if banner.box and short.denominator.bit_length() > _LONG_BITS and short <= negligible:
-            return Wait(Figure.of(float(sum(shortfalls))), _crossings(iter(shortfalls), wants))
-    return Wait(None, _crossings(iter(shortfalls), wants))
+            mean = Figure.of(float(sum(shortfalls)))
+            break
+    return Wait(mean, _crossings(iter(shortfalls), wants))
 
 
 def _shortfalls(machine: Machine, *, exact: bool) -> Iterator[Any]:

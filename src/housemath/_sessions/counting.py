@@ -90,11 +90,11 @@ class _Counter(ABC):
         with progress("Counting every state", self.rounds) as show:
             for mark in marks(self.rounds):
                 while played < mark:
-                    work, staked = self.counters[WORK], self.sums[PLAYED]
+                    work, before = self.counters[WORK], self.sums[PLAYED]
                     if (done := self.advance(mark - played)) < 0:
                         raise _NoRoom
                     played += done
-                    left = self._rounds_left(played, (self.sums[PLAYED] - staked) / done)
+                    left = self._rounds_left(played, (self.sums[PLAYED] - before) / done)
                     ahead = (self.counters[WORK] - work) / done * left
                     if self.counters[WORK] > steps or ahead > _HOPELESS * steps:
                         raise Uncountable(_TOO_MANY)

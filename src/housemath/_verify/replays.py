@@ -87,8 +87,7 @@ def replay(
         nonces = f"{nonces.start}..{nonces.stop - 1}"
     start, dots, end = str(nonces).partition("..")
     dashed = re.search(r"\d\s*(?:[-–:]|to)\s*\d", start) or end.startswith(".")
-    first, last = (1, 0) if dashed else (read_nonce(start), read_nonce(end if dots else start))
-    if last < first:
+    if dashed or (first := read_nonce(start)) > (last := read_nonce(end if dots else start)):
         raise InputError(
             f"The nonces {quoted(nonces)} are no range. Write FIRST..LAST, like 0..99."
         )
