@@ -4,6 +4,7 @@ import asyncio
 import base64
 import json
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -145,3 +146,17 @@ def test_long_work_ends_with_the_server(serving):
             server.kill()
         # The calculators share this pipe, so it closes only when they have all ended.
         assert server.communicate(timeout=30) == ("", "")
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [f"equity {json.dumps(LONG)}\n", f"odds {json.dumps(ODDS)}\n", 'odds {"te'],
+    ids=["long work", "an answer that nobody reads", "half a question"],
+)
+def test_a_calculator_ends_quietly_if_the_server_died_while_it_started(sent):
+    server = (
+        "import os, sys; from housemath._web import calculators; "
+        "os.write(calculators._start().stdin.fileno(), sys.argv[1].encode()); os._exit(0)"
+    )
+    ended = subprocess.run([sys.executable, "-c", server, sent], capture_output=True, timeout=30)
+    assert (ended.returncode, ended.stderr) == (0, b"")

@@ -101,7 +101,16 @@ def _end_with(server: int) -> None:
     os._exit(0)
 
 
+def _work_for(server: int) -> None:
+    """The server names itself: were it dead by now, `getppid` would name a stranger."""
+    if os.name == "posix":  # On Windows, the parent may be a launcher, and it never changes.
+        threading.Thread(target=_end_with, args=[server], daemon=True).start()
+    try:
+        while (line := sys.stdin.readline()).endswith("\n"):
+            print(answer(*line.split(" ", 1)), flush=True)
+    except BrokenPipeError:
+        os._exit(0)  # An ordinary exit would flush again, and complain.
+
+
 if __name__ == "__main__":
-    threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
-    for line in sys.stdin:
-        print(answer(*line.split(" ", 1)), flush=True)
+    _work_for(int(sys.argv[1]))
