@@ -149,15 +149,20 @@ def test_a_worker_may_die_halfway(machines):
 
 
 def test_a_slow_farewell_loses_no_run(machines, monkeypatch):
-    from distributed import Client
+    import distributed
 
-    def slow(client):
-        monkeypatch.undo()
-        client.close()
-        raise TimeoutError
+    faults = [TimeoutError]
 
-    monkeypatch.setattr(Client, "close", slow)
+    # A subclass, since an earlier test's client also closes whenever it is collected.
+    class Slow(distributed.Client):
+        def close(self):
+            super().close()
+            if faults:
+                raise faults.pop()
+
+    monkeypatch.setattr(distributed, "Client", Slow)
     assert simulate("limbo", 2, rounds=1000, cluster=machines.address).rounds == 1000
+    assert not faults
 
 
 def test_the_clients_own_complaints_print_nothing(machines, caplog):
