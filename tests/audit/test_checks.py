@@ -307,3 +307,8 @@ def test_the_price_command_shows_what_was_owed(cli):
     (problem,) = audited([won | {"stake": "0.37", "payout": "0.08"}]).problems
     assert cli(*shlex.split(problem.price_command)[1:], "--json").json["payout"] == "0.45"
     assert [miss.kind for miss in problem.near_misses] == ["profit"]
+
+
+def test_the_first_lines_of_unchecked_bets_are_the_ones_kept():
+    rows = [row | {"server_seed": ""} for row in history(240)]
+    assert audited(rows).not_checked[0].lines == tuple(range(2, 102))

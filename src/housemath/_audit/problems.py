@@ -62,11 +62,13 @@ class Problems:
             found = self._skipped.setdefault((file, reason), ([0], []))
         count, first = found
         count[0] += len(lines)
-        first += lines[: _LINES - len(first)]
+        # The sieve gives a batch's lines after the checker has given its own.
+        if len(first) < _LINES or min(lines) < first[-1]:
+            first[:] = sorted([*first, *lines])[:_LINES]
 
     def unchecked(self) -> tuple[Unchecked, ...]:
         return tuple(
-            Unchecked(file, reason, count[0], tuple(sorted(lines)))
+            Unchecked(file, reason, count[0], tuple(lines))
             for (file, reason), (count, lines) in self._skipped.items()
         )
 

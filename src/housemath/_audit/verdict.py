@@ -43,7 +43,8 @@ def _mismatches(ledger: "Ledger", bets: int) -> Iterator[str]:
 
 def _common_slip(tried: Sequence[Problem]) -> str:
     """An innocent explanation that fits most problems."""
-    fits = Counter(kind for p in tried for kind in {miss.kind for miss in p.near_misses})
+    # Not sets, whose order would settle a tie differently in each run.
+    fits = Counter(kind for p in tried for kind in {miss.kind: None for miss in p.near_misses})
     if not fits or 2 * (most := fits.most_common(1)[0])[1] <= len(tried):
         return ""
     kind, count = most
