@@ -46,7 +46,7 @@ class Bulk:
                 del cells
             advance(size)
         if self._checker.copies:
-            self._checker.copies.file += 1
+            self._checker.copies.next_file()
         if order.newest_first:
             ledger.series.reorder_from(start, slice(None, None, -1))
 
@@ -86,15 +86,16 @@ class Bulk:
                 for book, cell, claim in claims
             ]
             columns = (it.tolist() for it in (found.staked, found.paid_out, found.wagers))
-            terms = zip(found.books, pairs, nonces, *columns, outcomes, strict=True)
+            rows = zip(cells.file, cells.line, cells.id, strict=True)
+            terms = zip(found.books, pairs, nonces, *columns, outcomes, rows, strict=True)
         singles = []
         for at, plain, pair, nonce, bet in zip(count(), found.plain.tolist(), pairs, nonces, terms):
-            if plain and copies and copies.meet(*bet) is not None:
+            if plain and copies and copies.meet(*bet):
                 found.plain[at] = False
                 ledger.repeats += 1
             elif not plain or used(pair, nonce):
                 found.plain[at], before = False, len(stakes)
-                self._checker.check(Entry._make(map(itemgetter(at), cells)))
+                self._checker.check(Entry._make(map(itemgetter(at), cells)), met=plain)
                 if len(stakes) > before:
                     singles.append(at)
         return singles

@@ -12,8 +12,8 @@ from housemath._audit.findings import Places
 from housemath._audit.money import CURRENCIES, Purse, returned, shows_multiplier
 from housemath._audit.numerals import Numerals, TwoWays, currency_of, whole_number
 from housemath._audit.outcomes import agrees, contrary_opening, plain_number, read_result
-from housemath._audit.problems import Case, Problems
-from housemath._audit.repeats import Copies
+from housemath._audit.problems import Case, Problems, excuse_for
+from housemath._audit.repeats import Copies, Hashes
 from housemath._audit.rulebooks import Library, Rulebook, Wager
 from housemath._audit.seeds import Nonces, Pair, Revealed, read_pair
 from housemath._core.errors import InputError
@@ -39,8 +39,14 @@ class Ledger:
         self.without_commitment = self.without_outcome = self.chained = 0
         self.unpaid: Counter[str] = Counter()  # Verified bets whose payout was not checked.
         self.unpriced: dict[str, None] = {}
-        self.shared_ids = Places()
+        self.shared_ids, self.renamed = Places(), Places()
+        self._failures = Hashes()
         self.wager = lru_cache(_KEPT)(self._read_wager)
+
+    def failed_before(self, kind: str, case: Case) -> bool:
+        """Note a failure, and return whether this round has failed that check already."""
+        failure = hash((case.pair.key, case.nonce, case.book.game.name, kind))
+        return self._failures.swap(failure, 0) is not None
 
     def _read_wager(self, book: Rulebook, text: str | None) -> Wager | str | None:
         """The bet, or why it cannot be read. None if it has no payout to check."""
@@ -94,34 +100,50 @@ class Checker:
         if not self._has_outcome:
             ledger.without_outcome += bets
 
-    def check(self, entry: Entry) -> None:
+    def check(self, entry: Entry, *, met: bool = False) -> None:
+        """`met` says that the bet was already sought in the earlier files, and is not there."""
         ledger, case = self.ledger, Case(entry)
-        try:
-            new = self._read(case)
-            kind = self._fault(case) if new and case.pair.server is not None else None
-            if case.copy and not kind:
-                ledger.repeats += 1
-                return
-            if kind:
-                ledger.problems.accuse(kind, case)
-            elif case.pair.server is None:
+        case.met = met
+        kind, reason = self._judge(case)
+        if kind and self.copies and ledger.failed_before(kind, case) and case.copy:
+            kind = None
+        if kind:
+            ledger.problems.accuse(kind, case)
+        elif case.copy:
+            ledger.repeats += 1
+            return
+        elif reason:
+            ledger.problems.skip(entry.file, [entry.line], reason)
+            if reason == HIDDEN:
                 ledger.hidden += 1
                 ledger.hidden_reused += case.reused
-                ledger.problems.skip(entry.file, [entry.line], HIDDEN)
-            else:
-                committed = int(bool(case.pair.commitment))
-                self.count_verified(case.book, 1, committed, paid=case.pays is not None)
+        else:
+            committed = int(bool(case.pair.commitment))
+            self.count_verified(case.book, 1, committed, paid=case.pays is not None)
+        # The money of a copy was counted with the first, if every file has money.
+        if case.purse and not (case.copy and (not self.copies or self.copies.by_money)):
+            self._enter(case, case.purse)
+
+    def _judge(self, case: Case) -> tuple[str | None, str]:
+        """The first check that the bet fails, or else any reason why it is unchecked."""
+        entry = case.entry
+        try:
+            self._read(case)
+            if case.pair.server is None:
+                return None, HIDDEN
+            kind = self._fault(case)
+            excuse = excuse_for(kind, case) if kind else ""
         except TwoWays as error:
             raise InputError(f"{entry.file}, line {entry.line}: {error}") from error
         except InputError as error:
+            if self.copies and not case.met:
+                case.copy |= self.copies.meet_unread(entry, float(case.stake), float(case.payout))
             # The cells of a short row may have moved, so they are not quoted.
-            moved = entry.doubt not in ("", UNENDED, ZEROS)
-            ledger.problems.skip(entry.file, [entry.line], entry.doubt if moved else str(error))
-        if case.purse:
-            self._enter(case, case.purse)
+            return None, str(error) if entry.doubt in ("", UNENDED, ZEROS) else entry.doubt
+        return None if excuse else kind, excuse
 
-    def _read(self, case: Case) -> bool:
-        """Fill in what the row says. Returns False for a bet that was met before."""
+    def _read(self, case: Case) -> None:
+        """Fill in what the row says, and whether its bet or its nonce was met before."""
         entry = case.entry
         if entry.damage:
             raise InputError(entry.damage)
@@ -146,29 +168,33 @@ class Checker:
         else:
             case.wager = wager
         pair = case.pair = self.pair(book, entry.server_seed, entry.commitment, entry.client_seed)
-        if book.chained:
-            return not self._is_repeat(case)
-        nonce = case.nonce = whole_number(entry.nonce)
-        if self._is_repeat(case):
-            return False
+        if not book.chained:
+            case.nonce = whole_number(entry.nonce)
+        if self.copies and not case.met:
+            money = float(case.stake), float(case.payout)
+            outcome, row = (
+                None if pair.key else self._said(case),
+                (entry.file, entry.line, entry.id),
+            )
+            case.copy |= self.copies.meet(book, pair, case.nonce, *money, case.wager, outcome, row)
+            case.met = True
+        if book.chained or case.copy:
+            return
         # A row that is damaged or cut off may be whole in another file.
-        if not (case.copy or (self.copies and (case.unread or entry.doubt))):
-            case.reused = self.ledger.nonces.add(pair, nonce)
-        return True
+        case.partial = bool(self.copies and (case.unread or entry.doubt not in ("", ZEROS)))
+        if case.partial:
+            self.ledger.nonces.fill_gap(pair, case.nonce)
+        else:
+            case.reused = self.ledger.nonces.add(pair, case.nonce)
 
-    def _is_repeat(self, case: Case) -> bool:
-        """Whether another file has this very bet.
-
-        A copy that says something else of it is checked, and counts only if it fails.
-        """
-        if not self.copies:
-            return False
-        written, money = case.entry.outcome, (float(case.stake), float(case.payout))
-        claim = self.claim(case.book, written) if case.book.numeric else None
-        outcome = written if claim is None else claim
-        same = self.copies.meet(case.book, case.pair, case.nonce, *money, case.wager, outcome)
-        case.copy = same is not None
-        return bool(same)
+    def _said(self, case: Case) -> object:
+        """The outcome, in one form however a number is written."""
+        written = case.entry.outcome
+        try:
+            claim = self.claim(case.book, written) if case.book.numeric else None
+        except InputError:
+            return written
+        return written if claim is None else claim
 
     def _fault(self, case: Case) -> str | None:
         """The first check that the bet fails. Raises `InputError` if it cannot be checked."""
@@ -187,6 +213,8 @@ class Checker:
             if entry.multiplier and _wrong_multiplier(case, top / bottom):
                 case.wrong_multiplier = True
                 return "payout"
+        if case.partial and not case.unread and (case.pays is not None or not self._has_money):
+            case.reused = self.ledger.nonces.add(pair, case.nonce)  # It proved to be whole.
         if case.reused:
             return "nonce-reused"
         if case.unread:

@@ -43,6 +43,8 @@ class Case:
     played: Round | None = None
     pays: Fraction | None = None  # Once the payout is found right.
     reused = copy = wrong_multiplier = False
+    met = False  # Whether it was sought in the earlier files.
+    partial = False  # Whether another file may have the whole of it.
     unread = doubt = ""
 
     def __init__(self, entry: Entry) -> None:
@@ -73,16 +75,13 @@ class Problems:
         )
 
     def accuse(self, kind: str, case: Case) -> None:
-        """Record a mismatch, unless the way that the file was saved could have caused it."""
-        if excuse := _excuse(kind, case):
-            self.skip(case.entry.file, [case.entry.line], excuse)
-            return
         if len(self.listed) < LISTED.most:
             self.listed.append(_written_up(kind, case, explain=len(self.listed) < EXPLAINED.most))
         self.kinds[kind] += 1
 
 
-def _excuse(kind: str, case: Case) -> str:
+def excuse_for(kind: str, case: Case) -> str:
+    """How the saving of the file could have caused this mismatch, if it could."""
     entry = case.entry
     if doubt := case.pair.doubt or (entry.doubt not in (UNENDED, ZEROS) and entry.doubt):
         return doubt

@@ -1,23 +1,23 @@
 """Bets that were met before: under the same id, or in another file."""
 
 import struct
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from housemath._audit.entries import Cells, Source, without_rows
+from housemath._audit.entries import Cells, Entry, Source, without_rows
 from housemath._audit.findings import Places
 from housemath._audit.rulebooks import Rulebook, Wager
-from housemath._audit.seeds import Pair
+from housemath._audit.seeds import Pair, is_hidden
 
 _RECORD = struct.Struct("qq")
-_FILE = 0xFFFF  # The bits of a bet's hash that give way to its file's number.
+_FILE = 0xFFFF  # The bits of an id's hash that give way to its file's number.
 
 
-class _Hashes:
+class Hashes:
     """A map between 64-bit hashes, in a sixth of a dictionary's memory."""
 
     def __init__(self) -> None:
@@ -38,7 +38,7 @@ class Ids:
     """The ids of one history. Different bets under one id are all kept, and noted as `shared`."""
 
     def __init__(self, source: Source, shared: Places) -> None:
-        self._source, self._shared, self._rows = source, shared, _Hashes()
+        self._source, self._shared, self._rows = source, shared, Hashes()
         # Until an id comes again, only the ids' hashes are kept, in a few sorted arrays.
         self._ids: list[Any] | None = []
         self._batches = 0
@@ -82,11 +82,21 @@ def _add_new(runs: list[Any], hashes: Any) -> bool:
 class Copies:
     """The bets of files that are merged. `shared` are the columns that all the files have."""
 
-    def __init__(self, shared: Collection[str]) -> None:
-        self.file = 0  # The number of the one in hand.
-        self._bets = _Hashes()
+    def __init__(self, shared: Collection[str], renamed: Places) -> None:
+        self._file = 0  # The number of the one in hand.
+        self._bets, self._renamed = Hashes(), renamed
+        # How often a bet came again within this file, and at most within an earlier one.
+        self._again: Counter[int] = Counter()
+        self._most: Counter[int] = Counter()
         # A column that some file lacks cannot tell two bets apart.
-        self._by_money, self._by_bet = "stake" in shared, "bet" in shared
+        self.by_money, self._by_bet = "stake" in shared, "bet" in shared
+        self._by_outcome = "outcome" in shared
+
+    def next_file(self) -> None:
+        self._file += 1
+        while self._again:
+            which, times = self._again.popitem()
+            self._most[which] = max(self._most[which], times)
 
     def meet(
         self,
@@ -97,13 +107,29 @@ class Copies:
         payout: float,
         wager: Wager | None,
         outcome: object,
-    ) -> bool | None:
-        """Note a bet. If an earlier file has it, return whether that one says all the same."""
-        money, bet = (stake, payout), wager.bet.text if wager else ""
-        terms = self._by_money and money, self._by_bet and bet
-        said = hash((outcome, pair.kept, money, bet)) & ~_FILE
-        which = hash((pair.key or pair.client, nonce, book.game.name, terms))
-        earlier = self._bets.swap(which, said | self.file)
-        if earlier is None or earlier & _FILE == self.file:
-            return None
-        return earlier & ~_FILE == said
+        row: tuple[str, int, str],
+    ) -> bool:
+        """Note a bet, and return whether an earlier file has it. `row` is its file, line and id."""
+        terms = self.by_money and (stake, payout), self._by_bet and wager and wager.bet.text
+        # With no hash, only the outcome tells the rounds of two server seeds apart.
+        seeds = pair.key or (pair.client, self._by_outcome and outcome)
+        return self._met(hash((seeds, nonce, book.game.name, terms)), *row)
+
+    def meet_unread(self, entry: Entry, stake: float, payout: float) -> bool:
+        """The same for a row whose game, seeds or nonce cannot be read, going by its text."""
+        seed = entry.server_seed if is_hidden(entry.commitment) else entry.commitment
+        if is_hidden(seed) and not entry.id:  # Two such bets may well look alike.
+            return False
+        cells = entry.game, seed, entry.client_seed, entry.nonce, entry.bet, entry.outcome, entry.id
+        return self._met(hash((cells, stake, payout)), entry.file, entry.line, entry.id)
+
+    def _met(self, which: int, file: str, line: int, key: str) -> bool:
+        name = hash(key) & ~_FILE  # 0 for no id.
+        if (earlier := self._bets.swap(which, name | self._file)) is None:
+            return False
+        if earlier & _FILE == self._file:
+            self._again[which] += 1
+            return self._again[which] <= self._most[which]
+        if name and earlier & ~_FILE not in (0, name):
+            self._renamed.add(file, line)
+        return True

@@ -75,7 +75,7 @@ def audit(
         archives = Archives(store)
         sources = Opener(names, [*library.wanted, *_mapped(map)], archives).sources(named)
         shared = set.intersection(*(set(source.columns) for source in sources))
-        copies = Copies(shared) if sources[1:] else None
+        copies = Copies(shared, ledger.renamed) if sources[1:] else None
         revealed.files = [source for source in sources if "server_seed" in source.columns]
         for source in sources:
             Bulk(Checker(ledger, source, mark, copies)).run(advance)
@@ -139,6 +139,8 @@ def _result(
     }
     places = {
         "Bets with the id of an earlier, different bet: {}. None was left out.": ledger.shared_ids,
+        "Bets that an earlier file has under another id: {}. They were read once, but if the ids "
+        "are the site's own, it used those nonces twice.": ledger.renamed,
         "Payouts that are not the amount times the payoutMultiplier: {}.": archives.unequal,
     }
     notes = [*(note.format(found) for note, found in places.items() if found.count), *notes]

@@ -111,6 +111,7 @@ class Nonces:
 
     def __init__(self) -> None:
         self._pages: dict[int, int] = {}
+        self._filled: dict[int, int] = {}
 
     def add(self, pair: Pair, nonce: int) -> bool:
         """Note a nonce, and return whether it was used before. A pair with no key has none."""
@@ -120,6 +121,12 @@ class Nonces:
         used = self._pages.get(page, 0)
         self._pages[page] = used | bit
         return used & bit != 0
+
+    def fill_gap(self, pair: Pair, nonce: int) -> None:
+        """Note a nonce as not missing, though another row may still use it."""
+        if pair.key:
+            page = pair.key + nonce // _PAGE
+            self._filled[page] = self._filled.get(page, 0) | 1 << nonce % _PAGE
 
     def add_all(self, pairs: Sequence[Pair], places: Any, nonces: Any) -> bool:
         """Note an array of nonces, each with its pair's place, unless one comes again."""
@@ -142,12 +149,13 @@ class Nonces:
 
     def missing(self) -> int:
         """How many lie between a pair's lowest and highest, and were not seen."""
-        missing = 0
-        for _, group in groupby(sorted(self._pages), lambda page: page >> 64):
+        filled = {page: bits | self._pages.get(page, 0) for page, bits in self._filled.items()}
+        missing, seen = 0, self._pages | filled if filled else self._pages
+        for _, group in groupby(sorted(seen), lambda page: page >> 64):
             pages = list(group)
-            first, last = self._pages[pages[0]], self._pages[pages[-1]]
+            first, last = seen[pages[0]], seen[pages[-1]]
             span = (
                 (pages[-1] - pages[0]) * _PAGE + last.bit_length() - (first & -first).bit_length()
             )
-            missing += span + 1 - sum(self._pages[page].bit_count() for page in pages)
+            missing += span + 1 - sum(seen[page].bit_count() for page in pages)
         return missing
