@@ -251,6 +251,23 @@ def test_two_bets_under_one_id_are_both_checked_and_noted():
     assert (counts(resaved), resaved.repeats, resaved.shared_ids) == ((2, 0, 0), 1, 0)
 
 
+@pytest.mark.parametrize("size", [3, 120])
+def test_archives_that_tell_of_one_bet_differently_have_no_reused_nonce(size):
+    def audit_of(*days):
+        result = audited(*map(json.dumps, days), seeds=[seed(0)])
+        assert result.totals[0].bets == size and not result.kinds["nonce-reused"]
+        return counts(result)
+
+    day = [*map(envelope, range(size))]
+    bare, wrong = [envelope(1, payoutMultiplier=None)], [envelope(1, payoutMultiplier=77)]
+    assert audit_of(day, bare) == audit_of(bare, day) == (size, 0, 0)
+    assert audit_of(wrong, day) == (size - 1, 1, 0)
+    assert audit_of(day, wrong, bare, [envelope(1, payoutMultiplier=78)]) == (size, 1, 0)
+    assert audit_of([envelope(1, amount=None)], day) == (size, 0, 1)
+    renamed = audited(json.dumps(day), json.dumps([envelope(1, id="other")]), seeds=[seed(0)])
+    assert renamed.kinds["nonce-reused"] == 1
+
+
 @pytest.mark.parametrize("size", [3, 300])
 def test_an_archives_multiplier_and_path_are_checked(size, monkeypatch):
     monkeypatch.setattr(dealing, "WORTH_COMPILING", 0)
@@ -270,6 +287,7 @@ def test_an_archives_multiplier_and_path_are_checked(size, monkeypatch):
 def test_a_payout_that_contradicts_its_own_multiplier_is_noted():
     bets = [envelope(0), envelope(1, gameName="pump", payoutMultiplier=77)]
     assert "payoutMultiplier: 1 (0, line 2)" in audited(json.dumps(bets)).notes[0]
+    assert "payoutMultiplier: 1 (0, line 2)" in audited(*[json.dumps(bets)] * 2).notes[1]
 
 
 @pytest.mark.parametrize("form", ["JSON", "JSON in an object", "JSON Lines"])

@@ -28,6 +28,7 @@ class Archives:
         self.unequal = Places()  # Bets whose payout is not their amount times their multiplier.
         self._store, self._ends, self._times = store, array("q", [0]), array("d")
         self._sports: set[str] = set()
+        self._unequal: set[str] = set()
 
     def add(self, name: str, items: Iterable[Item]) -> None:
         self.files += 1
@@ -42,7 +43,8 @@ class Archives:
             if bet.get("type") != "sportsbook":
                 time = float(bet["createdAt"]) if type(bet.get("createdAt")) is Numeral else time
                 self._keep(time, _entry(name, line, key, bet))
-                if not _adds_up(bet):
+                if not _adds_up(bet) and not (key and key in self._unequal):
+                    self._unequal.add(key)
                     self.unequal.add(name, line)
             elif key and key in self._sports:
                 self.repeats += 1
@@ -51,7 +53,7 @@ class Archives:
                 self._sports.add(key)
 
     def source(self) -> Source:
-        return Source(self._batches, set(KEYS) - {"server_seed"})
+        return Source(self._batches, set(KEYS) - {"server_seed"}, merged=self.files > 1)
 
     def _keep(self, time: float, entry: Entry) -> None:
         self._times.append(time)

@@ -78,7 +78,7 @@ class Checker:
     ) -> None:
         """`copies` is None for a lone file."""
         self.ledger, self.source, self.numerals = ledger, source, Numerals(source, mark)
-        self.copies = copies
+        self.copies, self._merging = copies, copies is not None or source.merged
         self._has_money, self._has_outcome = "stake" in source.columns, "outcome" in source.columns
         self.amount = lru_cache(_KEPT)(self.numerals.amount)
         self.book = lru_cache(4096)(ledger.library.find)
@@ -103,9 +103,9 @@ class Checker:
     def check(self, entry: Entry, *, met: bool = False) -> None:
         """`met` says that the bet was already sought in the earlier files, and is not there."""
         ledger, case = self.ledger, Case(entry)
-        case.met = met
+        case.met, case.copy = met, bool(entry.copy)
         kind, reason = self._judge(case)
-        if kind and self.copies and ledger.failed_before(kind, case) and case.copy:
+        if kind and self._merging and ledger.failed_before(kind, case) and case.copy:
             kind = None
         if kind:
             ledger.problems.accuse(kind, case)
@@ -121,7 +121,8 @@ class Checker:
             committed = int(bool(case.pair.commitment))
             self.count_verified(case.book, 1, committed, paid=case.pays is not None)
         # The money of a copy was counted with the first, if every file has money.
-        if case.purse and not (case.copy and (not self.copies or self.copies.by_money)):
+        counted = entry.copy or (case.copy and self.copies and self.copies.by_money)
+        if case.purse and not counted:
             self._enter(case, case.purse)
 
     def _judge(self, case: Case) -> tuple[str | None, str]:
@@ -181,7 +182,7 @@ class Checker:
         if book.chained or case.copy:
             return
         # A row that is damaged or cut off may be whole in another file.
-        case.partial = bool(self.copies and (case.unread or entry.doubt not in ("", ZEROS)))
+        case.partial = self._merging and bool(case.unread or entry.doubt not in ("", ZEROS))
         if case.partial:
             self.ledger.nonces.fill_gap(pair, case.nonce)
         else:

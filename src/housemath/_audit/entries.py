@@ -38,11 +38,12 @@ class Entry(NamedTuple):
     id: str = ""
     multiplier: str = ""  # Only an archive has one.
     unread: str = ""  # Why only its money can be read.
+    copy: str = ""  # Not empty if its id shows that it tells of an earlier bet again.
 
 
 Cells: TypeAlias = Any  # A batch: an `Entry` with a whole column in each field.
 
-KEYS = Entry._fields[4:-2]
+KEYS = Entry._fields[4:-3]
 # A doubt that holds only for a cell that is the beginning of the right one.
 UNENDED = "The file ends in the middle of this row. Download it again."
 # And one that holds only if leading zeros on the client seed give the outcome.
@@ -57,6 +58,7 @@ class Source:
     columns: Collection[str]
     unused: tuple[str, ...] = ()  # The names of its other columns.
     semicolons: bool = False  # As saved where a point may part thousands.
+    merged: bool = False  # Whether it gathers files that may overlap.
 
     def entries(self) -> Iterator[Entry]:
         return chain.from_iterable(map(entries_of, self.batches()))

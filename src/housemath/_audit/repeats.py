@@ -15,6 +15,7 @@ from housemath._audit.seeds import Pair, is_hidden
 
 _RECORD = struct.Struct("qq")
 _FILE = 0xFFFF  # The bits of an id's hash that give way to its file's number.
+_TERMS = 0xFFFFFFFF  # The bits of a row's hash that give way to that of its round and its money.
 
 
 class Hashes:
@@ -44,7 +45,10 @@ class Ids:
         self._batches = 0
 
     def without_repeats(self, cells: Cells) -> Cells:
-        """Leave out each row that repeats an earlier one to the letter, its id included."""
+        """Leave out each row that repeats an earlier one to the letter, its id included.
+
+        In merged archives, one that has only the same id, round and money is marked as a `copy`.
+        """
         if self._ids is not None:
             if _add_new(self._ids, np.sort(np.fromiter(map(hash, filter(None, cells.id)), int))):
                 self._batches += 1
@@ -55,17 +59,29 @@ class Ids:
         return self._compared(cells)
 
     def _compared(self, cells: Cells) -> Cells:
-        repeats, swap = [], self._rows.swap
-        for at, row in enumerate(map(hash, zip(*cells[4:], strict=True))):
+        repeats, copies, swap = [], list(cells.copy), self._rows.swap
+        for at, row in enumerate(self._hashes(cells)):
             if not (key := cells.id[at]) or (earlier := swap(hash(key), row)) is None:
                 continue
             if earlier != row:
                 swap(hash((earlier,)), 0)  # It may come yet again.
             if earlier == row or swap(hash((row,)), 0) is not None:
                 repeats.append(at)
+                continue
+            swap(hash((key, earlier & _TERMS)), 0)
+            if self._source.merged and swap(hash((key, row & _TERMS)), 0) is not None:
+                copies[at] = key
             else:
                 self._shared.add(cells.file[at], cells.line[at])
-        return without_rows(cells, repeats)
+        return without_rows(cells._replace(copy=copies), repeats)
+
+    def _hashes(self, cells: Cells) -> list[int]:
+        rows = np.fromiter(map(hash, zip(*cells[4:], strict=True)), np.int64)
+        if self._source.merged:
+            seeds = cells.game, cells.commitment, cells.client_seed, cells.nonce
+            terms = map(hash, zip(*seeds, cells.stake, cells.payout, strict=True))
+            rows = rows & ~_TERMS | np.fromiter(terms, np.int64) & _TERMS
+        return list(rows.data)
 
 
 def _add_new(runs: list[Any], hashes: Any) -> bool:

@@ -63,7 +63,7 @@ class Sieve:
 
     def sift(self, cells: Cells) -> Sifted:
         found, columns = Sifted(*self._books(cells)), self._checker.source.columns
-        for odd in (cells.damage, cells.doubt, cells.actions, cells.unread):
+        for odd in (cells.damage, cells.doubt, cells.actions, cells.unread, cells.copy):
             if any(odd):
                 found.plain &= ~np.fromiter(map(bool, odd), bool)
         if not found.plain.any():

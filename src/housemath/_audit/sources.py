@@ -174,7 +174,7 @@ def _cells(table: Table, batch: Batch) -> Cells:
     for key in filter(named.__contains__, SETTINGS):
         named["settings"] = list(map(_set, named.get("settings", blank), repeat(key), named[key]))
     lead = ([table.name] * size, batch.lines, batch.problems or blank, doubts)
-    cells = Entry._make([*lead, *(named.get(key, blank) for key in KEYS), blank, blank])
+    cells = Entry._make([*lead, *(named.get(key, blank) for key in KEYS), blank, blank, blank])
     return without_rows(cells, footers)
 
 
