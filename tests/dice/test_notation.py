@@ -94,7 +94,11 @@ def test_a_filter_on_an_endless_pool():
         (["(" * 10_000 + "1" + ")" * 10_000], ["limit"]),
         (["(" * 31 + "1" + ")" * 31], ["brackets"]),
         (["+".join(["d6"] * 152)], ["operations"]),
+        (["+".join(["1"] * 152)], ["operations in a roll: 151,"]),
         (["9" * 31], ["totals: 31,"]),
+        (["9" * 30 + "+1"], ["totals: 31,"]),
+        (["2d{0," + "9" * 30 + "}"], ["totals: 31,"]),
+        ([f"1/{10**20}+1/{10**20 + 1}"], ["totals: 41,"]),
         (["4d6kh1kl1", "--dialect", "d20"], ["merges"]),
         (["5d10x2>8", "--dialect", "foundry"], ["caps"]),
         (["6d6cf<3df", "--dialect", "foundry"], ["cs before df"]),
@@ -117,6 +121,9 @@ def test_refusals_name_the_cause(refused, tokens, words):
 def test_just_inside_the_limits():
     assert dice("(" * 30 + "d6" + ")" * 30) == dice("d6")
     assert dice("+".join(["d2"] * 151)) == dice("151d2")
+    assert dice("(" * 29 + "+".join(["d{1,2}"] * 151) + ")d1" * 29).max == 302
+    assert dice("9" * 29 + "8+1").max == 10**30 - 1
+    assert dice("9" * 30, versus="-1").versus.win.exact == 1
     assert dice("d6!", depth=200).max == 6 * 201
     assert dice("d100000").max == 100_000
     assert dice("10000d1").min == 10_000

@@ -17,6 +17,7 @@ from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block
 from housemath._dice import reading, views
+from housemath._dice.arithmetic import bounded
 from housemath._dice.distribution import Distribution, Value
 from housemath._dice.evaluate import decide, distribution, evaluate
 from housemath._dice.events import read_event
@@ -173,6 +174,7 @@ def answer(
     asked = reading.condition(event) if event else None
     with metered():
         table, digits = distribution(roll.node)
+        bounded(table)
         versus = _versus(_settled(roll, table).node, rival) if rival else None
         if event is None and _yes_or_no(roll.node, table):
             event, asked = Test("==", 1), "success"

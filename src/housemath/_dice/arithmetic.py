@@ -25,6 +25,7 @@ from housemath._dice.distribution import (
 from housemath._dice.work import product_steps, spend
 
 VALUE_DIGITS = Limit("digits in a roll's numbers and totals", 30, "Use smaller numbers.")
+_TOO_LONG = 10**VALUE_DIGITS.most
 
 # Each of these never falls as its argument rises.
 ROUNDINGS: dict[str, Callable[[Value], Value]] = {
@@ -37,9 +38,17 @@ ROUNDINGS: dict[str, Callable[[Value], Value]] = {
 
 def checked(value: Value) -> Value:
     size = max(abs(value.numerator), value.denominator)
-    if size >= 10**VALUE_DIGITS.most:
+    if size >= _TOO_LONG:
         VALUE_DIGITS.check(Decimal(size).adjusted() + 1)
     return whole(value)
+
+
+def bounded(roll: Distribution) -> Distribution:
+    """The roll, unless a total has too many digits. Of whole numbers, only the ends can."""
+    totals = list(roll.ways)
+    for total in totals if slowness(totals) > 1 else totals[:1] + totals[-1:]:
+        checked(total)
+    return roll
 
 
 def mapped(

@@ -10,7 +10,15 @@ from functools import reduce
 from housemath._core.errors import InputError
 from housemath._core.limits import Limit
 from housemath._dice import pools
-from housemath._dice.arithmetic import apply, combine, each_value, indicator, mapped, product_span
+from housemath._dice.arithmetic import (
+    apply,
+    bounded,
+    combine,
+    each_value,
+    indicator,
+    mapped,
+    product_span,
+)
 from housemath._dice.distribution import ANYWHERE, ZERO, Distribution, Value, constant, mix
 from housemath._dice.single import Rules
 from housemath._dice.syntax import (
@@ -102,7 +110,7 @@ def evaluate(node: Node, digits: int) -> Distribution:
         case Operation(name, (operand,)):
             return apply(name, evaluate(operand, digits))
         case Operation(name, operands):
-            rolls = [evaluate(operand, digits) for operand in operands]
+            rolls = [bounded(evaluate(operand, digits)) for operand in operands]
             return reduce(lambda left, right: combine(name, left, right), rolls)
         case Comparison(sign, left, right):
             lead = Operation("-", (left, right))

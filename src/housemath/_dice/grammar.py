@@ -102,7 +102,7 @@ def parser(dialect: Dialect) -> "Lark":
 
 
 def parse_tree(text: str, dialect: Dialect) -> "ParseTree":
-    from lark import Tree, UnexpectedInput, UnexpectedToken
+    from lark import UnexpectedInput, UnexpectedToken
 
     BRACKETS.check(max(accumulate((c in "({") - (c in ")}") for c in text), default=0))
     try:
@@ -111,11 +111,21 @@ def parse_tree(text: str, dialect: Dialect) -> "ParseTree":
         ended = isinstance(error, UnexpectedToken) and error.token.type == "$END"
         place = len(text) if ended else error.pos_in_stream or 0
         raise _syntax_error(text, place, dialect) from None
-    level, depth = [tree], 0
-    while level := [child for node in level for child in node.children if isinstance(child, Tree)]:
-        depth += 1
-    OPERATIONS.check(depth - 1)
+    OPERATIONS.check(_longest_chain(tree))
     return tree
+
+
+def _longest_chain(tree: "ParseTree") -> int:
+    """The most operations that each work on the one before. Recursion would overflow."""
+    from lark import Tree
+
+    longest, waiting = 0, [(tree, 0)]
+    while waiting:
+        node, links = waiting.pop()
+        links += node.data in ("operation", "signed", "comparison", "call")
+        longest = max(longest, links)
+        waiting += [(child, links) for child in node.children if isinstance(child, Tree)]
+    return longest
 
 
 def _syntax_error(text: str, place: int, dialect: Dialect) -> InputError:
