@@ -81,6 +81,7 @@ def test_a_rule_that_compiles_wrongly_is_refused(write, refused, body, words):
         ("return draws.weighted((0.5, 0.8, 1.0))", "line 7: TypeError"),
         ("return draws.below(6.0)", "line 7: TypeError"),
         ("return draws.card(1) + draws.card(2)", "one shoe"),
+        ("return draws.card(101)", "0 to 100 decks"),
         ("return draws.below(10**7) if draws.below(10**4) == 0 else 0", "simulate"),
     ],
 )

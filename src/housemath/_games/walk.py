@@ -12,7 +12,7 @@ from housemath._core.errors import InputError
 from housemath._core.limits import Limit
 from housemath._core.progress import progress
 from housemath._games.laws import Counted, Law
-from housemath._schemes.draws import BAD_TOTALS, Draws
+from housemath._schemes.draws import BAD_TOTALS, MOST_DECKS, Draws
 
 _REMEDY = "Measure the game with simulate instead."
 BRANCHES = Limit("branches to walk in a game", 2_000_000, _REMEDY)
@@ -55,8 +55,8 @@ class Branch(Draws):
 
     def card(self, decks: int) -> int:
         if not self._given:
-            if decks == 0:
-                return self.below(52)
+            if not 0 < decks <= MOST_DECKS:
+                return super().card(decks)  # An infinite shoe, or the refusal that play gives.
             if self._decks not in (None, decks):
                 raise ValueError("card(decks) deals from one shoe, so keep decks the same")
             self._decks, self._shoe = decks, self._shoe or dict.fromkeys(range(52), decks)
