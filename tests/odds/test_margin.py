@@ -84,8 +84,9 @@ def test_prices_in_other_formats(cli):
         ("2 2", "shim", "Did you mean shin"),
         ("2 " * 1001, "shin", "limit is 1,000"),
         ("2 1e10", "shin", "limit is 1,000,000,000"),
+        ("2 1000000001.5", "shin", "1,000,000,001, and the limit"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_refusals(prices, method, words):
     with pytest.raises(InputError, match=words):

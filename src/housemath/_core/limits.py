@@ -1,5 +1,6 @@
 """Stated limits. The manual's page of limits lists every module-level `Limit`."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -22,6 +23,6 @@ class Limit:
         housemath._core.errors.InputError: Too many rounds: 1,001, and the limit is 1,000.
         """
         if amount > self.most:
-            found = f"{int(amount):,}" if amount < 10**24 else "over 10^24"
+            found = f"{math.ceil(amount):,}" if amount < 10**24 else "over 10^24"
             message = f"Too many {self.what}: {found}, and the limit is {self.most:,}."
             raise InputError(f"{message} {self.remedy}".strip())

@@ -44,4 +44,4 @@ def read_pair(a: Fraction, b: Fraction, name: str, typed: object) -> Reading:
 
 def check_digits(number: Fraction) -> None:
     if (longest := max(abs(number.numerator), number.denominator)) >= _TOO_LONG:
-        DIGITS.check(max(DIGITS.most + 1, longest.bit_length() * 0.30103))
+        DIGITS.check(max(DIGITS.most + 1, int(longest.bit_length() * 0.30103)))
