@@ -53,7 +53,7 @@ def audit(
     120
     """
     named = _named([*files, SAMPLE] if sample else files)
-    library, revealed = Library(game, settings), Revealed()
+    library = Library(game, settings)
     places = None if decimals is None else read_count(decimals, "the number of decimals", most=18)
     mark = None if decimal_mark is None else MARKS[one_of(decimal_mark, "decimal mark", MARKS)]
     if html is not None:
@@ -64,7 +64,7 @@ def audit(
     from housemath._audit.repeats import Copies
 
     start = time.perf_counter()
-    revealed.add(listed := read_seed_list(seeds))
+    revealed = Revealed(listed := read_seed_list(seeds))
     names = column_names(map or {}, chained=library.chained)
     ledger = Ledger(library, revealed, places)
     with (

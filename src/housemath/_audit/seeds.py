@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import filterfalse, groupby
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,6 +19,7 @@ SEEDS_BYTES = Limit("bytes in a file of seeds", 50_000_000)
 _HIDDEN = {"", "-", "—", "?", "n/a", "na", "#n/a", "nan", "null", "none", "hidden", "unrevealed"}
 _HIDDEN |= {"not revealed", "pending", "active", "oculta", "oculto", "no revelada", "pendiente"}
 _ROUNDED = re.compile(r"\s*(?:\d(?:[.,]\d+)?[eE]\+\d+|[1-9]\d{14}0+|inf|#NUM!|#NAME\?|#VALUE!)\s*")
+_WORD = re.compile(r'[^\s,;"]+')
 _PAGE = 64  # Nonces that share one integer, a bit for each.
 
 
@@ -47,32 +49,44 @@ def read_seed_list(seeds: Path | Iterable[str] | None) -> list[str]:
 class Revealed:
     """Server seeds by their hashes. Only the hash pairs them, so any spelling may be tried."""
 
-    def __init__(self) -> None:
+    def __init__(self, listed: Sequence[str]) -> None:
+        # A list may be long, so it is hashed only in the way that a scheme asks for.
+        self._listed = cache(lambda as_bytes: dict(_hashed(listed, as_bytes)))
         self._seeds: dict[tuple[bool, bytes], tuple[str, object]] = {}
         self.used = False
         self.files: list[Source] = []  # Those with seeds, until a hidden one is sought in them.
 
-    def add(self, seeds: Iterable[str], origin: object = None) -> None:
-        for written in seeds:
-            for seed in {written, written.strip(), *re.findall(r'[^\s,;"]+', written)[:8]}:
-                keys = {False: seed.encode(errors="replace")}
-                keys |= {True: bytes.fromhex(seed)} if is_hex(seed) else {}
-                for as_bytes, key in keys.items():
-                    place = as_bytes, hashlib.sha256(key).digest()
-                    first = self._seeds.get(place, (seed, origin))[1]
-                    self._seeds[place] = seed, origin if first is origin else None
+    def _add(self, seeds: Sequence[str], origin: object) -> None:
+        for as_bytes in (False, True):
+            for digest, seed in _hashed(seeds, as_bytes):
+                first = self._seeds.get((as_bytes, digest), (seed, origin))[1]
+                self._seeds[as_bytes, digest] = seed, origin if first is origin else None
 
     def find(self, scheme: Scheme, commitment: str, asking: object) -> str | None:
         """The seed of a commitment, unless only the file that is `asking` gave it."""
         place = scheme.hex_key, bytes.fromhex(commitment)
+        if (listed := self._listed(place[0]).get(place[1])) is not None:
+            self.used = True
+            return listed
         while self._seeds.get(place, ("", asking))[1] is asking:
             if not (source := next((it for it in self.files if it is not asking), None)):
                 return None
             self.files.remove(source)
             found = {seed for cells in source.batches() for seed in set(cells.server_seed)}
-            self.add(filterfalse(is_hidden, found), source)
+            self._add([*filterfalse(is_hidden, found)], source)
         self.used = True
         return self._seeds[place][0]
+
+
+def _hashed(seeds: Iterable[str], as_bytes: bool) -> Iterator[tuple[bytes, str]]:
+    """Each spelling of each seed, after its hash."""
+    for written in seeds:
+        words = [] if written.isalnum() else [written.strip(), *_WORD.findall(written)[:8]]
+        for seed in (written, *words):
+            if not as_bytes:
+                yield hashlib.sha256(seed.encode(errors="replace")).digest(), seed
+            elif is_hex(seed):
+                yield hashlib.sha256(bytes.fromhex(seed)).digest(), seed
 
 
 def read_pair(
