@@ -112,6 +112,14 @@ def test_too_many_lines_are_refused_before_any_is_checked(monkeypatch):
         audited(CSV + "\n")
 
 
+@pytest.mark.parametrize("form", [as_csv, json.dumps, lambda rows: as_csv(rows).rstrip()])
+def test_too_many_bets_in_all_the_files_are_refused_before_any_is_checked(form, monkeypatch):
+    monkeypatch.setattr(sources, "BETS", Limit("bets", 39))
+    assert audited(form(ROWS[:20]), as_csv(ROWS[20:39]) + "\n\n").bets == 39
+    with pytest.raises(housemath.InputError, match="Too many bets: 40"):
+        audited(form(ROWS[:20]), ROWS[20:])
+
+
 @pytest.mark.parametrize("key", ["server_seed", "client_seed", "commitment"])
 def test_a_seed_that_a_spreadsheet_rounded_is_named(key):
     result = audited([row | {key: "1.23E+63"} for row in ROWS[:8]])

@@ -30,6 +30,9 @@ class Archives:
         self._sports: set[str] = set()
         self._unequal: set[str] = set()
 
+    def __len__(self) -> int:
+        return len(self._times)
+
     def add(self, name: str, items: Iterable[Item]) -> None:
         self.files += 1
         time = 0.0

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from io import StringIO
-from itertools import islice, repeat
+from itertools import accumulate, islice, repeat
 from pathlib import Path
 from typing import Any
 
@@ -50,16 +50,23 @@ class Opener:
     names: Mapping[str, Sequence[str]]
     wanted: Collection[str]
     archives: Archives
+    _lines: int = 0  # Of the text tables, and the items of JSON.
 
     def sources(self, files: Iterable[tuple[str, Path | bytes]]) -> list[Source]:
         opened = [source for name, file in files if (source := self._open(name, opener(file)))]
-        return [*opened, self.archives.source()] if self.archives.files else opened
+        sources = [*opened, self.archives.source()] if self.archives.files else opened
+        # Refuse too many bets before minutes of checking. Not every line is a bet, so count them.
+        if self._lines + len(self.archives) > BETS.most:
+            for bets in accumulate(len(cells.line) for it in sources for cells in it.batches()):
+                BETS.check(bets)
+        return sources
 
     def _open(self, name: str, opened: Opened) -> Source | None:
         if not is_json(opened):
             table = self._table(name, opened)
             if table.separator:
-                _check_lines(opened, table.header_line)
+                BETS.check(lines := _count_lines(opened) - table.header_line)
+                self._lines += lines
             return _tabular(table, table.batches, ended=not table.separator or _is_ended(opened))
         items = partial(read_items, opened, name)
         if any(is_envelope(item) for _, item in islice(items(), 100)):
@@ -78,6 +85,7 @@ class Opener:
         """JSON objects are a table whose header is their keys."""
         keys: dict[str, Any] = {}
         for _, item in items():
+            self._lines += 1
             if isinstance(item, dict):
                 keys |= item
                 COLUMNS.check(len(keys))
@@ -97,13 +105,10 @@ class Opener:
         return _tabular(table, batches, ended=True)
 
 
-def _check_lines(opened: Opened, header_line: int) -> None:
-    """Refuse too long a table now, rather than after minutes of work."""
+def _count_lines(opened: Opened) -> int:
     with opened() as file:
-        if file.seek(0, os.SEEK_END) > BETS.most:
-            file.seek(0)
-            blocks = iter(partial(file.read, 2**20), b"")
-            BETS.check(sum(block.count(b"\n") for block in blocks) - header_line)
+        ends = sum(block.count(b"\n") for block in iter(partial(file.read, 2**20), b""))
+    return ends + (not _is_ended(opened))
 
 
 def _is_ended(opened: Opened) -> bool:
