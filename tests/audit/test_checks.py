@@ -312,3 +312,19 @@ def test_the_price_command_shows_what_was_owed(cli):
 def test_the_first_lines_of_unchecked_bets_are_the_ones_kept():
     rows = [row | {"server_seed": ""} for row in history(240)]
     assert audited(rows).not_checked[0].lines == tuple(range(2, 102))
+
+
+def test_the_limit_on_reasons_is_named_and_spares_hidden_seeds(monkeypatch):
+    monkeypatch.setattr(problems, "REASONS", Limit("reasons", 2))
+    games = [[row | {"game": game}] for row, game in zip(ROWS, "aabac", strict=False)]
+    result = audited(*games, [ROWS[5] | {"server_seed": "", "commitment": ""}])
+    *known, other, hidden = (group.reason for group in result.not_checked)
+    assert all("do not know the game" in reason for reason in known)
+    assert "limit of 2" in other and hidden == problems.HIDDEN
+
+
+def test_no_full_list_of_problems_is_promised_past_its_limit(monkeypatch):
+    monkeypatch.setattr(problems, "LISTED", Limit("problems", 11))
+    rows = [row | {"payout": "77"} for row in history(12, LIMBO)]
+    assert "And 1 more. --csv and --html list them." in audited(rows[:11])._view()
+    assert "And 2 more. --csv and --html list the first 11." in audited(rows)._view()

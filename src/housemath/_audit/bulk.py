@@ -13,10 +13,11 @@ from typing import Any
 
 import numpy as np
 
-from housemath._audit.checker import HIDDEN, Checker
+from housemath._audit.checker import Checker
 from housemath._audit.entries import BETS, Cells, Entry, entries_of
 from housemath._audit.numerals import TwoWays
 from housemath._audit.order import Order
+from housemath._audit.problems import HIDDEN
 from housemath._audit.repeats import Ids
 from housemath._audit.sieve import Sieve, Sifted
 from housemath._core.progress import Advance

@@ -12,15 +12,13 @@ from housemath._audit.findings import Places
 from housemath._audit.money import CURRENCIES, Purse, returned, shows_multiplier
 from housemath._audit.numerals import Numerals, TwoWays, currency_of, whole_number
 from housemath._audit.outcomes import agrees, contrary_opening, plain_number, read_result
-from housemath._audit.problems import Case, Problems, excuse_for
+from housemath._audit.problems import HIDDEN, Case, Problems, excuse_for
 from housemath._audit.repeats import Copies, Hashes
 from housemath._audit.rulebooks import Library, Rulebook, Wager
 from housemath._audit.seeds import Nonces, Pair, Revealed, read_pair
 from housemath._core.errors import InputError
 from housemath._games.outcomes import claim_words
 from housemath._games.players import DECLINE
-
-HIDDEN = "The server seed is not revealed yet."
 
 _KEPT = 2**15  # Readings of cells that are remembered.
 # What each action adds to the first stake, for a hand that cannot be replayed.

@@ -25,6 +25,7 @@ from housemath._verify.near import NearMiss, commitment_misses, outcome_misses
 
 LISTED = Limit("problems that an audit lists (the rest are counted)", 10_000)
 REASONS = Limit("different reasons given for unchecked bets", 1000)
+HIDDEN = "The server seed is not revealed yet."
 _LINES = 100
 _SHORTENED = re.compile(r"\d(?:[.,]\d\d?)?E-\d+")  # As a spreadsheet shows a small amount.
 
@@ -56,13 +57,17 @@ class Problems:
         self.kinds: Counter[str] = Counter()
         self.listed: list[Problem] = []
         self._skipped: dict[tuple[str, str], tuple[list[int], list[int]]] = {}
+        self._reasons: set[str] = set()
 
     def skip(self, file: str, lines: Sequence[int], reason: str) -> None:
-        if (found := self._skipped.get((file, reason))) is None:
-            if len(self._skipped) >= REASONS.most:
-                reason = "Other rows cannot be read. Mend those above, and run the audit again."
-            found = self._skipped.setdefault((file, reason), ([0], []))
-        count, first = found
+        if len(self._reasons) < REASONS.most:
+            self._reasons.add(reason)
+        elif reason not in self._reasons and reason != HIDDEN:  # Those rows need no mending.
+            reason = (
+                f"Other reasons, past the limit of {REASONS.most:,} different ones. "
+                "Mend the rows above, and run the audit again."
+            )
+        count, first = self._skipped.setdefault((file, reason), ([0], []))
         count[0] += len(lines)
         # The sieve gives a batch's lines after the checker has given its own.
         if len(first) < _LINES or min(lines) < first[-1]:

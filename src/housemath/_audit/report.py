@@ -113,7 +113,9 @@ class Audit(Result):
             yield f"{place}{nonce} ({problem.kind}): {problem.detail}{misses}"
             yield Verbatim("\n".join(filter(None, (problem.command, problem.price_command))))
         if more := self.mismatched - len(shown):
-            yield f"And {more:,} more." + " --csv and --html list them." * bool(most)
+            listed = len(self.problems)
+            which = "them" if listed == self.mismatched else f"the first {listed:,}"
+            yield f"And {more:,} more." + f" --csv and --html list {which}." * bool(most)
         if self.not_checked:
             yield Heading("Not checked")
         for group in self.not_checked[:most]:
