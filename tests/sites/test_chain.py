@@ -1,4 +1,5 @@
 import hashlib
+import json
 import subprocess
 import sys
 
@@ -33,6 +34,13 @@ def test_the_walk_equals_hashlib(kernel, as_bytes, monkeypatch):
         end = back(HASH, count, as_bytes)
         assert links.links_between(HASH, end, as_bytes, count) == count
         assert links.links_between(HASH, end, as_bytes, count - 1) is None
+
+
+def test_a_long_list_is_printed_in_pieces_that_make_the_same_json():
+    found = housemath.chain("stake/crash", HASH, count=5001)
+    pieces = list(found._json())
+    assert len(pieces) > 3
+    assert "".join(pieces) == json.dumps(found.to_dict())
 
 
 def test_the_era_decides_what_a_link_hashes():

@@ -2,14 +2,15 @@
 
 import time
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from housemath._core.errors import InputError, Mismatch
 from housemath._core.limits import Limit
 from housemath._core.numbers import Number, read_count
 from housemath._core.progress import progress
-from housemath._core.result import Result
+from housemath._core.result import Result, json_pieces
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table, Verbatim
 from housemath._core.words import counted
@@ -59,6 +60,10 @@ class Chain(Result):
             return 1
         unsettled = self._claimed is not None and self.outcome_matches is None
         return 3 if unsettled or (self._walked and not self.reaches_end) else 0
+
+    def _json(self) -> Iterator[str]:
+        rounds = ({"hash": r.hash, "outcome": r.outcome, "number": r.number} for r in self.rounds)
+        return json_pieces(replace(self, rounds=()).to_dict(), "rounds", rounds)
 
     def _rows(self) -> Rows:
         yield "hash", "outcome", "number"
@@ -208,11 +213,13 @@ def _rounds(
     game: Game, start: str, end: str | None, number: int | None, count: int
 ) -> Iterator[Link]:
     scheme, now = _scheme_of(game), start
+    # A crash is its result alone, and the same few come again and again.
+    crash = lru_cache(2**15)(lambda result: game.outcome.of(result, [], game.settings))
     with progress("Listing rounds", count) as advance:
         for back in range(count):
             if now == end:
                 return
-            outcome = game.outcome_of(game.play(game.stream(Seeds(now, "", 0))))
+            outcome = crash(game.play(game.stream(Seeds(now, "", 0))).result)
             if number is None:
                 yield Link(now, outcome, None)
             else:

@@ -1,6 +1,5 @@
 """Showing a result: as words, JSON, CSV or a chart."""
 
-import json
 import shutil
 import sys
 from collections.abc import Callable, Iterator
@@ -31,7 +30,8 @@ class Output:
     def show(self, result: Result) -> int:
         """Print the result and return the exit status."""
         if self.json:
-            print(json.dumps(result.to_dict(), allow_nan=False))
+            sys.stdout.writelines(result._json())
+            print()
         elif self.csv:
             write_csv(result._rows(), sys.stdout)
         elif sys.stdout.isatty():

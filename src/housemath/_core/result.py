@@ -1,11 +1,13 @@
 """What every call returns: one frozen value, of which all output is a view."""
 
 import dataclasses
+import json
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from importlib.util import find_spec
 from io import StringIO
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -56,6 +58,10 @@ class Result:
     def _view(self) -> Iterable[Block]:
         raise NotImplementedError
 
+    def _json(self) -> Iterator[str]:
+        """`to_dict` as JSON. A long result gives it in pieces, never to be in memory whole."""
+        yield json.dumps(self.to_dict(), allow_nan=False)
+
     def _rows(self) -> Rows:
         """The header and the rows of `--csv`; by default, one row for each key."""
         return [("key", "value"), *_flattened(self.to_dict(), "")]
@@ -83,6 +89,21 @@ def to_json(value: Any) -> Any:
     if dataclasses.is_dataclass(value):
         return _fields(value)
     return [to_json(item) for item in value]
+
+
+def json_pieces(record: dict[str, Any], key: str, items: Iterable[Any]) -> Iterator[str]:
+    """A record as JSON, with its empty list under `key` filled a few thousand items at a time.
+
+    >>> "".join(json_pieces({"rows": [], "end": None}, "rows", range(3)))
+    '{"rows": [0, 1, 2], "end": null}'
+    """
+    before, _, after = json.dumps(record, allow_nan=False).partition(f'"{key}": []')
+    yield f'{before}"{key}": ['
+    left, comma = iter(items), ""
+    while batch := list(islice(left, 5000)):
+        yield comma + json.dumps(batch, allow_nan=False)[1:-1]
+        comma = ", "
+    yield f"]{after}"
 
 
 def _fields(record: Any) -> dict[str, Any]:

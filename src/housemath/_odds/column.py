@@ -1,6 +1,5 @@
 """Converting a column of a table."""
 
-import json
 import marshal
 import zlib
 from collections import Counter
@@ -14,7 +13,7 @@ from typing import Any, overload
 from housemath._core.errors import InputError, quoted
 from housemath._core.limits import Limit
 from housemath._core.progress import progress
-from housemath._core.result import Result
+from housemath._core.result import Result, json_pieces
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Verbatim
 from housemath._core.view import Table as Shown
@@ -96,13 +95,7 @@ class OddsTable(Result):
         return summary | {"rows": [dict(vars(row)) for row in self.rows]}
 
     def _json(self) -> Iterator[str]:
-        """`to_dict` as JSON, in pieces, so that a long table is never in memory whole."""
-        yield json.dumps(replace(self, rows=()).to_dict()).removesuffix("]}")
-        rows, comma = iter(self.rows), ""
-        while batch := list(map(vars, islice(rows, _BATCH))):
-            yield comma + json.dumps(batch)[1:-1]
-            comma = ", "
-        yield "]}\n"
+        return json_pieces(replace(self, rows=()).to_dict(), "rows", map(vars, self.rows))
 
     def _rows(self) -> Rows:
         """The file's own columns, read again, and then ours."""

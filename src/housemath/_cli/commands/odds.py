@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -6,7 +5,6 @@ from cyclopts import Parameter
 
 from housemath._cli.output import WORDS, Output
 from housemath._odds import odds
-from housemath._odds.answer import Odds
 
 Pair = Annotated[tuple[str, str] | None, Parameter(metavar="A B")]
 
@@ -53,7 +51,4 @@ def command(
         sheet=sheet,
         out=target,
     )
-    if isinstance(result, Odds) or not out.json:
-        return out.show(result)
-    sys.stdout.writelines(result._json())
-    return result._status()
+    return out.show(result)
