@@ -109,11 +109,12 @@ def test_a_file_that_changed_is_not_mixed_with_old_answers(survey, change):
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-def test_lines_are_counted_before_any_is_converted(tmp_path, monkeypatch, newline):
+@pytest.mark.parametrize(("end", "encoding"), [("\n", "utf-8"), ("", "utf-8"), ("\n", "utf-16")])
+def test_lines_are_counted_before_any_is_converted(tmp_path, monkeypatch, newline, end, encoding):
     monkeypatch.setattr(column, "LINES", Limit("lines", 3))
-    (path := tmp_path / "a.csv").write_text("odds\n1:2\n1:3\n", newline=newline)
+    (path := tmp_path / "a.csv").write_text(f"odds\n1:2\n1:3{end}", encoding, newline=newline)
     assert odds(file=path).read == 2
     monkeypatch.delattr(column, "_converted")
-    path.write_text("odds\n1:2\n1:3\n1:4\n", newline=newline)
+    path.write_text(f"odds\n1:2\n1:3\n1:4{end}", encoding, newline=newline)
     with pytest.raises(InputError, match="Too many lines: 4"):
         odds(file=path)

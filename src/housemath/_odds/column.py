@@ -176,13 +176,14 @@ def convert_column(
 
 def _count_lines(file: Path) -> int:
     """Counted first, as converting that many would take minutes. A pipe cannot be."""
-    feeds = returns = 0
+    feeds = returns = unended = 0
     with file.open("rb") as data:
         while block := data.read(2**20):
             feeds += block.count(b"\n")
             returns += 0 if feeds else block.count(b"\r")
-    LINES.check(feeds or returns)
-    return feeds or returns
+            unended = not block.rstrip(b"\0").endswith((b"\n", b"\r"))  # UTF-16 adds a zero.
+    LINES.check(lines := (feeds or returns) + unended)
+    return lines
 
 
 def _converted(table: Table, place: int, as_: str | None) -> Iterator[tuple[Any, ...]]:
