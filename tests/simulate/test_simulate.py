@@ -1,4 +1,6 @@
 import statistics
+from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -6,6 +8,7 @@ import pytest
 import housemath
 from housemath._core.chart import to_svg
 from housemath._schemes.scheme import Seeds
+from housemath._simulate import simulation
 
 SEEDS = {"server": "f" * 100, "client": "año " + "x" * 70}
 
@@ -82,3 +85,13 @@ def test_random_seeds_are_reported_so_that_a_run_can_be_repeated():
 )
 def test_bad_input_is_refused(tokens, words, refused):
     assert words in refused("simulate", *tokens)
+
+
+def test_too_many_results_are_refused_before_any_is_priced(monkeypatch):
+    monkeypatch.setattr(simulation, "RESULTS", replace(simulation.RESULTS, most=4))
+    parts, priced = [(1, Counter({(result,): 1})) for result in range(5)], []
+    with pytest.raises(housemath.InputError, match="5, and the limit is 4"):
+        simulation._gather(iter(parts), priced.append, 5)
+    assert priced == []
+    _, trace = simulation._gather(iter([*parts[:3], parts[0], parts[3]]), Fraction, 5)
+    assert trace == ((1, 1), (2, 1.5), (3, 2), (4, 1.75), (5, 2.2))

@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -57,7 +58,7 @@ def simulate(
     """
     first = registry.game(game, settings)
     games = [first, first.set(versus)] if versus else [first]
-    bets = [rules.bet(bet) for rules in games]
+    bets = [replace(each, pays=cache(each.pays)) for each in (rules.bet(bet) for rules in games)]
     changes = settings_of(_changes(*games)) if versus else None
     count, threads = read_count(rounds, "--rounds", least=1, most=ROUNDS), read_workers(workers)
 
@@ -125,15 +126,33 @@ def _gather(
     trace, played, profit = [(0, 0.0)], 0, 0.0
     rough = cache(lambda result: float(net(result)))
     with progress("Playing rounds", rounds) as advance:
-        for count, part in answers:
-            tally.update(part)
-            RESULTS.check(len(tally))
+        for count, part in _tallied(answers, tally):
             played += count
             profit += sum(rough(key[0]) * n for key, n in part.items())
             if played >= 1.1 * trace[-1][0] or played == rounds:
                 trace.append((played, 1 + profit / played))
             advance(count)
     return tally, tuple(trace[1:])
+
+
+def _tallied(
+    answers: Iterator[tuple[int, "Tally"]], tally: "Tally"
+) -> Iterator[tuple[int, "Tally"]]:
+    """The answers, each added to the tally.
+
+    Those with mostly new results are held back: pricing a result takes far longer than playing
+    it, and is wasted if there turn out to be too many.
+    """
+    held = []
+    for count, part in answers:
+        known = len(tally)
+        tally.update(part)
+        RESULTS.check(len(tally))
+        held.append((count, part))
+        if 2 * (len(tally) - known) <= len(part):
+            yield from held
+            held.clear()
+    yield from held
 
 
 def _regrouped(counts: Mapping[Any, int], by: Callable[[Any], Any]) -> Counter[Any]:
