@@ -7,6 +7,7 @@ import pytest
 from housemath import Game, InputError, session
 from housemath._core.limits import Limit
 from housemath._sessions import counting, playing, views
+from housemath._simulate.shards import read_workers, thread_crew
 
 SEEDS = {"server": "s", "client": "c"}
 RED = ("session", "roulette", "red")
@@ -135,6 +136,18 @@ def test_the_fan_is_the_spread_of_shorter_sessions():
         assert list(fan[rounds]) == list(shorter.percentiles.values())
     assert dict(played._fan)[2] == fan[2]
     assert list(dict(played._fan)[100]) == list(played.percentiles.values())
+
+
+def test_no_more_threads_deal_ahead_than_there_are_cores(monkeypatch):
+    hired = []
+
+    def crew(work, parts, workers):
+        hired.append(workers)
+        return thread_crew(work, parts, workers)
+
+    monkeypatch.setattr("housemath._sessions.playing.thread_crew", crew)
+    session("baccarat", "banker", bankroll=5, rounds=5, simulate=10, workers=256)
+    assert set(hired) == {read_workers(None)}
 
 
 def test_workers_do_not_change_a_simulation():

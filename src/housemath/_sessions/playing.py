@@ -32,7 +32,7 @@ from housemath._sessions.plans import (
     times,
 )
 from housemath._sessions.terms import ROUNDS, SIMULATED, Terms, ratios
-from housemath._simulate.shards import shards, thread_crew
+from housemath._simulate.shards import read_workers, shards, thread_crew
 from housemath._simulate.tables import compiled_faults
 
 # Where play stands between two calls of the kernel.
@@ -144,7 +144,8 @@ class Table:
             return rows
 
         parts = shards(NONCE.most, affordable(self.game, 10 * _SHARD) // 10)
-        dealing = thread_crew(self._deal, parts, self.workers)
+        # Each thread deals ahead, so those beyond the cores would only deal rounds nobody plays.
+        dealing = thread_crew(self._deal, parts, min(self.workers, read_workers(None)))
         with dealing as crew, progress("Playing sessions", sessions) as show:
             while (before := int(seat[SESSION])) < sessions:
                 with compiled_faults(self.game):
