@@ -222,3 +222,13 @@ def test_a_title_may_be_long_but_not_endless():
     assert cells(read_table(b"note\n" * 50 + b"seed\n7\n", NAMES)) == [["7"]]
     with pytest.raises(InputError, match=r"no column.*At most 50 rows"):
         read_table(b"note\n" * 51 + b"seed\n7\n", NAMES)
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_whole_blocks_of_empty_lines_keep_the_lines_numbers(monkeypatch, end):
+    monkeypatch.setattr(text, "STRETCH", 5)
+    gap = end * 40_000
+    table = read_table(f'{gap}nonce,seed{gap}1,a{gap}2,"b{end * 30}c"{gap}'.encode(), NAMES)
+    rows = [(80_001, "a"), (120_001, f"b{end * 30}c")]
+    assert [(row.line, row.cells[1]) for row in table] == rows
+    assert [it for b in table.batches() for it in zip(b.lines, b.columns[1], strict=True)] == rows

@@ -65,13 +65,13 @@ class _Reader:
     def __init__(self, blocks: Iterator[str], separator: str, *, skip: bool) -> None:
         self._blocks, self._separator, self._number = blocks, separator, int(skip)
         self._ahead: deque[str] = deque()  # Lines that were read, and not yet taken.
-        if skip and self._read_on():
+        if skip and self._read_on(next(blocks, "")):
             self._ahead.popleft()
 
     def rows(self, last: float = float("inf")) -> Generator[Row]:
         """The rows that start by the `last` line."""
         ahead = self._ahead
-        while self._number < last and (ahead or self._read_on()):
+        while self._number < last and (ahead or self._read_on(self._filled())):
             line = ahead.popleft()
             self._number += 1
             start, problem = self._number, ""
@@ -90,7 +90,7 @@ class _Reader:
 
     def stretches(self, header: Row) -> Iterator[Batch | list[Row]]:
         yield list(self.rows(header.line))
-        while text := "".join(self._ahead) or next(self._blocks, ""):
+        while text := "".join(self._ahead) or self._filled():
             self._ahead.clear()
             if columns := _plain_columns(text, self._separator, header.cells):
                 first, self._number = self._number + 1, self._number + len(columns[0])
@@ -99,8 +99,14 @@ class _Reader:
                 self._ahead.extend(_lines(text))
                 yield list(self.rows(self._number + len(self._ahead)))
 
-    def _read_on(self) -> bool:
-        self._ahead.extend(_lines(text := next(self._blocks, "")))
+    def _filled(self) -> str:
+        """The next block that is not all empty lines, which are too slow to pass one by one."""
+        while (text := next(self._blocks, "")) and not text.strip("\r\n"):
+            self._number += len(text) - text.count("\r\n")
+        return text
+
+    def _read_on(self, text: str) -> bool:
+        self._ahead.extend(_lines(text))
         return bool(text)
 
     def _quoted(self, line: str) -> tuple[list[str], int, str]:
@@ -113,7 +119,7 @@ class _Reader:
         def following() -> Iterator[str]:
             yield line
             for index in range(LINES_IN_A_ROW.most - 1):
-                if index < len(ahead) or self._read_on():
+                if index < len(ahead) or self._read_on(next(self._blocks, "")):
                     yield ahead[index]
 
         reader = csv.reader(following(), delimiter=self._separator, strict=True)
