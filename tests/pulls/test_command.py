@@ -87,10 +87,12 @@ def test_a_banners_pity_and_spark_can_be_turned_off():
     [
         {"solve": "rate", "pulls": "1M", "explode": True, "event": ">=1B"},
         {"solve": "pulls", "tiers": "a=0.6%,b=1%", "event": "a>=5000"},
+        {"solve": "pulls", "box": 100_000, "targets": 1, "explode": True},
     ],
 )
 def test_a_hopeless_search_is_refused_before_its_first_trial(monkeypatch, options):
     monkeypatch.delattr("housemath._pulls.solve.success")
+    monkeypatch.delattr("housemath._pulls.solve.wait")
     with pytest.raises(InputError, match="limit"):
         pulls(want="99%", **options)
 

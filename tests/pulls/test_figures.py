@@ -97,6 +97,27 @@ def test_an_exact_tie_counts_as_reached(options):
     assert pulls(rate="10%", solve="pulls", want="27.1001%", **options).solved.exact == 4
 
 
+@pytest.mark.parametrize(("want", "level"), [("50%", 0), ("90%", 1), ("99%", 2)])
+@pytest.mark.parametrize("options", [{}, {"explode": True}, {"copies": 7}, {"hard_pity": 90}])
+def test_a_solved_rate_needs_the_pulls_it_was_solved_for(want, level, options):
+    batches = [10, 25, 60, 77]
+    found = [pulls(solve="rate", want=want, pulls=batch, **options) for batch in batches]
+    assert [it.needed[level].pulls for it in found] == batches
+
+
+def test_long_chains_of_rerolled_tries_are_negative_binomial():
+    found = pulls(rate="2.123456789%", rerolls=20, explode=True, pulls=5, copies=30)
+    misses = stats.nbinom(5, (1 - 0.02123456789) ** 21)
+    assert found.chance.value == pytest.approx(misses.sf(29), rel=1e-12, abs=0)
+    assert [it.value for it in found.exactly[:30]] == pytest.approx(misses.pmf(range(30)), 1e-12, 0)
+
+
+def test_a_certainty_is_found_where_the_batch_is_counted_in_doubles():
+    options = {"rate": "13.123456%", "hard_pity": 10, "boost_if": "4%:20%", "copies": 30}
+    found = pulls(solve="pulls", want=1, **options)
+    assert (found.pulls, found.chance.how) == (300, "computed")
+
+
 def test_solving_for_pulls():
     assert pulls("genshin", solve="pulls", want="100%", copies=2).pulls == 360
     assert pulls("blue-archive", solve="pulls", want="100%").pulls == 200

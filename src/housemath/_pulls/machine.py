@@ -6,6 +6,7 @@ on nothing but the number of pulls, so they are added afterwards.
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from typing import NamedTuple, TypeAlias
@@ -14,6 +15,7 @@ from housemath._pulls.banner import Banner
 
 NEGLIGIBLE = 1e-40
 _LONGEST_EXACT_CHAIN = 100
+_KEPT_BITS = 256  # More than any inexact walk can see.
 
 
 class State(NamedTuple):
@@ -45,7 +47,13 @@ class Machine:
         kinds = ((self._rate(slot), self._closes(slot)) for slot in range(banner.period))
         self.slots = [firsts.setdefault(kind, slot) for slot, kind in enumerate(kinds)]
         self.moves = self._moves if banner.box else cache(self._moves)  # A box never repeats.
-        self._after_hit = cache(self._settle)
+        self._after_hit, self._extra_tries = cache(self._settle), cache(self._short_tries)
+
+    def rough(self) -> "Machine":
+        """The machine for a walk that rounds anyway. It is far quicker on chains of extra tries."""
+        if self.exact and self.banner.explode:
+            return Machine(replace(self.banner, rounded=True), self.cap)
+        return self
 
     def slot(self, pulls: int) -> int:
         """The slot of the pull after so many, named by the first slot with the same rules."""
@@ -100,6 +108,17 @@ class Machine:
         if missed:
             yield missed, False, state
 
+    def _short_tries(self, state: State, slot: int) -> list[tuple[Fraction, bool, State]]:
+        return [(self._short(chance), hit, end) for chance, hit, end in self._tries(state, slot)]
+
+    def _short(self, chance: Fraction) -> Fraction:
+        """Unless exact, a chance's leading bits: each link of a chain would add thousands."""
+        over, under = chance.as_integer_ratio()
+        if self.exact or over.bit_length() <= _KEPT_BITS:
+            return chance
+        shift = _KEPT_BITS + under.bit_length() - over.bit_length()
+        return Fraction((over << shift) // under, 1 << shift)
+
     def _settle(self, state: State, slot: int) -> Moves:
         """Where a hit leads, once every extra try that it earns is over."""
         settled: Moves = defaultdict(Fraction)
@@ -107,7 +126,7 @@ class Machine:
         while hits:
             # In this order no place is reached again, other than straight from itself.
             place = min(hits, key=lambda hit: (hit[1], -hit[0].left, hit[0].owed))
-            chance = hits.pop(place)
+            chance = self._short(hits.pop(place))
             if self._cuts and chance < NEGLIGIBLE:
                 settled[ENOUGH, self.cap] += chance
                 continue
@@ -129,7 +148,7 @@ class Machine:
             if count >= self.cap:
                 yield share, False, (ENOUGH, self.cap)
             elif self.banner.explode:
-                for chance, hit, after in self._tries(state._replace(owed=owed), slot):
+                for chance, hit, after in self._extra_tries(state._replace(owed=owed), slot):
                     yield share * chance, hit, (after, count)
             else:
                 yield share, False, (state._replace(owed=owed), count)

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from statistics import NormalDist
 
 from housemath._core.errors import InputError
@@ -39,6 +40,7 @@ def solve_rate(banner: Banner, event: Event | None, want: Fraction) -> Banner:
     def at(rate: float) -> Banner:
         return replace(banner, rates=(Fraction(rate),), rounded=True)
 
+    @cache
     def excess(rate: float) -> float:
         return _trial(at(rate), event).value - float(want)
 
@@ -63,9 +65,16 @@ def solve_rate(banner: Banner, event: Event | None, want: Fraction) -> Banner:
             f"No rate gives {percent(want)}: the most is {percent(success(at(top), event))}. "
             "Want less, or ask about more pulls or fewer copies."
         )
-    rate = brentq(excess, 0, high, xtol=float(RAREST) * 1e-16, rtol=1e-15, maxiter=500)
+    low = max((rate for rate in rates if rate < high), default=0)
+    rate = brentq(excess, low, high, xtol=float(RAREST) * 1e-16, rtol=1e-15, maxiter=500)
     simple = replace(banner, rates=(Fraction(rate).limit_denominator(10_000),))
-    return simple if success(simple, event).exact == want else at(rate)
+    if success(simple, event).exact == want:
+        return simple
+    # A rate that is a hair too low would be said to need one pull more than it was solved for.
+    step = math.ulp(rate)
+    while rate < high and excess(rate) <= 0:
+        rate, step = min(rate + step, high), 2 * step
+    return at(rate)
 
 
 def solve_pulls(banner: Banner, event: Event | None, want: Fraction) -> Banner:
@@ -96,10 +105,12 @@ def solve_pulls(banner: Banner, event: Event | None, want: Fraction) -> Banner:
 
 def _search(banner: Banner, event: Event | None, want: Fraction, lengths: list[int]) -> int | None:
     def enough(pulls: int) -> bool:
+        if want == 1:  # Doubles cannot tell a certainty from a near one.
+            return (worst_case(replace(banner, pulls=pulls), pulls) or math.inf) <= pulls
         chance = _trial(replace(banner, pulls=pulls), event)
         if chance.exact is not None:
             return chance.exact >= want
-        return want < 1 and chance.value >= want * (1 - 1e-13)
+        return chance.value >= want * (1 - 1e-13)
 
     if banner.boost_if:  # The boost moves with the last pull, so more pulls can be worse.
         unboosted = _trial(replace(banner, pulls=BOOSTED_SEARCH.most, boost_if=None), event).value
@@ -126,6 +137,8 @@ def _foresee(
             costs.WORK.check(costs.question_cost(below or banner))
             return
         below = banner
+    if below and below.box:  # So high a want takes most of the box.
+        costs.WORK.check(costs.question_cost(replace(below, pulls=max(1, below.box // 2))))
 
 
 def _mean_needed(banner: Banner, event: Event | None, want: Fraction) -> float:

@@ -44,20 +44,20 @@ def wait(banner: Banner, wants: Sequence[Fraction]) -> Wait:
         return Wait(mean, [leaps.fewest(want) for want in wants])
 
 
-def worst_case(banner: Banner) -> int | None:
-    """The pulls that bring the copies even with the worst luck, if any number does."""
-    machine = Machine(banner, banner.copies)
+def worst_case(banner: Banner, most: int = 0) -> int | None:
+    """The pulls that bring the copies even with the worst luck. It gives up after `most`."""
+    machine, most = Machine(banner, banner.copies), most or banner.box
     least, seen = {machine.start: 0}, set()
     for pulls in count():
         if min(least.values()) + banner.sparks(pulls) >= banner.copies:
             return pulls
+        if most and pulls == most:
+            break
         if pulls % banner.period == 0:
             if (standing := hash(frozenset(least.items()))) in seen:
                 # The worst luck goes round for ever, and only sparks can end it.
                 return banner.spark * (banner.copies - min(least.values())) or None
             seen.add(standing)
-        if banner.box and pulls == banner.box:
-            break
         after: dict[State, int] = {}
         for state, got in least.items():
             for end, gain in machine.moves(state, machine.slot(pulls)):
@@ -118,7 +118,7 @@ def _mean(machine: Machine) -> Figure | None:
     if banner.period > 1 or banner.explode:
         bits *= banner.copies
     exact = machine.exact and size * banner.copies * (1 + bits / 1000) ** 2 < 200_000
-    rows = _rows(machine, exact)
+    rows = _rows(machine if exact else machine.rough(), exact)
     if not any(key and key[1] for row in rows.values() for key in row):
         return None
     start = machine.start, 0

@@ -73,7 +73,7 @@ class Leaps:
     """Leaps of 1, 2, 4, ... cycles of slots. Use it within `many_digits`."""
 
     def __init__(self, machine: Machine) -> None:
-        self._machine, self._period = machine, machine.banner.period
+        self._machine, self._period = machine.rough(), machine.banner.period
         self._start: Spread = {(machine.start, 0): Decimal(1)}
         self._pull, self._leap = cache(self._one_pull), cache(self._one_leap)
 
@@ -130,6 +130,7 @@ def array_walk(machine: Machine) -> Iterator[Any]:
     """
     import numpy as np
 
+    machine = machine.rough()
     index, slots, cap = {machine.start: 0}, set(machine.slots), machine.cap
     edges: dict[int, list[tuple[int, int, int, float]]] = {slot: [] for slot in slots}
     states = [machine.start]
