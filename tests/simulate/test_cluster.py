@@ -227,7 +227,7 @@ def test_clusters_that_cannot_finish_say_why(bare, tmp_path, monkeypatch):
         play()
     outdated.kill()
 
-    with partway(0, bare.hire().kill), pytest.raises(InputError, match="has no workers"):
+    with partway(0, bare.hire().kill), pytest.raises(InputError, match="came within 0 seconds"):
         play()
 
     bare.hire()
@@ -244,7 +244,7 @@ def test_a_port_without_a_scheduler_is_refused(refused, monkeypatch, listening):
             ours.listen()
         address = f"127.0.0.1:{ours.getsockname()[1]}"
         message = refused("simulate", "limbo", 2, "--cluster", address)
-    assert f"No Dask scheduler answers at tcp://{address}" in message
+    assert f"No Dask scheduler answers at tcp://{address} within 1 second" in message
     assert "Traceback" not in message
 
 

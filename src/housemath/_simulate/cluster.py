@@ -86,8 +86,8 @@ class _Cluster:
         while not (count := sum(self._client.nthreads().values())):
             if time.monotonic() > end:
                 raise InputError(
-                    f"The cluster at {self._address} has no workers. "
-                    f"Start one with: dask worker {self._address}"
+                    f"The cluster at {self._address} has no workers, and none came within "
+                    f"{patience.most} seconds. Start one with: dask worker {self._address}"
                 )
             time.sleep(0.1)
         return int(count)
@@ -151,7 +151,9 @@ def _connect(distributed: Any, address: str) -> Any:
             if address.startswith("tls")
             else "Check the address, or start one with: dask scheduler"
         )
-        raise InputError(f"No Dask scheduler answers at {address}. {advice}") from error
+        raise InputError(
+            f"No Dask scheduler answers at {address} within {ANSWER.most} seconds. {advice}"
+        ) from error
 
 
 @contextmanager
