@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import housemath
+from housemath._core.limits import Limit
 
 TEMPLATE = """from housemath import Game
 
@@ -157,3 +158,16 @@ def test_pays_without_a_bets_name_are_refused(pays):
 def test_settings_are_a_dictionary():
     with pytest.raises(housemath.InputError, match="must be a dict"):
         housemath.game("baccarat", "decks=6")
+
+
+@pytest.mark.parametrize(
+    ("holder", "question"),
+    [
+        ("_simulate.simulation", ["streak", "--length", 3]),
+        ("_sessions.playing", ["session", "--bankroll", 9, "--rounds", 9]),
+    ],
+)
+def test_every_measurement_limits_its_results(write, refused, monkeypatch, holder, question):
+    monkeypatch.setattr(f"housemath.{holder}.RESULTS", Limit("results", 100))
+    path = write("return draws.below(2**32)")
+    assert "Too many results" in refused(question[0], path, *question[1:])

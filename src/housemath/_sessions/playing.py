@@ -33,6 +33,7 @@ from housemath._sessions.plans import (
 )
 from housemath._sessions.terms import ROUNDS, SIMULATED, Terms, ratios
 from housemath._simulate.shards import read_workers, shards, thread_crew
+from housemath._simulate.simulation import RESULTS
 from housemath._simulate.tables import compiled_faults
 
 # Where play stands between two calls of the kernel.
@@ -170,6 +171,7 @@ class Table:
 
     def _learn(self, results: list[int]) -> Any:
         if new := [result for result in results if result not in self._rows]:
+            RESULTS.check(len(self._rows) + len(new))
             pays, staked = ([read(r) for r in new] for read in (self.bet.pays, self.bet.staked))
             self.parts = math.lcm(self.parts, *(x.denominator for x in pays + staked))
             self._rows |= {result: row for row, result in enumerate(new, len(self._rows))}

@@ -208,6 +208,7 @@ def _sample(
 ) -> tuple[Counter[int], str, str]:
     """How often each result came in real rounds, and their seeds."""
     from housemath._simulate.shards import read_workers, shards, thread_crew
+    from housemath._simulate.simulation import RESULTS
     from housemath._simulate.tables import Shift, compiled_faults, open_dealer, read_stream
 
     server, client, rng = read_stream(server, client, "hmac")
@@ -221,5 +222,6 @@ def _sample(
         for count, part in crew.answers:
             for (result,), times in part.items():
                 tally[result] += times
+            RESULTS.check(len(tally))
             advance(count)
     return tally, server, client
