@@ -143,3 +143,9 @@ def test_games_lists_bets_settings_and_evidence(cli):
     assert "no example round" in games["betkyo/dice"]["evidence"]
     assert games["betkyo/sicbo"]["bets"] is None
     assert games["roulette"]["settings"][0]["name"] == "zeros"
+
+
+def test_a_claimed_number_has_the_limit_of_any_claim(cli, refused):
+    asked = ("verify", "limbo", "s", "c", 0, "--claimed")
+    assert cli(*asked, "2.13".ljust(100_000)).status == 0
+    assert "claimed outcome: 100,001" in refused(*asked, "2.13".ljust(100_001))

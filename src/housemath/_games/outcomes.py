@@ -76,6 +76,8 @@ class Numeric(Outcome):
         return read_number(bare, name) * Fraction(10) ** self.places
 
     def matches(self, claimed: Any, outcome: Any) -> bool:
+        if isinstance(claimed, str):
+            CLAIM_LENGTH.check(len(claimed))
         return self.result(claimed, "the claimed outcome") == self.result(outcome)
 
 
