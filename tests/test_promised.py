@@ -47,15 +47,16 @@ def commands(app, lead="command"):
         yield from commands(app[name], f"{lead} {name}")
 
 
-def record(kind):
-    """A result's keys, and those of the records inside it."""
-    yield f"result {kind.__module__.split('.')[1][1:]} {kind.__name__}", [*fields(kind)]
+def record(kind, path):
+    """A result's keys, and those of each record inside it, under the path that leads there."""
+    yield f"result {path}", [*fields(kind)]
     hints = typing.get_type_hints(kind)
-    inside = [hints[name] for name in fields(kind)]
-    while inside:
-        inside += typing.get_args(hint := inside.pop())
-        if dataclasses.is_dataclass(hint) and hint is not kind:
-            yield from record(hint)
+    for name in fields(kind):
+        inside = [hints[name]]
+        for hint in inside:
+            inside += typing.get_args(hint)
+            if dataclasses.is_dataclass(hint) and not issubclass(hint, Result | housemath.Figure):
+                yield from record(hint, f"{path}.{name}")
 
 
 def results(kind=Result):
@@ -64,7 +65,7 @@ def results(kind=Result):
     yield from methods(kind)
     for each in kind.__subclasses__():
         if dataclasses.is_dataclass(each) and each.__name__[0] != "_":
-            yield from record(each)
+            yield from record(each, each.__name__)
         yield from results(each)
 
 
@@ -84,7 +85,8 @@ def routes():
 
 
 def offered():
-    return dict(sorted([*functions(), *commands(build()), *results(), *methods(House), *routes()]))
+    records = [*results(), *record(housemath.Figure, "Figure")]
+    return dict(sorted([*functions(), *commands(build()), *records, *methods(House), *routes()]))
 
 
 def test_nothing_promised_has_gone():

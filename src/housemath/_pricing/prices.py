@@ -22,7 +22,7 @@ from housemath._pricing.bands import rising
 from housemath._pricing.chances import analyser, chances_of, law_of
 from housemath._pricing.outlook import OUTLOOK_ROUNDS, outlook
 from housemath._pricing.quotes import Quote, Terms, bare_quote, over_rounds, quote
-from housemath._pricing.views import Comparison, GameRow, Price, Prices, ReturnBand
+from housemath._pricing.views import GameComparison, GameRow, Price, Prices, ReturnBand
 
 if TYPE_CHECKING:
     from housemath._pricing.slots.views import SlotPrice
@@ -39,7 +39,7 @@ def price(
     stake: Number | None = None,
     decimals: Number = 2,
     rounds: Number | None = None,
-) -> Comparison: ...
+) -> GameComparison: ...
 
 
 @overload
@@ -68,7 +68,7 @@ def price(
     bands: Number | Iterable[Number] | None = None,
     settings: Mapping[str, Any] | None = None,
     xlsx: str | Path | None = None,
-) -> "Price | SlotPrice | Prices | Comparison":
+) -> "Price | SlotPrice | Prices | GameComparison":
     """The counted price of a bet, of several, of a family such as "under", or of every game.
 
     The result's `kind` says which it is: "bet", "slot", "bets" or "games".
@@ -181,7 +181,7 @@ def _table(
     )
 
 
-def _compare(terms: Terms, rounds: int | None) -> Comparison:
+def _compare(terms: Terms, rounds: int | None) -> GameComparison:
     games = [game for game in registry.registry().values() if game.bets]
     rows, seconds = [], 0.0
     with progress("Pricing every game", len(games)) as advance:
@@ -193,4 +193,6 @@ def _compare(terms: Terms, rounds: int | None) -> Comparison:
             seconds += found.seconds
             advance(1)
     stake = terms.money(terms.stake or Fraction(1))
-    return Comparison(stake, rounds, tuple(sorted(rows, key=lambda row: row.edge.value)), seconds)
+    return GameComparison(
+        stake, rounds, tuple(sorted(rows, key=lambda row: row.edge.value)), seconds
+    )

@@ -206,7 +206,7 @@ class GameRow:
 
 
 @dataclass(frozen=True)
-class Comparison(Result):
+class GameComparison(Result):
     """The usual bet of every game, the cheapest first."""
 
     stake: str

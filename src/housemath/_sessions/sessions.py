@@ -23,7 +23,7 @@ from housemath._pricing.quotes import bet_title
 from housemath._sessions.fates import Fan, Fate
 from housemath._sessions.ruin import ruin
 from housemath._sessions.terms import ROUNDS, SIMULATED, Terms, read_line, read_plans
-from housemath._sessions.views import Comparison, Session, notes_on
+from housemath._sessions.views import PlanComparison, Session, notes_on
 from housemath._simulate.shards import read_workers
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def session(
     client: str | None = None,
     workers: Number | None = None,
     settings: Mapping[str, Any] | None = None,
-) -> Session | Comparison:
+) -> Session | PlanComparison:
     """How a session ends, counted where that can be done.
 
     The result's `kind` is "plan", or "plans" for several side by side.
@@ -83,7 +83,7 @@ def session(
     answers = tuple(study.answer(terms, sessions) for terms in asked)
     if len(answers) == 1:
         return answers[0]
-    return Comparison(plans=answers, seconds=sum(answer.seconds for answer in answers))
+    return PlanComparison(plans=answers, seconds=sum(answer.seconds for answer in answers))
 
 
 @dataclass

@@ -129,7 +129,7 @@ class Session(Fate, Asked, Result):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Comparison(Result):
+class PlanComparison(Result):
     """Several plans on the same terms."""
 
     kind: Literal["plans"] = "plans"

@@ -28,7 +28,7 @@ USAGE = {
 
 
 @dataclass(frozen=True)
-class Line(Result):
+class VerifierOutput(Result):
     text: str
 
     def _view(self) -> Iterator[Block]:
@@ -43,7 +43,7 @@ def betkyo_verify(
     client: str | None = None,
     nonce: Number | None = None,
     number: Number | None = None,
-) -> Line:
+) -> VerifierOutput:
     """The line that Betkyo's tool prints. `number` is the cursor, or koban's flips.
 
     >>> betkyo_verify("sicbo", server="0" * 63 + "1", client="betkyo", nonce=1).text
@@ -56,16 +56,16 @@ def betkyo_verify(
         raise InputError(f"Wrong number of arguments. Write: betkyo-verify {what} {USAGE[what]}")
     assert server is not None
     if client is None or nonce is None:
-        return Line(BETKYO.commitment(read_seed(server, "server")))
+        return VerifierOutput(BETKYO.commitment(read_seed(server, "server")))
     seeds = read_seeds(server, client, nonce)
     if what in ("u", "dice6"):
         cursor = read_count(0 if number is None else number, "the cursor", most=NONCE.most)
         draws = Stream(BETKYO, BETKYO.signer(server), client, seeds.nonce, cursor)
-        return Line(as_javascript(draws.unit()) if what == "u" else str(die(draws)))
+        return VerifierOutput(as_javascript(draws.unit()) if what == "u" else str(die(draws)))
     rules = game(f"betkyo/{what}", {"flips": number} if what == "koban" else None)
     played = rules.play(rules.stream(seeds))
     value = rules.outcome_of(played) if isinstance(rules.outcome, Listed) else played.result
-    return Line(json.dumps(value, separators=(",", ":")))
+    return VerifierOutput(json.dumps(value, separators=(",", ":")))
 
 
 def as_javascript(unit: float) -> str:
