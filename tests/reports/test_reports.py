@@ -8,7 +8,7 @@ import housemath
 from housemath._games.house import baccarat, roulette
 from housemath._games.registry import registry
 from housemath._reports import checks
-from housemath._reports.fingerprint import code_fingerprint, game_fingerprint
+from housemath._reports.fingerprint import game_fingerprint
 from housemath._reports.reports import REPORTS
 from housemath._reports.stored import PUBLISHED
 from housemath._sessions import plans
@@ -72,18 +72,30 @@ def test_a_moved_figure_fails_the_check(key, stored, tmp_path):
         housemath.report("quick", check=True, out=tmp_path)
 
 
-def test_the_fingerprint_follows_code_and_settings_but_not_comments():
-    def first(draws):
+def test_a_report_with_the_fingerprints_of_the_first_release_still_passes(stored, tmp_path):
+    saved = json.loads((stored / "quick.json").read_text())
+    for entry in saved["entries"]:
+        entry["fingerprint"] = "0123456789abcdef"
+    (tmp_path / "quick.json").write_text(json.dumps(saved))
+    assert housemath.report("quick", check=True, out=tmp_path).changes == ()
+
+
+def test_the_fingerprint_follows_behaviour_and_settings_but_not_names():
+    def first(draws, settings, player):
         return draws.below(6)
 
-    def second(draws):
-        """A die."""
-        return draws.below(6)  # As before.
+    def renamed(source, rules, _):
+        return source.below(6)
 
-    def third(draws):
+    def changed(draws, settings, player):
         return draws.below(7)
 
-    assert code_fingerprint(first) == code_fingerprint(second) != code_fingerprint(third)
+    games = (
+        housemath.Game(name="die", rule=it, bets={"one": {0: 6}})
+        for it in (first, renamed, changed)
+    )
+    hashes = [game_fingerprint(game, "one") for game in games]
+    assert hashes[0] == hashes[1] != hashes[2]
     tables = (housemath.game("blackjack", {"max_hands": most}) for most in (4, 5))
     assert len({game_fingerprint(game, None) for game in tables}) == 2
 

@@ -1,18 +1,17 @@
 """The report `checks`: claims about the house that a fault would break."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 from housemath._core.figure import Figure
 from housemath._core.intervals import measured_share
 from housemath._games import registry
 from housemath._house.poker import rank
-from housemath._poker.evaluator import strength
 from housemath._poker.outs_calculator import strengths
 from housemath._poker.spot import read_spot
 from housemath._pricing import price
 from housemath._reports.entries import Entry, Run, Topic
-from housemath._reports.fingerprint import code_fingerprint, game_fingerprint
+from housemath._reports.fingerprint import fingerprint, game_fingerprint, poker_fingerprint
 from housemath._reports.measurements import BACCARAT
 from housemath._sessions import plans, session
 from housemath._sessions.views import Session
@@ -54,7 +53,7 @@ def _poker(run: Run) -> Iterator[Entry]:
     hands = [(hole, deal["board"]) for _, deal in deals for hole in deal["holes"][:5]]
     for hole, board in hands:
         misranked += strengths(read_spot(["".join(hole)], board, None))[0] != rank(hole + board)
-    topic = run.topic("showdown", game.name, "all", len(hands), code_fingerprint(strength))
+    topic = run.topic("showdown", game.name, "all", len(hands), poker_fingerprint())
     yield _none(topic, "other_ranks", misranked)
 
 
@@ -112,17 +111,24 @@ def _plans(run: Run) -> Iterator[Entry]:
     game, rounds = registry.game("roulette"), run.scaled(60_000)
     nets = [int(game.bet("red").net(pocket)) for pocket in range(37)]
     dealer = open_dealer(game, run.server, run.client, "hmac")
-    fingerprint = code_fingerprint(plans.begin, plans.ending, plans.next_stake, plans.follow)
+    fixed_nets = [1 if digit in "02468" else -1 for digit in str(3**300)]
     for number, name in enumerate(plans.PLANS):
         line = plans.fibonacci_terms(1, TABLE_MAX) if name == "fibonacci" else [1, 2, 3, 4]
         rules = plans.Rules(number, BANKROLL, 1, GOAL, TABLE_MAX, True, 1, line)
-        tape: dict[int, int] = {}
-        balance = faults = head = tail = 0
-        for pocket in (spin for part in dealer.chunks(0, rounds) for spin in part.tolist()):
-            if plans.ending(rules, balance) != plans.OPEN:
-                balance, (head, tail) = BANKROLL, plans.begin(rules, tape)
-            stake = plans.next_stake(rules, tape, head, tail, balance)
-            faults += not 0 < stake <= min(TABLE_MAX, balance)
-            head, tail = plans.follow(rules, tape, head, tail, stake, stake * nets[pocket])
-            balance += stake * nets[pocket]
-        yield _none(run.topic("plans", game.name, name, rounds, fingerprint), "stakes_over", faults)
+        spins = (nets[pocket] for part in dealer.chunks(0, rounds) for pocket in part.tolist())
+        faults = sum(not 0 < stake <= min(TABLE_MAX, held) for stake, held in _stakes(rules, spins))
+        topic = run.topic("plans", game.name, name, rounds, fingerprint(_stakes(rules, fixed_nets)))
+        yield _none(topic, "stakes_over", faults)
+
+
+def _stakes(rules: plans.Rules, nets: Iterable[int]) -> Iterator[tuple[int, int]]:
+    """Each stake that a plan places, with the balance before it. An ended session starts again."""
+    tape: dict[int, int] = {}
+    balance = head = tail = 0
+    for net in nets:
+        if plans.ending(rules, balance) != plans.OPEN:
+            balance, (head, tail) = BANKROLL, plans.begin(rules, tape)
+        stake = plans.next_stake(rules, tape, head, tail, balance)
+        yield stake, balance
+        head, tail = plans.follow(rules, tape, head, tail, stake, stake * net)
+        balance += stake * net

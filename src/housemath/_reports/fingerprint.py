@@ -1,64 +1,43 @@
-"""A short hash of everything that decides a game's payouts, the same on any machine."""
+"""A short hash of how a game plays and pays, the same on any machine.
 
-import ast
+It covers behaviour and never source code, so moving or renaming code leaves it as it is.
+"""
+
 import hashlib
-import inspect
 import json
-import textwrap
-from collections.abc import Callable, Iterator
-from dataclasses import astuple
-from types import FunctionType
-from typing import Any
+from itertools import combinations
 
+from housemath._core.cards import read_cards
 from housemath._core.result import to_json
 from housemath._games.model import Game
-from housemath._schemes.draws import Draws, Stream
+from housemath._poker.evaluator import mask_of, strength
 from housemath._schemes.scheme import Seeds
 
-_DRAWS = (Stream.word, Draws.unit, Draws.below, Draws.weighted, Draws.card, Draws.take)
-_PROBES = 200  # Rounds whose results stand for all, where no law lists them.
+_METHOD = "b-"  # Marks this way of hashing. Reports from 1.0.0 have another, with no mark.
+_SAMPLE_ROUNDS = 500
 
 
 def game_fingerprint(game: Game, bet: str | None) -> str:
-    """Of the rule's code, its scheme, settings and chart, and what the bet pays."""
-    played = (game.play(game.stream(Seeds("fingerprint", "", nonce))) for nonce in range(_PROBES))
-    results = [each.result or 0 for each in played]
+    """Covers the settings, the strategy chart, the pays, and the results of some fixed rounds."""
+    seeds = (Seeds("fingerprint", "", nonce) for nonce in range(_SAMPLE_ROUNDS))
+    results = [game.play(game.stream(each)).result or 0 for each in seeds]
     wager = game.bet(bet)
     if game.law:
         results += [result for result, _ in wager.cases(game.law(game.settings))]
-    return _digest(
-        game.version,
-        astuple(game.scheme),
-        game.settings,
-        game.chart(game) if game.chart else None,
-        [(result, wager.pays(result), wager.staked(result)) for result in results],
-        code_fingerprint(game.rule, *_DRAWS),
-    )
+    pays = [(result, wager.pays(result), wager.staked(result)) for result in results]
+    return fingerprint(game.version, game.settings, game.chart(game) if game.chart else None, pays)
 
 
-def code_fingerprint(*functions: Callable[..., Any]) -> str:
-    """Of some functions, all that they call, and the constants that they name."""
-    from housemath._compiled.jit import reached, references
-
-    found = dict.fromkeys(callee for function in functions for callee in reached(function))
-    constants = [
-        {name: value for name, value in references(f).items() if type(value) in (int, tuple)}
-        for f in found
-    ]
-    return _digest([list(_words(function)) for function in found], constants)
+def poker_fingerprint() -> str:
+    """Covers the rank of every five-card hand from a small deck that has all the categories."""
+    deck = read_cards("As Ks Qs Js Ts 5s Ah Ad Ac Kh Kd 4h 3d 2c")
+    return fingerprint([strength(mask_of(hand)) for hand in combinations(deck, 5)])
 
 
-def _words(function: FunctionType) -> Iterator[object]:
-    """A function's code without its comments, docstring and layout."""
-    (definition,) = ast.parse(textwrap.dedent(inspect.getsource(function))).body
-    assert isinstance(definition, ast.FunctionDef)
-    for statement in definition.body[bool(ast.get_docstring(definition)) :]:
-        for node in ast.walk(statement):
-            # Not ast.dump, whose text changes with Python's version.
-            yield type(node).__name__, [getattr(node, key, None) for key in ("id", "attr", "arg")]
-            if isinstance(node, ast.Constant):
-                yield repr(node.value)
+def fingerprint(*values: object) -> str:
+    return _METHOD + hashlib.sha256(json.dumps(to_json(values)).encode()).hexdigest()[:16]
 
 
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(to_json(parts)).encode()).hexdigest()[:16]
+def rules_differ(stored: object, current: str) -> bool:
+    """A fingerprint made by another method shows nothing, so only the figures are compared."""
+    return str(stored).startswith(_METHOD) and stored != current

@@ -9,10 +9,9 @@ from housemath._core.intervals import measured_share
 from housemath._games import registry
 from housemath._games.house.blackjack.strategies import MISTAKES
 from housemath._poker import equity
-from housemath._poker.evaluator import strength
 from housemath._pricing import price
 from housemath._reports.entries import Entry, Run
-from housemath._reports.fingerprint import code_fingerprint, game_fingerprint
+from housemath._reports.fingerprint import game_fingerprint, poker_fingerprint
 from housemath._sessions import session, streak
 from housemath._sessions.views import Session
 
@@ -126,7 +125,7 @@ def _slot_sessions(run: Run) -> Iterator[Entry]:
 
 
 def _poker_hands(run: Run) -> Iterator[Entry]:
-    deals, fingerprint = run.scaled(300_000), code_fingerprint(strength)
+    deals, fingerprint = run.scaled(300_000), poker_fingerprint()
     seed = int.from_bytes(hashlib.sha256(f"{run.server}:{run.client}".encode()).digest()[:4])
     for hand in HANDS:
         sampled, counted = (equity(hand, "random", simulate=n, seed=seed) for n in (deals, None))

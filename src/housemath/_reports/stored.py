@@ -13,6 +13,7 @@ from housemath._core.limits import Limit
 from housemath._core.result import to_json
 from housemath._core.words import plain
 from housemath._reports.entries import Entry
+from housemath._reports.fingerprint import rules_differ
 
 PUBLISHED = Path(__file__).parent / "published"
 REPORT_FILE = Limit("bytes in a stored report", 5_000_000)
@@ -62,7 +63,7 @@ def changes(stored: Stored, entries: Sequence[Entry]) -> Iterator[Change]:
         before, now = stored.figures.get(key), fresh.get(key)
         if not (before and now):
             kind, what = ("added", "is new") if now else ("removed", "is no longer reported")
-        elif before["fingerprint"] != now["fingerprint"]:
+        elif rules_differ(before.pop("fingerprint"), now.pop("fingerprint")):
             kind, what = "rule", "is stale, as a rule or a pay has changed"
         elif moved := [name for name in before if not _same(before[name], now[name])]:
             was, new = (_text(side[moved[0]]) for side in (before, now))
