@@ -5,11 +5,11 @@ from itertools import product
 from pathlib import Path
 
 from housemath import game
-from housemath._games.house.blackjack import basic
-from housemath._games.house.blackjack.charts import ROWS, UP_CARDS
-from housemath._games.house.blackjack.play import MOST_HANDS
-from housemath._pricing.blackjack.counting import Shoe
-from housemath._pricing.blackjack.derive import Basic
+from housemath._games.blackjack import basic
+from housemath._games.blackjack.analysis.best_play import Basic
+from housemath._games.blackjack.analysis.counting import Shoe
+from housemath._games.blackjack.charts import ROWS, UP_CARDS
+from housemath._games.blackjack.rule import MOST_HANDS
 
 BOTH = (False, True)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from cyclopts import App
 
 import housemath
-from housemath._cli.app import AS_TYPED, COMMANDS, build
+from housemath._apps.cli.app import AS_TYPED, COMMANDS, build
 from housemath._core.limits import Limit
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
@@ -43,25 +43,26 @@ LIMITS_LEAD = f"""# Limits
 Past a limit comes a refusal that names it. Where the limit is on counting and the game can be
 played, the answer is measured instead, and says so.
 """
+# Lower layers come first, so that a limit is listed where it is made and not where it is imported.
 AREAS = {
     "_core": "Everywhere",
-    "_tables": "Tables",
-    "_schemes": "Seeds and draws",
+    "_io": "Files and tables",
+    "_engine": "Seeds, draws and rules",
     "_games": "Games and their files",
-    "_verify": "`verify` and `replay`",
-    "_chain": "`chain`",
-    "_audit": "`audit`",
-    "_pricing": "`price`, `outcomes` and `strategy`",
-    "_slots": "`tune`",
-    "_simulate": "`simulate`",
-    "_sessions": "`streak` and `session`",
-    "_dice": "`dice`",
-    "_pulls": "`pulls`",
-    "_odds": "`odds` and `margin`",
-    "_poker": "`equity` and `outs`",
-    "_house": "The house",
-    "_web": "The server",
-    "_reports": "`report`",
+    "_questions.verify": "`verify` and `replay`",
+    "_questions.chain": "`chain`",
+    "_questions.audit": "`audit`",
+    "_questions.price": "`price` and `outcomes`",
+    "_questions.simulate": "`simulate`",
+    "_questions.sessions": "`streak` and `session`",
+    "_calculators.dice": "`dice`",
+    "_calculators.pulls": "`pulls`",
+    "_calculators.odds": "`odds` and `margin`",
+    "_calculators.poker": "`equity` and `outs`",
+    "_apps.house": "The house",
+    "_apps.web": "The server",
+    "_apps.reports": "`report`",
+    "": "Other limits",
 }
 
 
@@ -104,23 +105,15 @@ def commands():
 def limits():
     modules = [m.name for m in pkgutil.walk_packages(housemath.__path__, "housemath.")]
     seen, lines = set(), [LIMITS_LEAD.rstrip()]
-    # The order of the areas puts each limit where it is made, ahead of those who import it.
-    for package in sorted(
-        {name.split(".")[1] for name in modules},
-        key=[*AREAS, "__main__", "_cli", "_compiled"].index,
-    ):
-        values = (
-            v
-            for m in modules
-            if m.split(".")[1] == package
-            for v in vars(import_module(m)).values()
-        )
+    for area, title in AREAS.items():
+        inside = (name for name in modules if name.startswith(f"housemath.{area}"))
+        values = (value for name in inside for value in vars(import_module(name)).values())
         fresh = [
             v for v in dict.fromkeys(v for v in values if isinstance(v, Limit)) if v not in seen
         ]
         seen.update(fresh)
         if fresh:
-            lines += [f"\n## {AREAS[package]}\n", "| What | At most |\n|---|---:|"]
+            lines += [f"\n## {title}\n", "| What | At most |\n|---|---:|"]
             lines += [f"| {cell(it.what[0].upper() + it.what[1:])} | {it.most:,} |" for it in fresh]
     return "\n".join([*lines, ""])
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from housemath._cli.app import COMMANDS, build
+from housemath._apps.cli.app import COMMANDS, build
 
 ROOT = Path(__file__).parent.parent
 FENCE = re.compile(r"^```(\w+)(?: title=\"(.+?)\")?\n(.*?)^```$", re.MULTILINE | re.DOTALL)

@@ -10,11 +10,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import housemath
-from housemath._cli.app import AS_TYPED, build
+from housemath._apps.cli.app import AS_TYPED, build
+from housemath._apps.house import House
+from housemath._apps.house.refusals import MESSAGES
+from housemath._apps.web.server import create_app
 from housemath._core.result import Result
-from housemath._house import House
-from housemath._house.refusals import MESSAGES
-from housemath._web.server import create_app
 
 PROMISED = Path(__file__).with_name("promised.txt")
 

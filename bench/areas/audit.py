@@ -10,7 +10,7 @@ from unittest import mock
 
 import housemath
 from bench.harness import CLIENT, Row, best_times, budget, memory, versus
-from housemath._schemes.scheme import Seeds
+from housemath._engine.scheme import Seeds
 
 ROWS, LINKS = 1_000_000, 1_000_000
 ROUNDS_A_SEED = 400

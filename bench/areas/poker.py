@@ -4,7 +4,7 @@ from pokerfast import equity as ompeval
 
 import housemath
 from bench.harness import budget, memory, process, versus
-from housemath._poker.showdown import rough_equity
+from housemath._calculators.poker.showdown import rough_equity
 
 HANDS = "AhAs", "KdKc"
 RANGES = "QQ+,AKs,AKo", "22+,A2s+,KTs+,QJs,ATo+,KQo"

@@ -1,7 +1,7 @@
 """The four reports at their usual sizes."""
 
 from bench.harness import Row, budget, peak_megabytes, process
-from housemath._reports.reports import REPORTS
+from housemath._apps.reports.reports import REPORTS
 
 
 def measure():

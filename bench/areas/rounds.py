@@ -18,7 +18,7 @@ from bench.harness import (
     rate,
     versus,
 )
-from housemath._compiled.sha import kernels
+from housemath._engine.compiled.sha import kernels
 
 ROUNDS = 3_000_000
 ALL_RULES = {"h17": True, "surrender": "late", "resplit_aces": True}

@@ -8,31 +8,31 @@ from housemath._core.figure import Figure
 
 # Loaded on first use, so that verifying a round does not pay for the calculators.
 _HOMES = {
-    "Game": "_games",
-    "audit": "_audit",
-    "betkyo_verify": "_verify",
-    "chain": "_chain",
-    "dice": "_dice",
-    "equity": "_poker",
-    "game": "_games",
-    "games": "_verify",
-    "house": "_house",
-    "margin": "_odds",
-    "odds": "_odds",
-    "outcomes": "_pricing",
-    "outs": "_poker",
-    "price": "_pricing",
-    "pulls": "_pulls",
-    "replay": "_verify",
-    "report": "_reports",
-    "serve": "_web",
-    "session": "_sessions",
-    "simulate": "_simulate",
-    "site": "_web",
-    "strategy": "_pricing",
-    "streak": "_sessions",
-    "tune": "_slots",
-    "verify": "_verify",
+    "Game": "_engine.game",
+    "audit": "_questions.audit",
+    "betkyo_verify": "_apps.betkyo_verifier",
+    "chain": "_questions.chain",
+    "dice": "_calculators.dice",
+    "equity": "_calculators.poker",
+    "game": "_games.registry",
+    "games": "_questions.verify",
+    "house": "_apps.house",
+    "margin": "_calculators.odds",
+    "odds": "_calculators.odds",
+    "outcomes": "_questions.price",
+    "outs": "_calculators.poker",
+    "price": "_questions.price",
+    "pulls": "_calculators.pulls",
+    "replay": "_questions.verify",
+    "report": "_apps.reports",
+    "serve": "_apps.web",
+    "session": "_questions.sessions",
+    "simulate": "_questions.simulate",
+    "site": "_apps.web",
+    "strategy": "_games.blackjack.advice",
+    "streak": "_questions.sessions",
+    "tune": "_games.slots.tuning",
+    "verify": "_questions.verify",
 }
 
 __all__ = [
@@ -67,21 +67,24 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from housemath._audit import audit
-    from housemath._chain import chain
-    from housemath._dice import dice
-    from housemath._games import Game, game
-    from housemath._house import house
-    from housemath._odds import margin, odds
-    from housemath._poker import equity, outs
-    from housemath._pricing import outcomes, price, strategy
-    from housemath._pulls import pulls
-    from housemath._reports import report
-    from housemath._sessions import session, streak
-    from housemath._simulate import simulate
-    from housemath._slots import tune
-    from housemath._verify import betkyo_verify, games, replay, verify
-    from housemath._web import serve, site
+    from housemath._apps.betkyo_verifier import betkyo_verify
+    from housemath._apps.house import house
+    from housemath._apps.reports import report
+    from housemath._apps.web import serve, site
+    from housemath._calculators.dice import dice
+    from housemath._calculators.odds import margin, odds
+    from housemath._calculators.poker import equity, outs
+    from housemath._calculators.pulls import pulls
+    from housemath._engine.game import Game
+    from housemath._games.blackjack.advice import strategy
+    from housemath._games.registry import game
+    from housemath._games.slots.tuning import tune
+    from housemath._questions.audit import audit
+    from housemath._questions.chain import chain
+    from housemath._questions.price import outcomes, price
+    from housemath._questions.sessions import session, streak
+    from housemath._questions.simulate import simulate
+    from housemath._questions.verify import games, replay, verify
 else:
 
     def __getattr__(name):

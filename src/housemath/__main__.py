@@ -1,4 +1,4 @@
-from housemath._cli import main
+from housemath._apps.cli import main
 
 if __name__ == "__main__":
     main()

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 from housemath import Figure, InputError
 from housemath._core.files import replacing
+from housemath._core.formatting import decimal_text, percent
 from housemath._core.intervals import measured_share
 from housemath._core.numbers import read_count, read_number, read_rate
 from housemath._core.spreadsheet import guard, unguard, write_csv
 from housemath._core.terminal import to_text
 from housemath._core.view import Heading, Table, to_html
-from housemath._core.words import decimal_text, percent
 
 
 @pytest.mark.parametrize("text", ["200000", "200_000", "2e5", "200k", "0.2M", "200\u202f000"])

@@ -8,9 +8,9 @@ from collections import Counter
 import pytest
 
 import housemath
-from housemath._compiled.dealer import Dealer
+from housemath._engine.compiled.game import Dealer
+from housemath._engine.scheme import Chained, Seeds
 from housemath._games.registry import registry
-from housemath._schemes.scheme import Chained, Seeds
 
 SERVER, CLIENT = "5047c46cb2283510e45ba4fc89b0578e8ab38eb965312e743d88f51e2bac0d9a", "me"
 

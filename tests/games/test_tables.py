@@ -6,9 +6,9 @@ from fractions import Fraction
 import pytest
 
 import housemath
-from housemath._games.house import baccarat
-from housemath._games.punto import banker_draws
-from housemath._games.walk import walk
+from housemath._engine.walk import walk
+from housemath._games import baccarat
+from housemath._games.baccarat.rules import banker_draws
 
 
 def test_the_layout_has_every_bet_and_each_costs_one_pocket():

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 from housemath._core.errors import InputError
 from housemath._core.extras import require
 from housemath._core.files import replacing
+from housemath._core.formatting import percent
 
 Chart: TypeAlias = dict[str, Any]
 
@@ -85,3 +86,16 @@ def save_chart(spec: Chart, path: Path) -> None:
             data = (head + to_svg(spec)).encode()
     with replacing(path) as draft:
         draft.write_bytes(data)
+
+
+def share_bars(title: str, axis: str, bars: Mapping[str, float]) -> Chart:
+    """A labelled bar for each share."""
+    rows = [{"name": name, "share": x, "label": percent(x, 2)} for name, x in bars.items()]
+    label = {
+        "mark": {"type": "text", "align": "left", "dx": 4, "color": GREY},
+        "encoding": {"text": {"field": "label"}},
+    }
+    encoding = {"x": quantity("share", axis, share=True), "y": category("name")}
+    return chart(
+        title, rows, height={"step": 22}, encoding=encoding, layer=[{"mark": "bar"}, label]
+    )

@@ -14,9 +14,9 @@ from typing import Any
 from housemath._core.chart import Chart, save_chart, to_svg
 from housemath._core.errors import InputError
 from housemath._core.figure import Figure
+from housemath._core.formatting import decimal_text
 from housemath._core.spreadsheet import Rows, write_csv
 from housemath._core.view import Block, to_html
-from housemath._core.words import decimal_text
 
 
 class Result:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import TextIO, TypeAlias
 
 from housemath._core.figure import Figure
-from housemath._core.words import decimal_text
+from housemath._core.formatting import decimal_text
 
 Rows: TypeAlias = Iterable[Sequence[object]]
 

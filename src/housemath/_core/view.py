@@ -9,7 +9,10 @@ from html import escape
 from typing import TypeAlias
 
 from housemath._core.figure import Figure
-from housemath._core.words import basis, percent, plain
+from housemath._core.formatting import basis, one_in, percent, plain
+
+HIT_RATE = "Chance of any payout (hit rate)"
+SWING = "Swing (standard deviation), in stakes"
 
 
 @dataclass(frozen=True)
@@ -94,3 +97,18 @@ def _row_html(table: Table, cells: Sequence[Cell], tag: str) -> str:
             style, cell = f"{style};color:#000;background:{cell.colour}", cell.text
         parts.append(f'<{tag} style="{escape(style)}">{escape(cell)}</{tag}>')
     return f"<tr>{''.join(parts)}</tr>"
+
+
+def chance_fact(label: str, chance: Figure | None) -> tuple[str, str, str] | None:
+    """A row for `facts`, with "1 in 37" beside a chance of a half or less."""
+    if chance is None:
+        return None
+    often = f" ({one_in(chance)})" if 0 < chance.value <= 0.5 else ""
+    return label, percent(chance) + often, basis(chance, share=True)
+
+
+def cost_sentence(edge: Figure) -> str:
+    if edge.value == 0:
+        return "This bet is fair: on average it neither gains nor loses."
+    verb = "lose" if edge.value > 0 else "gain"
+    return f"On average you {verb} {plain(abs(edge.value) * 100, 2)} of every 100 that you stake."

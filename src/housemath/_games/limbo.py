@@ -1,23 +1,50 @@
-"""Limbo's curve and bets, as Betkyo publishes them. The house plays the same game."""
+"""Limbo: a multiplier is drawn, and a bet wins if it reaches the target."""
 
 import math
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
-from housemath._games.bets import NOTHING, Bet, Bets, hundredths, read_hundredths
-from housemath._games.laws import Law
-from housemath._games.model import Game
-from housemath._games.outcomes import Numeric
-from housemath._games.players import Player
-from housemath._schemes.draws import Draws
-from housemath._schemes.scheme import Scheme
+from housemath._engine.bets import NOTHING, Bet, Bets, hundredths, read_hundredths
+from housemath._engine.draws import Draws
+from housemath._engine.game import Game
+from housemath._engine.laws import Law
+from housemath._engine.options import choice
+from housemath._engine.outcomes import Numeric
+from housemath._engine.players import Player
+from housemath._engine.scheme import HOUSE, Scheme
+from housemath._games.curves import (
+    BUSTABIT_FORMULA,
+    LOWEST,
+    Rising,
+    bustabit_multiplier,
+    bustabit_rule,
+    law_of_52_bits,
+)
+from housemath._games.sites import bcgame, betkyo, house, stake
+from housemath._games.sites.stake import WORDS
 
-LOWEST, HIGHEST = 100, 1_000_000
-_LADDER = (101, 110, 125, 150, 198, 200, 300, 500, 1000, 2000, 5000, 10_000, 100_000, HIGHEST)
+HIGHEST = 1_000_000
+STAKE_FORMULAS = ("grid24", "grid1e8", "docs")
+_USUAL_TARGETS = (
+    101,
+    110,
+    125,
+    150,
+    198,
+    200,
+    300,
+    500,
+    1000,
+    2000,
+    5000,
+    10_000,
+    100_000,
+    HIGHEST,
+)
 
 
-def rule(draws: Draws, settings: Any, player: Player) -> int:
+def betkyo_rule(draws: Draws, settings: Any, player: Player) -> int:
     u = draws.unit()
     if u == 1.0:
         return HIGHEST
@@ -45,7 +72,7 @@ class Targets(Bets):
         super().__init__(about="a target from 1.01 to 10000.00, like 2.00", usual="2.00")
 
     def every(self, family: str = "") -> Iterable[Bet]:
-        return map(_target, _LADDER)
+        return map(_target, _USUAL_TARGETS)
 
     def _read(self, text: str) -> Bet:
         return _target(read_hundredths(text.strip("x×"), "the target", LOWEST + 1, HIGHEST))
@@ -62,11 +89,12 @@ def _target(target: int) -> Bet:
     )
 
 
-def limbo(name: str, scheme: Scheme, evidence: str) -> Game:
+def _betkyo_limbo(name: str, scheme: Scheme, evidence: str) -> Game:
+    """The game as Betkyo publishes it, which the house plays too."""
     return Game(
         name=name,
         about="A multiplier is drawn, and the bet wins if it reaches the target.",
-        rule=rule,
+        rule=betkyo_rule,
         scheme=scheme,
         evidence=evidence,
         formula="floor(0.99 / (1 - u) × 100) hundredths, kept within 1.00 and 10000.00",
@@ -74,3 +102,55 @@ def limbo(name: str, scheme: Scheme, evidence: str) -> Game:
         bets=Targets,
         law=lambda _: Curve(LOWEST, HIGHEST),
     )
+
+
+class StakeSettings(NamedTuple):
+    formula: int  # An index into STAKE_FORMULAS.
+
+
+def stake_multiplier(word: int, formula: int) -> int:
+    if formula == 2:
+        # The documented formula divides by zero on one word in 2**32, which counts as the next.
+        x = 1e8 / (max(word, 1) / WORDS * 1e8) * 0.99
+    else:
+        grid = 16777216.0 if formula == 0 else 1e8
+        x = grid / (math.floor(word / WORDS * grid) + 1) * 0.99
+    return max(LOWEST, math.floor(x * 100))
+
+
+def stake_rule(draws: Draws, settings: Any, player: Player) -> int:
+    return stake_multiplier(draws.word(), settings.formula)
+
+
+GAMES = (
+    _betkyo_limbo("limbo", HOUSE, house.EVIDENCE),
+    _betkyo_limbo("betkyo/limbo", betkyo.SCHEME, betkyo.EVIDENCE),
+    stake.game(
+        "limbo",
+        "floor(x × 100) hundredths, at least 1.00. x is G / (floor(f × G) + 1) × 0.99, with G = "
+        "2^24 (grid24) or 10^8 (grid1e8), or else 10^8 / (f × 10^8) × 0.99 (docs)",
+        "Three formulas are published, and which one settles bets is not known.",
+        about="A multiplier is drawn, from 1.00 up.",
+        rule=stake_rule,
+        options={
+            "formula": choice(
+                *STAKE_FORMULAS,
+                about="The 2026 calculator's, the 2020 one's, or the documented one.",
+                variant=True,
+            )
+        },
+        prepare=lambda formula: StakeSettings(STAKE_FORMULAS.index(formula)),
+        outcome=Numeric(2),
+        law=lambda it: Rising(lambda n: stake_multiplier(WORDS - 1 - n, it.formula), 32),
+    ),
+    Game(
+        name="bcgame/limbo",
+        about="A multiplier is drawn, from 1.00 up.",
+        rule=bustabit_rule,
+        scheme=bcgame.SCHEME,
+        evidence="The operator's pages alone: no played round was found to test it on.",
+        formula=BUSTABIT_FORMULA,
+        outcome=Numeric(2),
+        law=lambda _: law_of_52_bits(bustabit_multiplier),
+    ),
+)

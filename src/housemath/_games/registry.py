@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from housemath._core.errors import InputError, one_of, quoted
-from housemath._games.model import Game
-from housemath._games.own import load_own_game
-from housemath._games.slots.play import load_slot
+from housemath._engine.game import Game
+from housemath._engine.own_game import load_own_game
+from housemath._games.slots.game import load_slot
 
 GameLike: TypeAlias = str | Path | Game
 
@@ -21,7 +21,7 @@ _LOADERS = {".py": load_own_game, ".toml": load_slot}
 def versions() -> dict[tuple[str, str], Game]:
     """Every built-in game under each version of its rules. An old one stays in its `GAMES`."""
     package = import_module("housemath._games")
-    modules = pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
+    modules = pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
     found = [game for m in modules for game in getattr(import_module(m.name), "GAMES", ())]
     found.sort(key=lambda game: ("/" in game.name.removeprefix("slots/"), game.name, game.version))
     return {(game.name, str(game.version)): game for game in found}

@@ -1,1 +1,1 @@
-"""Other sites' games, one module for each site. Their formulas are kept operation for operation."""
+"""For each site: its scheme, its pay tables and the reader of its history files."""

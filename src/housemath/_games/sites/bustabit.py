@@ -1,15 +1,8 @@
-"""bustabit's crash. Games 10,000,001 to 12,279,450 need a BLS signature and are not covered."""
+"""bustabit's chains. Games 10,000,001 to 12,279,450 need a BLS signature and are not covered."""
 
-from typing import Any
+from housemath._engine.scheme import Chained
 
-from housemath._games.betkyo import unit52
-from housemath._games.players import Player
-from housemath._games.sites.crash import crash
-from housemath._games.sites.curves import law_of_52_bits, ninety_nine
-from housemath._schemes.draws import Draws
-from housemath._schemes.scheme import Chained
-
-_ERAS = {
+ERAS = {
     "2025": Chained(
         name="bustabit",
         salt="00000000000000000001e08b7fd44f95e3e950ac65650a8031a6d5e1750e34be",
@@ -27,23 +20,3 @@ _ERAS = {
         numbered_from=0,
     ),
 }
-
-
-def rule(draws: Draws, settings: Any, player: Player) -> int:
-    u = unit52(draws)
-    draws.show("u", u)
-    return ninety_nine(u)
-
-
-GAMES = (
-    crash(
-        "bustabit/crash",
-        rule,
-        _ERAS,
-        evidence="The operator's verifier and 29 published rounds. Games 10,000,001 to "
-        "12,279,450 are not covered.",
-        formula="floor(99 / (1 - u)) hundredths, at least 1.00, where u is the first 13 hex "
-        "digits over 2^52",
-        law=lambda _: law_of_52_bits(ninety_nine),
-    ),
-)

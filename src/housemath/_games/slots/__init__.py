@@ -4,8 +4,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from housemath._games.house import EVIDENCE
-from housemath._games.slots.play import machine_of, slot_game
+from housemath._games.sites.house import EVIDENCE
+from housemath._games.slots.game import machine_of, slot_game
 
 if TYPE_CHECKING:
     from housemath._games.slots.machine import Machine
@@ -22,8 +22,8 @@ _ABOUT = {
 
 def _built_in(name: str) -> "Machine":
     # Read on first use: every verify imports this module, whatever its game.
-    from housemath._core.tomlfile import parse_toml
-    from housemath._games.slots.reading import machine_from
+    from housemath._games.slots.slot_file import machine_from
+    from housemath._io.toml import parse_toml
 
     path = Path(__file__).parent / "machines" / f"{name}.toml"
     return machine_from(parse_toml(path.read_text(encoding="utf-8"), name), path)

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from housemath._core.errors import InputError
 from housemath._core.limits import Limit
-from housemath._games.players import Player
-from housemath._schemes.draws import Draws
+from housemath._engine.draws import Draws
+from housemath._engine.players import Player
 
 if TYPE_CHECKING:
     from housemath._games.slots.machine import Machine

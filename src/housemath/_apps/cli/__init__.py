@@ -1,0 +1,58 @@
+"""The command line: it parses, calls the library and shows the result."""
+
+import gc
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from io import TextIOWrapper
+from typing import NoReturn
+
+from housemath._core.errors import InputError
+
+FAULT = 70  # A bug of ours. Python's own status for it, 1, would read as "a check failed".
+
+
+def run(tokens: Sequence[str]) -> int:
+    """Run one command and return its exit status."""
+    from housemath._apps.cli.app import dispatch
+
+    try:
+        return dispatch(list(tokens))
+    except InputError as error:
+        from housemath._core.terminal import harmless
+
+        print(f"housemath: {harmless(str(error))}", file=sys.stderr)
+        return 2
+
+
+def main(*lead: str) -> NoReturn:
+    # Importing makes many objects and little garbage, so looking for it seldom starts us sooner.
+    gc.set_threshold(50_000)
+    # Output is UTF-8 whatever the locale, so that a saved CSV reads the same everywhere.
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        status = run([*lead, *sys.argv[1:]])
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        print("housemath: stopped.", file=sys.stderr, flush=True)
+        # Not sys.exit, which would wait for threads that are still in compiled code.
+        os._exit(128 + signal.SIGINT)
+    except BrokenPipeError:
+        os._exit(0)
+    except MemoryError:
+        print("housemath: out of memory. Free some, or ask for less.", file=sys.stderr, flush=True)
+        os._exit(2)
+    except OSError as error:
+        print(f"housemath: {error}. Check the disk and try again.", file=sys.stderr, flush=True)
+        os._exit(2)
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+        status = FAULT
+    gc.freeze()  # Nor is it worth looking on the way out.
+    sys.exit(status)
+
+
+def betkyo_verify() -> NoReturn:
+    main("betkyo-verify")

@@ -1,0 +1,73 @@
+"""The Cyclopts application. Each module in `commands` is the command of that name."""
+
+import pkgutil
+import re
+from importlib import import_module
+from itertools import takewhile, zip_longest
+
+from cyclopts import App, CycloptsError, Parameter
+
+from housemath._apps.cli import commands
+from housemath._apps.cli.output import progress_bar
+from housemath._core.errors import InputError, unknown
+from housemath._core.progress import DISPLAY
+
+ABOUT = """The true odds of games of chance. No real money, and no betting advice.
+
+Example: `housemath price betkyo/limbo 2.00`. Every command has its own `--help`."""
+COMMANDS = {
+    module.name.replace("_", "-"): f"{commands.__name__}.{module.name}"
+    for module in pkgutil.iter_modules(commands.__path__)
+}
+AS_TYPED = Parameter(negative=(), allow_leading_hyphen=True, json_list=False)
+_OPTION = re.compile("--[A-Za-z]")
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("housemath")
+
+
+def build(wanted: str = "") -> App:
+    """The application. When the `wanted` command is known, no other is imported."""
+    # Seeds and odds may start with a hyphen, so there is no -h.
+    app = App(
+        name="housemath",
+        help=ABOUT,
+        help_flags=["--help"],
+        help_format="markdown",
+        version=_version,
+        default_parameter=AS_TYPED,
+    )
+    for name in [wanted] if wanted in COMMANDS else COMMANDS:
+        app.command(import_module(COMMANDS[name]).command, name=name)
+    return app
+
+
+def dispatch(tokens: list[str]) -> int:
+    app = build(*tokens[:1])
+    try:
+        _refuse_unknown_options(app, tokens)
+        command, bound, _ = app.parse_args(tokens, exit_on_error=False, print_error=False)
+    except CycloptsError as error:
+        usage = " ".join(["housemath", *(error.command_chain or ()), "--help"])
+        raise InputError(f"{error} See: {usage}") from error
+    DISPLAY.set(progress_bar)
+    return int(command(*bound.args, **bound.kwargs) or 0)
+
+
+def _refuse_unknown_options(app: App, tokens: list[str]) -> None:
+    """A mistyped option must not pass as a seed. After `--`, everything is a value."""
+    _, apps, rest = app.parse_commands(tokens)
+    typed = list(takewhile(lambda token: token != "--", rest))
+    if not any(map(_OPTION.match, typed)) or "--help" in typed or not apps[-1].default_command:
+        return
+    arguments = apps[-1].assemble_argument_collection(default_parameter=AS_TYPED)
+    known = {name: found for found in arguments for name in found.names if _OPTION.match(name)}
+    for token, following in zip_longest(typed, typed[1:], fillvalue=""):
+        option = token.partition("=")[0]
+        if _OPTION.match(option) and option not in known:
+            raise unknown("option", option, known)
+        if token in known and not known[token].is_flag() and _OPTION.match(following):
+            raise InputError(f"{token} needs a value, but {following} follows it. Give one.")

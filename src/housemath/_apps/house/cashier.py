@@ -1,0 +1,243 @@
+"""The house: each change is one transaction, and is answered only once that is committed."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from housemath._apps.house.chips import BALANCE, CHIP, REFILL, chips
+from housemath._apps.house.costs import Costs
+from housemath._apps.house.export import Batch, Export, batches, write_export
+from housemath._apps.house.history import PAGE, Accounts, History
+from housemath._apps.house.ledger import POKER, TABLES, Ledger, Stored
+from housemath._apps.house.poker import PokerTable, seating_for
+from housemath._apps.house.refusals import Refusal, coded
+from housemath._apps.house.replies import Quote, Revealed, Rotation, Round, Status, verifier_of
+from housemath._apps.house.storage import Storage
+from housemath._apps.house.tables import (
+    BaccaratTable,
+    BlackjackTable,
+    RouletteTable,
+    SlotTable,
+    Standing,
+    Table,
+)
+from housemath._apps.house.wagers import game_of, read_terms, read_text, same_bet, table_rules
+from housemath._core.errors import InputError
+from housemath._core.files import replacing
+from housemath._core.numbers import Number, read_count, tidy
+
+_TABLES: dict[str, type[Table]] = {
+    "baccarat": BaccaratTable,
+    "blackjack": BlackjackTable,
+    "poker": PokerTable,
+    "roulette": RouletteTable,
+    "slots": SlotTable,
+}
+_MOST = 2**62
+_NOT_CSV = (".xlsx", ".xls", ".ods", ".json", ".jsonl", ".tsv", ".db", ".sqlite", ".bak")
+
+
+def house(db: Path | str | None = None) -> "House":
+    """The play-money house on a ledger file, by default the one in the user's data folder.
+
+    A new ledger has 1,000 chips. Threads may share a house, and processes may share a ledger.
+    """
+    return House(db)
+
+
+class House:
+    def __init__(self, db: Path | str | None = None) -> None:
+        self._storage = Storage(None if db is None else Path(db))
+        self._costs = Costs()
+        self._accounts = Accounts(self._storage, self._costs)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Let go of the file. Every answered bet is in it already."""
+        self._storage.close()
+
+    def status(self) -> Status:
+        """The balance, the commitments, the next nonce and any open hand."""
+        with self._storage.reading() as ledger:
+            return _status(ledger)
+
+    def quote(
+        self,
+        game: str,
+        bet: Number | None = None,
+        /,
+        *,
+        stake: Number | None = None,
+        settings: Mapping[str, Any] | None = None,
+    ) -> Quote:
+        """The chance and the expected cost of a bet, without placing it."""
+        return self._costs.quote(read_terms(game, bet, stake, settings))
+
+    def bet(
+        self,
+        game: str,
+        bet: Number | None = None,
+        /,
+        *,
+        stake: Number | None = None,
+        key: str | None = None,
+        settings: Mapping[str, Any] | None = None,
+        client: str | None = None,
+    ) -> Round:
+        """Play a round. A bet repeated with its `key` is answered again, not played again.
+
+        At poker the stake is the stack taken to the table, and `client` is that hand's client seed.
+        """
+        terms = read_terms(game, bet, stake, settings)
+        key = None if key is None else read_text(key, "key")
+        client = None if client is None else read_text(client, "client seed")
+        if client and terms.game != POKER:
+            reason = "Only a poker hand has a client seed of its own. To change yours, rotate."
+            raise Refusal("bad_input", value=client, reason=reason)
+        with self._storage.writing() as ledger:
+            if key and (stored := ledger.round_of_key(key)):
+                if not same_bet(stored.terms, terms) or client not in (None, stored.seeds.client):
+                    raise Refusal("key_reused", value=key)
+                return _replayed(ledger, stored)
+            _refuse_open_hand(ledger)
+            if ledger.balance() > BALANCE.most * CHIP:
+                raise Refusal("balance_full", most=BALANCE.most)
+            if terms.game == POKER:
+                seating = seating_for(terms, ledger.poker_hands())
+                stored = ledger.add_round(ledger.start_pair(POKER, client), terms, seating, key)
+            else:
+                stored = ledger.add_round(ledger.live_pair(), terms, "", key)
+            _take(ledger, stored, terms.stake)
+            return _advance(ledger, _table(stored), (), terms.stake)
+
+    def act(self, action: str, /, *, step: Number | None = None) -> Round:
+        """Answer the open hand. With `step`, an action that comes twice is refused."""
+        with coded("bad_action", step):
+            given = None if step is None else read_count(step, "the step", most=_MOST)
+        with self._storage.writing() as ledger:
+            if not (stored := ledger.open_hand()):
+                raise Refusal("no_open_hand")
+            if given not in (None, ledger.step(stored)):
+                raise Refusal("stale_step", given=given, step=ledger.step(stored))
+            table, move = _table(stored), tidy(str(action)).lower()
+            now = table.standing(stored.actions)
+            actions, cost = table.answer(now, move), now.allowed.get(move, 0)
+            _take(ledger, stored, cost)
+            return _advance(ledger, table, actions, now.staked + cost)
+
+    def rotate(self, *, client: str | None = None) -> Rotation:
+        """Reveal the server seed and start the next, with this client seed or a random one."""
+        client = None if client is None else read_text(client, "client seed")
+        with self._storage.writing() as ledger:
+            _refuse_open_hand(ledger)
+            old = ledger.live_pair()
+            ledger.start_pair(TABLES, client)
+            rounds = ledger.next_nonce(old)
+            revealed = Revealed(old.server_seed, old.commitment, old.client_seed, rounds)
+            return Rotation(revealed=revealed, **vars(_status(ledger)))
+
+    def refill(self) -> Status:
+        """Add 1,000 chips."""
+        with self._storage.writing() as ledger:
+            ledger.enter("refill", REFILL)
+            return _status(ledger)
+
+    def history(self, *, limit: Number = PAGE.most, before: Number | None = None) -> History:
+        """The last settled rounds, or the last `before` a round's number, and all the totals."""
+        count = read_count(limit, "the limit", least=1, most=PAGE)
+        end = _MOST if before is None else read_count(before, "--before", least=1, most=_MOST)
+        return self._accounts.history(count, end)
+
+    def export(self, file: Path | str, /) -> Export:
+        """Write every settled round as the CSV table that `audit` reads."""
+        path = Path(file)
+        if self._storage.holds(path):
+            raise InputError(f"{path} is the ledger itself. Name another file, like bets.csv.")
+        if path.suffix.lower() in _NOT_CSV:
+            raise InputError(
+                f"The export is CSV, and {path} names another kind of file. End the name in .csv."
+            )
+        with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as out:
+            return Export(str(path), *write_export(self._batches(), out))
+
+    def _batches(self) -> Iterator[Batch]:
+        return batches(self._storage)
+
+
+def _table(stored: Stored) -> Table:
+    return _TABLES.get(stored.terms.game.partition("/")[0], Table)(stored)
+
+
+def _refuse_open_hand(ledger: Ledger) -> None:
+    if hand := ledger.open_hand():
+        raise Refusal("hand_open", game=hand.terms.game)
+
+
+def _take(ledger: Ledger, stored: Stored, amount: int) -> None:
+    if amount > (balance := ledger.balance()):
+        raise Refusal("not_enough_chips", needed=chips(amount), balance=chips(balance))
+    if amount:
+        ledger.enter("stake", -amount, stored.id)
+
+
+def _advance(ledger: Ledger, table: Table, actions: Sequence[str], taken: int) -> Round:
+    """Play on to the player's next decision, or to the end. `taken` is all staked so far."""
+    stored, now = table.stored, table.standing(actions)
+    if now.staked != taken:
+        raise ArithmeticError("the rule and the ledger disagree on what was staked")
+    ledger.add_actions(stored.id, now.actions[len(stored.actions) :])
+    if now.payout is not None:
+        ledger.settle(stored.id, table.game.outcome.text(now.outcome), now.staked, now.payout)
+    return _reply(ledger, ledger.round(stored.id), now)
+
+
+def _replayed(ledger: Ledger, stored: Stored) -> Round:
+    return _reply(ledger, stored, _table(stored).standing(stored.actions))
+
+
+def _reply(ledger: Ledger, stored: Stored, now: Standing) -> Round:
+    terms, result = stored.terms, stored.result
+    balance = result.balance if result else ledger.balance()
+    net = result.payout - result.staked if result else None
+    return Round(
+        round=stored.id,
+        game=terms.game,
+        rules=terms.rules,
+        settings=table_rules(game_of(terms)),
+        bet=terms.bet,
+        stake=chips(terms.stake),
+        commitment=stored.commitment,
+        client_seed=stored.seeds.client,
+        nonce=stored.seeds.nonce,
+        open=result is None,
+        step=None if result else ledger.step(stored),
+        allowed=tuple(action for action, cost in now.allowed.items() if cost <= balance),
+        actions=stored.actions,
+        outcome=now.outcome,
+        outcome_text=result.outcome if result else None,
+        staked=chips(now.staked),
+        payout=chips(result.payout) if result else None,
+        net=None if net is None else chips(net),
+        result=None if net is None else "win" if net > 0 else "loss" if net else "push",
+        balance=chips(balance),
+        verifier=verifier_of(stored),
+        **now.scene,
+    )
+
+
+def _status(ledger: Ledger) -> Status:
+    pair, hand = ledger.live_pair(), ledger.open_hand()
+    return Status(
+        balance=chips(ledger.balance()),
+        commitment=pair.commitment,
+        next_commitment=ledger.next_commitment(TABLES),
+        poker_commitment=ledger.next_commitment(POKER),
+        client_seed=pair.client_seed,
+        nonce=ledger.next_nonce(pair),
+        hand=_replayed(ledger, hand) if hand else None,
+    )

@@ -1,0 +1,5 @@
+"""Published measurements, each traceable to the run that made it."""
+
+from housemath._apps.reports.reports import report
+
+__all__ = ["report"]

@@ -1,0 +1,43 @@
+"""A short hash of how a game plays and pays, the same on any machine.
+
+It covers behaviour and never source code, so moving or renaming code leaves it as it is.
+"""
+
+import hashlib
+import json
+from itertools import combinations
+
+from housemath._calculators.poker.evaluator import mask_of, strength
+from housemath._core.cards import read_cards
+from housemath._core.result import to_json
+from housemath._engine.game import Game
+from housemath._engine.scheme import Seeds
+
+_METHOD = "b-"  # Marks this way of hashing. Reports from 1.0.0 have another, with no mark.
+_SAMPLE_ROUNDS = 500
+
+
+def game_fingerprint(game: Game, bet: str | None) -> str:
+    """Covers the settings, the strategy chart, the pays, and the results of some fixed rounds."""
+    seeds = (Seeds("fingerprint", "", nonce) for nonce in range(_SAMPLE_ROUNDS))
+    results = [game.play(game.stream(each)).result or 0 for each in seeds]
+    wager = game.bet(bet)
+    if game.law:
+        results += [result for result, _ in wager.cases(game.law(game.settings))]
+    pays = [(result, wager.pays(result), wager.staked(result)) for result in results]
+    return fingerprint(game.version, game.settings, game.chart(game) if game.chart else None, pays)
+
+
+def poker_fingerprint() -> str:
+    """Covers the rank of every five-card hand from a small deck that has all the categories."""
+    deck = read_cards("As Ks Qs Js Ts 5s Ah Ad Ac Kh Kd 4h 3d 2c")
+    return fingerprint([strength(mask_of(hand)) for hand in combinations(deck, 5)])
+
+
+def fingerprint(*values: object) -> str:
+    return _METHOD + hashlib.sha256(json.dumps(to_json(values)).encode()).hexdigest()[:16]
+
+
+def rules_differ(stored: object, current: str) -> bool:
+    """A fingerprint made by another method shows nothing, so only the figures are compared."""
+    return str(stored).startswith(_METHOD) and stored != current

@@ -1,0 +1,107 @@
+"""`report`: run a report, write it, or check a stored one."""
+
+import datetime
+import json
+from pathlib import Path
+from typing import Any
+
+from housemath._apps.reports.charts import DRAWN, section_chart
+from housemath._apps.reports.checks import checks
+from housemath._apps.reports.entries import Run
+from housemath._apps.reports.measurements import engine, guides, quick
+from housemath._apps.reports.stored import PUBLISHED, changes, read_stored
+from housemath._apps.reports.views import Report
+from housemath._core.errors import InputError, Mismatch, one_of
+from housemath._core.files import replacing
+from housemath._core.limits import Limit
+from housemath._core.numbers import Number, read_count
+from housemath._engine.scheme import read_seed
+
+# Each report, and the rounds of its main work, to which `rounds` is in proportion.
+REPORTS = {
+    "quick": (quick, 200_000),
+    "engine": (engine, 2_000_000),
+    "guides": (guides, 300_000),
+    "checks": (checks, 60_000),
+}
+SCALE = Limit("times a report's usual rounds", 100, "Use simulate for a longer run.")
+SERVER = "housemath"  # Plain seeds, so that nobody need wonder whether they were picked.
+
+
+def report(
+    name: str,
+    /,
+    *,
+    out: Path | None = None,
+    check: bool = False,
+    rounds: Number | None = None,
+    server: str | None = None,
+    client: str | None = None,
+) -> Report:
+    """Run a report, and write it to the folder `out`.
+
+    With `check`, nothing is written: the report in `out`, or else the published one, is run again
+    from its seeds. Raises `Mismatch` if a figure moved, a rule changed or a check failed.
+
+    >>> report("quick", rounds=1000).entries[0].rounds
+    1000
+    """
+    name, stored = one_of(name, "report", REPORTS), None
+    if out is not None and not isinstance(out, Path):
+        raise InputError("A report's folder is a Path, not text. Use Path(...).")
+    if check:
+        if (rounds, server, client) != (None, None, None):
+            raise InputError("--check takes the rounds and seeds that were stored. Give none.")
+        stored = read_stored(out or PUBLISHED, name)
+        rounds, server, client = stored.rounds, stored.server, stored.client
+    elif out and out.exists() and not out.is_dir():
+        raise InputError(f"{out} is not a folder. Name a folder for --out.")
+    work, usual = REPORTS[name]
+    most = Limit(f"rounds in the {name} report", SCALE.most * usual, SCALE.remedy)
+    count = usual if rounds is None else read_count(rounds, "--rounds", least=1000, most=most)
+    run = Run(
+        read_seed(SERVER if server is None else server, "server"),
+        read_seed(name if client is None else client, "client"),
+        count / usual,
+        datetime.datetime.now(datetime.UTC).date().isoformat(),
+    )
+    entries = tuple(work(run))
+    result = Report(
+        report=name,
+        date=run.date,
+        rounds=count,
+        server_seed=run.server,
+        client_seed=run.client,
+        entries=entries,
+        checked=stored.date if stored else None,
+        changes=tuple(changes(stored, entries)) if stored else (),
+    )
+    if out and not check:
+        _write(result, out)
+    if faults := result._faults():
+        raise Mismatch(" ".join(faults), result)
+    return result
+
+
+def _write(result: Report, folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make {folder}: {error.strerror}. Name another folder.") from error
+    with (
+        replacing(folder / f"{result.report}.json") as data,
+        replacing(folder / f"{result.report}.md") as words,
+    ):
+        data.write_text(json.dumps(result.to_dict(), indent=1) + "\n", encoding="utf-8")
+        words.write_text(result.to_markdown(), encoding="utf-8")
+
+
+def published() -> dict[str, Any]:
+    """The reports that ship with the package, each with its sections' charts, for the page."""
+    shipped = {name: json.loads((PUBLISHED / f"{name}.json").read_bytes()) for name in REPORTS}
+    for saved in shipped.values():
+        sections = {entry["section"] for entry in saved["entries"]} & DRAWN.keys()
+        saved["charts"] = {
+            key: section_chart(key, "", saved["entries"]) for key in sorted(sections)
+        }
+    return shipped

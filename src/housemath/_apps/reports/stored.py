@@ -1,0 +1,99 @@
+"""Reports as files, and what has changed since one was written."""
+
+import json
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from housemath._apps.reports.entries import Entry
+from housemath._apps.reports.fingerprint import rules_differ
+from housemath._core.errors import InputError
+from housemath._core.files import decode, read_bytes
+from housemath._core.formatting import plain
+from housemath._core.limits import Limit
+from housemath._core.result import to_json
+
+PUBLISHED = Path(__file__).parent / "published"
+REPORT_FILE = Limit("bytes in a stored report", 5_000_000)
+_KEY = ("section", "game", "subject", "quantity")
+
+
+@dataclass(frozen=True)
+class Change:
+    """`kind` is "rule" for a changed fingerprint, "figure", "added" or "removed"."""
+
+    kind: str
+    game: str
+    subject: str
+    quantity: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Stored:
+    date: str
+    rounds: int
+    server: str
+    client: str
+    figures: dict[tuple[str, ...], dict[str, Any]]
+
+
+def read_stored(folder: Path, name: str) -> Stored:
+    path = folder / f"{name}.json"
+    text = decode(read_bytes(path, REPORT_FILE), str(path))
+    try:
+        saved = json.loads(text)
+        figures = {_key(entry): _compared(entry) for entry in saved["entries"]}
+        return Stored(
+            str(saved["date"]), saved["rounds"], saved["server_seed"], saved["client_seed"], figures
+        )
+    except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError) as error:
+        raise InputError(
+            f"{path} is not a report as housemath writes them ({type(error).__name__}: {error}). "
+            f"Write it again: housemath report {name} --out {folder}"
+        ) from error
+
+
+def changes(stored: Stored, entries: Sequence[Entry]) -> Iterator[Change]:
+    fresh = {_key(entry): _compared(entry) for entry in to_json(entries)}
+    for key in {**stored.figures, **fresh}:
+        _, game, subject, quantity = key
+        before, now = stored.figures.get(key), fresh.get(key)
+        if not (before and now):
+            kind, what = ("added", "is new") if now else ("removed", "is no longer reported")
+        elif rules_differ(before.pop("fingerprint"), now.pop("fingerprint")):
+            kind, what = "rule", "is stale, as a rule or a pay has changed"
+        elif moved := [name for name in before if not _same(before[name], now[name])]:
+            was, new = (_text(side[moved[0]]) for side in (before, now))
+            kind, what = "figure", f"moved: its {moved[0]} was {was}, and is now {new}"
+        else:
+            continue
+        yield Change(kind, game, subject, quantity, f"{game} ({subject}): {quantity} {what}.")
+
+
+def _key(entry: dict[str, Any]) -> tuple[str, ...]:
+    return tuple(str(entry[name]) for name in _KEY)
+
+
+def _compared(entry: dict[str, Any]) -> dict[str, Any]:
+    return {
+        "value": float(entry["figure"]["value"]),
+        **{end: float(entry["figure"].get(end, 0)) for end in ("low", "high")},
+        "fraction": entry["figure"].get("exact"),
+        "counted value": entry["counted"] and float(entry["counted"]["value"]),
+        **{name: entry[name] for name in ("margin", "rounds", "server_seed", "client_seed")},
+        "fingerprint": entry["fingerprint"],
+    }
+
+
+def _same(before: object, now: object) -> bool:
+    if isinstance(before, float) and isinstance(now, float):
+        # Sums of doubles differ in their last digits from one processor to another.
+        return math.isclose(before, now, rel_tol=1e-9, abs_tol=1e-12)
+    return before == now
+
+
+def _text(value: object) -> str:
+    return plain(value, 10) if isinstance(value, float) else str(value)

@@ -1,0 +1,133 @@
+"""A report, in words and as Markdown."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from housemath._apps.reports.charts import DRAWN, section_chart
+from housemath._apps.reports.entries import Entry
+from housemath._apps.reports.measurements import SLOT_BANKROLL, SLOT_SPINS, STREAK_SPINS
+from housemath._apps.reports.stored import Change
+from housemath._core.chart import Chart
+from housemath._core.formatting import percent, plain
+from housemath._core.result import Result, to_json
+from housemath._core.spreadsheet import Rows
+from housemath._core.view import Block, Heading, Table, Verbatim
+
+SECTIONS = {
+    "returns": "The return of each game",
+    "slots": "The slots",
+    "tables": "Baccarat and blackjack",
+    "mistakes": "What each blackjack mistake does to the return, on the same cards",
+    "streaks": f"Runs of one colour within {STREAK_SPINS} spins",
+    "sessions": f"Sessions of {SLOT_SPINS} spins at 1 chip, from a bankroll of {SLOT_BANKROLL}",
+    "poker": "The equity of a hand against a random one",
+    "roulette": "Every roulette bet costs exactly 1/37",
+    "baccarat": "Dealt baccarat agrees with the count",
+    "showdown": "The outs calculator and the poker table rank hands alike",
+    "dice": "Dice pay what is shown, with an edge of 1% to 1.02%",
+    "ruin": "Simulated ruin agrees with the formula",
+    "plans": "No plan passes the table maximum or the balance",
+}
+SHARES = {
+    "rtp": "return",
+    "hit_rate": "hit rate",
+    "difference": "change",
+    "ahead": "ends ahead",
+    "lasted": "lasts every spin",
+    "equity": "equity",
+    "chance": "wins",
+    "least_edge": "least edge",
+    "most_edge": "greatest edge",
+    "broke": "goes broke",
+    **{f"run_of_{length}": f"{length} or more" for length in range(4, 11)},
+}
+NUMBERS = {
+    "sd": "swing",
+    "max_win": "largest win",
+    "longest_run": "longest seen",
+    "mean_loss": "mean loss",
+    "mean_rounds": "mean rounds",
+    "other_edges": "bets with another edge",
+    "other_pays": "bets that pay otherwise",
+    "other_ranks": "hands ranked otherwise",
+    "stakes_over": "stakes over either",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report(Result):
+    """After a check, `changes` lists what differs from the report that was stored on `checked`."""
+
+    report: str
+    date: str
+    rounds: int
+    server_seed: str
+    client_seed: str
+    entries: tuple[Entry, ...]
+    checked: str | None
+    changes: tuple[Change, ...]
+
+    def _faults(self) -> list[str]:
+        failed = (entry for entry in self.entries if entry.holds is False)
+        return [
+            *(f"{e.game} ({e.subject}) fails the check: {SECTIONS[e.section]}." for e in failed),
+            *(change.message for change in self.changes),
+        ]
+
+    def _status(self) -> int:
+        return int(bool(self._faults()))
+
+    def _view(self) -> Iterator[Block]:
+        yield Heading(f"The {self.report} report, {self.date}")
+        yield Verbatim(f"Server seed: {self.server_seed}\nClient seed: {self.client_seed}")
+        for section, entries in groupby(self.entries, lambda entry: entry.section):
+            yield Heading(SECTIONS[section])
+            header = ["Game", "Of", "Figure", "Found", "Margin", "Counted", "Rounds", "Rules"]
+            yield Table(
+                header + ["Holds"] * (self.report == "checks"), list(map(_cells, entries)), "lll"
+            )
+        yield "A margin is half of the 95% interval. 'Rules' fingerprints the rules and pays."
+        yield from self._faults()
+        if self.checked and not self.changes:
+            yield f"Nothing has moved since the report of {self.checked}."
+
+    def _rows(self) -> Rows:
+        yield (names := list(vars(self.entries[0])))
+        yield from ([getattr(entry, name) for name in names] for entry in self.entries)
+
+    def _chart(self) -> Chart:
+        section = next(entry.section for entry in self.entries if entry.section in DRAWN)
+        return section_chart(section, SECTIONS[section], to_json(self.entries))
+
+    def to_markdown(self) -> str:
+        """What `--out` writes beside the JSON."""
+        parts = map(_markdown, self._view())
+        return "\n\n".join(parts).removeprefix("#") + "\n"
+
+
+def _cells(entry: Entry) -> list[str]:
+    write = percent if entry.quantity in SHARES else plain
+    return [
+        entry.game,
+        entry.subject,
+        (SHARES | NUMBERS)[entry.quantity],
+        write(entry.figure, 3),
+        "" if entry.margin is None else f"±{write(entry.margin, 3)}",
+        write(entry.counted, 3) if entry.counted else "",
+        f"{entry.rounds:,}",
+        entry.fingerprint,
+        *{None: [], True: ["yes"], False: ["NO"]}[entry.holds],
+    ]
+
+
+def _markdown(block: Block) -> str:
+    if isinstance(block, Table):
+        rule = [":--" if block.left(column) else "--:" for column in range(len(block.header))]
+        return "\n".join(
+            f"| {' | '.join(map(str, row))} |" for row in (block.header, rule, *block.rows)
+        )
+    if isinstance(block, Verbatim):  # Indented, so that no seed can end the block.
+        return re.sub(r"(^|\r\n|\r|\n)", r"\1    ", block.text)
+    return f"## {block.text}" if isinstance(block, Heading) else block

@@ -1,0 +1,69 @@
+"""The page's files: those that are shipped, and those that are made from the installed library."""
+
+import io
+import json
+import subprocess
+import sys
+import zipfile
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from housemath._apps.reports.reports import published
+from housemath._apps.web.forms import described
+from housemath._apps.web.npm import PYODIDE
+from housemath._core.errors import InputError
+from housemath._core.extras import require
+from housemath._core.files import replacing
+
+STATIC = Path(__file__).with_name("static")
+# The package's files, by their names under pyodide/. Many hosts do not know .mjs for a script.
+PYODIDE_FILES = {name.replace(".mjs", ".js"): name for name in PYODIDE.files}
+_PACKAGE = Path(__file__).parents[2]
+_BUNDLE = "import sys, vl_convert; sys.stdout.buffer.write(vl_convert.javascript_bundle().encode())"
+_APPS_IN_BROWSER = {("__init__.py",), ("web", "answers.py")}
+
+
+def made_files(*, served: bool) -> dict[str, Callable[[], bytes]]:
+    """What makes each file, by its path under the page. `served` pages have a house behind them."""
+    return {
+        "registry.json": lambda: json.dumps({"served": served, **described()}).encode(),
+        "reports.json": lambda: json.dumps(published()).encode(),
+        "housemath.zip": _library,
+        "vega.js": _vega,
+    }
+
+
+def pyodide_status(missing: str | None) -> bytes:
+    """`pyodide/status.json`, which the page reads before it loads Pyodide."""
+    return json.dumps({"version": PYODIDE.version, "missing": missing}).encode()
+
+
+@cache
+def _library() -> bytes:
+    """Our own modules, byte for byte, for Pyodide."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for path in sorted(_PACKAGE.rglob("*")):
+            parts = path.relative_to(_PACKAGE).parts
+            wanted = parts[0] != "_apps" or parts[1:] in _APPS_IN_BROWSER
+            if wanted and path.is_file() and "__pycache__" not in parts:
+                archive.write(path, "/".join(("housemath", *parts)))
+    return packed.getvalue()
+
+
+@cache
+def _vega() -> bytes:
+    """Bundling takes seconds and holds the interpreter, so another process does it, once."""
+    from platformdirs import user_cache_path
+
+    kept = user_cache_path("housemath") / f"vega-{require('vl_convert', 'web').__version__}.js"
+    with suppress(OSError):
+        return kept.read_bytes()
+    bundle = subprocess.check_output([sys.executable, "-P", "-c", _BUNDLE])
+    with suppress(OSError, InputError):  # It works without a cache too.
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(kept) as draft:
+            draft.write_bytes(bundle)
+    return bundle

@@ -1,0 +1,43 @@
+"""The calculators as a JSON API: a route for each."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+
+from housemath._apps.web import guards
+from housemath._apps.web.calculators import Calculators
+from housemath._apps.web.forms import UPLOAD
+from housemath._apps.web.questions import QUESTIONS, Answer, AuditQuestion, Question
+
+
+def routes() -> APIRouter:
+    router = APIRouter(prefix="/api/calculate", dependencies=guards.BEFORE_A_POST)
+    calculators = Calculators()
+    for name, kind in QUESTIONS.items():
+        router.post(
+            f"/{name}",
+            name=name,
+            description=kind.__doc__,
+            response_model=Answer,
+            include_in_schema=name != "chance",  # The page's own, and no function of the library.
+            max_body_size=guards.UPLOAD_BODY if kind is AuditQuestion else guards.BODY.most,
+        )(_endpoint(calculators, name, kind))
+    return router
+
+
+def _endpoint(calculators: Calculators, name: str, kind: Any) -> Callable[..., Any]:
+    async def calculate(question: kind, request: Request) -> Response:
+        reply = await calculators.ask(name, _as_line(question), request.is_disconnected)
+        return Response(reply, media_type="application/json")
+
+    return calculate
+
+
+def _as_line(question: Question) -> str:
+    if isinstance(question, AuditQuestion):
+        texts = (*question.files.values(), question.seeds)
+        if sum(len(text.rstrip("=")) * 3 // 4 for text in texts) > UPLOAD.most:
+            raise guards.too_large(UPLOAD)
+    return json.dumps(question.model_dump(by_alias=True, exclude_unset=True))

@@ -1,0 +1,82 @@
+"""The server's calculators, each in a process of its own, so that long work never blocks a bet."""
+
+import asyncio
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from housemath._apps.house.refusals import Refusal
+from housemath._core.limits import Limit
+
+SECONDS = Limit("seconds for a calculator on the page", 120)
+AT_ONCE = Limit("calculations at once on the page", 4)
+_KEPT = 2  # Idle processes, which have their imports and compiled code ready.
+
+
+class Calculators:
+    def __init__(self) -> None:
+        self._idle: list[subprocess.Popen[bytes]] = []
+        self._busy: set[subprocess.Popen[bytes]] = set()
+
+    async def ask(self, name: str, question: str, abandoned: Callable[[], Awaitable[bool]]) -> str:
+        """The answer to one line of JSON. The work ends when it is too long or is `abandoned`."""
+        if len(self._busy) >= AT_ONCE.most:
+            raise Refusal("busy", most=AT_ONCE.most)
+        process = self._take()
+        reply = ""
+        work = asyncio.ensure_future(asyncio.to_thread(_exchange, process, f"{name} {question}"))
+        try:
+            async with asyncio.timeout(SECONDS.most):
+                # Quick work is left to finish even if abandoned, which keeps its process warm.
+                await asyncio.wait([work], timeout=2)
+                while not work.done() and not await abandoned():
+                    await asyncio.wait([work], timeout=0.2)
+            reply = work.result() if work.done() else ""
+        except TimeoutError:
+            raise Refusal("too_long", most=SECONDS.most) from None
+        finally:
+            self._busy.discard(process)
+            if reply and len(self._idle) < _KEPT:
+                self._idle.append(process)
+            else:
+                _end(process)
+        if not reply:
+            raise Refusal("stopped")
+        if not reply.startswith('{"result"'):
+            raise Refusal("bad_input", reason=json.loads(reply)["message"])
+        return reply
+
+    def _take(self) -> "subprocess.Popen[bytes]":
+        self._idle = [process for process in self._idle if process.poll() is None]
+        process = self._idle.pop() if self._idle else _start()
+        self._busy.add(process)
+        return process
+
+
+def _start() -> "subprocess.Popen[bytes]":
+    command = [sys.executable, "-P", "-m", "housemath._apps.web.answers", str(os.getpid())]
+    # A session of its own, so that Ctrl-C reaches only the server. It ends when the server does.
+    process = subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+    )
+    with suppress(AttributeError, OSError):  # Where it can, the system serves bets first.
+        os.setpriority(os.PRIO_PROCESS, process.pid, 5)
+    return process
+
+
+def _exchange(process: "subprocess.Popen[bytes]", question: str) -> str:
+    assert process.stdin and process.stdout
+    with suppress(OSError, ValueError):
+        process.stdin.write(question.encode() + b"\n")
+        process.stdin.flush()
+        return process.stdout.readline().decode()
+    return ""
+
+
+def _end(process: "subprocess.Popen[bytes]") -> None:
+    process.kill()
+    with suppress(OSError), process:
+        pass

@@ -1,0 +1,86 @@
+"""What the page's forms and tables are built from, so that the page itself holds no rule."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from housemath._calculators.dice.grammar import DIALECTS
+from housemath._calculators.odds.formats import FORMATS
+from housemath._calculators.odds.methods import METHODS
+from housemath._core.limits import Limit
+from housemath._core.result import to_json
+from housemath._engine.game import Game
+from housemath._games.registry import registry
+from housemath._games.roulette import layout
+from housemath._games.slots import machine_of
+from housemath._questions.sessions.plans import PLANS
+from housemath._questions.verify import games
+
+UPLOAD = Limit("bytes in the files of an audit on the page", 48_000_000)
+
+
+@cache
+def described() -> dict[str, Any]:
+    known = registry()
+    banners = (files("housemath._calculators.pulls") / "banners").iterdir()
+    return {
+        "games": [entry | _pricing(known[entry["name"]]) for entry in games().to_dict()["games"]],
+        "upload": UPLOAD.most,
+        "formats": list(FORMATS),
+        "methods": list(METHODS),
+        "dialects": list(DIALECTS),
+        "plans": list(PLANS),
+        "banners": sorted(banner.name.removesuffix(".toml") for banner in banners),
+        "baccarat": [bet.text for bet in known["baccarat"].book.every()],
+        "dice": {side: _slider_ends(known["dice"], side) for side in ("under", "over")},
+        "roulette": to_json(layout(zeros=1)),
+        "slots": {name: _pays(game) for name, game in known.items() if name.startswith("slots/")},
+    }
+
+
+def _pricing(game: Game) -> dict[str, Any]:
+    """How to choose a bet. An `analysed` game's price needs compiled code, so a server."""
+    if not game.bets:
+        return {}
+    slider = game.bet(game.book.usual).position is not None
+    return {
+        "analysed": bool(game.kind),
+        "one_bet": bool(game.book.only()),
+        "sides": game.book.families() if slider else None,
+        "listed": None if slider else _one_of_each_family(game),
+    }
+
+
+def _one_of_each_family(game: Game) -> list[str]:
+    """The bets of a family cost the same. A second zero brings a bet of its own."""
+    games = [game, game.set({"zeros": 2})] if game.name == "roulette" else [game]
+    first: dict[str, str] = {}
+    for bet in (bet for each in games for bet in each.book.every()):
+        first.setdefault(bet.text.partition(":")[0], bet.text)
+    return list(first.values())
+
+
+def _slider_ends(game: Game, side: str) -> list[float]:
+    first, *_, last = game.book.every(side)
+    return [float(bet.position or 0) for bet in (first, last)]
+
+
+def _pays(game: Game) -> Any:
+    """A slot's pay table. Every pay is times the whole stake, and is indexed by a count from 0."""
+    machine = machine_of(game)
+    names, counts = dict(enumerate(machine.symbols)), range(machine.reels + 1)
+    best_first = sorted(machine.paying, key=lambda symbol: -machine.pays[symbol][-1])
+    return to_json(
+        {
+            "reels": machine.reels,
+            "rows": machine.rows,
+            "lines": machine.lines,
+            "pays": {names[s]: [machine.pay(s, run) for run in counts] for s in best_first},
+            "wild": names.get(machine.wild),
+            "wild_multiplier": machine.wild_multiplier,
+            "scatter": names.get(machine.scatter),
+            "scatter_pays": machine.scatter_pays,
+            "free_spins": machine.free_spins,
+            "multiplier": machine.multiplier,
+        }
+    )

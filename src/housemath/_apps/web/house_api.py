@@ -1,0 +1,109 @@
+"""The house as a JSON API. Amounts travel as decimal text, never as JSON numbers."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import Executor, ThreadPoolExecutor
+from functools import partial
+from itertools import chain
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import StreamingResponse
+from pydantic import Field
+
+from housemath._apps.house import House
+from housemath._apps.house.history import PAGE, History
+from housemath._apps.house.replies import Quote, Rotation, Round, Status
+from housemath._apps.web.guards import BEFORE_A_POST, json_reply
+from housemath._apps.web.questions import Body, Settings
+from housemath._core.result import Result
+
+
+class QuoteRequest(Body):
+    game: str = Field(examples=["dice"])
+    bet: str | None = Field(None, examples=["under:50"], description="Or several: red=1+odd=0.50.")
+    stake: str | None = Field(
+        None, examples=["1.00"], description="Several roulette bets need none."
+    )
+    settings: Settings = Field({})
+
+
+class BetRequest(QuoteRequest):
+    key: str | None = Field(None, description="A bet repeated with its key is not played again.")
+    client: str | None = Field(None, description="The client seed of a poker hand.")
+
+
+class ActRequest(Body):
+    action: str = Field(examples=["hit", "raise:6.00"])
+    step: int = Field(description="The `step` of the hand that this answers.")
+
+
+class RotateRequest(Body):
+    client: str | None = Field(None, description="The next client seed; by default a random one.")
+
+
+def routes(house: House) -> APIRouter:
+    router = APIRouter(prefix="/api/house")
+    # Changes have a thread to themselves, so that no amount of long work holds up a bet.
+    changes, glances, counting = map(ThreadPoolExecutor, (1, 4, 8))
+
+    async def answer(threads: Executor, work: Callable[[], Result]) -> Response:
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(threads, lambda: json_reply(work().to_dict()))
+
+    def post(path: str, model: type) -> Callable[[Callable[..., Any]], Any]:
+        return router.post(path, response_model=model, dependencies=BEFORE_A_POST)
+
+    @router.get("/status", response_model=Status)
+    async def status() -> Response:
+        """The balance, the commitments, the next nonce and any open hand."""
+        return await answer(glances, house.status)
+
+    @post("/quote", Quote)
+    async def quote(asked: QuoteRequest) -> Response:
+        """The chance and the expected cost of a bet, without placing it."""
+        options = asked.model_dump(exclude={"game", "bet"})
+        return await answer(counting, partial(house.quote, asked.game, asked.bet, **options))
+
+    @post("/bet", Round)
+    async def bet(asked: BetRequest) -> Response:
+        """Play a round, or open a hand. At poker the stake is the stack taken to the table."""
+        options = asked.model_dump(exclude={"game", "bet"})
+        return await answer(changes, partial(house.bet, asked.game, asked.bet, **options))
+
+    @post("/act", Round)
+    async def act(asked: ActRequest) -> Response:
+        """Answer the open hand."""
+        return await answer(changes, partial(house.act, asked.action, step=asked.step))
+
+    @post("/rotate", Rotation)
+    async def rotate(asked: RotateRequest | None = None) -> Response:
+        """Reveal the server seed, and start the next."""
+        return await answer(changes, partial(house.rotate, client=asked.client if asked else None))
+
+    @post("/refill", Status)
+    async def refill() -> Response:
+        """Add 1,000 chips."""
+        return await answer(changes, house.refill)
+
+    @router.get("/history", response_model=History)
+    async def history(
+        limit: Annotated[int, Query(ge=1, le=PAGE.most)] = 50,
+        before: Annotated[int | None, Query(ge=1)] = None,
+    ) -> Response:
+        """The last settled rounds, or the last before a round's number, and all the totals."""
+        return await answer(counting, partial(house.history, limit=limit, before=before))
+
+    @router.get("/export", response_class=Response, responses={200: {"content": {"text/csv": {}}}})
+    def export() -> Response:
+        """Every settled round, as the table that `audit` reads."""
+        texts = (batch.text for batch in house._batches())
+        # Read now, so that a fault of the ledger is refused before the reply starts.
+        header = next(texts)
+        return StreamingResponse(
+            chain([header], texts),
+            media_type="text/csv",
+            headers={"Content-Disposition": 'attachment; filename="housemath-bets.csv"'},
+        )
+
+    return router

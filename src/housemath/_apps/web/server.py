@@ -1,0 +1,77 @@
+"""Starting the server. It listens on loopback alone."""
+
+import errno
+import socket
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from housemath._apps.house import House, house
+from housemath._core.errors import InputError
+from housemath._core.extras import require
+from housemath._core.numbers import Number, read_count
+
+if TYPE_CHECKING:
+    from fastapi import FastAPI
+
+LOOPBACK = "127.0.0.1"
+PORT = 8765
+
+
+def serve(*, port: Number = PORT, db: Path | None = None, pyodide: Path | None = None) -> None:
+    """Serve the tables, the verifier and the calculators until interrupted. Port 0 is any."""
+    uvicorn = require("uvicorn", "web")
+    require("fastapi", "web")
+    with _listen(read_count(port, "the port", most=65535)) as listener, house(db) as cashier:
+        cashier.status()  # A damaged ledger is refused here, not on the page.
+        config = uvicorn.Config(
+            create_app(cashier, pyodide=pyodide),
+            log_level="warning",
+            server_header=False,
+            proxy_headers=False,
+            ws="none",
+            timeout_graceful_shutdown=1,
+        )
+        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+        print(f"Open {address} in your browser. It is play money. Ctrl-C stops.", flush=True)
+        # A bet gives way to other threads at each of its statements, and by default would wait
+        # 5 ms each time for one that is busy.
+        sys.setswitchinterval(0.0005)
+        uvicorn.Server(config).run([listener])
+
+
+def create_app(cashier: House, *, pyodide: Path | None = None) -> "FastAPI":
+    from importlib.metadata import version
+
+    from fastapi import FastAPI
+
+    from housemath._apps.web import calculator_api, guards, house_api, page
+
+    # FastAPI's own documentation pages load their scripts from another host.
+    app = FastAPI(
+        title="housemath",
+        version=version("housemath"),
+        description="Amounts are decimal text. Every POST needs the token of GET /api/session.",
+        generate_unique_id_function=lambda route: route.name,
+        docs_url=None,
+        redoc_url=None,
+        responses=guards.REFUSALS,
+    )
+    guards.install(app)
+    app.include_router(house_api.routes(cashier))
+    app.include_router(calculator_api.routes())
+    page.mount(app, pyodide=pyodide)
+    return app
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((LOOPBACK, port))
+    except OSError as error:
+        cause = "another program is using it" if error.errno == errno.EADDRINUSE else error.strerror
+        raise InputError(
+            f"Cannot listen on port {port}: {cause}. Choose another with --port."
+        ) from error
+    # Connections inherit it. Without it, each reply's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -1,0 +1,70 @@
+"""`site`: the part of the page that needs no server, as static files."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from housemath._apps.web.assets import PYODIDE_FILES, STATIC, made_files, pyodide_status
+from housemath._apps.web.npm import PYODIDE
+from housemath._core.errors import InputError
+from housemath._core.files import replacing
+from housemath._core.formatting import plain
+from housemath._core.result import Result
+from housemath._core.view import Block
+
+_MARK = "housemath.zip"  # A folder that has it is an earlier site, and may be written over.
+
+
+@dataclass(frozen=True)
+class Site(Result):
+    folder: str
+    files: int
+    bytes: int
+
+    def _view(self) -> Iterator[Block]:
+        yield f"Wrote {self.files} files, {plain(self.bytes / 1e6, 1)} MB, to {self.folder}."
+        yield (
+            "Copy the folder to any path of any web host. A browser will not run it straight from "
+            "the disk; to try it here, run this inside the folder: "
+            "python -m http.server --bind 127.0.0.1"
+        )
+
+
+def site(folder: str | Path, /, *, pyodide: Path | None = None) -> Site:
+    """Write the verifier and the browser's calculators to a new folder, or over an earlier site.
+
+    `pyodide` is a folder with Pyodide's npm package, for a machine that cannot fetch it.
+    """
+    target = Path(folder)
+    try:
+        _check_free(target)
+        files = _files(PYODIDE.folder(pyodide))
+        for name, data in files.items():
+            (target / name).parent.mkdir(parents=True, exist_ok=True)
+            with replacing(target / name) as draft:
+                draft.write_bytes(data)
+    except OSError as error:
+        raise InputError(f"Cannot write {target}: {error.strerror}. Check the folder.") from error
+    return Site(str(target), len(files), sum(map(len, files.values())))
+
+
+def _check_free(target: Path) -> None:
+    if target.exists() and not (target / _MARK).exists():
+        held = [path.name for path in target.iterdir() if not path.name.startswith(".")]
+        if held:
+            raise InputError(
+                f"{target} already holds other files, such as {held[0]}. Nothing was changed; "
+                "name a new or empty folder."
+            )
+
+
+def _files(pyodide: Path) -> dict[str, bytes]:
+    made = {name: make() for name, make in made_files(served=False).items()}
+    shipped = (path for path in STATIC.rglob("*") if path.is_file())
+    return {
+        _MARK: made.pop(_MARK),  # First, so that a write that was cut short can be run again.
+        **made,
+        **{path.relative_to(STATIC).as_posix(): path.read_bytes() for path in shipped},
+        **{f"pyodide/{name}": (pyodide / own).read_bytes() for name, own in PYODIDE_FILES.items()},
+        "pyodide/status.json": pyodide_status(None),
+    }

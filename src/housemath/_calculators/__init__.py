@@ -1,0 +1,1 @@
+"""Calculators that need no game: dice, pulls, odds and poker."""

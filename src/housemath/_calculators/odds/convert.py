@@ -1,0 +1,132 @@
+"""The `odds` function: it picks the input mode."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, overload
+
+from housemath._calculators.odds.answer import Odds, answer
+from housemath._calculators.odds.formats import FORMATS
+from housemath._calculators.odds.reading import read_odds
+from housemath._calculators.odds.values import Reading, read_as, read_pair
+from housemath._core.errors import InputError, one_of, quoted
+from housemath._core.numbers import Number, read_number, read_rate
+
+if TYPE_CHECKING:
+    from housemath._calculators.odds.column import OddsTable
+
+
+@overload
+def odds(
+    text: Number | None = None,
+    /,
+    *,
+    as_: str | None = None,
+    favour: Sequence[Number] | None = None,
+    against: Sequence[Number] | None = None,
+    probability: Number | None = None,
+    percent: Number | None = None,
+) -> Odds: ...
+@overload
+def odds(
+    *,
+    file: Path,
+    column: str | None = None,
+    as_: str | None = None,
+    sheet: str | None = None,
+    out: str | Path | None = None,
+) -> "OddsTable": ...
+@overload
+def odds(
+    text: Number | None = None,
+    /,
+    *,
+    as_: str | None = None,
+    favour: Sequence[Number] | None = None,
+    against: Sequence[Number] | None = None,
+    probability: Number | None = None,
+    percent: Number | None = None,
+    file: Path | None,
+    column: str | None = None,
+    sheet: str | None = None,
+    out: str | Path | None = None,
+) -> "Odds | OddsTable": ...
+def odds(
+    text: Number | None = None,
+    /,
+    *,
+    as_: str | None = None,
+    favour: Sequence[Number] | None = None,
+    against: Sequence[Number] | None = None,
+    probability: Number | None = None,
+    percent: Number | None = None,
+    file: Path | None = None,
+    column: str | None = None,
+    sheet: str | None = None,
+    out: str | Path | None = None,
+) -> "Odds | OddsTable":
+    """Convert odds, a probability or a percentage to every other form, exactly.
+
+    Give one of `text`, `favour` (ways to win, ways to lose), `against`, `probability`, `percent`
+    or `file`. `as_` names the format where the text leaves it open. With a `file`, the `column`
+    of that name is converted, and `out` receives the whole table with the answers added.
+
+    >>> odds("3 to 1 against").exact, odds(probability=0.2).odds, odds("4/5", as_="fractional").a
+    ('1/4', '1:4', 5)
+    """
+    mode = _only_one(
+        {
+            "a text": text,
+            "--favour": favour,
+            "--against": against,
+            "--probability": probability,
+            "--percent": percent,
+            "--file": file,
+        }
+    )
+    as_ = read_format(as_)
+    if file is not None:
+        from housemath._calculators.odds.column import convert_column
+
+        return convert_column(file, column, as_, sheet, None if out is None else Path(out))
+    for option, value in {"--column": column, "--sheet": sheet, "--out": out}.items():
+        if value is not None:
+            raise InputError(f"{option} is for a table. Add --file, or leave {option} out.")
+    if text is not None:
+        return answer(read_odds(text, as_))
+    if as_:
+        raise InputError(f"{mode} already says what its value is. Leave out --as.")
+    if probability is not None:
+        return answer(
+            read_as(read_rate(probability, "the probability"), "probability", probability)
+        )
+    if percent is not None:
+        bare = percent.strip().removesuffix("%") if isinstance(percent, str) else percent
+        return answer(read_as(read_number(bare, "the percentage"), "percent", percent))
+    return answer(_pair(against, "against") if favour is None else _pair(favour, "favour"))
+
+
+def read_format(name: str | None) -> str | None:
+    if name is None:
+        return None
+    return one_of(
+        {"favor": "favour", "hong kong": "hongkong"}.get(str(name).lower(), name), "format", FORMATS
+    )
+
+
+def _only_one(modes: dict[str, object]) -> str:
+    given = [name for name, value in modes.items() if value is not None]
+    if not given:
+        raise InputError(
+            'No odds were given. Give a text such as "3 to 1 against", or one of --favour A B, '
+            "--against A B, --probability P, --percent X and --file TABLE."
+        )
+    if len(given) > 1:
+        raise InputError(f"The odds are given more than once: {' and '.join(given)}. Keep one.")
+    return given[0]
+
+
+def _pair(parts: Sequence[Number] | None, side: str) -> Reading:
+    if isinstance(parts, str) or not isinstance(parts, Sequence) or len(parts) != 2:
+        raise InputError(f"--{side} takes two numbers, not {quoted(parts)}. Give both, like 1 4.")
+    a, b = (read_number(part, f"a part of --{side}") for part in parts)
+    return read_pair(a, b, side, ":".join(quoted(part)[1:-1] for part in parts))

@@ -1,0 +1,132 @@
+"""The `margin` function: a market's chances without the bookmaker's margin."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+from housemath._calculators.odds.convert import read_format
+from housemath._calculators.odds.formats import FORMATS
+from housemath._calculators.odds.methods import METHODS
+from housemath._calculators.odds.reading import read_odds
+from housemath._calculators.odds.values import Reading
+from housemath._core.errors import InputError, one_of, quoted
+from housemath._core.formatting import percent, plain
+from housemath._core.limits import Limit
+from housemath._core.numbers import Number
+from housemath._core.result import Result
+from housemath._core.spreadsheet import Rows
+from housemath._core.view import Block, Table
+
+PRICES = Limit("prices in a market", 1000, "Join the longest shots into one.")
+LONGEST_ODDS = Limit(
+    "stakes that a market's price wins, or risks to win one", 10**9, "Check the price."
+)
+
+
+@dataclass(frozen=True)
+class Margin(Result):
+    """A market. Each list has one entry for each price, in the order given.
+
+    `overround` is how far the `implied` chances total over 1, and `hold` is the share of the
+    stakes that the bookmaker keeps on a balanced book. `fair_prices` are decimal odds.
+    """
+
+    method: str
+    prices: tuple[str, ...]
+    formats: tuple[str, ...]
+    implied: tuple[float, ...]
+    probabilities: tuple[float, ...]
+    fair_prices: tuple[float | None, ...]
+    overround: float
+    hold: float
+    parameter: float
+
+    def _outcomes(self) -> Iterator[tuple[str, str, float, float, float | None]]:
+        columns = self.prices, self.formats, self.implied, self.probabilities, self.fair_prices
+        return zip(*columns, strict=True)
+
+    def _rows(self) -> Rows:
+        return [("price", "read_as", "implied", "probability", "fair_price"), *self._outcomes()]
+
+    def _view(self) -> Iterator[Block]:
+        total = f"The prices imply chances that total {percent(1 + self.overround)}"
+        if self.overround > 0:
+            yield (
+                f"{total}: an overround of {percent(self.overround)}. With balanced bets, the "
+                f"bookmaker keeps {percent(self.hold)} of the stakes."
+            )
+        elif self.overround == 0:
+            yield f"{total}, so there is no margin."
+        else:
+            yield (
+                f"{total}, so there is no margin to take out. An outcome may be missing, or a "
+                "price misread: check them before you trust the chances below."
+            )
+        yield Table(
+            ["Price", "Read as", "Implied chance", "Fair chance", "Fair decimal odds"],
+            [
+                [text, FORMATS[name].label, percent(implied), percent(fair), _shown(price)]
+                for text, name, implied, fair, price in self._outcomes()
+            ],
+            "ll",
+        )
+        yield (
+            f"The {self.method} method {METHODS[self.method].words.format(plain(self.parameter))}. "
+            "It is a model of where the margin lies, not a measurement: compare another --method."
+        )
+
+
+def margin(
+    *prices: Number | Iterable[Number], method: str = "multiplicative", as_: str | None = None
+) -> Margin:
+    """Take the bookmaker's margin out of the prices of every outcome of one market.
+
+    Prices come one by one or as a list, and are decimal odds unless they are written otherwise or
+    `as_` names their format. `method` is multiplicative, additive, power, odds-ratio or shin.
+
+    >>> margin("-110", "-110").probabilities
+    (0.5, 0.5)
+    """
+    method, as_ = one_of(str(method).replace("_", "-"), "method", METHODS), read_format(as_)
+    given = [price for item in prices for price in _spread(item)]
+    PRICES.check(len(given))
+    if len(given) < 2:
+        raise InputError("A market has two outcomes or more. Give the price of each, like 1.9 1.9.")
+    readings = [_price(price, as_) for price in given]
+    implied = [reading.chance for reading in readings]
+    fair, parameter = METHODS[method].remove(implied)
+    for price, chance in zip(given, fair, strict=True):
+        if chance < 0:
+            raise InputError(
+                f"The {method} method gives the price {quoted(price)} a negative chance, "
+                f"{percent(chance)}. Use --method multiplicative, power, odds-ratio or shin."
+            )
+    book = sum(implied, Fraction(0))
+    return Margin(
+        method=method,
+        prices=tuple(map(str, given)),
+        formats=tuple(reading.format for reading in readings),
+        implied=tuple(map(float, implied)),
+        probabilities=tuple(map(float, fair)),
+        fair_prices=tuple(1 / float(chance) if chance > 1e-300 else None for chance in fair),
+        overround=float(book - 1),
+        hold=float(1 - 1 / book),
+        parameter=float(parameter),
+    )
+
+
+def _spread(item: Number | Iterable[Number]) -> Iterable[Number]:
+    return item if isinstance(item, Iterable) and not isinstance(item, str) else [item]
+
+
+def _price(price: Number, as_: str | None) -> Reading:
+    reading = read_odds(price, as_, price=True)
+    if reading.chance in (0, 1):
+        raise InputError(f"{quoted(price)} is certain or impossible, so it is no price. Remove it.")
+    ratio = reading.chance / (1 - reading.chance)
+    LONGEST_ODDS.check(max(ratio, 1 / ratio))
+    return reading
+
+
+def _shown(price: float | None) -> str:
+    return plain(price) if price else "none"

@@ -1,0 +1,40 @@
+"""Reading one text or number as a chance."""
+
+from fractions import Fraction
+
+from housemath._calculators.odds.values import Reading, check_digits, read_pair
+from housemath._core.limits import Limit
+from housemath._core.numbers import Number
+
+TEXT_LENGTH = Limit("characters in odds", 200, "Write the odds alone.")
+
+
+def read_odds(value: Number, as_: str | None = None, *, price: bool = False) -> Reading:
+    """What a text or a number says. `as_` settles what the text itself leaves open.
+
+    In a `price`, a bare number is decimal odds and a bare fraction is a bookmaker's.
+
+    >>> read_odds("Más o menos uno de cada cuatro").chance
+    Fraction(1, 4)
+    """
+    if isinstance(value, Fraction) or type(value) is int:
+        check_digits(Fraction(value))
+    typed = str(value)
+    TEXT_LENGTH.check(len(typed))
+    a, _, b = typed.partition(":")
+    if as_ is None and _is_count(a) and _is_count(b):
+        return read_pair(Fraction(int(a)), Fraction(int(b)), "favour", typed)._replace(
+            sideless=True
+        )
+    # Loaded only here, as its patterns take longer to compile than 1:4 takes to answer.
+    from housemath._calculators.odds.wording import Reader
+
+    reader = Reader(typed, as_, price)
+    reading = reader.bare(typed, value) if isinstance(value, Fraction) else reader.read()
+    check_digits(reading.chance)
+    return reading
+
+
+def _is_count(text: str) -> bool:
+    """A leading 0 may be a spreadsheet's time, as in 1:04."""
+    return text.isascii() and text.isdigit() and text[0] != "0"

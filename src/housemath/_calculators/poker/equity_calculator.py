@@ -1,0 +1,117 @@
+"""How hands and ranges stand against each other."""
+
+import time
+from fractions import Fraction
+
+from housemath._calculators.poker.equity_result import Equity, Kind, Player
+from housemath._calculators.poker.evaluator import describe, mask_of, strength
+from housemath._calculators.poker.hands import kind_name
+from housemath._calculators.poker.ranges import Range
+from housemath._calculators.poker.spot import Cards, Spot, names, read_spot
+from housemath._calculators.poker.tally import POT, Tallies, Tally, count_plainly, total
+from housemath._core.errors import InputError
+from housemath._core.figure import Figure
+from housemath._core.intervals import measured_share
+from housemath._core.limits import Limit
+from housemath._core.numbers import Number, read_count, seed_or_random
+
+SAMPLED_DEALS = Limit("deals in --simulate", 10**10)
+_USUAL_DEALS = 4_000_000
+
+
+def equity(
+    *hands: str,
+    board: Cards = None,
+    dead: Cards = None,
+    simulate: Number | None = None,
+    seed: Number | None = None,
+) -> Equity:
+    """Each player's share of the pot in Texas hold'em, if all stay to the showdown.
+
+    Takes two to nine hands (`"AhKd"`) or ranges (`"QQ+,AKs:0.5"`). Two players are always counted
+    exactly. More are sampled if counting would take too long, and `simulate` samples that many
+    deals in any case. `seed` repeats a sample.
+
+    >>> equity("7s7d", "AhKh", board="7h2h9c").players[0].win.exact
+    Fraction(373, 495)
+    """
+    started = time.perf_counter()
+    if len(hands) < 2:
+        raise InputError(
+            f"Equity needs at least two hands or ranges, not {len(hands)}. "
+            "For an unknown hand, write random."
+        )
+    spot = read_spot(hands, board, dead)
+    deals = None
+    if simulate is not None:
+        deals = read_count(simulate, "the deals to simulate", least=1, most=SAMPLED_DEALS)
+    seed = seed_or_random(seed)
+    if spot.board and not deals and all(held.cards for held in spot.ranges):
+        tallies, sampled, idle = count_plainly(spot), False, 0.0
+    else:
+        tallies, sampled, idle = _compiled_tallies(spot, deals, seed)
+    seconds = time.perf_counter() - started - idle
+    return Equity(
+        players=tuple(
+            _player(held, spot, kinds, sampled)
+            for held, kinds in zip(spot.ranges, tallies, strict=True)
+        ),
+        board=names(spot.board),
+        dead=names(spot.dead),
+        rounds=total(tallies[0].values()).played if sampled else None,
+        seed=seed if sampled else None,
+        seconds=max(seconds, 0.0),
+        _asked=deals,
+    )
+
+
+def _compiled_tallies(spot: Spot, deals: int | None, seed: int) -> tuple[Tallies, bool, float]:
+    """The tallies, whether they were sampled, and the seconds spent starting up and compiling."""
+    started = time.perf_counter()
+    from numba.core.event import install_timer
+
+    from housemath._calculators.poker import counting
+
+    counting.start_up()
+    idle = [time.perf_counter() - started]
+    with install_timer("numba:compiler_lock", idle.append):
+        exact = None if deals else counting.count(spot)
+        tallies = exact or counting.sample(spot, deals or _USUAL_DEALS, seed)
+    return tallies, not exact, sum(idle)
+
+
+def _player(held: Range, spot: Spot, tallies: dict[int, Tally], sampled: bool) -> Player:
+    whole = total(tallies.values())
+    made = strength(mask_of(held.cards + spot.board)) if held.cards and spot.board else None
+    kinds = (
+        Kind(kind_name(kind), _share(tally.played, whole, sampled), *_shares(tally, sampled), kind)
+        for kind, tally in tallies.items()
+        if not held.cards
+    )
+    return Player(
+        held.text,
+        ", ".join(held.reading),
+        len(held.weights),
+        describe(made) if made else None,
+        *_shares(whole, sampled),
+        tuple(kinds),
+    )
+
+
+def _shares(tally: Tally, sampled: bool) -> tuple[Figure, Figure, Figure]:
+    """Equity, wins and ties."""
+    pots = Fraction(tally.chips, POT)
+    return (
+        _share(pots, tally, sampled),
+        _share(tally.won, tally, sampled),
+        _share(tally.tied, tally, sampled),
+    )
+
+
+def _share(part: Fraction | int, tally: Tally, sampled: bool) -> Figure:
+    share, rounds = Fraction(part, tally.played), tally.played
+    if not sampled:
+        return Figure.of(share)
+    # Split pots vary less than whole ones, so the interval for whole pots covers them too.
+    low, high = measured_share(part // 1, rounds).low, measured_share(-(-part // 1), rounds).high
+    return Figure.measured(share, low or 0.0, high or 1.0, rounds)

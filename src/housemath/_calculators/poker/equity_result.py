@@ -1,0 +1,178 @@
+"""The answer of `equity`, and its views."""
+
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from housemath._core.cards import RANKS
+from housemath._core.chart import BLUE, ORANGE, SKY, Chart, category, chart, quantity
+from housemath._core.figure import Figure
+from housemath._core.formatting import basis, counted, percent
+from housemath._core.result import Result
+from housemath._core.spreadsheet import Rows
+from housemath._core.view import Block, Table
+
+_GRID_RANKS = list(reversed(RANKS))
+
+
+@dataclass(frozen=True)
+class Kind:
+    """One of the 169 kinds of hand, such as AKs: how often a range holds it, and how it fares."""
+
+    hand: str
+    chance: Figure
+    equity: Figure
+    win: Figure
+    tie: Figure
+    _place: int
+
+
+@dataclass(frozen=True)
+class Player:
+    """`win` is the chance of the whole pot, and `tie` of a share of it.
+
+    `combos` counts the pairs of cards that the known cards leave possible. A named hand has what
+    it has `made` on the board, and a range has its `kinds`.
+    """
+
+    hand: str
+    reading: str
+    combos: int
+    made: str | None
+    equity: Figure
+    win: Figure
+    tie: Figure
+    kinds: tuple[Kind, ...]
+
+
+@dataclass(frozen=True)
+class Equity(Result):
+    """`rounds` and `seed` are set when the deals were sampled."""
+
+    players: tuple[Player, ...]
+    board: tuple[str, ...]
+    dead: tuple[str, ...]
+    rounds: int | None
+    seed: int | None
+    seconds: float
+    _asked: int | None
+
+    def _view(self) -> Iterator[Block]:
+        yield self._setting()
+        rows = [
+            (
+                _short(player.hand, 30),
+                *(percent(share, 2) for share in (player.equity, player.win, player.tie)),
+                basis(player.equity, share=True),
+            )
+            for player in self.players
+        ]
+        yield Table(("Hand", "Equity", "Wins", "Ties", "The equity is"), rows, "lrrrl")
+        for number, player in enumerate(self.players, 1):
+            if player.kinds:
+                combos = counted(player.combos, "possible hand")
+                yield f"Player {number} has one of {combos}: {_short(player.reading, 400)}."
+        if made := [f"{player.hand} has {player.made}." for player in self.players if player.made]:
+            yield " ".join(made)
+        yield f"Equity is the mean share of the pot if nobody folds. {self._method()}"
+
+    def _setting(self) -> str:
+        street = f"on the board {' '.join(self.board)}" if self.board else "before the flop"
+        dead = f", with {' '.join(self.dead)} out of play" if self.dead else ""
+        return f"Texas hold'em, {street}{dead}."
+
+    def _method(self) -> str:
+        if self.rounds is None:
+            return "Every possible deal was counted."
+        sampled = f"{counted(self.rounds, 'deal')} from seed {self.seed}"
+        if self._asked is None:
+            return f"Counting every deal would take too long, so this is a sample: {sampled}."
+        fewer = " The ranges fit together too seldom for more." * (self.rounds < self._asked)
+        return f"This is a sample: {sampled}.{fewer}"
+
+    def _rows(self) -> Rows:
+        yield "player", "hand", "equity", "win", "tie", "how", "equity_low", "equity_high"
+        for number, player in enumerate(self.players, 1):
+            share = player.equity
+            ends = share.low, share.high
+            yield number, player.hand, share, player.win, player.tie, share.how, *ends
+
+    def _chart(self) -> Chart:
+        subtitle = f"{self._setting()} {self._method()}"
+        grids = [_grid(n, player) for n, player in enumerate(self.players, 1) if player.kinds]
+        if not grids:
+            return _bars(self.players, subtitle)
+        title = _short(" against ".join(_short(player.hand, 30) for player in self.players), 70)
+        rows = [{"hconcat": grids[start : start + 2]} for start in range(0, len(grids), 2)]
+        return chart(f"Equity by hand: {title}", [], subtitle, vconcat=rows)
+
+
+def _short(text: str, width: int) -> str:
+    return text if len(text) <= width else textwrap.wrap(text, width - 3)[0] + "..."
+
+
+def _bars(players: tuple[Player, ...], subtitle: str) -> Chart:
+    whole, split = "Whole pots", "Shares of split pots"
+    rows = [
+        {"hand": f"{player.hand}: {percent(player.equity, 2)}", "part": part, "share": share}
+        for player in players
+        for part, share in (
+            (whole, player.win.value),
+            (split, player.equity.value - player.win.value),
+        )
+    ]
+    encoding = {
+        "y": category("hand"),
+        "x": quantity("share", "Equity", share=True, domain=[0, 1]),
+        "color": category("part", scale={"domain": [whole, split], "range": [BLUE, SKY]}),
+    }
+    height = 44 * len(players)
+    return chart("Equity", rows, subtitle, mark="bar", encoding=encoding, height=height)
+
+
+def _grid(number: int, player: Player) -> dict[str, Any]:
+    """The 13 by 13 grid: pairs on the diagonal, suited hands above it."""
+    cells = [
+        {
+            "row": _GRID_RANKS[kind._place // 13],
+            "column": _GRID_RANKS[kind._place % 13],
+            "equity": kind.equity.value,
+            "label": [
+                kind.hand,
+                "<0.1%" if 0 < kind.equity.value < 0.001 else percent(kind.equity, 1),
+            ],
+        }
+        for kind in player.kinds
+    ]
+    scale = {"domain": _GRID_RANKS}
+    lines = {"ticks": False, "grid": True, "tickBand": "extent", "domain": False, "labelPadding": 6}
+    colours = {"domain": [0, 0.5, 1], "range": [ORANGE, "#f7f7f7", SKY], "interpolate": "lab"}
+    title = f"Player {number}, {_short(player.hand, 40)}: {percent(player.equity, 2)}"
+    return {
+        "title": {"text": title, "fontSize": 13},
+        "data": {"values": cells},
+        "width": 520,
+        "height": 455,
+        "encoding": {
+            "x": category("column", scale=scale, axis={**lines, "orient": "top", "labelAngle": 0}),
+            "y": category("row", scale=scale, axis=lines),
+        },
+        "layer": [
+            {
+                "mark": {"type": "rect", "stroke": "white"},
+                "encoding": {
+                    "color": {
+                        "field": "equity",
+                        "type": "quantitative",
+                        "scale": colours,
+                        "legend": {"title": "Equity", "format": ".0%"},
+                    }
+                },
+            },
+            {
+                "mark": {"type": "text", "fontSize": 10, "color": "black", "dy": -5},
+                "encoding": {"text": {"field": "label"}},
+            },
+        ],
+    }

@@ -1,0 +1,211 @@
+"""Which cards help, and how likely they are to come. It needs only the standard library."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+from housemath._calculators.poker.equity_calculator import equity
+from housemath._calculators.poker.evaluator import CATEGORIES, category, describe, mask_of, strength
+from housemath._calculators.poker.spot import Cards, Spot, names, read_spot
+from housemath._core.errors import InputError, quoted
+from housemath._core.figure import Figure
+from housemath._core.formatting import counted, percent, plain
+from housemath._core.numbers import Number, read_amount
+from housemath._core.result import Result
+from housemath._core.spreadsheet import Rows
+from housemath._core.view import Block, Table, facts, share_fact
+
+
+@dataclass(frozen=True)
+class Group:
+    """The outs that make one category of hand."""
+
+    makes: str
+    cards: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """What a rule of thumb gives, and its `error`: that less the true chance."""
+
+    estimate: Figure
+    error: Figure
+
+
+@dataclass(frozen=True)
+class Outs(Result):
+    """`by_river` is the chance that at least one of the outs comes, out of the `unseen` cards."""
+
+    hand: str
+    board: tuple[str, ...]
+    dead: tuple[str, ...]
+    made: str
+    against: str | None
+    against_made: str | None
+    standing: str | None
+    outs: tuple[str, ...]
+    count: int
+    groups: tuple[Group, ...]
+    unseen: int
+    next_card: Figure
+    by_river: Figure
+    rule_of_2: Estimate
+    rule_of_4: Estimate | None
+    equity: Figure | None
+    pot: Fraction | None
+    call: Fraction | None
+    break_even: Figure | None
+
+    def _view(self) -> Iterator[Block]:
+        yield f"{self.hand} on the board {' '.join(self.board)} has {self.made}. {self._meaning()}"
+        if self.groups:
+            rows = [(g.makes, str(len(g.cards)), " ".join(g.cards)) for g in self.groups]
+            yield Table(("Makes", "Outs", "Cards"), rows, "lrl")
+        dead = f"with {' '.join(self.dead)} out of play" if self.dead else ""
+        yield facts(
+            ("Outs", f"{self.count} of {counted(self.unseen, 'unseen card')}", dead),
+            share_fact("Chance of an out next", self.next_card),
+            share_fact("Chance of an out by the river", self.by_river if self.rule_of_4 else None),
+            _rule_fact("Rule of 2 (next card)", self.rule_of_2),
+            _rule_fact("Rule of 4 (by the river)", self.rule_of_4),
+            share_fact("Equity", self.equity),
+            share_fact("A call breaks even at", self.break_even),
+        )
+        if self.equity and self.rule_of_4:
+            yield (
+                "Equity is the mean share of the pot at the showdown. It also counts split "
+                "pots, two cards that help only together, and rivers that undo an out."
+            )
+        if self.break_even and self.pot and self.call:
+            yield (
+                f"Calling {plain(self.call)} to win a pot of {plain(self.pot)}, the last bet "
+                f"included, needs an equity of {percent(self.break_even, 2)}. "
+                + self._verdict(self.break_even)
+            )
+
+    def _meaning(self) -> str:
+        if not self.against:
+            return "An out makes a better kind of hand, which the board alone does not make."
+        effect = "keeps" if self.standing == "ahead" else "puts"
+        return (
+            f"{self.against} has {self.against_made}, so {self.hand} is {self.standing}. "
+            f"An out is a card that {effect} it ahead."
+        )
+
+    def _verdict(self, needed: Figure) -> str:
+        if not self.equity:
+            return "An out need not win: name the other hand with --against for the equity."
+        gap = self.equity.number - needed.number
+        effect = "gains on average" if gap > 0 else "loses on average" if gap else "breaks even"
+        return f"With no more betting, this call {effect}."
+
+    def _rows(self) -> Rows:
+        return [("card", "makes"), *((card, g.makes) for g in self.groups for card in g.cards)]
+
+
+def _rule_fact(label: str, rule: Estimate | None) -> tuple[str, str, str] | None:
+    if rule is None:
+        return None
+    error = rule.error.value
+    remark = f"{plain(abs(error) * 100, 2)} points too {'high' if error > 0 else 'low'}"
+    return label, percent(rule.estimate), remark if error else "right"
+
+
+def outs(
+    hand: str,
+    /,
+    *,
+    board: Cards = None,
+    against: str | None = None,
+    dead: Cards = None,
+    pot: Number | None = None,
+    call: Number | None = None,
+) -> Outs:
+    """The cards that help a hold'em hand on the flop or the turn.
+
+    An out puts the hand strictly ahead of `against`. With no opponent, it raises the hand's
+    category, and above the board's own. `pot` includes the bet that `call` would match.
+
+    >>> outs("AhKh", board="7h2h9c", against="QsQd").by_river.exact
+    Fraction(37, 66)
+    """
+    spot = _read_draw([hand] if against is None else [hand, against], board, dead)
+    if (pot is None) != (call is None):
+        raise InputError("--pot and --call go together. Give both, or neither.")
+    pot = None if pot is None else read_amount(pot, "the pot")
+    call = None if call is None else read_amount(call, "the call")
+
+    mine, theirs = strengths(spot)
+    unseen = spot.unseen()
+    helping = {card: made for card in unseen if (made := _made_by_out(spot, card)) is not None}
+    next_card = Fraction(len(helping), len(unseen))
+    by_river = 1 - Fraction(math.comb(len(unseen) - len(helping), spot.to_come), spot.boards)
+    return Outs(
+        hand=spot.ranges[0].text,
+        board=names(spot.board),
+        dead=names(spot.dead),
+        made=describe(mine),
+        against=spot.ranges[1].text if theirs else None,
+        against_made=describe(theirs) if theirs else None,
+        standing=_standing(mine, theirs) if theirs else None,
+        outs=names(helping),
+        count=len(helping),
+        groups=tuple(
+            Group(CATEGORIES[made], names(c for c in reversed(helping) if helping[c] == made))
+            for made in sorted(set(helping.values()), reverse=True)
+        ),
+        unseen=len(unseen),
+        next_card=Figure.of(next_card),
+        by_river=Figure.of(by_river),
+        rule_of_2=_estimate(2 * len(helping), next_card),
+        rule_of_4=_estimate(4 * len(helping), by_river) if spot.to_come == 2 else None,
+        equity=(
+            equity(hand, against, board=names(spot.board), dead=names(spot.dead)).players[0].equity
+            if against
+            else None
+        ),
+        pot=pot,
+        call=call,
+        break_even=Figure.of(call / (pot + call)) if pot and call else None,
+    )
+
+
+def _read_draw(hands: list[str], board: Cards, dead: Cards) -> Spot:
+    spot = read_spot(hands, board, dead)
+    for held in spot.ranges:
+        if not held.cards:
+            raise InputError(
+                f"{quoted(held.text)} is a range, but outs depend on the suits. "
+                "Name two cards, like AhKh, or use equity for a range."
+            )
+    if spot.to_come not in (1, 2):
+        cause = "The board is complete" if spot.board else "There is no board"
+        raise InputError(
+            f"{cause}, so there are no outs to count. Give --board 3 or 4 cards, or use equity."
+        )
+    return spot
+
+
+def strengths(spot: Spot, *more: int) -> tuple[int, int | None]:
+    """The hand's strength with more cards on the board, and the opponent's if there is one."""
+    mine, *others = (strength(mask_of(held.cards + spot.board + more)) for held in spot.ranges)
+    return mine, others[0] if others else None
+
+
+def _made_by_out(spot: Spot, card: int) -> int | None:
+    """The category that a card makes, if it is an out."""
+    mine, theirs = strengths(spot, card)
+    if theirs:
+        return category(mine) if mine > theirs else None
+    to_pass = max(strengths(spot)[0], strength(mask_of((*spot.board, card))))
+    return category(mine) if category(mine) > category(to_pass) else None
+
+
+def _standing(mine: int, theirs: int) -> str:
+    return "ahead" if mine > theirs else "behind" if mine < theirs else "level"
+
+
+def _estimate(percentage: int, truth: Fraction) -> Estimate:
+    guess = Fraction(percentage, 100)
+    return Estimate(Figure.of(guess), Figure.of(guess - truth))

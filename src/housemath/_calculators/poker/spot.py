@@ -1,0 +1,105 @@
+"""A spot: what each player may hold, the board so far and the cards known to be out of play."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from housemath._calculators.poker.evaluator import mask_of
+from housemath._calculators.poker.ranges import Range, read_range
+from housemath._core.cards import card_name, read_cards
+from housemath._core.errors import InputError, quoted
+from housemath._core.formatting import counted
+from housemath._core.limits import Limit
+
+Cards: TypeAlias = str | Iterable[str] | None
+
+PLAYERS = Limit("hands or ranges in a pot", 9)
+
+
+@dataclass(frozen=True)
+class Spot:
+    ranges: tuple[Range, ...]
+    board: tuple[int, ...]
+    dead: tuple[int, ...]
+
+    @property
+    def to_come(self) -> int:
+        return 5 - len(self.board)
+
+    @property
+    def left(self) -> int:
+        """How many cards the rest of the board is drawn from, once all hands are dealt."""
+        return 52 - len(self.board) - len(self.dead) - 2 * len(self.ranges)
+
+    @property
+    def boards(self) -> int:
+        """The ways to finish the board for any one deal of the hands."""
+        return math.comb(self.left, self.to_come)
+
+    @property
+    def gone(self) -> int:
+        """The mask of the board and the dead cards."""
+        return mask_of(self.board + self.dead)
+
+    def unseen(self) -> list[int]:
+        """The cards that are neither on the board, nor dead, nor in a named hand."""
+        seen = {*self.board, *self.dead, *(card for held in self.ranges for card in held.cards)}
+        return [card for card in range(52) if card not in seen]
+
+
+def read_spot(hands: Sequence[str], board: Cards, dead: Cards) -> Spot:
+    PLAYERS.check(len(hands))
+    ranges = [read_range(hand) for hand in hands]
+    shown, out = _read(board, "the board"), _read(dead, "the dead cards")
+    if len(shown) not in (0, 3, 4, 5):
+        raise InputError(
+            f"The board {quoted(''.join(names(shown)))} has {counted(len(shown), 'card')}. "
+            "Give 3 for the flop, 4 for the turn or 5 for the river."
+        )
+    places = {f"in hand {n} ({held.text})": held.cards for n, held in enumerate(ranges, 1)}
+    seen = _each_once(places | {"on the board": shown, "among the dead cards": out})
+    spot = Spot(tuple(held if held.cards else held.without(seen) for held in ranges), shown, out)
+    for held in spot.ranges:
+        if not held.weights:
+            raise InputError(
+                f"The range {quoted(held.text)} has no hand left: each needs a card that is on "
+                "the board, dead or in another hand. Widen the range."
+            )
+    if spot.left < spot.to_come:
+        raise InputError(
+            f"With {counted(len(out), 'dead card')}, too few are left to deal the hands and the "
+            f"board. Give at most {len(out) + spot.left - spot.to_come}."
+        )
+    return spot
+
+
+def never_together(spot: Spot, how_often: str = "never") -> InputError:
+    ranges = ", ".join(quoted(held.text) for held in spot.ranges if not held.cards)
+    return InputError(
+        f"The ranges {ranges} can {how_often} be dealt together, because they need the same "
+        "cards. Widen a range or drop a player."
+    )
+
+
+def names(cards: Iterable[int]) -> tuple[str, ...]:
+    return tuple(map(card_name, cards))
+
+
+def _read(cards: Cards, name: str) -> tuple[int, ...]:
+    if cards is not None and not isinstance(cards, Iterable):
+        raise InputError(f"Cannot read {quoted(cards)} as {name}. Write cards like 'Kh7d2c'.")
+    return tuple(read_cards(cards if isinstance(cards, str) else " ".join(map(str, cards or ()))))
+
+
+def _each_once(places: dict[str, tuple[int, ...]]) -> set[int]:
+    seen: dict[int, str] = {}
+    for place, cards in places.items():
+        for card in cards:
+            if card in seen:
+                where = " and ".join(dict.fromkeys([seen[card], place]))
+                raise InputError(
+                    f"{card_name(card)} is used twice, {where}. A deck has one of each card."
+                )
+            seen[card] = place
+    return set(seen)

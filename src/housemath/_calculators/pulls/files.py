@@ -1,0 +1,79 @@
+"""Banner files, the user's own and the built-in ones. Their keys are promised for good."""
+
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from housemath._calculators.pulls.options import READERS, SOURCES
+from housemath._core.errors import InputError, one_of, quoted
+from housemath._core.limits import Limit
+from housemath._io.toml import read_toml
+
+BANNER_FILE = Limit("bytes in a banner file", 100_000, "Is it the right file?")
+
+_FOLDER = Path(__file__).with_name("banners")
+_QUESTIONS = ("event", "cost", "solve", "want", "observed", "simulate", "seed", "sweep")
+_NOTES = ("name", "source", "date", "estimates", "note")
+_KEYS = (*READERS, *_QUESTIONS, *_NOTES)
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a banner file says of itself. `estimates` names the figures that players worked out."""
+
+    name: str
+    source: str | None = None
+    date: str | None = None
+    estimates: str | None = None
+    note: str | None = None
+
+
+def built_in() -> list[str]:
+    return sorted(path.stem for path in _FOLDER.glob("*.toml"))
+
+
+def load(banner: str | Path, given: dict[str, Any]) -> tuple[Origin, dict[str, Any]]:
+    """A banner's notes and options, with the `given` options in the place of its own."""
+    if not isinstance(banner, Path):
+        banner = _FOLDER / f"{one_of(banner, 'banner', built_in())}.toml"
+    table = read_toml(banner, BANNER_FILE)
+    try:
+        options = _keyed(table)
+        notes = {key: _note(key, options.pop(key)) for key in _NOTES if key in options}
+        for key in options.keys() & READERS.keys():
+            READERS[key](options[key], f"the value of {key}")
+    except InputError as error:
+        raise InputError(f"{banner}: {error}") from error
+    for key in _displaced(given):
+        options.pop(key, None)
+    return Origin(notes.pop("name", "") or banner.stem, **notes), options | given
+
+
+def _keyed(table: dict[str, Any]) -> dict[str, Any]:
+    options = {}
+    for written, value in table.items():
+        key = one_of(written.replace("-", "_"), "key", _KEYS)
+        if key in options:
+            raise InputError(f"The key {key} is there twice. Keep one.")
+        options[key] = value
+    tiers = options.get("tiers")
+    for tier in tiers if isinstance(tiers, dict) else ():
+        if tier.replace("-", "_").lower() in _KEYS:
+            raise InputError(f"{tier} comes after [tiers], which makes it a tier. Move it above.")
+    return options
+
+
+def _note(key: str, value: object) -> str:
+    if not isinstance(value, str | date):
+        raise InputError(f"The {key}, {quoted(value)}, must be text. Put it in quotes.")
+    return str(value)
+
+
+def _displaced(given: dict[str, Any]) -> list[str]:
+    """The keys of a file that the given options make void."""
+    solving = str(given.get("solve")).strip().lower()
+    keys = [solving] if solving in ("rate", "pulls") else []
+    if not given.keys().isdisjoint(SOURCES):
+        keys += SOURCES if "box" in given else [*SOURCES, "targets"]
+    return keys

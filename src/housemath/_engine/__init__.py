@@ -1,0 +1,1 @@
+"""What every game is made of: rules, bets, laws and draws, and the ways to run and count them."""

@@ -1,0 +1,142 @@
+"""Playing a game's own rule, compiled, over a range of nonces."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from housemath._engine.compiled.draws import (
+    DEEPEST,
+    DEPTH,
+    FILL,
+    MISSED,
+    PER_BLOCK,
+    PLANE,
+    SHOE,
+    SOURCE,
+    SPACE,
+    SPACE_SIZE,
+    BatchDraws,
+    begin_round,
+    end_round,
+)
+from housemath._engine.compiled.jit import compiled, snapshot
+from housemath._engine.compiled.pointers import call_at, registers
+from housemath._engine.compiled.settings import compilable
+from housemath._engine.compiled.sources import BATCH, open_source
+from housemath._engine.game import Game, Rule
+from housemath._engine.players import Charted
+from housemath._engine.scheme import Scheme
+
+Results: TypeAlias = NDArray[np.int64]
+
+CHUNK = 160 * BATCH  # Rounds played in one call: their results stay in the processor's cache.
+_UNPLAYED = -(2**63)
+
+
+class Stopped(Exception):
+    """A checked rule raised an error in one round."""
+
+    def __init__(self, cause: str, dealer: "Dealer", nonce: int) -> None:
+        super().__init__(cause, dealer, nonce)
+        self.cause, self.dealer, self.nonce = cause, dealer, nonce
+
+
+@dataclass(frozen=True)
+class Dealer:
+    """All that a round depends on but its nonce. It can be pickled, and used by many threads."""
+
+    rule: Rule
+    settings: Any
+    chart: NDArray[np.int32]
+    scheme: Scheme
+    checked: bool
+    server: str
+    client: str
+    rng: str
+
+    @classmethod
+    def of(
+        cls, game: Game, chart: Sequence[int], *, server: str, client: str, rng: str = "hmac"
+    ) -> "Dealer":
+        settings, ranked = compilable(game.settings), np.array(chart, np.int32)
+        rule = snapshot(game.rule) if game.own else game.rule
+        return cls(rule, settings, ranked, game.scheme, game.own, server, client, rng)
+
+    def warm(self) -> str:
+        """Compile what is needed, and return the kernel's name."""
+        self.results(0, 1)
+        return open_source(self.scheme, self.server, self.client, self.rng).kernel
+
+    def results(self, first: int, count: int) -> Results:
+        """The rule's result for each of `count` nonces."""
+        return np.concatenate([chunk.copy() for chunk in self.chunks(first, count)])
+
+    def chunks(self, first: int, count: int) -> Iterator[Results]:
+        """The same, a part at a time. Each part is written over the one before."""
+        source = open_source(self.scheme, self.server, self.client, self.rng)
+        space = np.zeros(SPACE_SIZE, np.uint8)
+        space[SHOE:] = np.arange(SPACE_SIZE - SHOE) % 52
+        play, results = _player(self.rule, self.checked), np.empty(min(count, CHUNK), np.int64)
+        fixed = (source.fill, source.memory, self.scheme.words, space, self.settings, self.chart)
+        for done in range(0, count, CHUNK):
+            part = results[: count - done]
+            if self.checked:
+                part.fill(_UNPLAYED)
+            try:
+                play(*fixed, first + done, part)
+            except Exception as error:
+                if not (self.checked and play.signatures):  # type: ignore[attr-defined]
+                    raise
+                nonce = first + done + int(np.argmax(part == _UNPLAYED))
+                raise Stopped(f"{type(error).__name__}: {error}", self, nonce) from error
+            yield part
+
+
+@cache
+def _player(rule: Any, checked: bool) -> Callable[..., None]:
+    def play(
+        fill: int,
+        source: Any,
+        per_block: int,
+        space: Any,
+        settings: Any,
+        chart: Any,
+        first: int,
+        results: Results,
+    ) -> None:
+        state = registers()
+        state[FILL], state[SOURCE], state[SPACE] = fill, source.ctypes.data, space.ctypes.data
+        state[PER_BLOCK], state[DEPTH] = per_block, 1
+        draws, player, done = BatchDraws(state), Charted(chart), 0
+        while done < len(results):
+            nonce = first + done
+            count = min(BATCH - nonce % BATCH, len(results) - done)
+            for block in range(state[DEPTH]):
+                call_at(fill, state[SOURCE], nonce, count, block, state[SPACE] + 4 * PLANE * block)
+            state[MISSED] = 0
+            for row in range(count):
+                begin_round(state, row, nonce + row)
+                results[done + row] = rule(draws, settings, player)
+                end_round(state)
+            # A block hashed alone costs about three in a batch.
+            state[DEPTH] += 3 * state[MISSED] > BATCH and state[DEPTH] < DEEPEST
+            done += count
+
+    return compiled(play, allocates=checked, checked=checked)
+
+
+def count_results(results: Results) -> Counter[int]:
+    """How often each result came."""
+    low = int(results.min())
+    if int(results.max()) - low < CHUNK:
+        tally = np.bincount(results - low if low else results)
+        values = np.flatnonzero(tally)
+        values, counts = values + low, tally[values]
+    else:
+        values, counts = np.unique(results, return_counts=True)
+    return Counter(dict(zip(values.tolist(), counts.tolist(), strict=True)))

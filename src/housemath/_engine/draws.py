@@ -1,0 +1,119 @@
+"""What a rule may ask of chance.
+
+Numba compiles `unit`, `below`, `weighted` and `card` from this very source. Stored rounds replay
+through them, so they never change.
+"""
+
+import struct
+from collections.abc import Callable, MutableSequence, Sequence
+from typing import Any, TypeAlias
+
+from housemath._core.errors import InputError
+from housemath._core.limits import Limit
+from housemath._engine.scheme import Scheme
+
+Shown: TypeAlias = list[tuple[str, Any]]
+
+BLOCKS = Limit("HMAC blocks in one round", 200_000, "Make sure that the rule ends.")
+DECKS = Limit("decks in a shoe", 100)
+SCRATCH = Limit("integers of scratch space in one round", 4096)
+MOST_DECKS = DECKS.most
+BAD_TOTALS = "weighted(totals) needs running totals, like (1, 4, 10) for the weights 1, 3 and 6"
+
+
+class Draws:
+    """The random draws of one round. A subclass supplies the words."""
+
+    def __init__(self) -> None:
+        self.shown: Shown = []
+        self._moved: dict[int, int] = {}
+        self._dealt = 0
+        self._lent = 0
+
+    def word(self) -> int:
+        """The next 32 random bits."""
+        raise NotImplementedError
+
+    def unit(self) -> float:
+        """A number from 0 to 1, from two words. In doubles it can round to 1.0."""
+        first = self.word()
+        return first / 4294967296.0 + self.word() / 18446744073709551616.0
+
+    def below(self, n: int) -> int:
+        """Each of 0 to n - 1 with the same chance."""
+        if not 1 <= n | 0 <= 4294967296:  # A float has no |, so it is refused too.
+            raise ValueError("below(n) needs n from 1 to 2**32")
+        while True:
+            word = self.word()
+            # Keeping the leftover words would favour low results. The first test is a shortcut.
+            if word < 4294967296 - n or word < 4294967296 - 4294967296 % n:
+                return word % n
+
+    def weighted(self, totals: Sequence[int]) -> int:
+        """An index, chosen by the running totals of the weights."""
+        drawn = self.below(totals[len(totals) - 1])
+        index = last = 0
+        falls = False
+        for total in totals:
+            index += total <= drawn
+            falls, last = falls | (total < last), total
+        if falls:
+            raise ValueError(BAD_TOTALS)
+        return index
+
+    def card(self, decks: int) -> int:
+        """The next card of a fresh shoe, 0 to 51. With 0 decks, the shoe is infinite."""
+        if decks == 0:
+            return self.below(52)
+        if decks > MOST_DECKS or self.dealt() >= 52 * decks:
+            raise ValueError("card(decks) needs 0 to 100 decks, and a card left in the shoe")
+        return self.take(self.below(52 * decks - self.dealt()))
+
+    def dealt(self) -> int:
+        return self._dealt
+
+    def take(self, ahead: int) -> int:
+        """One step of Fisher-Yates: swap the top card with one `ahead` of it, and deal it."""
+        top, picked = self._dealt, self._dealt + ahead
+        card = self._moved.get(picked, picked % 52)
+        self._moved[picked] = self._moved.get(top, top % 52)
+        self._dealt += 1
+        return card
+
+    def show(self, tag: str, value: float) -> None:
+        """Record a card or a symbol for the outcome. Compiled, it does nothing."""
+        self.shown.append((tag, value))
+
+    def scratch(self, size: int) -> MutableSequence[int]:
+        """Zeroed working space for this round, so that compiled code allocates nothing."""
+        self._lent += size
+        SCRATCH.check(self._lent)
+        return [0] * size
+
+
+def unit52(draws: Draws) -> float:
+    """The first 13 hex digits of a block, over 2**52."""
+    first = draws.word()
+    return (first << 20 | draws.word() >> 12) / 4503599627370496.0
+
+
+class Stream(Draws):
+    """The draws that a scheme makes of one round's seeds. `sign` is the scheme's signer."""
+
+    def __init__(
+        self, scheme: Scheme, sign: Callable[[str], bytes], client: str, nonce: int, block: int = 0
+    ) -> None:
+        super().__init__()
+        self._scheme, self._sign, self._client, self._nonce = scheme, sign, client, nonce
+        self._first = self._block = block
+        self._words: list[int] = []
+
+    def word(self) -> int:
+        if not self._words:
+            if self._block and not self._scheme.numbered:
+                raise InputError(f"A round of {self._scheme.name} has one block, now used up.")
+            BLOCKS.check(self._block - self._first + 1)
+            digest = self._sign(self._scheme.message(self._client, self._nonce, self._block))
+            self._words = list(struct.unpack(">8I", digest)[self._scheme.words - 1 :: -1])
+            self._block += 1
+        return self._words.pop()

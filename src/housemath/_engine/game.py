@@ -1,0 +1,261 @@
+"""A game, and the contract of its rule."""
+
+import traceback
+from collections import namedtuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+from keyword import iskeyword
+from numbers import Integral
+from pathlib import Path
+from types import FunctionType
+from typing import Any, NamedTuple, TypeAlias
+
+from housemath._core.errors import InputError, one_of, quoted
+from housemath._core.numbers import Number, read_number
+from housemath._engine.bets import Bet, Bets
+from housemath._engine.draws import Draws, Shown, Stream
+from housemath._engine.laws import Law
+from housemath._engine.options import Option, setting_text, whole
+from housemath._engine.outcomes import Numeric, Outcome
+from housemath._engine.players import Charted, Player, Recorded, Undecided
+from housemath._engine.scheme import HOUSE, Scheme, Seeds
+
+Rule: TypeAlias = Callable[[Draws, Any, Player], int]
+Pays: TypeAlias = Mapping[int, Number] | Callable[[int], Number]
+_UNPRICED = "What it pays is not established, but its rounds can be checked."
+_BAD_BETS = 'bets must map each name to its pays, like {"six": {6: 5}}.'
+
+
+class Round(NamedTuple):
+    """A played round. An open one has no `result` yet, and lists the actions `allowed`."""
+
+    result: int | None
+    shown: Shown
+    actions: tuple[str, ...] = ()
+    allowed: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Game:
+    """A rule, with its bets and settings.
+
+    `rule(draws, settings, player)` returns a whole number, the round's result. It is plain Python
+    that Numba can also compile. `bets` gives each bet's payout per unit staked, stake included: a
+    mapping from results, or a function of the result. `options` gives each setting's default.
+
+    >>> coin = Game(name="coin", rule=lambda draws, *_: draws.below(2), bets={"heads": {1: 1.98}})
+    >>> coin.bet("heads").pays(1)
+    Fraction(99, 50)
+
+    Those four fields and `about` are for your own games. The others serve the built-in ones.
+    """
+
+    name: str
+    rule: Rule = field(repr=False)
+    bets: Mapping[str, Pays] | Callable[[Any], Bets] | None = field(default=None, repr=False)
+    options: Mapping[str, Option | int] = field(default_factory=dict, repr=False)
+    about: str = field(default="", repr=False)
+
+    changed: Mapping[str, Any] = field(default_factory=dict)  # The settings not at their default.
+    scheme: Scheme = field(default=HOUSE, repr=False)
+    evidence: str = field(default="Your own rule, on the house's scheme.", repr=False)
+    formula: str = field(default="", repr=False)  # From the draws to the result, for --explain.
+    unpriced: str = field(default=_UNPRICED, repr=False)  # Why there are no bets.
+    version: int = field(default=1, repr=False)  # Raised when a rule or a pay changes.
+    outcome: Outcome = field(default=Numeric(), repr=False)
+    # The rule's settings, from the options: a named tuple of numbers and flat arrays.
+    prepare: Callable[..., Any] | None = field(default=None, repr=False)
+    # Without a law, pricing looks for an analyser of this `kind`, or walks every branch.
+    law: Callable[[Any], Law] | None = field(default=None, repr=False)
+    kind: str = field(default="", repr=False)
+    actions: tuple[str, ...] = field(default=(), repr=False)
+    chart: Callable[["Game"], Sequence[int]] | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.rule, FunctionType):
+            raise InputError("A game's rule must be a function, rule(draws, settings, player).")
+        if not (callable(self.bets) or _maps_text(self.bets or {})):
+            raise InputError(_BAD_BETS)
+        if not _maps_text(self.options) or not all(
+            key.isidentifier()
+            and key[0] != "_"
+            and not iskeyword(key)
+            and isinstance(item, Option | int)
+            for key, item in self.options.items()
+        ):
+            raise InputError('options must map plain names to whole numbers, like {"dice": 3}.')
+
+    @property
+    def own(self) -> bool:
+        """Whether a user wrote the rule, so that its faults are bad input and it is not trusted."""
+        return not str(self.rule.__module__).startswith("housemath.")
+
+    @property
+    def title(self) -> str:
+        """The name, with any settings that were changed."""
+        changes = ", ".join(f"{key}={setting_text(value)}" for key, value in self.changed.items())
+        return f"{self.name} ({changes})" if changes else self.name
+
+    @cached_property
+    def offered(self) -> dict[str, Option]:
+        return {
+            key: item if isinstance(item, Option) else whole(item, -(10**9), 10**9, "")
+            for key, item in self.options.items()
+        }
+
+    @cached_property
+    def chosen(self) -> dict[str, Any]:
+        """Every setting's value."""
+        return {key: self.changed.get(key, item.default) for key, item in self.offered.items()}
+
+    @cached_property
+    def settings(self) -> Any:
+        """What the rule is given."""
+        if self.prepare:
+            return self.prepare(**self.chosen)
+        return namedtuple("Settings", self.chosen)(**self.chosen)
+
+    @cached_property
+    def book(self) -> Bets:
+        """The bets on offer."""
+        if not self.bets:
+            raise InputError(f"{self.name} has no bets to price or simulate. {self.unpriced}")
+        if not callable(self.bets):
+            return Bets(Bet(text=text, pays=self._payer(pays)) for text, pays in self.bets.items())
+        with suppress(Exception) if self.own else nullcontext():  # A user means it as the pays.
+            if isinstance(book := self.bets(self.settings), Bets):
+                return book
+        raise InputError(_BAD_BETS)
+
+    def set(self, settings: Mapping[str, Any] | None) -> "Game":
+        """This game with some settings changed."""
+        if not isinstance(settings, Mapping | None):
+            raise InputError(
+                f'The settings {quoted(settings)} must be a dict, like {{"decks": 6}}.'
+            )
+        changed = dict(self.changed)
+        for typed, value in (settings or {}).items():
+            key = one_of(str(typed).replace("-", "_"), f"setting of {self.name}", self.offered)
+            changed[key] = self.offered[key].read(value, key)
+        return replace(self, changed=changed) if settings else self
+
+    def bet(self, text: object = None) -> Bet:
+        """The bet that `text` names. A game with one bet needs no text."""
+        if text is not None:
+            return self.book.read(text)
+        if only := self.book.only():
+            return only
+        raise InputError(f"Name a bet for {self.name}: {self.book.about}.")
+
+    def stream(self, seeds: Seeds) -> Stream:
+        return Stream(self.scheme, self.scheme.signer(seeds.server), seeds.client, seeds.nonce)
+
+    def play(
+        self, draws: Draws, actions: Sequence[str] | None = None, *, live: bool = False
+    ) -> Round:
+        """Play a round by the recorded actions, or without any by the game's chart.
+
+        A `live` round stops, open, where the actions run out.
+        """
+        if actions is None:
+            return self._played(draws, self._charted)
+        player = Recorded(actions, self.actions, live=live)
+        played = self._played(draws, player)
+        if played.allowed and not live:
+            raise InputError(
+                f"Too few actions: after {len(actions)}, the hand is still open. "
+                f"Add one of: {', '.join(played.allowed)}."
+            )
+        if player.left:
+            raise InputError(
+                f"Too many actions: the hand ends after {len(actions) - len(player.left)}. "
+                f"Leave out the rest: {', '.join(player.left)}."
+            )
+        return played
+
+    def outcome_of(self, played: Round) -> Any:
+        """The outcome of a round that has ended."""
+        assert played.result is not None
+        return self.outcome.of(played.result, played.shown, self.settings)
+
+    @cached_property
+    def _charted(self) -> Charted:
+        return Charted(self.chart(self) if self.chart else ())
+
+    def _played(self, draws: Draws, player: Player) -> Round:
+        witness = _Witness(player, self.actions)
+        try:
+            result = self.rule(draws, self.settings, witness)
+        except Undecided as stop:
+            return Round(None, draws.shown, tuple(witness.taken), stop.allowed)
+        except (Exception, SystemExit) as error:
+            if not self.own or isinstance(error, InputError):
+                raise
+            raise own_fault(error, self.rule.__code__.co_filename) from error
+        if not isinstance(result, Integral) or not -(2**63) <= int(result) < 2**63:
+            where = f"{self.rule.__code__.co_filename}, line {self.rule.__code__.co_firstlineno}"
+            raise InputError(f"{where}: the rule returned {quoted(result)}, not a 64-bit integer.")
+        return Round(int(result), draws.shown, tuple(witness.taken))
+
+    def _payer(self, pays: Pays) -> Callable[[int], Fraction]:
+        if not (
+            callable(pays)
+            or (isinstance(pays, Mapping) and all(isinstance(r, Integral) for r in pays))
+        ):
+            raise InputError(
+                f"{self.name} has the pays {quoted(pays)}. Give a function of the result, or map "
+                "whole results to payouts, like {6: 5}."
+            )
+
+        def payout(result: int) -> Fraction:
+            with own_code(self.rule.__code__.co_filename):
+                value = pays(result) if callable(pays) else pays.get(result, 0)
+            amount = read_number(value, f"the payout of {self.name} on {result}")
+            if not 0 <= amount <= 10**18:
+                raise InputError(
+                    f"{self.name} pays {quoted(value)} on {result}. A payout includes the stake, "
+                    "so it runs from 0, for a loss, to 1e18."
+                )
+            return amount
+
+        return payout
+
+
+def _maps_text(mapping: object) -> bool:
+    return isinstance(mapping, Mapping) and all(isinstance(key, str) for key in mapping)
+
+
+class _Witness:
+    """Notes the actions that a player takes."""
+
+    def __init__(self, player: Player, names: Sequence[str]) -> None:
+        self._player, self._names = player, names
+        self.taken: list[str] = []
+
+    def choose(self, situation: int, allowed: int) -> int:
+        action = self._player.choose(situation, allowed)
+        self.taken.append(self._names[action])
+        return action
+
+
+def own_fault(error: BaseException, filename: str) -> InputError:
+    """An error in a user's game, with the last line of theirs that ran."""
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [frame.lineno for frame in frames if frame.filename == filename]
+    line, cause = lines[-1] if lines else None, str(error)
+    if isinstance(error, SyntaxError):
+        line, cause = error.lineno, error.msg
+    where = f"{Path(filename).name}, line {line}" if line else Path(filename).name
+    kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+    return InputError(f"{where}: {kind}{cause.removesuffix('.')}. Mend the game and run it again.")
+
+
+@contextmanager
+def own_code(filename: str) -> Iterator[None]:
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        raise own_fault(error, filename) from error

@@ -1,0 +1,200 @@
+"""How a rule's result, and what it showed, become the outcome that people see."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from fractions import Fraction
+from itertools import repeat
+from typing import Any
+
+from housemath._core.cards import card_name, plain_cards
+from housemath._core.errors import InputError, quoted
+from housemath._core.formatting import decimal_text
+from housemath._core.limits import Limit
+from housemath._core.numbers import Number, read_number
+from housemath._engine.draws import Shown
+
+CLAIM_LENGTH = Limit("characters in a claimed outcome", 100_000)
+
+
+class Outcome:
+    """An outcome is made of JSON's types. A subclass says how, in `of`."""
+
+    def of(self, result: int, shown: Shown, settings: Any) -> Any:
+        raise NotImplementedError
+
+    def group(self, result: int) -> str | None:
+        """What a result is called in a table of chances, if it is no number on a scale."""
+        return None
+
+    def text(self, outcome: Any) -> str:
+        """One line, which `matches` reads back."""
+        return outcome_text(outcome)
+
+    def matches(self, claimed: Any, outcome: Any) -> bool:
+        """Whether a claim is this outcome. One that cannot be read is bad input."""
+        said, true = _parts(claimed, outcome), _parts(outcome, outcome)
+        kinds = {_kind(word) for words in true.values() for word in words}
+        if said.keys() != true.keys() or any(
+            _kind(w) not in kinds for p in said.values() for w in p
+        ):
+            raise self.unreadable(claimed, outcome)
+        return said == true
+
+    def unreadable(self, claimed: Any, outcome: Any) -> InputError:
+        """A claim in another form is no evidence of cheating."""
+        return InputError(
+            f"The claimed outcome {quoted(claimed)} cannot be read. "
+            f"Write it like this: {self.text(outcome)}"
+        )
+
+    def label(self, tag: str, value: Any, settings: Any) -> str:
+        """A shown value, for `--explain`."""
+        return str(value)
+
+    def picture(self, outcome: Any) -> str | None:
+        """A fixed-width drawing, for outcomes that are easier seen than read."""
+        return None
+
+
+class Numeric(Outcome):
+    """The result, on a scale with some decimal `places`."""
+
+    def __init__(self, places: int = 0) -> None:
+        self.places = places
+
+    def of(self, result: int, shown: Shown, settings: Any) -> Any:
+        return self.value(result)
+
+    def value(self, result: int) -> int | str:
+        scaled = Fraction(result, 10**self.places)
+        return decimal_text(scaled, self.places) if self.places else result
+
+    def result(self, value: Number, name: str = "the outcome") -> Fraction:
+        """Where a typed value such as `1.86x` lies among the results."""
+        bare = value.strip().strip("xX×") if isinstance(value, str) else value
+        return read_number(bare, name) * Fraction(10) ** self.places
+
+    def matches(self, claimed: Any, outcome: Any) -> bool:
+        if isinstance(claimed, str):
+            CLAIM_LENGTH.check(len(claimed))
+        return self.result(claimed, "the claimed outcome") == self.result(outcome)
+
+
+class Listed(Outcome):
+    """Everything that the rule showed, in order, each item through `name`.
+
+    `ways(settings)` counts the lists, if all are equally likely. `counting` names the result.
+    """
+
+    def __init__(
+        self,
+        name: Callable[[Any], Any] = int,
+        *,
+        ways: Callable[[Any], int] | None = None,
+        counting: str = "",
+    ) -> None:
+        self._name, self.ways, self.counting = name, ways, counting
+
+    def of(self, result: int, shown: Shown, settings: Any) -> Any:
+        return [self._name(value) for _, value in shown]
+
+    def matches(self, claimed: Any, outcome: Any) -> bool:
+        words = claim_words(claimed)
+        if len(words) == 1 and len(words[0]) == len(outcome):  # Digits that run together.
+            words = list(words[0])
+        if len(words) != len(outcome):
+            raise self.unreadable(claimed, outcome)
+        return super().matches(words, outcome)
+
+    def label(self, tag: str, value: Any, settings: Any) -> str:
+        return str(self._name(value))
+
+
+class Board(Listed):
+    """Squares of a grid. A claim may list them in any order, which changes no bet.
+
+    The rule's result has a bit for each square, so that many rounds can be compared compiled.
+    """
+
+    def __init__(self, squares: range, width: int, ways: Callable[[Any], int]) -> None:
+        super().__init__(ways=ways)
+        self._squares, self._width = squares, width
+        self._bits = {str(square): 1 << square for square in squares}
+
+    def result(self, claimed: str) -> int | None:
+        """The result that a plain list of different squares stands for."""
+        words = claimed.strip("[]").replace(",", " ").split()
+        board = sum(map(self._bits.get, words, repeat(0)))
+        return board if board.bit_count() == len(words) else None
+
+    def matches(self, claimed: Any, outcome: Any) -> bool:
+        words = claim_words(claimed)
+        squares = all(word.isascii() and word.isdigit() and len(word) < 5 for word in words)
+        if not squares or len(words) != len(outcome):
+            raise self.unreadable(claimed, outcome)
+        return sorted(map(int, words)) == sorted(outcome)
+
+    def picture(self, outcome: Any) -> str:
+        cells = [f"[{square:>2}]" if square in outcome else "  . " for square in self._squares]
+        starts = range(0, len(cells), self._width)
+        return "\n".join(" ".join(cells[at : at + self._width]).rstrip() for at in starts)
+
+
+class Dealt(Outcome):
+    """The base of card games, whose outcome is a record of hands."""
+
+    def label(self, tag: str, value: Any, settings: Any) -> str:
+        return card_name(value)
+
+
+def outcome_text(outcome: Any) -> str:
+    """
+    >>> outcome_text({"hands": [["8s", "6s"], ["8h", "7s"]], "dealer": ["5c"]})
+    'hands 8s 6s | 8h 7s; dealer 5c'
+    """
+    if isinstance(outcome, Mapping):
+        return "; ".join(f"{key} {outcome_text(item)}" for key, item in outcome.items())
+    if isinstance(outcome, list | tuple):
+        nested = any(isinstance(item, list | tuple | Mapping) for item in outcome)
+        return (" | " if nested else " ").join(map(outcome_text, outcome))
+    return str(outcome)
+
+
+def claim_words(claimed: Any) -> list[str]:
+    """The words of a claim, whatever stands between them: text, JSON or Python values."""
+    if isinstance(claimed, str):
+        CLAIM_LENGTH.check(len(claimed))
+        if claimed.lstrip().startswith(("{", "[")):
+            with suppress(ValueError, RecursionError):
+                claimed = outcome_text(json.loads(claimed))
+    text = claimed if isinstance(claimed, str) else outcome_text(claimed)
+    text = re.sub(
+        r"\b(10|\w)([cdhs]\b|[♠-♧]\ufe0f?)", lambda card: plain_cards(card[0]), text.lower()
+    )
+    if not (words := re.findall(r"[^\s,;|:=\[\]()'\"/-]+", text)):
+        raise InputError(f"The claimed outcome {quoted(claimed)} is empty. Give the outcome.")
+    return words
+
+
+def _parts(claimed: Any, outcome: Any) -> dict[str, list[str]]:
+    """A claim's words under each of the outcome's keys, which may come in any order.
+
+    >>> _parts("winner banker; banker 9D; player 10♥", {"player": 0, "banker": 0, "winner": 0})
+    {'winner': ['banker'], 'banker': ['9d'], 'player': ['th']}
+    """
+    keys = outcome if isinstance(outcome, Mapping) else ()
+    parts: dict[str, list[str]] = {}
+    key = ""
+    for word in claim_words(claimed):
+        # A key's first word is its value, even if it is also a key.
+        if word in keys and (not key or parts[key]):
+            parts[key := word] = []
+        else:
+            parts.setdefault(key, []).append(word)
+    return parts
+
+
+def _kind(word: str) -> str:
+    return "number" if word.isdigit() else "card" if re.fullmatch(r"[2-9tjqka][cdhs]", word) else ""

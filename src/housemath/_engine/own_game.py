@@ -1,0 +1,29 @@
+"""A user's own game, from a Python file."""
+
+import sys
+from pathlib import Path
+from types import ModuleType
+
+from housemath._core.errors import InputError
+from housemath._core.files import decode, read_bytes
+from housemath._core.limits import Limit
+from housemath._engine.game import Game, own_code
+
+GAME_FILE = Limit("bytes in a game's Python file", 1_000_000)
+
+
+def load_own_game(path: Path) -> Game:
+    """Run the file, and return the one `Game` that it makes."""
+    source = decode(read_bytes(path, GAME_FILE), str(path))
+    # Listed as a module, because dataclasses look theirs up.
+    module = sys.modules["own_game"] = ModuleType("own_game")
+    module.__file__, names = str(path), vars(module)
+    with own_code(str(path)):
+        exec(compile(source, str(path), "exec"), names)
+    games = {value for value in names.values() if isinstance(value, Game)}
+    if len(games) != 1:
+        raise InputError(
+            f"{path} makes {len(games)} games, and needs exactly one: "
+            'GAME = Game(name="...", rule=rule, bets={...}).'
+        )
+    return games.pop()

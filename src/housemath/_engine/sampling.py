@@ -1,0 +1,38 @@
+"""A game's own rounds, where its results are too many to count."""
+
+import time
+from collections import Counter
+from typing import NamedTuple
+
+from housemath._core.progress import progress
+from housemath._engine.chances import analyser, chart_of
+from housemath._engine.game import Game
+
+ROUNDS = 2_000_000
+
+
+class Sampled(NamedTuple):
+    results: Counter[int]
+    compiling: float  # The seconds that went before the first round.
+
+
+def affordable(game: Game, most: int) -> int:
+    """So many rounds, or fewer where those would take more than a few seconds."""
+    expert = analyser(game)
+    return min(most, expert.sample_size(game)) if hasattr(expert, "sample_size") else most
+
+
+def sampled(game: Game, most: int = ROUNDS) -> Sampled:
+    """The same rounds every time, so that a question always gets the same answer."""
+    start = time.perf_counter()
+    from housemath._engine.compiled.game import Dealer, count_results
+
+    dealer = Dealer.of(game, chart_of(game), server="housemath", client="price", rng="xoshiro")
+    dealer.warm()
+    compiling, seen, rounds = time.perf_counter() - start, Counter[int](), affordable(game, most)
+    with progress("Measuring what is too large to count", rounds) as advance:
+        for first in range(0, rounds, part := max(rounds // 200, 10)):
+            results = dealer.results(first, min(part, rounds - first))
+            seen.update(count_results(results))
+            advance(len(results))
+    return Sampled(seen, compiling)

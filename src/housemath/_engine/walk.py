@@ -1,0 +1,131 @@
+"""The law of any small rule, found by playing it down every branch."""
+
+import itertools
+import math
+import operator
+import random
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+
+from housemath._core.errors import InputError
+from housemath._core.limits import Limit
+from housemath._core.progress import progress
+from housemath._engine.draws import BAD_TOTALS, MOST_DECKS, Draws
+from housemath._engine.laws import Counted, Law
+
+_REMEDY = "Measure the game with simulate instead."
+BRANCHES = Limit("branches to walk in a game", 2_000_000, _REMEDY)
+DEPTH = Limit("draws in a round that is walked", 100, _REMEDY)
+_PROBES = 200
+
+
+class Uncountable(InputError):
+    """There is no exact answer at a bearable cost. A simulation still works."""
+
+
+class Branch(Draws):
+    """Draws that follow a path. At a fork beyond its end, `pick` chooses among so many ways."""
+
+    def __init__(
+        self, path: list[int], pick: Callable[[int], int], shoe: Mapping[int, int] | None
+    ) -> None:
+        super().__init__()
+        self.path, self._pick = path, pick
+        self.forks: list[int] = []
+        self.ways = self.out_of = 1
+        self._shoe, self._given = dict(shoe or {}), bool(shoe)
+        self._decks: int | None = None
+
+    def word(self) -> int:
+        raise Uncountable(f"This rule draws with unit(), which has 2^64 branches. {_REMEDY}")
+
+    def below(self, n: int) -> int:
+        if not 1 <= operator.index(n) <= 2**32:
+            return super().below(n)
+        _within(BRANCHES, n)
+        self.out_of *= n
+        return self._fork(n)
+
+    def weighted(self, totals: Sequence[int]) -> int:
+        weights = {i: high - low for i, (low, high) in enumerate(itertools.pairwise((0, *totals)))}
+        if min(map(operator.index, weights.values())) < 0 or not 1 <= totals[-1] <= 2**32:
+            raise ValueError(BAD_TOTALS)
+        return self._among(weights)
+
+    def card(self, decks: int) -> int:
+        if not self._given:
+            if not 0 < decks <= MOST_DECKS:
+                return super().card(decks)  # An infinite shoe, or the refusal that play gives.
+            if self._decks not in (None, decks):
+                raise ValueError("card(decks) deals from one shoe, so keep decks the same")
+            self._decks, self._shoe = decks, self._shoe or dict.fromkeys(range(52), decks)
+        if not any(self._shoe.values()):
+            raise ValueError("the shoe is empty")
+        card = self._among(self._shoe)
+        self._shoe[card] -= decks > 0
+        return card
+
+    def _among(self, weights: Mapping[int, int]) -> int:
+        possible = [key for key, weight in weights.items() if weight]
+        chosen = possible[self._fork(len(possible))]
+        self.ways *= weights[chosen]
+        self.out_of *= sum(weights.values())
+        return chosen
+
+    def _fork(self, count: int) -> int:
+        if len(self.forks) == len(self.path):
+            _within(DEPTH, len(self.path) + 1)
+            self.path.append(self._pick(count))
+        self.forks.append(count)
+        return self.path[len(self.forks) - 1]
+
+
+def walk(
+    play: Callable[[Draws], int | None],
+    *,
+    most: Limit = BRANCHES,
+    shoe: Mapping[int, int] | None = None,
+) -> Law:
+    """The exact chance of each result of `play`. A `shoe` gives the count of each card."""
+    _within(most, estimate := _estimate(play, shoe))
+    ways: Counter[tuple[int, int]] = Counter()
+    path: list[int] = []
+    with progress("Walking every branch", estimate) as advance:
+        for walked in itertools.count(1):
+            branch = Branch(path, lambda _: 0, shoe)
+            ways[play(branch) or 0, branch.out_of] += branch.ways
+            while path and path[-1] + 1 == branch.forks[len(path) - 1]:
+                path.pop()
+            if not path:
+                break
+            path[-1] += 1
+            _within(most, walked + 1)
+            if walked % 1000 == 0:
+                advance(1000)
+    chances: dict[int, Fraction] = defaultdict(Fraction)
+    for (result, out_of), count in ways.items():
+        chances[result] += Fraction(count, out_of)
+    return Counted(chances)
+
+
+def _estimate(play: Callable[[Draws], int | None], shoe: Mapping[int, int] | None) -> int:
+    """Knuth's estimate of a tree's leaves: the product of the forks along random paths."""
+    pick, leaves = random.Random(0).randrange, 0
+    for _ in range(_PROBES):
+        branch = Branch([], pick, shoe)
+        if play(branch) != play(Branch(branch.path, pick, shoe)):
+            raise InputError(
+                "The rule gives two results for the same draws. "
+                "Take all its chance from draws, and keep nothing from one round to the next."
+            )
+        leaves += math.prod(branch.forks)
+    return leaves // _PROBES
+
+
+def _within(limit: Limit, amount: int) -> None:
+    if amount > limit.most:
+        try:
+            limit.check(amount)
+        except InputError as error:
+            raise Uncountable(str(error)) from None

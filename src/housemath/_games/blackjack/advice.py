@@ -1,0 +1,263 @@
+"""`strategy`: the chart for some rules, the cost of mistakes, and the price of each action."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, overload
+
+from housemath._core import chart as vega
+from housemath._core.cards import RANKS, card_name, plain_cards, read_cards
+from housemath._core.chart import share_bars
+from housemath._core.errors import InputError, quoted
+from housemath._core.figure import Figure
+from housemath._core.formatting import counted, percent
+from housemath._core.result import Result
+from housemath._core.spreadsheet import Rows
+from housemath._core.view import Block, Cell, Heading, Table, Tinted, facts, share_fact
+from housemath._engine.game import Game
+from housemath._engine.options import settings_of
+from housemath._games.blackjack import BLACKJACK
+from housemath._games.blackjack.chart_file import chart_rows
+from housemath._games.blackjack.charts import (
+    ROWS,
+    UP_CARDS,
+    Chart,
+    row_name,
+    total_row,
+    value_name,
+)
+from housemath._games.blackjack.hands import ACE, EMPTY, situation, value
+from housemath._games.blackjack.rule import ACTIONS, STAND
+from housemath._games.blackjack.strategies import MISTAKES, SIMPLE
+
+# By a code's first letter.
+MEANINGS = {"H": "Hit", "S": "Stand", "D": "Double", "P": "Split", "R": "Surrender"}
+COLOURS = {"H": "#f4f4f0", "S": "#f6d98a", "D": "#9fd3f0", "P": "#9fdcc0", "R": "#e8b7d3"}
+_KEY = (
+    "H hit, S stand, D double, P split, R surrender. A second letter is what to do where the first "
+    "is not allowed. A pair that cannot be split plays the row of its total."
+)
+
+
+@dataclass(frozen=True)
+class MistakeCost:
+    """`cost` is what the mistake adds to the edge of basic strategy."""
+
+    name: str
+    about: str
+    cost: Figure
+    edge: Figure
+
+
+@dataclass(frozen=True)
+class Strategy(Result):
+    """`rows` maps each hand, such as "hard 16", and each up card to a code."""
+
+    settings: dict[str, Any]
+    strategy: str
+    edge: Figure
+    rows: dict[str, dict[str, str]]
+    insure: bool
+    mistakes: tuple[MistakeCost, ...]
+    _title: str
+    _plays: Chart
+
+    def _view(self) -> Iterator[Block]:
+        yield Heading(f"{self._title}: your hand against the dealer's card")
+        rows: list[list[Cell]] = [
+            [hand, *(Tinted(f"{code:<2}", COLOURS[code[0]]) for code in codes.values())]
+            for hand, codes in self.rows.items()
+        ]
+        yield Table(["Hand", *map(value_name, UP_CARDS)], rows, "l" * 11)
+        yield f"{_KEY} Insurance: {'always' if self.insure else 'never'}."
+        if self.strategy == "simple":
+            yield " ".join(SIMPLE)
+        yield facts(share_fact("House edge with this chart", self.edge))
+        yield Heading("What each mistake adds to the edge of basic strategy")
+        costs = [(m.about, m.name, percent(m.cost, 3), percent(m.edge, 3)) for m in self.mistakes]
+        yield Table(("Mistake", "strategy=", "Cost", "House edge"), costs, "ll")
+
+    def _rows(self) -> Rows:
+        return chart_rows(self._plays)
+
+    def _chart(self) -> vega.Chart:
+        cells = [
+            {"hand": hand, "up": up, "code": code, "action": MEANINGS[code[0]]}
+            for hand, codes in self.rows.items()
+            for up, code in codes.items()
+        ]
+        scale = {"domain": list(MEANINGS.values()), "range": list(COLOURS.values())}
+        tiles = {"color": vega.category("action", scale=scale)}
+        return vega.chart(
+            self._title,
+            cells,
+            f"House edge {percent(self.edge, 3)}",
+            width={"step": 36},
+            height={"step": 17},
+            encoding={
+                "x": vega.category("up", "Dealer's card", axis={"orient": "top", "labelAngle": 0}),
+                "y": vega.category("hand"),
+            },
+            layer=[
+                {"mark": {"type": "rect", "stroke": "white"}, "encoding": tiles},
+                {
+                    "mark": {"type": "text", "color": "black"},
+                    "encoding": {"text": {"field": "code"}},
+                },
+            ],
+        )
+
+
+@dataclass(frozen=True)
+class HandPrices(Result):
+    """Each action's mean profit per unit of the first stake, with the best play after it."""
+
+    settings: dict[str, Any]
+    hand: tuple[str, ...]
+    up: str
+    total: str
+    best: str
+    actions: dict[str, Figure]
+    insurance: Figure | None
+
+    def _heading(self) -> str:
+        return f"{' '.join(self.hand)} ({self.total}) against {self.up}"
+
+    def _view(self) -> Iterator[Block]:
+        yield Heading(self._heading())
+        best = self.actions[self.best].value
+        rows = [
+            (
+                name,
+                f"{worth.value:+.2%}",
+                "best" if name == self.best else f"{best - worth.value:.2%}",
+            )
+            for name, worth in self.actions.items()
+        ]
+        yield Table(("Action", "Mean profit", "Costs"), rows)
+        peeked = ", once the dealer is known to have no blackjack" * self.settings["peek"]
+        yield f"Shares of the first stake, computed with the best play afterwards{peeked}."
+        if self.insurance:
+            yield f"Insurance, for half a stake, has a mean profit of {self.insurance.value:+.2%}."
+
+    def _rows(self) -> Rows:
+        return [("action", "profit"), *self.actions.items()]
+
+    def _chart(self) -> vega.Chart:
+        worths = {name: worth.value for name, worth in self.actions.items()}
+        return share_bars(self._heading(), "Mean profit, as a share of the first stake", worths)
+
+
+@overload
+def strategy(*, settings: Mapping[str, Any] | None = None) -> Strategy: ...
+
+
+@overload
+def strategy(*, hand: str, up: str, settings: Mapping[str, Any] | None = None) -> HandPrices: ...
+
+
+@overload
+def strategy(
+    *, hand: str | None, up: str | None, settings: Mapping[str, Any] | None = None
+) -> Strategy | HandPrices: ...
+
+
+def strategy(
+    *, hand: str | None = None, up: str | None = None, settings: Mapping[str, Any] | None = None
+) -> Strategy | HandPrices:
+    """Blackjack's chart for some rules; or, given a `hand` and the `up` card, each action's price.
+
+    >>> strategy(hand="Th,6s", up="9d").best
+    'hit'
+    """
+    game = BLACKJACK.set(settings)
+    if hand is None and up is None:
+        return _whole_chart(game)
+    if hand is None or up is None:
+        raise InputError("Give both --hand and --up, like --hand Th,6s --up 9d.")
+    return _one_hand(game, _read(hand), _read(up))
+
+
+def _whole_chart(game: Game) -> Strategy:
+    from housemath._games.blackjack.analysis.analyser import Strategies
+
+    if (name := game.chosen["strategy"]) == "composition":
+        raise InputError(
+            "The composition strategy looks at the cards, so no chart by totals holds it. "
+            "Ask about one hand with --hand and --up, or see its edge with price."
+        )
+    strategies = Strategies(game.settings)
+    chart = strategies.chart(name)
+    edges = {key: -strategies.play(key).profit() for key in (name, "basic", *MISTAKES)}
+    mistakes = [
+        MistakeCost(key, it.about, Figure.of(edges[key] - edges["basic"]), Figure.of(edges[key]))
+        for key, it in MISTAKES.items()
+    ]
+    return Strategy(
+        settings=settings_of(game.chosen),
+        strategy=str(name),
+        edge=Figure.of(edges[name]),
+        rows={row_name(r): {value_name(up): chart.cells[r, up] for up in UP_CARDS} for r in ROWS},
+        insure=chart.insure,
+        mistakes=tuple(sorted(mistakes, key=lambda mistake: -mistake.cost.value)),
+        _title=game.title,
+        _plays=chart,
+    )
+
+
+def _read(text: object) -> list[tuple[str, int]]:
+    """Each card's name and value. A suit may be left out, as it does not matter."""
+    cards = []
+    for token in plain_cards(str(text)).replace(",", " ").split():
+        if set(token.upper()) <= set(RANKS):
+            cards += [(rank, value(4 * RANKS.index(rank))) for rank in token.upper()]
+        else:
+            cards += [(card_name(card), value(card)) for card in read_cards(token)]
+    return cards
+
+
+def _check_cards(game: Game, hand: list[tuple[str, int]], up: list[tuple[str, int]]) -> None:
+    names = [name for name, _ in hand]
+    if len(up) != 1 or len(hand) < 2:
+        raise InputError("Give two or more cards for --hand, and one for --up, like 9d.")
+    if (total := sum(points for _, points in hand)) > 21:
+        raise InputError(f"The hand {quoted(' '.join(names))} is bust at {total}. Give 21 or less.")
+    decks, seen = game.settings.decks, [*names, up[0][0]]
+    for name, count in (Counter(n for n in seen if n[1:]) + Counter(n[0] for n in seen)).items():
+        if decks and count > (held := decks * (1 if name[1:] else 4)):
+            raise InputError(
+                f"{name} appears {count} times, but a shoe of {counted(decks, 'deck')} holds "
+                f"{held}. Change a card, or --set decks."
+            )
+
+
+def _one_hand(game: Game, hand: list[tuple[str, int]], up: list[tuple[str, int]]) -> HandPrices:
+    _check_cards(game, hand, up)
+
+    from housemath._games.blackjack.analysis.best_play import composition
+    from housemath._games.blackjack.analysis.counting import Shoe, insurance
+
+    rules, values, column = game.settings, tuple(points for _, points in hand), up[0][1] - 1
+    number = EMPTY
+    for points in values:
+        number = rules.after[situation(number, points)]
+    shoe = Shoe(rules)
+    table, profits = shoe.table, composition(shoe)[1][:, number, column]
+    if sorted(values) == [ACE, 10]:
+        profits[STAND] = rules.pays_top / rules.pays_bottom * table.played[number, column]
+    worth = {
+        name: Figure.of(float(profit / table.at_risk[number, column]))
+        for name, profit in zip(ACTIONS, profits, strict=False)
+        if profit > -math.inf
+    }
+    offered = len(hand) == 2 and up[0][1] == ACE
+    return HandPrices(
+        settings=settings_of(game.chosen),
+        hand=tuple(name for name, _ in hand),
+        up=up[0][0],
+        total=row_name(total_row(values)),
+        best=max(worth, key=lambda name: worth[name].value),
+        actions=worth,
+        insurance=Figure.of(insurance(table, number) / table.draw[number, 0]) if offered else None,
+    )

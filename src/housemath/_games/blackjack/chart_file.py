@@ -1,0 +1,75 @@
+"""A strategy chart as a table that a spreadsheet can edit."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from housemath._core.errors import InputError, quoted
+from housemath._core.limits import Limit
+from housemath._games.blackjack.charts import (
+    CODES,
+    ROWS,
+    UP_CARDS,
+    Chart,
+    Row,
+    row_name,
+    value_name,
+)
+from housemath._games.blackjack.hands import ACE, TEN
+
+CHART_FILE = Limit("bytes in a strategy chart", 1_000_000)
+_COLUMNS = {"hand": ["hand", "mano"], **{value_name(up): [value_name(up)] for up in UP_CARDS}}
+_COLUMNS["T"].append("10")
+_ROWS = {row_name(row).lower().replace(" ", ""): row for row in ROWS} | {"pair10": ("pair", TEN)}
+_CODES = {code.lower(): code for code in CODES} | {"d": "Dh", "r": "Rh"}
+
+
+def chart_rows(chart: Chart) -> Iterator[Sequence[str]]:
+    yield list(_COLUMNS)
+    for row in ROWS:
+        yield [row_name(row), *(chart.cells[row, up] for up in UP_CARDS)]
+    yield ["insurance", *[""] * 9, "yes" if chart.insure else "no"]
+
+
+def read_chart(path: Path) -> Chart:
+    from housemath._io.tables import read_table
+
+    remedy = "Start from: housemath strategy --csv"
+    table = read_table(path, _COLUMNS, required=_COLUMNS, most=CHART_FILE, remedy=remedy)
+    cells: dict[tuple[Row, int], str] = {}
+    insure = False
+    for line in table:
+        where = f"{path}, line {line.line}"
+        if line.problem:
+            raise InputError(f"{where}: {line.problem}")
+        hand, *codes = (line.cells[table.columns[key]].strip() for key in _COLUMNS)
+        name = re.sub(r"\s", "", hand).lower()
+        if name.startswith("insur"):
+            answers = {code.lower() for code in codes} - {""}
+            if answers not in ({"yes"}, {"no"}):
+                raise InputError(f"{where}: insurance needs one answer, yes or no, under the ace.")
+            insure = "yes" in answers
+        elif name in _ROWS:
+            if (_ROWS[name], ACE) in cells:
+                raise InputError(f"{where}: {hand} has a row already. Keep one of them.")
+            for up, code in zip(UP_CARDS, codes, strict=True):
+                cells[_ROWS[name], up] = _read_code(code, _ROWS[name], up, where)
+        elif any(code.lower() in _CODES for code in codes):  # Any other line is a note.
+            raise InputError(
+                f"{where}: {quoted(hand)} is no hand. Rows are hard 4 to hard 20, "
+                "soft 12 to soft 20, and pair 2 to pair A."
+            )
+    if missing := [row_name(row) for row in ROWS if (row, ACE) not in cells]:
+        raise InputError(f"{path} has a hole: no row for {', '.join(missing)}. {remedy}")
+    return Chart(cells, insure)
+
+
+def _read_code(text: str, row: Row, up: int, where: str) -> str:
+    allowed = [code for code in CODES if row[0] == "pair" or "p" not in code.lower()]
+    if (code := _CODES.get(text.lower(), "")) not in allowed:
+        fault = f"is {quoted(text)}" if text else "is a hole in the chart"
+        raise InputError(
+            f"{where}: {row_name(row)} against {value_name(up)} {fault}. "
+            f"Write one of {', '.join(allowed)}."
+        )
+    return code

@@ -1,0 +1,127 @@
+"""One round of blackjack, under any settings."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from housemath._engine.bets import Bet
+from housemath._engine.draws import Draws
+from housemath._engine.players import DECLINE as DECLINED
+from housemath._engine.players import Player
+from housemath._games.blackjack.hands import ACE, EMPTY, best_total, situation, value
+
+ACTIONS = ("hit", "stand", "double", "split", "surrender", "insure", DECLINED)
+HIT, STAND, DOUBLE, SPLIT, SURRENDER, INSURE, DECLINE = range(7)
+MOST_HANDS = 8
+# A result holds what came back and what was staked, in half stakes, and a winning blackjack.
+NATURAL, BACK, STAKED = 1, 2, 256
+
+
+class Rules(NamedTuple):
+    decks: int  # 0 is an infinite shoe.
+    h17: bool
+    das: bool
+    max_hands: int
+    resplit_aces: bool
+    surrender: bool
+    double_from: int  # 9 or 10 allows only hard totals from there to 11, and 0 any two cards.
+    peek: bool
+    pays_top: int  # A blackjack pays top to bottom.
+    pays_bottom: int
+    after: Sequence[int]  # See `Hands`.
+
+
+def deal(draws: Draws, rules: Rules, tag: str) -> int:
+    card = draws.card(rules.decks)
+    draws.show(tag, card)
+    return value(card)
+
+
+def may_double(hard: int, has_ace: bool, rules: Rules) -> bool:
+    return rules.double_from == 0 or (not has_ace and rules.double_from <= hard <= 11)
+
+
+def dealer_hits(hard: int, has_ace: bool, h17: bool) -> bool:
+    return best_total(hard, has_ace) < 17 or (h17 and has_ace and hard == 7)
+
+
+def opening_actions(first: int, second: int, hands: int, rules: Rules) -> int:
+    """What a hand of two cards may do, when the player has that many hands."""
+    split_ace = hands > 1 and first == ACE
+    allowed = 1 << STAND
+    if first == second and hands < rules.max_hands and (rules.resplit_aces or not split_ace):
+        allowed |= 1 << SPLIT
+    if split_ace:
+        return allowed
+    if may_double(first + second, min(first, second) == ACE, rules) and (hands == 1 or rules.das):
+        allowed |= 1 << DOUBLE
+    return allowed | 1 << HIT | (rules.surrender and hands == 1) << SURRENDER
+
+
+def rule(draws: Draws, rules: Rules, player: Player) -> int:
+    first = deal(draws, rules, "player")
+    up = deal(draws, rules, "dealer")
+    second = deal(draws, rules, "player")
+    hole = deal(draws, rules, "dealer")
+    dealer_natural = min(up, hole) == ACE and up + hole == 11
+    result = 0
+    if up == ACE and player.choose(situation(EMPTY, up), 1 << INSURE | 1 << DECLINE) == INSURE:
+        result = STAKED + 3 * BACK * dealer_natural
+    if min(first, second) == ACE and first + second == 11:
+        return result + 2 * STAKED + 2 * BACK + NATURAL * (not dealer_natural)
+    if dealer_natural and rules.peek:
+        return result + 2 * STAKED
+
+    # Split hands all start from the same value, so a count stands for those still waiting.
+    standing = draws.scratch(MOST_HANDS)  # Each is four times its total, plus its stake.
+    hands, played, live = 1, 0, 0
+    while played < hands:
+        hard, has_ace, stake = first + second, min(first, second) == ACE, 1
+        hand = rules.after[situation(rules.after[situation(EMPTY, first)], second)]
+        allowed = opening_actions(first, second, hands, rules)
+        action = STAND
+        while allowed != 1 << STAND and best_total(hard, has_ace) < 21:
+            action = player.choose(situation(hand, up), allowed)
+            if action != HIT and action != DOUBLE:
+                break
+            drawn = deal(draws, rules, "player")
+            hard, has_ace = hard + drawn, has_ace or drawn == ACE
+            hand = rules.after[situation(hand, drawn)]
+            allowed = 1 << STAND | (action == HIT) << HIT
+            stake += action == DOUBLE
+        if action == SURRENDER:  # Late: it does not save half from a blackjack.
+            return result + 2 * STAKED + BACK * (not dealer_natural)
+        if action == SPLIT:
+            hands += 1
+            draws.show("split", played + 1)
+        else:
+            played += 1
+            result += 2 * stake * STAKED
+            if hard <= 21:
+                standing[live] = 4 * best_total(hard, has_ace) + stake
+                live += 1
+            if played == hands:
+                break
+            draws.show("hand", played + 1)
+        second = deal(draws, rules, "player")
+    if live == 0 or dealer_natural:
+        return result
+
+    hard, has_ace = up + hole, min(up, hole) == ACE
+    while dealer_hits(hard, has_ace, rules.h17):
+        drawn = deal(draws, rules, "dealer")
+        hard, has_ace = hard + drawn, has_ace or drawn == ACE
+    to_beat = best_total(hard, has_ace) * (hard <= 21)
+    for index in range(live):
+        total, stake = standing[index] >> 2, standing[index] & 3
+        result += 2 * stake * BACK * (2 * (total > to_beat) + (total == to_beat))
+    return result
+
+
+def main_bet(rules: Rules) -> Bet:
+    bonus = Fraction(rules.pays_top, rules.pays_bottom)
+    return Bet(
+        text="hand",
+        pays=lambda result: Fraction(result % STAKED // BACK, 2) + bonus * (result & NATURAL),
+        staked=lambda result: Fraction(result // STAKED, 2),
+    )

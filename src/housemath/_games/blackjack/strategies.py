@@ -1,0 +1,104 @@
+"""The strategies that have a name: a simple one, and the mistakes, each a change to basic."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from housemath._core.errors import InputError
+from housemath._games.blackjack.basic import stored_basic
+from housemath._games.blackjack.chart_file import read_chart
+from housemath._games.blackjack.charts import Chart, Row, drawn, total_row
+from housemath._games.blackjack.hands import ACE, TEN
+from housemath._games.blackjack.rule import Rules, dealer_hits
+
+SIMPLE = (
+    "Split aces and eights.",
+    "Double 10 or 11 against 2 to 9.",
+    "Hit a soft hand up to 17.",
+    "Stand on hard 12 to 16 against 2 to 6, and otherwise hit up to 16.",
+)
+
+
+def _by_total(row: Row) -> Row:
+    return total_row((row[1], row[1])) if row[0] == "pair" else row
+
+
+def _simple(row: Row, up: int) -> str:
+    kind, total = _by_total(row)
+    if row in (("pair", ACE), ("pair", 8)):
+        return "P"
+    if total in (10, 11) and 2 <= up <= 9:
+        return "Dh"
+    stand_from = 18 if kind == "soft" else 12 if 2 <= up <= 6 else 17
+    return "S" if total >= stand_from else "H"
+
+
+class Mistake(NamedTuple):
+    about: str
+    # The code to play, from basic strategy, the rules, the row and the dealer's card.
+    code: Callable[[Chart, Rules, Row, int], str]
+    insure: bool = False
+
+
+def _copy_dealer(basic: Chart, rules: Rules, row: Row, up: int) -> str:
+    kind, total = _by_total(row)
+    return "H" if dealer_hits(total - 10 * (kind == "soft"), kind == "soft", rules.h17) else "S"
+
+
+def _never_bust(basic: Chart, rules: Rules, row: Row, up: int) -> str:
+    (kind, total), code = _by_total(row), basic.cells[row, up]
+    if kind == "soft" or total < 12:
+        return code
+    return {"H": "S", "Dh": "S", "Ds": "S", "Rh": "Rs"}.get(code, code)
+
+
+def _never_double(basic: Chart, rules: Rules, row: Row, up: int) -> str:
+    return basic.cells[row, up].removeprefix("D").capitalize()
+
+
+def _never_split(basic: Chart, rules: Rules, row: Row, up: int) -> str:
+    code = basic.cells[row, up]
+    return basic.cells[_by_total(row), up] if code == "P" else code.replace("Rp", "Rh")
+
+
+def _instead(code: str, wrong_row: Row, against: int | None = None) -> Callable[..., str]:
+    def play(basic: Chart, rules: Rules, row: Row, up: int) -> str:
+        return code if row == wrong_row and against in (None, up) else basic.cells[row, up]
+
+    return play
+
+
+MISTAKES = {
+    "copy-dealer": Mistake("Copy the dealer", _copy_dealer),
+    "never-bust": Mistake("Never risk a bust", _never_bust),
+    "always-insure": Mistake("Always insure", lambda b, _, row, up: b.cells[row, up], insure=True),
+    "never-double": Mistake("Never double", _never_double),
+    "never-split": Mistake("Never split", _never_split),
+    "stand-16-vs-10": Mistake("Stand on 16 against a ten", _instead("S", ("hard", 16), TEN)),
+    "split-tens": Mistake("Split tens", _instead("P", ("pair", TEN))),
+    "stand-soft-17": Mistake("Stand on soft 17", _instead("S", ("soft", 17))),
+}
+NAMES = ("basic", "composition", "simple", *MISTAKES)
+
+
+def named_chart(name: str | Path, rules: Rules, basic: Callable[[], Chart]) -> Chart:
+    """The chart of any strategy that goes by totals."""
+    if isinstance(name, Path):
+        return read_chart(name)
+    if name == "simple":
+        return drawn(_simple)
+    best = basic()
+    if name == "basic":
+        return best
+    mistake = MISTAKES[name]
+    return Chart(drawn(lambda row, up: mistake.code(best, rules, row, up)).cells, mistake.insure)
+
+
+def stored_chart(name: str | Path, rules: Rules) -> Chart:
+    """A strategy's chart without the analyser, for checking rounds."""
+    if name == "composition":
+        raise InputError(
+            "Checking a round does not run the analyser, which the composition strategy needs. "
+            "Give the hand's --actions, or another strategy."
+        )
+    return named_chart(name, rules, lambda: stored_basic(rules))

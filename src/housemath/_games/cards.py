@@ -1,0 +1,29 @@
+"""A run of cards from an endless shoe, for card games whose own rules are not played here."""
+
+from typing import Any
+
+from housemath._core.cards import card_name
+from housemath._engine.draws import Draws
+from housemath._engine.options import whole
+from housemath._engine.outcomes import Listed
+from housemath._engine.players import Player
+from housemath._games.sites import stake
+from housemath._games.sites.stake import stake_card
+
+
+def stake_rule(draws: Draws, settings: Any, player: Player) -> int:
+    for _ in range(settings.count):
+        stake_card(draws, "card")
+    return 0
+
+
+GAMES = (
+    stake.game(
+        "cards",
+        stake.CARD_FORMULA,
+        about="The cards of blackjack and hilo, from an endless shoe.",
+        rule=stake_rule,
+        options={"count": whole(10, 1, 1000, "How many cards.")},
+        outcome=Listed(card_name, ways=lambda settings: 52**settings.count),
+    ),
+)

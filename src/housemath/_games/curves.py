@@ -1,0 +1,49 @@
+"""Multipliers that rise with one uniform draw, as in Limbo and crash, and their exact chances."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+from housemath._engine.draws import Draws, unit52
+from housemath._engine.laws import Law
+from housemath._engine.players import Player
+
+LOWEST = 100  # The multiplier 1.00, in hundredths.
+BUSTABIT_FORMULA = (
+    "floor(99 / (1 - u)) hundredths, at least 1.00, where u is the first 13 hex digits over 2^52"
+)
+
+
+class Rising(Law):
+    """The results of `curve`, which never falls, on each of 0 to 2**bits - 1."""
+
+    def __init__(self, curve: Callable[[int], int], bits: int) -> None:
+        self._curve, self._bits, self._size = curve, bits, 2**bits
+        super().__init__(curve(0), curve(self._size - 1))
+
+    def below(self, result: int) -> Fraction:
+        # Bit by bit, because `bisect` cannot index this far in a 32-bit browser.
+        count = 0
+        for bit in range(self._bits, -1, -1):
+            if (more := count + (1 << bit)) <= self._size and self._curve(more - 1) < result:
+                count = more
+        return Fraction(count, self._size)
+
+    def quantile(self, share: Fraction) -> int:
+        return self._curve(min(math.floor(share * self._size), self._size - 1))
+
+
+def bustabit_multiplier(u: float) -> int:
+    """The curve of bustabit and BC.Game, in hundredths."""
+    return max(LOWEST, math.floor(99 / (1 - u)))
+
+
+def law_of_52_bits(curve: Callable[[float], int]) -> Law:
+    return Rising(lambda bits: curve(bits / 2**52), 52)
+
+
+def bustabit_rule(draws: Draws, settings: Any, player: Player) -> int:
+    u = unit52(draws)
+    draws.show("u", u)
+    return bustabit_multiplier(u)

@@ -1,0 +1,87 @@
+"""The bets of a dice slider: a roll strictly under, or strictly over, a target."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from housemath._core.errors import InputError, one_of, quoted
+from housemath._core.formatting import decimal_text
+from housemath._core.numbers import read_number
+from housemath._engine.bets import NOTHING, Bet, Bets, hundredths, read_hundredths
+
+ADVERTISED = Fraction(99, 100)
+SIDES = ("under", "over")
+_LEAST, _MOST = 200, 9800  # The chance that a bet is paid for, in ten-thousandths.
+
+
+@dataclass
+class Slider(Bets):
+    """The multiplier is 0.99 over the chance that the screen shows, floored to some `places`."""
+
+    places: int
+    top: int  # Over a target T, the screen shows a chance of (top - T) / 10,000.
+    honest: bool  # The shown chance is the true one.
+
+    def __post_init__(self) -> None:
+        super().__init__(about="under:50, over:50, or by multiplier: under:x2", usual="under:50.00")
+
+    def families(self) -> list[str]:
+        return [*SIDES, *(f"{side}:x" for side in SIDES)]
+
+    def every(self, family: str = "") -> Iterable[Bet]:
+        """`under:x` stands for every multiplier that can be typed with two decimals."""
+        if family.endswith(":x"):
+            typed = range(101, int(100 * self._multiplier(_LEAST)) + 1)
+            yield from (self._read(family + hundredths(multiplier)) for multiplier in typed)
+            return
+        for side in [family] if family else SIDES:
+            low, high = self._ends(side)
+            yield from (self._bet(side, target) for target in range(low, high + 1))
+
+    def _read(self, text: str) -> Bet:
+        side, colon, value = text.partition(":")
+        if not colon:
+            raise InputError(f"The bet {quoted(text)} needs a side and a target: {self.about}.")
+        side = one_of(side, "side", SIDES)
+        if value.strip("x×") == value:
+            return self._bet(side, read_hundredths(value, "the target", *self._ends(side)))
+        return self._bet(side, self._mirror(side, self._paying(value.strip("x×"))))
+
+    def _mirror(self, side: str, number: int) -> int:
+        """A target's shown chance, and equally a shown chance's target."""
+        return number if side == "under" else self.top - number
+
+    def _ends(self, side: str) -> tuple[int, int]:
+        low, high = sorted(self._mirror(side, chance) for chance in (_LEAST, _MOST))
+        return low, high
+
+    def _multiplier(self, chance: int) -> Fraction:
+        # In exact arithmetic: doubles would underpay some settings.
+        scale = 10**self.places
+        return Fraction(math.floor(ADVERTISED * 10_000 * scale) // chance, scale)
+
+    def _paying(self, text: str) -> int:
+        """The largest shown chance that pays at least a typed multiplier."""
+        wanted = read_number(text, "the multiplier")
+        low, high = self._multiplier(_MOST), self._multiplier(_LEAST)
+        if not 1 < wanted <= high:
+            span = f"x{decimal_text(low, self.places)} to x{decimal_text(high, self.places)}"
+            raise InputError(f"The multiplier {quoted(text)} is out of range: {span}.")
+        least_paid = Fraction(math.ceil(wanted * 10**self.places), 10**self.places)
+        return min(_MOST, math.floor(ADVERTISED * 10_000 / least_paid))
+
+    def _bet(self, side: str, target: int) -> Bet:
+        chance, under = self._mirror(side, target), side == "under"
+        multiplier, step = self._multiplier(chance), target + (not under)
+        bet = Bet(
+            text=f"{side}:{hundredths(target)}",
+            pays=lambda roll: multiplier if (roll < step) == under else NOTHING,
+            steps=(step,),
+            places=self.places,
+            position=Fraction(target, 100),
+        )
+        if self.honest:
+            return bet
+        shown = Fraction(chance, 10_000)
+        return replace(bet, shown_chance=shown, advertised=ADVERTISED, rounding="unpublished")

@@ -1,0 +1,35 @@
+"""A row of coin flips."""
+
+from typing import Any
+
+from housemath._engine.draws import Draws
+from housemath._engine.game import Game
+from housemath._engine.laws import coin_flips
+from housemath._engine.options import whole
+from housemath._engine.outcomes import Listed
+from housemath._engine.players import Player
+from housemath._games.sites import betkyo
+
+
+def koban(draws: Draws, settings: Any, player: Player) -> int:
+    ones = 0
+    for _ in range(settings.flips):
+        flip = 0 if draws.unit() < 0.5 else 1
+        draws.show("flip", flip)
+        ones += flip
+    return ones
+
+
+GAMES = (
+    Game(
+        name="betkyo/koban",
+        about="A row of coin flips.",
+        rule=koban,
+        options={"flips": whole(5, 1, 1000, "How many flips.")},
+        scheme=betkyo.SCHEME,
+        evidence=betkyo.EVIDENCE,
+        formula="each flip is 0 if u is under 0.5, and otherwise 1",
+        outcome=Listed(counting="the number of ones", ways=lambda settings: 2**settings.flips),
+        law=lambda settings: coin_flips(settings.flips),
+    ),
+)

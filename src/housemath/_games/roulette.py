@@ -1,0 +1,192 @@
+"""Roulette, with one zero or two. A bet's price follows from the pockets that it covers."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from housemath._core.errors import InputError, quoted, unknown
+from housemath._core.formatting import decimal_text
+from housemath._core.numbers import Number, read_amount
+from housemath._engine.bets import NOTHING, Bet, Bets, bet_text, table_bet
+from housemath._engine.draws import Draws
+from housemath._engine.game import Game
+from housemath._engine.laws import Law
+from housemath._engine.options import whole
+from housemath._engine.outcomes import Numeric
+from housemath._engine.players import Player
+from housemath._games.sites import betkyo, house, stake
+from housemath._games.sites.betkyo import betkyo_below
+from housemath._games.sites.stake import stake_below
+
+DOUBLE_ZERO = 37
+NUMBERS = range(1, 37)
+RED = (1, 3, 5, 7, 9, 12, 14, 16, 18, 19, 21, 23, 25, 27, 30, 32, 34, 36)
+PAYS = {1: 35, 2: 17, 3: 11, 4: 8, 5: 6, 6: 5, 12: 2, 18: 1}  # To one, by the pockets covered.
+_ALIASES = {"six-line": "line", "sixline": "line", "double-street": "line", "square": "corner"}
+
+
+def house_rule(draws: Draws, settings: Any, player: Player) -> int:
+    return draws.below(36 + settings.zeros)
+
+
+def betkyo_rule(draws: Draws, settings: Any, player: Player) -> int:
+    return betkyo_below(draws, 37)
+
+
+def stake_rule(draws: Draws, settings: Any, player: Player) -> int:
+    return stake_below(draws, 37)
+
+
+def pocket_name(pocket: int) -> str:
+    return "00" if pocket == DOUBLE_ZERO else str(pocket)
+
+
+def layout(zeros: int) -> dict[str, Sequence[int]]:
+    """Every bet on the cloth, with its pockets."""
+    outside: dict[str, Sequence[int]] = {
+        "red": RED,
+        "black": [number for number in NUMBERS if number not in RED],
+        "odd": NUMBERS[::2],
+        "even": NUMBERS[1::2],
+        "low": NUMBERS[:18],
+        "high": NUMBERS[18:],
+        **{f"dozen:{n + 1}": NUMBERS[12 * n : 12 * n + 12] for n in range(3)},
+        **{f"column:{n + 1}": NUMBERS[n::3] for n in range(3)},
+    }
+    inside = {
+        f"{family}:{'-'.join(map(pocket_name, pockets))}": pockets
+        for family, groups in _inside(zeros)
+        for pockets in groups
+    }
+    basket = {"first-four": (0, 1, 2, 3)} if zeros == 1 else {"top-line": (0, DOUBLE_ZERO, 1, 2, 3)}
+    return outside | inside | basket
+
+
+def _inside(zeros: int) -> Iterator[tuple[str, Sequence[Sequence[int]]]]:
+    oo = DOUBLE_ZERO
+    at_zero = (
+        [(0, 1), (0, 2), (0, 3)] if zeros == 1 else [(0, oo), (0, 1), (0, 2), (oo, 2), (oo, 3)]
+    )
+    beside = [(n, n + 1) for n in NUMBERS if n % 3] + [(n, n + 3) for n in NUMBERS[:-3]]
+    yield "straight", [(pocket,) for pocket in range(36 + zeros)]
+    yield "split", [*at_zero, *sorted(beside)]
+    yield "street", [range(n, n + 3) for n in NUMBERS[::3]]
+    yield "trio", [(0, 1, 2), (0, 2, 3)] if zeros == 1 else [(0, 1, 2), (0, oo, 2), (oo, 2, 3)]
+    yield "corner", [(n, n + 1, n + 3, n + 4) for n in NUMBERS[:-3] if n % 3]
+    yield "line", [range(n, n + 6) for n in NUMBERS[:-3:3]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Combined(Bet):
+    """Several bets on one spin, each with its amount. The stake is the sum of the amounts."""
+
+    parts: tuple[tuple[Bet, Fraction], ...]
+
+
+def combined(parts: Sequence[tuple[Bet, Fraction]]) -> Combined:
+    stake = sum((amount for _, amount in parts), NOTHING)
+    return Combined(
+        text="+".join(f"{bet.text}={decimal_text(amount, 2)}" for bet, amount in parts),
+        pays=lambda pocket: sum((bet.pays(pocket) * put for bet, put in parts), NOTHING) / stake,
+        stake=stake,
+        parts=tuple(parts),
+    )
+
+
+class Layout(Bets):
+    def __init__(self, zeros: int) -> None:
+        self._pockets = layout(zeros)
+        super().__init__(
+            (
+                table_bet(text, dict.fromkeys(pockets, Fraction(PAYS[len(pockets)] + 1)))
+                for text, pockets in self._pockets.items()
+            ),
+            about="red, black, odd, even, low, high, dozen:2, column:3, straight:17, split:17-20, "
+            "street:1-2-3, trio:0-1-2, corner:1-2-4-5, line:1-6, " + list(self._pockets)[-1],
+        )
+
+    def read(self, text: object) -> Bet:
+        """One bet, or several with their amounts. Amounts on the same place add up.
+
+        >>> GAMES[0].bet("red=1 + straight:17=0,5 + red=2").text
+        'red=3.00+straight:17=0.50'
+        """
+        typed = bet_text(text)
+        if "=" not in typed and "+" not in typed:
+            return super().read(typed)
+        amounts: dict[str, Fraction] = {}
+        for part in typed.split("+"):
+            place, equals, amount = part.partition("=")
+            if not equals:
+                raise InputError(
+                    f"{quoted(part.strip())} in {quoted(typed)} has no amount. "
+                    "Write several bets like red=1.00+straight:17=0.50."
+                )
+            name = super().read(place).text
+            amounts[name] = amounts.get(name, 0) + read_amount(amount, f"the amount on {name}")
+        return combined([(self._bets[name], amount) for name, amount in amounts.items()])
+
+    def _read(self, text: str) -> Bet:
+        if text in self._bets:
+            return self._bets[text]
+        family, _, numbers = text.partition(":")
+        family = _ALIASES.get(family, family)
+        if f"straight:{text}" in self._bets:
+            raise InputError(f"The bet {quoted(text)} needs its kind. Write straight:{text}.")
+        if family not in self.families():
+            raise unknown("bet", text, self.about.split(", "))
+        typed = sorted(re.split("[-,/ ]+", numbers))
+        for bet in self.every(family):
+            names = bet.text.partition(":")[2].split("-")
+            forms = [names]
+            if family in ("street", "corner", "line"):  # Also known by their ends.
+                forms += [names[:1], [names[0], names[-1]]]
+            if typed in map(sorted, forms):
+                return bet
+        near = [b.text for b in self.every(family) if typed[0] in re.split("[:-]", b.text)]
+        cause = "its pockets do not touch" if near and len(typed) > 1 else "there is no such place"
+        examples = ", ".join(near or [bet.text for bet in self.every(family)][:3])
+        raise InputError(f"{quoted(text)} is no bet on this layout: {cause}. Try {examples}.")
+
+
+class Pocket(Numeric):
+    def text(self, outcome: Any) -> str:
+        return pocket_name(outcome)
+
+    def result(self, value: Number, name: str = "the outcome") -> Fraction:
+        return Fraction(DOUBLE_ZERO) if str(value).strip() == "00" else super().result(value, name)
+
+
+GAMES = (
+    Game(
+        name="roulette",
+        about="A wheel with one zero or two, and every bet on the layout.",
+        rule=house_rule,
+        options={"zeros": whole(1, 1, 2, "One zero, or 0 and 00.")},
+        evidence=house.EVIDENCE,
+        formula="the number drawn is the pocket, and 37 is 00",
+        outcome=Pocket(),
+        bets=lambda settings: Layout(settings.zeros),
+        law=lambda settings: Law(0, 35 + settings.zeros),
+    ),
+    Game(
+        name="betkyo/roulette",
+        about="A pocket from 0 to 36.",
+        rule=betkyo_rule,
+        scheme=betkyo.SCHEME,
+        evidence=betkyo.EVIDENCE,
+        formula="floor(u × 37), at most 36",
+        law=lambda _: Law(0, 36),
+    ),
+    stake.game(
+        "roulette",
+        "floor(f × 37)",
+        "The pays are the standard ones of a single-zero wheel.",
+        about="A pocket from 0 to 36.",
+        rule=stake_rule,
+        bets=lambda _: Layout(zeros=1),
+        law=lambda _: Law(0, 36),
+    ),
+)

@@ -1,0 +1,36 @@
+"""Sic bo: three dice."""
+
+from collections import Counter
+from itertools import product
+from typing import Any
+
+from housemath._engine.draws import Draws
+from housemath._engine.game import Game
+from housemath._engine.laws import Counted
+from housemath._engine.outcomes import Listed
+from housemath._engine.players import Player
+from housemath._games.sites import betkyo
+from housemath._games.sites.betkyo import betkyo_die
+
+
+def betkyo_rule(draws: Draws, settings: Any, player: Player) -> int:
+    total = 0
+    for _ in range(3):
+        face = betkyo_die(draws)
+        draws.show("die", face)
+        total += face
+    return total
+
+
+GAMES = (
+    Game(
+        name="betkyo/sicbo",
+        about="Three dice.",
+        rule=betkyo_rule,
+        scheme=betkyo.SCHEME,
+        evidence=betkyo.EVIDENCE,
+        formula="each die is 1 + floor(u × 6), at most 6",
+        outcome=Listed(counting="the total", ways=lambda _: 6**3),
+        law=lambda _: Counted(Counter(map(sum, product(range(1, 7), repeat=3)))),
+    ),
+)

@@ -1,0 +1,17 @@
+"""Betkyo's scheme and draws. Each number has a block of its own, which the site calls a cursor."""
+
+import math
+
+from housemath._engine.draws import Draws
+from housemath._engine.scheme import Scheme
+
+SCHEME = Scheme(name="Betkyo", separator="-", words=2)
+EVIDENCE = "The operator's verifier (betkyo-open-labs/provably-fair-verifier) and its examples."
+
+
+def betkyo_below(draws: Draws, n: int) -> int:
+    return min(n - 1, math.floor(draws.unit() * n))
+
+
+def betkyo_die(draws: Draws) -> int:
+    return 1 + betkyo_below(draws, 6)

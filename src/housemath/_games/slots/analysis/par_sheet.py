@@ -1,0 +1,240 @@
+"""The PAR sheet: a slot's symbols, pays and swings, as a workbook."""
+
+import math
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from itertools import zip_longest
+from pathlib import Path
+from statistics import NormalDist
+from typing import Any, NamedTuple
+
+from housemath._core.figure import Figure
+from housemath._core.formatting import basis
+from housemath._core.intervals import Z95
+from housemath._games.slots.analysis.views import PayRow, SlotPrice, Spin, largest_words
+from housemath._games.slots.game import layout
+from housemath._games.slots.machine import Reels, Strip
+from housemath._io.workbook import workbook
+
+_TEXT, _SHARE, _WHOLE, _AMOUNT, _FINE = "@", "0.0000%", "#,##0", "#,##0.00##", "0.000000000"
+_Z90 = NormalDist().inv_cdf(0.95)
+
+
+class _Column(NamedTuple):
+    title: str
+    width: int = 12
+    look: str = _WHOLE
+
+
+class _Styled(NamedTuple):
+    """A cell with another format than its column's."""
+
+    value: Any
+    look: str
+
+
+def write_par_sheet(price: SlotPrice, path: Path) -> None:
+    machine = price._machine
+    with workbook(path) as book:
+        sheets = _Sheets(book, price)
+        sheets.summary()
+        sheets.symbols("Symbols", machine.base)
+        sheets.pays("Pays", free=False)
+        if price.feature:
+            if machine.free != machine.base:
+                sheets.symbols("Free symbols", machine.free)
+            sheets.pays("Free pays", free=True)
+        sheets.range()
+        sheets.lines()
+        sheets.strips("Strips", machine.base)
+        if machine.free != machine.base:
+            sheets.strips("Free strips", machine.free)
+
+
+class _Sheets:
+    def __init__(self, book: Any, price: SlotPrice) -> None:
+        self._book, self._price, self._machine = book, price, price._machine
+        self._formats: dict[str, Any] = {}
+        self._reels = [_Column(f"Reel {number + 1}") for number in range(self._machine.reels)]
+        self._name_width = min(max(14, *(len(name) + 2 for name in self._machine.symbols)), 40)
+
+    def summary(self) -> None:
+        price, machine = self._price, self._machine
+        rows = [
+            _share("Return to player", price.rtp),
+            _share(f"   from {'lines' if machine.lines else 'ways'}", price.parts.lines),
+            _share("   from scatters", price.parts.scatter),
+            _share("   from free spins", price.parts.free_spins),
+            *([_share("   taken by the cap", price.parts.cap)] if price.parts.cap else []),
+            _share("House edge", price.edge),
+            *_swings(price, ""),
+            ("Volatility index (90%)", _Z90 * price.sd.value, f"{_Z90:.3f} deviations"),
+            ("Cycle", _large(machine.grids(machine.base)), "equally likely ways to stop"),
+        ]
+        if feature := price.feature:
+            rows += [
+                (),
+                _share("Feature frequency: free spins start", feature.chance),
+                ("   once in so many spins", _inverse(feature.chance), feature.chance.how),
+                _share("   a free spin wins more", feature.retrigger),
+                _amount("   mean free spins", feature.mean_spins),
+                _amount("   mean win, in stakes", feature.mean_win),
+                (),
+                *_swings(price.base, " without free spins"),
+            ]
+        columns = [_Column("Figure", 46, _TEXT), _Column("Value", 24, _AMOUNT)]
+        columns.append(_Column("Known as", 52, _TEXT))
+        self._sheet("Summary", f"PAR sheet: {layout(machine)}.", columns, rows)
+
+    def symbols(self, title: str, reels: Reels) -> None:
+        machine, counts = self._machine, [reel.counts() for reel in reels]
+        roles = {machine.wild: "wild", machine.scatter: "scatter"}
+        sizes = [sum(count.values()) for count in counts]
+        rows = [
+            [name, roles.get(symbol, "" if symbol in machine.paying else "blank")]
+            + [count.get(symbol, 0) for count in counts]
+            + [count.get(symbol, 0) / size for count, size in zip(counts, sizes, strict=True)]
+            for symbol, name in enumerate(machine.symbols)
+        ]
+        columns = [_Column("Symbol", self._name_width, _TEXT), _Column("Role", 9, _TEXT)]
+        columns += self._reels + [_Column(f"{c.title} share", 9, "0.00%") for c in self._reels]
+        what = (
+            "the stops on each strip" if isinstance(reels[0], Strip) else "the weights in each cell"
+        )
+        total = ["Total", "", *sizes, *[1] * len(sizes)]
+        self._sheet(title, f"Symbol counts: {what}.", columns, rows, total)
+
+    def pays(self, title: str, *, free: bool) -> None:
+        machine = self._machine
+        cycle = machine.grids(machine.free if free else machine.base)
+        chosen = [row for row in self._price.pays if row.free == free]
+        whole = sum(row.rtp.number for row in self._price.pays) or 1
+        paths = len(machine.lines) or machine.rows**machine.reels
+
+        def cells(row: PayRow) -> list[Any]:
+            # A way of a short run stands for all the paths that go on from it.
+            tries = {"line": paths, "ways": machine.rows**row.count, "scatter": 1}[row.kind]
+            kind = row.kind + ", with a wild" * row.with_wild
+            hits = _large(int(row.per_spin.number * cycle))
+            chance = float(row.per_spin.number / tries)
+            often = [hits, chance, row.per_spin.value, _inverse(row.per_spin)]
+            pay = [Fraction(row.pay), row.free_spins or ""]
+            return [
+                row.symbol,
+                row.count,
+                kind,
+                *pay,
+                *often,
+                row.rtp.value,
+                row.rtp.number / whole,
+            ]
+
+        columns = [_Column("Symbol", self._name_width, _TEXT), _Column("Count", 7)]
+        columns += [_Column("Kind", 17, _TEXT), _Column("Pay, times the total bet", 12, _AMOUNT)]
+        columns += [_Column("Free spins", 7), _Column("Hits in a cycle", 21)]
+        columns += [_Column("Chance on one line, way or window", 14, _FINE)]
+        columns += [_Column("Hits per spin", 14, _FINE), _Column("Spins per hit", 18, "#,##0.0")]
+        columns += [_Column("Return", 11, _SHARE), _Column("Share of the return", 11, "0.00%")]
+        paid = sum(row.rtp.number for row in chosen)
+        note = f"Each pay in {'free' if free else 'paid'} spins, over all lines or ways"
+        note += ", before the cap." if machine.cap else "."
+        note += f" The line bet is 1/{paths} of the total bet." * bool(machine.lines)
+        self._sheet(
+            title, note, columns, map(cells, chosen), ["Total", *[""] * 8, paid, paid / whole]
+        )
+
+    def range(self) -> None:
+        rtp, sd = self._price.rtp.value, self._price.sd.value
+        rows = [
+            [
+                spins,
+                *(max(0.0, rtp + z * sd / math.sqrt(spins)) for z in (-_Z90, _Z90, -Z95, Z95)),
+            ]
+            for spins in (10**power for power in range(3, 8))
+        ]
+        ends = [f"{end}, {level}%" for level in (90, 95) for end in ("Low", "High")]
+        columns = [_Column("Spins", 16), *(_Column(end, 20, "0.00%") for end in ends)]
+        note = "The return's range, by the normal curve. Short runs are more lopsided than this."
+        self._sheet("Range", note, columns, rows)
+
+    def lines(self) -> None:
+        if rows := [(number, *line) for number, line in enumerate(self._machine.lines, 1)]:
+            note = "The row on each reel, 0 at the top."
+            self._sheet("Lines", note, [_Column("Line"), *self._reels], rows)
+
+    def strips(self, title: str, reels: Reels) -> None:
+        names = self._machine.symbols
+        if strips := [[names[s] for s in reel.stops] for reel in reels if isinstance(reel, Strip)]:
+            rows = [(stop, *row) for stop, row in enumerate(zip_longest(*strips, fillvalue=""))]
+            columns = [_Column(reel.title, self._name_width, _TEXT) for reel in self._reels]
+            self._sheet(title, "The strips wrap around.", [_Column("Stop", 7), *columns], rows)
+
+    def _sheet(
+        self,
+        title: str,
+        note: str,
+        columns: Sequence[_Column],
+        rows: Iterable[Sequence[Any]],
+        total: Sequence[Any] = (),
+    ) -> None:
+        sheet = self._book.add_worksheet(title)
+        sheet.set_landscape()
+        sheet.fit_to_pages(1, 0)
+        sheet.freeze_panes(4, 1)
+        sheet.repeat_rows(3)
+        sheet.write_string(0, 0, self._machine.name, self._format(bold=True, font_size=14))
+        sheet.write_string(1, 0, note)
+        sheet.set_row(3, 48 if len(columns) > 8 else 18)
+        for at, column in enumerate(columns):
+            sheet.set_column(at, at, column.width)
+            head = self._look(column.look, bold=True, text_wrap=True, bottom=1, bg_color="#e8eef4")
+            sheet.write_string(3, at, column.title, head)
+        for number, row in enumerate([*rows, total], 4):
+            extra = {"bold": True, "top": 1} if row is total and total else {}
+            for at, cell in enumerate(row):
+                value, look = cell if isinstance(cell, _Styled) else (cell, columns[at].look)
+                # Never `write`, which takes text in braces for an array formula.
+                if isinstance(value, str):
+                    sheet.write_string(number, at, value, self._look(look, **extra))
+                else:
+                    sheet.write_number(number, at, float(value), self._look(look, **extra))
+
+    def _look(self, look: str, **more: Any) -> Any:
+        place = {"align": "left", "indent": 1} if look == _TEXT else {"align": "right"}
+        return self._format(num_format=look, **place, **more)
+
+    def _format(self, **properties: Any) -> Any:
+        if (key := repr(properties)) not in self._formats:
+            self._formats[key] = self._book.add_format(properties)
+        return self._formats[key]
+
+
+def _share(label: str, figure: Figure) -> tuple[Any, ...]:
+    return label, _Styled(figure.value, _SHARE), basis(figure, share=True)
+
+
+def _amount(label: str, figure: Figure) -> tuple[Any, ...]:
+    return label, figure.value, basis(figure)
+
+
+def _swings(figures: SlotPrice | Spin, suffix: str) -> list[tuple[Any, ...]]:
+    text, remark = largest_words(figures)
+    most = text if figures.max_win is None else Fraction(figures.max_win)
+    return [
+        _share(f"Hit rate{suffix}", figures.hit_rate),
+        (f"Largest win{suffix}, in stakes", most, remark),
+        _amount(f"Standard deviation{suffix}, in stakes", figures.sd),
+    ]
+
+
+def _inverse(chance: Figure) -> Any:
+    spins = 1 / Fraction(chance.number)
+    return spins if spins < 10**12 else _large(round(spins), 10**12)
+
+
+def _large(count: int, past: int = 10**15) -> _Styled:
+    """A spreadsheet keeps 15 digits, and no number past 1e308."""
+    if count < past:
+        return _Styled(count, _WHOLE)
+    return _Styled(count if count < 10**300 else f"{Decimal(count):.6e}", "0.000000E+00")

@@ -1,0 +1,186 @@
+"""The price of a slot."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Literal, TypeAlias
+
+from housemath._core.chart import Chart, share_bars
+from housemath._core.figure import Figure
+from housemath._core.formatting import decimal_text, plain
+from housemath._core.result import Result
+from housemath._core.view import (
+    HIT_RATE,
+    SWING,
+    Block,
+    Heading,
+    chance_fact,
+    cost_sentence,
+    facts,
+    number_fact,
+    share_fact,
+)
+from housemath._engine.outlook import Outlook, outlook_sentence
+from housemath._games.slots.analysis.count import Count
+from housemath._games.slots.game import layout
+from housemath._games.slots.machine import Machine, Reels
+
+Known: TypeAlias = Literal["exact", "at least", "unbounded"]
+
+
+@dataclass(frozen=True)
+class SlotParts:
+    """They add up to the return. `lines` holds ways too, and `cap` is 0 or less."""
+
+    lines: Figure
+    scatter: Figure
+    free_spins: Figure
+    cap: Figure | None
+
+
+@dataclass(frozen=True)
+class Spin:
+    """One spin without its free spins."""
+
+    rtp: Figure
+    sd: Figure
+    hit_rate: Figure
+    max_win: str | None
+    max_win_how: Known
+
+
+@dataclass(frozen=True)
+class Feature:
+    """Free spins: the chance that a paid spin starts them, and that a free one wins more."""
+
+    chance: Figure
+    retrigger: Figure
+    mean_spins: Figure
+    mean_win: Figure
+
+
+@dataclass(frozen=True)
+class PayRow:
+    """One entry of the pay table, in paid or in free spins, before any cap.
+
+    `per_spin` is the mean number of such wins in a spin, and `pay` is times the total bet.
+    """
+
+    free: bool
+    kind: Literal["line", "ways", "scatter"]
+    symbol: str
+    count: int
+    with_wild: bool  # The wild's multiplier is in the pay.
+    pay: str
+    free_spins: int
+    per_spin: Figure
+    rtp: Figure
+
+
+@dataclass(frozen=True, kw_only=True)
+class SlotPrice(Result):
+    """A round is a paid spin with its free spins. Wins are multiples of the total bet."""
+
+    kind: Literal["slot"] = "slot"
+    game: str
+    settings: dict[str, Any]
+    bet: str
+    stake: str | None
+    rtp: Figure
+    edge: Figure
+    sd: Figure
+    hit_rate: Figure
+    max_win: str | None
+    max_win_how: Known
+    parts: SlotParts
+    base: Spin
+    feature: Feature | None
+    pays: tuple[PayRow, ...]
+    outlook: Outlook | None
+    xlsx: str | None
+    seconds: float
+    _machine: Machine
+
+    def _view(self) -> Iterator[Block]:
+        machine, parts, feature = self._machine, self.parts, self.feature
+        yield Heading(f"{self.game}: {layout(machine)}")
+        yield facts(
+            share_fact("Return to player", self.rtp),
+            share_fact(f"  from {'lines' if machine.lines else 'ways'}", parts.lines),
+            share_fact("  from scatters", parts.scatter if parts.scatter.value else None),
+            share_fact("  from free spins", parts.free_spins if feature else None),
+            share_fact("  taken by the cap", parts.cap),
+            share_fact("House edge", self.edge),
+            *_swings(self),
+        )
+        if feature:
+            yield facts(
+                chance_fact("Chance of free spins", feature.chance),
+                number_fact("Mean free spins, once they start", feature.mean_spins),
+                number_fact("Mean win from them, in stakes", feature.mean_win),
+            )
+            yield "One spin without its free spins:"
+            yield facts(*_swings(self.base))
+        yield cost_sentence(self.edge) + " A round that pays may still pay less than its stake."
+        special = {*machine.paying, machine.wild, machine.scatter}
+        if blanks := [name for at, name in enumerate(machine.symbols) if at not in special]:
+            yield f"Blanks, which pay nothing: {', '.join(blanks)}."
+        if measured := [figure for figure in (self.rtp, self.sd, self.hit_rate) if figure.rounds]:
+            yield f"What was too large to count is measured on {measured[0].rounds:,} rounds."
+        if self.outlook:
+            yield outlook_sentence(self.outlook, self.stake)
+        if self.xlsx:
+            yield f"The PAR sheet is in {self.xlsx}."
+
+    def _chart(self) -> Chart:
+        shares: dict[str, float] = defaultdict(float)
+        for row in self.pays:
+            shares["(free spins)" if row.free else row.symbol] += row.rtp.value
+        capped = " before the cap" * bool(self.parts.cap)
+        bars = dict(sorted(shares.items(), key=lambda bar: -bar[1]))
+        return share_bars(f"{self.game}: where the return comes from", f"Return{capped}", bars)
+
+
+def largest_words(figures: SlotPrice | Spin) -> tuple[str, str]:
+    """The largest win, and how it is known."""
+    if figures.max_win is None:
+        return "no limit", "free spins can be won again"
+    proven = figures.max_win_how == "exact"
+    remark = "exact" if proven else "the largest found; there may be a larger"
+    return f"x{plain(Fraction(figures.max_win))}", remark
+
+
+def _swings(figures: SlotPrice | Spin) -> Iterator[tuple[str, str, str] | None]:
+    yield chance_fact(HIT_RATE, figures.hit_rate)
+    yield number_fact(SWING, figures.sd)
+    yield "Largest win", *largest_words(figures)
+
+
+def pay_rows(count: Count) -> Iterator[PayRow]:
+    yield from _pay_rows(count, count.machine.base, False)
+    if count.free_spins:
+        yield from _pay_rows(count, count.machine.free, True)
+
+
+def _pay_rows(count: Count, reels: Reels, free: bool) -> Iterator[PayRow]:
+    machine = count.machine
+    scale, spins = (machine.multiplier, count.free_spins) if free else (Fraction(1), Fraction(1))
+
+    def row(
+        kind: Any, symbol: int, run: int, helped: bool, pay: Fraction, award: int, ways: int
+    ) -> PayRow:
+        each, name = Fraction(ways, machine.grids(reels)), machine.symbols[symbol]
+        figures = Figure.of(each), Figure.of(each * pay * scale * spins)
+        return PayRow(free, kind, name, run, helped, decimal_text(pay * scale, 2), award, *figures)
+
+    hits = count.paytable.hits(reels)
+    for win in sorted(
+        hits, key=lambda w: (-max(machine.pays[w.symbol]), w.symbol, -w.run, w.helped)
+    ):
+        kind = "line" if machine.lines else "ways"
+        yield row(kind, win.symbol, win.run, win.helped, win.pay, 0, hits[win])
+    for scatters, ways in sorted(machine.scatters(reels).items(), reverse=True):
+        pay, award = machine.scatter_pays[scatters], machine.free_spins[scatters]
+        if pay or award:
+            yield row("scatter", machine.scatter, scatters, False, pay, award, ways)

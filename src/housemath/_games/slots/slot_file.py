@@ -1,0 +1,333 @@
+"""Reading a slot file. It is a stored format: a file that reads today must always play the same."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from decimal import Decimal
+from difflib import get_close_matches
+from fractions import Fraction
+from itertools import pairwise, product
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from housemath._core.errors import InputError, quoted, unknown
+from housemath._core.formatting import plain
+from housemath._core.limits import Limit
+from housemath._core.numbers import read_number
+from housemath._games.slots.machine import NONE, Cells, Machine, Reels, Strip
+from housemath._games.slots.rule import UNITS
+from housemath._games.slots.strips_file import read_columns
+
+SLOT_FILE = Limit("bytes in a slot file", 500_000, "Keep long strips in a CSV file.")
+REELS = Limit("reels in a slot", 10)
+ROWS = Limit("rows in a slot", 10)
+LINES = Limit("lines in a slot", 500, "To pay every path, write ways = true.")
+SYMBOLS = Limit("symbols in a slot", 60)
+NAME_LENGTH = Limit("characters in the name of a slot or a symbol", 100)
+STOPS = Limit("stops on a slot's strip", 10_000)
+WEIGHT = Limit("units of weight on a slot's reel", 10**9, "Divide the weights by a common factor.")
+AWARD = Limit("free spins in one award", 1000)
+
+_KEYS = "name rows reels lines ways wild wild_multiplier weights strips pays scatter free cap"
+_SCATTER_KEYS = "symbol pays free_spins multiplier"
+
+# A reel by its symbols' names: its weights, or its strip.
+Named: TypeAlias = dict[str, int] | list[str]
+
+
+def read_machine(path: Path) -> Machine:
+    # The registry imports every module here, so a verify of any game would pay for this one.
+    from housemath._io.toml import read_toml
+
+    return machine_from(read_toml(path, SLOT_FILE), path)
+
+
+def machine_from(table: Mapping[str, Any], path: Path) -> Machine:
+    """The machine in a file's table. A file of strips is looked for beside `path`."""
+    try:
+        machine = _machine(table, path)
+        _check_size(machine)
+        _check_ending(machine)
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from error
+    return machine
+
+
+def check_not_an_input(machine: Machine, path: Path) -> None:
+    """Refuse to write over a file that the machine was read from, under any of its names."""
+    for source in machine.files:
+        with suppress(OSError):
+            if path.samefile(source):
+                raise InputError(
+                    f"Cannot write {path}: {machine.name} is read from it, and an input is never "
+                    "overwritten. Choose another name."
+                )
+
+
+def _machine(table: Mapping[str, Any], path: Path) -> Machine:
+    _keys(table, "key", _KEYS)
+    _check_headings(table)
+    scatter = _keys(_table(table.get("scatter", {}), "scatter"), "key in [scatter]", _SCATTER_KEYS)
+    rows = _whole(_needed(table, "rows", "rows = 3"), "rows", 1, ROWS)
+    pays = _table(_needed(table, "pays", "[pays], and under it A = { 3 = 10 }"), "pays")
+    SYMBOLS.check(len(pays))
+    roles = {"wild": table["wild"]} if "wild" in table else {}
+    if "scatter" in table:
+        roles["scatter.symbol"] = _needed(scatter, "symbol", 'symbol = "S" under [scatter]')
+    roles = {key: _name(value, key) for key, value in roles.items()}
+    base, free = _both_sets(table, path.parent, [*pays, *roles.values()])
+    found = list(dict.fromkeys(name for reel in (*base, *free) for name in reel))
+    SYMBOLS.check(len(found))
+    for key, name in (*(("[pays]", name) for name in pays), *roles.items()):
+        if name not in found:
+            raise InputError(f"{key} names a symbol on no reel. {unknown('symbol', name, found)}")
+    _check_roles(table, roles)
+    # The wild comes first, so that its own pay wins a tie on a line.
+    symbols = sorted(found, key=lambda name: name != roles.get("wild"))
+    number = {name: index for index, name in enumerate(symbols)}
+    awards = _by_count(scatter.get("free_spins", {}), "scatter.free_spins", rows * len(base))
+    if "free" in table and not any(awards):
+        raise InputError("[free] is never used. Add free_spins = { 3 = 10 } under [scatter].")
+    sources = table.get("strips"), table.get("free", {}).get("strips")
+    return Machine(
+        name=_name(table.get("name", path.stem[: NAME_LENGTH.most]), "name"),
+        rows=rows,
+        symbols=tuple(symbols),
+        base=_numbered(base, number),
+        free=_numbered(free, number),
+        own_free="free" in table,
+        lines=_lines(table, len(base), rows),
+        pays=tuple(_run_pays(pays.get(name, {}), f"pays.{name}", len(base)) for name in symbols),
+        wild=number.get(roles.get("wild", ""), NONE),
+        wild_multiplier=_amount(table.get("wild_multiplier", 1), "wild_multiplier", zero=False),
+        scatter=number.get(roles.get("scatter.symbol", ""), NONE),
+        scatter_pays=_by_count(scatter.get("pays", {}), "scatter.pays", rows * len(base)),
+        free_spins=tuple(_whole(award, "scatter.free_spins", 0, AWARD) for award in awards),
+        multiplier=_amount(scatter.get("multiplier", 1), "scatter.multiplier", zero=False),
+        cap=_amount(table["cap"], "cap", zero=False) if "cap" in table else None,
+        files=(path, *(path.parent / name for name in sources if isinstance(name, str))),
+    )
+
+
+def _check_headings(table: Mapping[str, Any]) -> None:
+    """In TOML a key belongs to the heading above it, so `cap = 500` could become a symbol."""
+    free = table.get("free")
+    inner = {"free.weights": free.get("weights")} if isinstance(free, dict) else {}
+    for (heading, under), key in product({**table, **inner}.items(), ("cap", "wild_multiplier")):
+        if isinstance(under, dict) and isinstance(under.get(key), int | Decimal):
+            raise InputError(f"{key} stands under [{heading}]. Move it above the first heading.")
+
+
+def _check_roles(table: Mapping[str, Any], roles: Mapping[str, str]) -> None:
+    wild, scatter, pays = roles.get("wild"), roles.get("scatter.symbol"), table["pays"]
+    if wild and wild == scatter:
+        raise InputError(f"{quoted(wild)} is both wild and scatter.symbol. Use two symbols.")
+    if pays.get(scatter):
+        raise InputError(f"pays.{scatter} is for the scatter. Move it to pays under [scatter].")
+    if table.get("ways") is True and pays.get(wild):
+        raise InputError(f"pays.{wild} is for the wild, which has no pay with ways. Remove it.")
+    if "wild_multiplier" in table and not wild:
+        raise InputError('wild_multiplier needs a wild. Add wild = "W", or remove it.')
+
+
+def _both_sets(
+    table: Mapping[str, Any], folder: Path, declared: Sequence[str]
+) -> tuple[Sequence[Named], Sequence[Named]]:
+    """The reels of the paid spin, and those of free spins."""
+    count = _whole(table["reels"], "reels", 1, REELS) if "reels" in table else None
+    base = _reel_set(table, "", count, folder, declared)
+    if "free" not in table:
+        return base, base
+    free, names = _table(table["free"], "free"), {name for reel in base for name in reel}
+    if free and free.keys() <= names - {"weights", "strips"}:
+        free = {"weights": free}
+    _keys(free, "key in [free]", "weights strips")
+    return base, _reel_set(free, "free.", len(base), folder, [*declared, *sorted(names)])
+
+
+def _reel_set(
+    table: Mapping[str, Any], lead: str, count: int | None, folder: Path, declared: Sequence[str]
+) -> Sequence[Named]:
+    if ("weights" in table) == ("strips" in table):
+        raise InputError(f"Give either [{lead}weights] or {lead}strips: exactly one of the two.")
+    if "weights" in table:
+        if count is None:
+            raise InputError("The key reels is missing, and [weights] needs it. Add reels = 5.")
+        return _weights(_table(table["weights"], f"{lead}weights"), f"{lead}weights", count)
+    strips = _strips(table["strips"], f"{lead}strips", folder, declared)
+    if count not in (None, len(strips)):
+        raise InputError(f"{lead}strips has {len(strips)} reels, not {count}. Make them agree.")
+    return strips
+
+
+def _weights(table: Mapping[str, Any], key: str, count: int) -> list[dict[str, int]]:
+    SYMBOLS.check(len(table))
+    reels: list[dict[str, int]] = [{} for _ in range(count)]
+    for name, value in table.items():
+        each = value if isinstance(value, list) else [value] * count
+        if len(each) != count:
+            raise InputError(
+                f"{key}.{name} has {len(each)} weights for {count} reels. Give one for each reel."
+            )
+        for reel, weight in zip(reels, each, strict=True):
+            reel[_name(name, f"A symbol in [{key}]")] = _whole(weight, f"{key}.{name}", 0, WEIGHT)
+    for number, reel in enumerate(reels, 1):
+        WEIGHT.check(sum(reel.values()))
+        if not any(reel.values()):
+            raise InputError(f"[{key}] leaves reel {number} empty. Give a symbol some weight.")
+    return reels
+
+
+def _strips(value: Any, key: str, folder: Path, declared: Sequence[str]) -> list[list[str]]:
+    if isinstance(value, str) and value.isprintable():
+        try:
+            value = read_columns(folder / value, set(declared), STOPS)
+        except InputError as error:
+            raise InputError(f"{key}: {error}") from error
+    if not (isinstance(value, list) and value and all(isinstance(s, list) and s for s in value)):
+        raise InputError(
+            f'{key} must list the symbols of each reel, like [["A", "B"], ["B", "A"]], '
+            'or name a file, like "reels.csv".'
+        )
+    REELS.check(len(value))
+    STOPS.check(max(map(len, value)))
+    strips = [[_name(stop, f"A symbol in {key}") for stop in strip] for strip in value]
+    _check_spelling(Counter(stop for strip in strips for stop in strip), key, declared)
+    return strips
+
+
+def _check_spelling(stops: Mapping[str, int], key: str, declared: Sequence[str]) -> None:
+    """A symbol without a pay is a blank, so a slip of the pen would change the odds in silence."""
+    SYMBOLS.check(len(stops))
+    folded = {name.casefold(): name for name in declared if name in stops}
+    for name in (name for name in stops if name not in declared):
+        closeness = 0.75 if stops[name] == 1 else 1
+        if near := get_close_matches(name.strip().casefold(), folded, 1, closeness):
+            raise InputError(
+                f"{key} has the unknown symbol {quoted(name)}. Did you mean {folded[near[0]]}? "
+                f'If it is a blank, write "{name}" = {{}} under [pays].'
+            )
+
+
+def _numbered(reels: Iterable[Named], number: Mapping[str, int]) -> Reels:
+    return tuple(
+        Cells({number[name]: weight for name, weight in reel.items() if weight})
+        if isinstance(reel, dict)
+        else Strip(tuple(number[name] for name in reel))
+        for reel in reels
+    )
+
+
+def _lines(table: Mapping[str, Any], reels: int, rows: int) -> tuple[tuple[int, ...], ...]:
+    ways, lines = table.get("ways", False), table.get("lines", [])
+    if not isinstance(ways, bool):
+        raise InputError(f"ways is {quoted(ways)}. Write ways = true, or give lines.")
+    if not isinstance(lines, list) or not all(isinstance(line, list) for line in lines):
+        raise InputError(f"lines must list a row for each reel, like [{[0] * reels}].")
+    if ways == bool(lines):
+        raise InputError(f"Give either lines = [{[0] * reels}] or ways = true: exactly one.")
+    LINES.check(len(lines))
+    for number, line in enumerate(lines, 1):
+        if len(line) != reels:
+            raise InputError(
+                f"Line {number} of lines has {len(line)} rows for {reels} reels. Give one for each."
+            )
+        for row in line:
+            if type(row) is not int or not 0 <= row < rows:
+                raise InputError(
+                    f"Line {number} of lines is off the window: it has the row {quoted(row)}, "
+                    f"and rows run from 0 at the top to {rows - 1}."
+                )
+    return tuple(map(tuple, lines))
+
+
+def _run_pays(value: Any, key: str, reels: int) -> tuple[Fraction, ...]:
+    pays = _by_count(value, key, reels)
+    if any(shorter and not longer for shorter, longer in pairwise(pays)):
+        raise InputError(f"{key} pays 0 for a longer run than one that wins. Remove that entry.")
+    return pays
+
+
+def _by_count(value: Any, key: str, most: int) -> tuple[Fraction, ...]:
+    """An entry for every count from 0: one that is missing takes the nearest below it."""
+    entries = _table(value, key)
+    counts = [str(count) for count in range(1, most + 1)]
+    for count in entries:
+        if count not in counts:
+            raise InputError(
+                f"{key} has the count {quoted(count)}, and this window allows 1 to {most}. "
+                f"Write it like {{ {min(most, 3)} = 10 }}."
+            )
+    filled = [Fraction(0)]
+    for count in counts:
+        filled.append(_amount(entries[count], f"{key}.{count}") if count in entries else filled[-1])
+    return tuple(filled)
+
+
+def _check_size(machine: Machine) -> None:
+    symbols, runs = range(len(machine.symbols)), range(machine.reels + 1)
+    paths = len(machine.lines) or machine.rows**machine.reels * len(machine.symbols)
+    top = max(
+        machine.pay(s, run, helped) for s, run, helped in product(symbols, runs, (False, True))
+    )
+    most = (paths * top + max(machine.scatter_pays)) * max(machine.multiplier, Fraction(1))
+    for amount in (most, machine.cap or Fraction(1), Fraction(1)):
+        UNITS.check(amount * machine.unit())
+
+
+def _check_ending(machine: Machine) -> None:
+    if any(machine.free_spins) and (more := machine.mean(machine.free, machine.free_spins)) >= 1:
+        raise InputError(
+            f"With these scatter.free_spins, the free spins never end on average: each wins "
+            f"{plain(more)} more, which must be under 1. Award fewer, or make the scatter rarer."
+        )
+
+
+def _keys(table: Mapping[str, Any], kind: str, known: str) -> Mapping[str, Any]:
+    for key in table:
+        if key not in known.split():
+            raise unknown(kind, key, known.split())
+    return table
+
+
+def _needed(table: Mapping[str, Any], key: str, example: str) -> Any:
+    if key not in table:
+        raise InputError(f"The key {key} is missing. Add {example}.")
+    return table[key]
+
+
+def _table(value: Any, key: str) -> Mapping[str, Any]:
+    if not isinstance(value, dict):
+        raise InputError(f"{key} must be a table of key = value, not {quoted(value)}.")
+    return value
+
+
+def _name(value: Any, key: str) -> str:
+    text = _shown(value) if type(value) is int else value
+    if not isinstance(text, str) or not text.strip():
+        raise InputError(f'{key} must be a name in quotes, like "A", not {quoted(value)}.')
+    NAME_LENGTH.check(len(text))
+    return text
+
+
+def _shown(number: int) -> str | None:
+    return str(number) if abs(number) < 10**18 else None
+
+
+def _amount(value: Any, key: str, *, zero: bool = True) -> Fraction:
+    if type(value) not in (int, Decimal, Fraction):
+        raise InputError(f"{key} must be a number without quotes, not {quoted(value)}.")
+    amount = read_number(value, f"the key {key}")
+    if amount < 0 or not (amount or zero):
+        raise InputError(
+            f"{key} must be {'0 or more' if zero else 'above 0'}, not {quoted(value)}."
+        )
+    return amount
+
+
+def _whole(value: Any, key: str, least: int, most: Limit) -> int:
+    number = _amount(value, key, zero=not least)
+    if number.denominator != 1:
+        raise InputError(f"{key} must be a whole number, not {quoted(value)}.")
+    most.check(number)
+    return number.numerator

@@ -1,0 +1,159 @@
+"""`tune`: new weights or symbol counts for a wanted return and hit rate."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from housemath._core.errors import InputError, quoted
+from housemath._core.figure import Figure
+from housemath._core.files import replacing
+from housemath._core.formatting import percent, plain
+from housemath._core.numbers import Number, read_rate
+from housemath._core.progress import progress
+from housemath._core.result import Result
+from housemath._core.spreadsheet import Rows
+from housemath._core.view import HIT_RATE, SWING, Block, Heading, Table
+from housemath._engine.walk import Uncountable
+from housemath._games import registry
+from housemath._games.slots import machine_of
+from housemath._games.slots.tuning.goal import SEARCH_SECONDS, Goal
+from housemath._io.toml import parse_toml
+
+if TYPE_CHECKING:
+    from housemath._games.slots.machine import Machine
+    from housemath._games.slots.tuning.search import Point
+
+
+@dataclass(frozen=True)
+class Figures:
+    rtp: Figure
+    hit_rate: Figure
+    sd: Figure
+
+
+@dataclass(frozen=True)
+class Change:
+    """A symbol's weight, or its stops, on each reel."""
+
+    symbol: str
+    before: tuple[int, ...]
+    after: tuple[int, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tuning(Figures, Result):
+    """The figures of the new file `out`, beside those from `before`."""
+
+    game: str
+    out: str
+    before: Figures
+    symbols: tuple[Change, ...]
+    seconds: float
+
+    def _view(self) -> Iterator[Block]:
+        yield Heading(f"{self.game}, tuned")
+        old = self.before
+        rows = [
+            ("Return to player", percent(old.rtp), percent(self.rtp), self.rtp.how),
+            (HIT_RATE, percent(old.hit_rate), percent(self.hit_rate), self.hit_rate.how),
+            (SWING, plain(old.sd), plain(self.sd), self.sd.how),
+        ]
+        yield Table(("", "Before", "After", "Known as"), rows, "lrrl")
+        changes = [(row.symbol, _counts(row.before), _counts(row.after)) for row in self.symbols]
+        yield Table(("Symbol", "Before", "After"), changes)
+        yield f"The pays and the order of rarity are unchanged. The new machine is in {self.out}."
+
+    def _rows(self) -> Rows:
+        yield "symbol", "reel", "before", "after"
+        for row in self.symbols:
+            for reel, pair in enumerate(zip(row.before, row.after, strict=True), 1):
+                yield row.symbol, reel, *pair
+
+
+def tune(
+    slot: registry.GameLike, /, *, rtp: Number, hit_rate: Number | None = None, out: str | Path
+) -> Tuning:
+    """Write a slot file with other whole weights or symbol counts, and the same pays.
+
+    Its return is within 0.01 points of `rtp`, and its hit rate within 0.1 points of `hit_rate`.
+    A symbol that was rarer than another stays rarer. A `[free]` table is left as it is.
+    """
+    from housemath._games.slots.slot_file import SLOT_FILE, check_not_an_input, machine_from
+
+    game, path = registry.game(slot), Path(out)
+    machine = machine_of(game)
+    goal = Goal(
+        _rate(rtp, "--rtp", 10), None if hit_rate is None else _rate(hit_rate, "--hit-rate", 1)
+    )
+    check_not_an_input(machine, path)
+    if path.suffix.lower() != ".toml":
+        raise InputError(f"Cannot write a slot to {path}: end the name in .toml.")
+
+    from housemath._games.slots.tuning.search import Search
+    from housemath._games.slots.tuning.writing import rewritten
+
+    start = time.perf_counter()
+    with replacing(path) as draft, progress("Tuning") as advance:
+        try:
+            search = Search(machine, goal, advance)
+        except Uncountable as error:
+            remedy = "Tune it without --hit-rate" if goal.hit_rate else "Tune it"
+            remedy += " with its cap left out, and put the cap back" * bool(machine.cap)
+            raise InputError(f"{error} Tuning needs counted figures. {remedy}.") from error
+        best = search.run()
+        if not goal.met(best.rtp, best.hit_rate):
+            raise _unreached(goal, best, search.timed_out)
+        data = rewritten(best.machine).encode()
+        SLOT_FILE.check(len(data))
+        # The figures are those of the file as it will be read.
+        tuned = machine_from(parse_toml(data.decode(), path.name), path)
+        after, before = _figures(tuned), _figures(machine)
+        draft.write_bytes(data)
+    return Tuning(
+        **vars(after),
+        game=game.name,
+        out=str(path),
+        before=before,
+        symbols=tuple(
+            Change(name, _on_reels(machine, name), _on_reels(tuned, name))
+            for name in machine.symbols
+        ),
+        seconds=time.perf_counter() - start,
+    )
+
+
+def _rate(value: Number, name: str, most: int) -> float:
+    if (rate := float(read_rate(value, name, most=most))) < 1e-9:
+        raise InputError(f"{name} {quoted(value)} cannot be reached. Ask for more than 0%.")
+    return rate
+
+
+def _figures(machine: "Machine") -> Figures:
+    from housemath._games.slots.analysis.count import Count
+
+    count = Count(machine)
+    return Figures(count.rtp, count.hit_rate, count.sd)
+
+
+def _on_reels(machine: "Machine", name: str) -> tuple[int, ...]:
+    return tuple(reel.counts().get(machine.symbols.index(name), 0) for reel in machine.base)
+
+
+def _counts(counts: tuple[int, ...]) -> str:
+    return " ".join(map(str, counts if len(set(counts)) > 1 else counts[:1]))
+
+
+def _unreached(goal: Goal, best: "Point", timed_out: bool) -> InputError:
+    def both(rtp: float, hit_rate: float | None) -> str:
+        return percent(rtp) + (
+            "" if hit_rate is None else f" with a hit rate of {percent(hit_rate)}"
+        )
+
+    limit = f" within the limit of {SEARCH_SECONDS.most} seconds" * timed_out
+    return InputError(
+        f"Cannot reach a return of {both(goal.rtp, goal.hit_rate)} with these pays and this order "
+        f"of rarity. The nearest found{limit} is {both(best.rtp, best.hit_rate)}. "
+        "Ask for that, or change the pays. Nothing was written."
+    )

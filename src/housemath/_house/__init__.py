@@ -1,5 +1,0 @@
-"""The play-money house: its ledger, and the tables that settle bets by the games' own rules."""
-
-from housemath._house.cashier import House, house
-
-__all__ = ["House", "house"]

@@ -1,6 +1,0 @@
-"""Odds in any form on one scale, and a bookmaker's margin. The standard library is enough."""
-
-from housemath._odds.convert import odds
-from housemath._odds.market import margin
-
-__all__ = ["margin", "odds"]

@@ -1,6 +1,0 @@
-"""Texas hold'em: the hand evaluator, equity and outs."""
-
-from housemath._poker.equity_calculator import equity
-from housemath._poker.outs_calculator import outs
-
-__all__ = ["equity", "outs"]

@@ -1,0 +1,5 @@
+"""Auditing a whole bet history."""
+
+from housemath._questions.audit.run import audit
+
+__all__ = ["audit"]

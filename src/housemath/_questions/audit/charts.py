@@ -1,0 +1,48 @@
+"""The balance and the evidence, bet by bet."""
+
+from housemath._core.chart import BLUE, GREY, RED, Chart, category, chart, quantity
+from housemath._core.terminal import harmless
+from housemath._questions.audit.findings import ALARM, Evidence, Total
+
+_BETS = quantity("bets", "Bets", nice=False) | {"axis": {"tickMinStep": 1, "format": ",d"}}
+_FLOOR, _CEILING = 1e-3, 1e9  # Beyond these, the evidence's size says nothing more.
+
+
+def balance(total: Total) -> Chart:
+    rows = [{"bets": at, "money": real, "line": "Real"} for at, real, _ in total._balance]
+    if total.priced_bets == total.bets:
+        rows += [{"bets": at, "money": mean, "line": "Expected"} for at, _, mean in total._balance]
+    return chart(
+        f"Balance in {harmless(total.currency)}" if total.currency else "Balance",
+        rows,
+        "Won or lost since the first bet",
+        mark="line",
+        height=220,
+        encoding={
+            "x": _BETS,
+            "y": quantity("money", "Profit"),
+            "color": category("line", scale={"range": [BLUE, GREY]}),
+        },
+    )
+
+
+def evidence(found: Evidence) -> Chart:
+    rows = [{"bets": at, "value": min(max(e, _FLOOR), _CEILING)} for at, e in found._trace]
+    y = quantity("value", "Combined e-value", type="log") | {"axis": {"format": "~g"}}
+    alarm = {"data": {"values": [{"value": ALARM}]}, "encoding": {"y": y}}
+    return chart(
+        "Evidence against the advertised odds",
+        rows,
+        f"An honest game reaches the dashed line at {ALARM} in at most 1 of {ALARM} histories",
+        height=220,
+        layer=[
+            {"mark": "line", "encoding": {"x": _BETS, "y": y}},
+            {"mark": {"type": "rule", "color": RED, "strokeDash": [6, 4]}, **alarm},
+        ],
+    )
+
+
+def stacked(charts: list[Chart]) -> Chart:
+    outer = ("$schema", "config", "padding")
+    parts = [{key: it for key, it in part.items() if key not in outer} for part in charts]
+    return chart("", [], vconcat=parts, resolve={"scale": {"color": "independent"}})

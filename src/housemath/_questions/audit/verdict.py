@@ -1,0 +1,131 @@
+"""What an audit proved, what it did not, and what to do next, in plain sentences."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from housemath._core.formatting import counted, percent, plain
+from housemath._questions.audit.findings import ALARM, EXPLAINED, Evidence, Problem
+
+if TYPE_CHECKING:
+    from housemath._questions.audit.checker import Ledger
+
+_FAULTS = {
+    "commitment": "a server seed that is not the one promised",
+    "outcome": "another outcome than the seeds give",
+    "payout": "a wrong payout",
+    "nonce-reused": "a nonce that was used twice",
+}
+
+
+def verdict(ledger: "Ledger", evidence: Evidence, bets: int) -> Iterator[str]:
+    if ledger.problems.kinds:
+        yield " ".join(_mismatches(ledger, bets))
+    if ledger.verified:
+        yield " ".join(_proved(ledger, bets))
+    if unchecked := bets - ledger.verified - ledger.problems.kinds.total():
+        yield " ".join(_unchecked(ledger, unchecked))
+    yield " ".join(_odds(evidence, bets))
+
+
+def _mismatches(ledger: "Ledger", bets: int) -> Iterator[str]:
+    kinds = ledger.problems.kinds
+    faults = ", ".join(f"{kinds[kind]:,} with {_FAULTS[kind]}" for kind in _FAULTS if kinds[kind])
+    yield f"{kinds.total():,} of {counted(bets, 'bet')} failed a check: {faults}."
+    if slip := _common_slip(ledger.problems.listed[: EXPLAINED.most]):
+        yield slip
+    else:
+        yield (
+            "Make sure that the file is as the site gave it. If it is, send the report "
+            "(--html FILE) to the site's support, and ask them to explain."
+        )
+
+
+def _common_slip(tried: Sequence[Problem]) -> str:
+    """An innocent explanation that fits most problems."""
+    # Not sets, whose order would settle a tie differently in each run.
+    fits = Counter(kind for p in tried for kind in {miss.kind: None for miss in p.near_misses})
+    if not fits or 2 * (most := fits.most_common(1)[0])[1] <= len(tried):
+        return ""
+    kind, count = most
+    first, miss = next((p, m) for p in tried for m in p.near_misses if m.kind == kind)
+    share = "it" if len(tried) == 1 else f"{count:,} of the {len(tried):,} that were tried"
+    return (
+        f"An innocent slip may explain {share}: line {first.line} fits if {miss.explanation}. "
+        "Look into that and run the audit again before you complain."
+    )
+
+
+def _proved(ledger: "Ledger", bets: int) -> Iterator[str]:
+    count, unpaid = ledger.verified, ledger.unpaid.total()
+    lead = f"All {count:,} bets" if count == bets > 1 else counted(count, "bet")
+    if ledger.without_outcome == count:
+        yield f"{lead} paid what the seeds say. The file has no outcomes to compare."
+    else:
+        yield f"{lead} had the outcome that the seeds give{'' if unpaid else ', and paid right'}."
+    if unpaid:
+        games = ", ".join(sorted(ledger.unpaid))
+        rest = " The others paid right." * (unpaid < count)
+        yield (
+            f"The payout was not checked for {_some(unpaid, count)} ({games}), "
+            f"because the file and the established rules do not settle it.{rest}"
+        )
+    if ledger.without_commitment + ledger.chained < count:
+        yield (
+            "If the commitments are those that you saw before you bet, the outcomes were fixed "
+            "by then."
+        )
+    if ledger.without_commitment:
+        yield (
+            f"There is no commitment for {_some(ledger.without_commitment, count)}, so nothing "
+            "shows that the server seed was chosen before the bet."
+        )
+    if ledger.chained:
+        yield "To prove that the crash rounds were fixed, run housemath chain with --to-end."
+
+
+def _some(part: int, whole: int) -> str:
+    return f"{part:,} of them" if part < whole else "it" if whole == 1 else "them"
+
+
+def _unchecked(ledger: "Ledger", count: int) -> Iterator[str]:
+    yield f"{counted(count, 'bet')} could not be checked, which is no sign of cheating."
+    if ledger.hidden:
+        yield (
+            f"For {_some(ledger.hidden, count)}, the server seed is not revealed yet: rotate the "
+            "seed on the site, then run the audit again with a new export, or with the revealed "
+            "seeds in a file (--seeds FILE)."
+        )
+    if ledger.hidden < count:
+        yield "The reasons are listed under Not checked."
+
+
+def _odds(evidence: Evidence, bets: int) -> Iterator[str]:
+    games = f" ({', '.join(evidence.left_out)})" * bool(evidence.left_out)
+    if not evidence.bets:
+        yield "The odds were not tested: that needs bets whose chances and payouts are known."
+        return
+    wins = f"{counted(evidence.won, 'win')} where {plain(evidence.expected_wins, 1)} were expected"
+    if evidence.alarm_at:
+        yield (
+            f"Alarm: the results were worse than the advertised odds allow, first after "
+            f"{counted(evidence.alarm_at, 'bet')}. In all you had {wins}. An honest game raises "
+            f"this alarm in at most 1 of {ALARM} histories, so it is a reason to stop and ask, "
+            "not a proof."
+        )
+    else:
+        yield f"The odds raised no alarm: you had {wins}. That does not prove the odds:"
+        if (edge := evidence.detectable_edge) is None:
+            yield "these bets are too few to reveal even a very large house edge."
+        else:
+            rough = percent(round(edge, 2 if edge > 0.1 else 3), 1)
+            yield (
+                f"{counted(evidence.bets, 'such bet')} could reveal a house edge of about "
+                f"{rough} or more, but would likely miss a smaller one."
+            )
+    if evidence.bets < bets:
+        yield (
+            f"This covers {evidence.bets:,} of the {bets:,} bets, and leaves out those without "
+            f"known chances or a stake{games}."
+        )
+    yield "The test holds only for a complete history, in the order of play."

@@ -1,0 +1,76 @@
+"""Counting the links from one hash to another, compiled."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numba import int64
+
+from housemath._core.progress import progress
+from housemath._engine.compiled.jit import compiled
+from housemath._engine.compiled.pointers import copy_block, words_at
+from housemath._engine.compiled.sha import INITIAL, choose_kernel, compressor
+
+STRIDE = 250_000  # Links in one call: a fraction of a second, so that Ctrl-C is prompt.
+# Where each 64-byte block of the working memory starts.
+_HASH, _MESSAGE, _FRESH, _PADDING, _END = range(0, 320, 64)
+_AFTER_BYTES = [0x80000000, 0, 0, 0, 0, 0, 0, 256]
+_AFTER_TEXT = [0x80000000, *[0] * 14, 512]
+
+
+def warm(as_bytes: bool) -> None:
+    links_between("0" * 64, "1" * 64, as_bytes, 1)
+
+
+def links_between(start: str, end: str, as_bytes: bool, most: int) -> int | None:
+    """How often `start` is hashed, as bytes or as text, to give `end`. None if over `most`."""
+    if start == end:
+        return 0
+    first, last = (np.frombuffer(bytes.fromhex(text), ">u4").tolist() for text in (start, end))
+    # A hash is followed by its own padding, so that it is the next link's block as it stands.
+    blocks = [first + _AFTER_BYTES, [0] * 16, INITIAL + _AFTER_BYTES, _AFTER_TEXT, last * 2]
+    kernel: Any = choose_kernel(alone=True)
+    memory, walk = np.array(blocks, np.uint32), _walker(kernel, as_bytes)
+    with progress("Walking the chain", most) as advance:
+        for done in range(0, most, STRIDE):
+            count = min(STRIDE, most - done)
+            if found := walk(memory.ctypes.data, count):
+                return done + found
+            advance(count)
+    return None
+
+
+def _spell(half: int) -> int:
+    """Sixteen bits as four hex digits, one in each byte."""
+    digits = (half | half << 8) & 0x00FF00FF
+    digits = (digits | digits << 4) & 0x0F0F0F0F
+    letters = (digits + 0x06060606) >> 4 & 0x01010101
+    return digits + 0x30303030 + letters * 39
+
+
+@cache
+def _walker(kernel: Any, as_bytes: bool) -> Callable[[int, int], int]:
+    compress = compressor(kernel)
+
+    def walk(memory: int, count: int) -> int:
+        now, message, end = words_at(memory), words_at(memory + _MESSAGE), words_at(memory + _END)
+        for link in range(1, count + 1):
+            if as_bytes:
+                copy_block(memory + _MESSAGE, memory + _HASH)
+            else:
+                for at in range(8):
+                    word = int64(now[at])
+                    message[2 * at], message[2 * at + 1] = _spell(word >> 16), _spell(word & 0xFFFF)
+            copy_block(memory + _HASH, memory + _FRESH)
+            compress(memory + _HASH, memory + _MESSAGE)
+            if not as_bytes:
+                compress(memory + _HASH, memory + _PADDING)
+            same = 0
+            while same < 8 and now[same] == end[same]:
+                same += 1
+            if same == 8:
+                return link
+        return 0
+
+    return compiled(walk)

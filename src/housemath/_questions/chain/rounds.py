@@ -1,0 +1,230 @@
+"""`chain`: the rounds before a game hash, and the proof that they reach the published end."""
+
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+from housemath._core.errors import InputError, Mismatch
+from housemath._core.formatting import counted
+from housemath._core.limits import Limit
+from housemath._core.numbers import Number, read_count
+from housemath._core.progress import progress
+from housemath._core.result import Result, json_pieces
+from housemath._core.spreadsheet import Rows
+from housemath._core.view import Block, Heading, Table, Verbatim
+from housemath._engine.game import Game
+from housemath._engine.options import settings_of
+from housemath._engine.scheme import Chained, Seeds, read_hash
+from housemath._games import registry
+from housemath._questions.verify.explain import Step
+from housemath._questions.verify.near_misses import NearMiss
+from housemath._questions.verify.rounds import Verification, verify
+
+COUNT = Limit("rounds listed from a chain", 1_000_000, "--to-end walks further without a list.")
+LINKS = Limit("links walked in a chain", 100_000_000)
+_SHOWN = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """One round. Its `number` is known once the end is reached, if the site numbers its games."""
+
+    hash: str
+    outcome: str | None
+    number: int | None
+
+
+@dataclass(frozen=True)
+class Chain(Result):
+    """`reaches_end` and `outcome_matches` are None where that was not asked or not settled."""
+
+    game: str
+    settings: dict[str, Any]
+    salt: str
+    rounds: tuple[Link, ...]
+    end: str | None
+    reaches_end: bool | None
+    links_to_end: int | None
+    outcome_matches: bool | None
+    near_misses: tuple[NearMiss, ...]
+    steps: tuple[Step, ...]
+    seconds: float
+    _game: Game
+    _walked: int  # The most links that were tried.
+    _claimed: Any
+
+    def _status(self) -> int:
+        if False in (self.reaches_end, self.outcome_matches):
+            return 1
+        unsettled = self._claimed is not None and self.outcome_matches is None
+        return 3 if unsettled or (self._walked and not self.reaches_end) else 0
+
+    def _json(self) -> Iterator[str]:
+        rounds = ({"hash": r.hash, "outcome": r.outcome, "number": r.number} for r in self.rounds)
+        return json_pieces(replace(self, rounds=()).to_dict(), "rounds", rounds)
+
+    def _rows(self) -> Rows:
+        yield "hash", "outcome", "number"
+        yield from ((link.hash, link.outcome, link.number) for link in self.rounds)
+
+    def _view(self) -> Iterator[Block]:
+        yield Heading(f"{self._game.title}, going back in time")
+        shown = self.rounds[:_SHOWN]
+        rows = [(link.outcome or "unknown", link.hash) for link in shown]
+        if shown[0].number is None:
+            yield Table(("Crash", "Game hash"), rows, "rl")
+        else:
+            numbered = [(str(link.number), *row) for link, row in zip(shown, rows, strict=True)]
+            yield Table(("Game", "Crash", "Game hash"), numbered, "rrl")
+        if more := len(self.rounds) - len(shown):
+            yield f"And {more:,} more: --csv prints them all."
+        if self.steps:
+            yield Verbatim("\n".join(f"{n:>2}. {s.text}" for n, s in enumerate(self.steps, 1)))
+        if self.rounds[-1].outcome is None:
+            yield "A crash is unknown where the site drew that game in a way that is not covered."
+        if self.outcome_matches:
+            yield "The claimed outcome matches."
+        yield from self._faults()
+        yield from map(str, self.near_misses)
+        yield from self._verdict()
+
+    def _faults(self) -> Iterator[str]:
+        if self.outcome_matches is False:
+            yield f"Mismatch. The hash gives {self.rounds[0].outcome}, not {self._claimed}."
+        if self.reaches_end is False:
+            yield f"Mismatch. {self._not_reached}, which is the whole chain."
+
+    @property
+    def _not_reached(self) -> str:
+        return f"This hash does not lead to {self.end} within {counted(self._walked, 'link')}"
+
+    def _verdict(self) -> Iterator[str]:
+        if self.links_to_end is not None:
+            yield (
+                f"After {counted(self.links_to_end, 'link')}, this hash leads to {self.end}. So "
+                "these rounds were all fixed when that hash was published. That does not prove "
+                "that the odds are good."
+            )
+        elif self._walked:
+            if self.reaches_end is None:
+                yield f"{self._not_reached}, the most that are walked."
+            eras = " and the era (--set era=...)" if "era" in self.settings else ""
+            yield (
+                f"Check the hash, the game{eras}. If the site has begun a new chain, give its "
+                "end with --end."
+            )
+        else:
+            how = "--to-end" if self.end else "--end with a hash that was published before them"
+            yield f"Any hash gives such a list. To prove that these rounds were fixed, add {how}."
+
+
+def chain(
+    game: registry.GameLike,
+    game_hash: str,
+    /,
+    *,
+    count: Number = 10,
+    to_end: bool = False,
+    end: str | None = None,
+    claimed: Any = None,
+    explain: bool = False,
+    settings: Mapping[str, Any] | None = None,
+) -> Chain:
+    """A crash round and those before it. `to_end` walks on to the chain's published end.
+
+    Raises `Mismatch` if the hash is not in the chain, or does not give the `claimed` outcome.
+
+    >>> game_hash = "94aa062026624e59a0ace092568d5f46e21b9bf1d5173609db8645dd62bdfc44"
+    >>> [link.outcome for link in chain("bustabit/crash", game_hash, count=3).rounds]
+    ['10.91', '4.26', '1.83']
+    """
+    rules = registry.game(game, settings)
+    scheme = _scheme_of(rules)
+    start = read_hash(game_hash, "game hash")
+    listed = read_count(count, "--count", least=1, most=COUNT)
+    goal = scheme.end if end is None else read_hash(end, "end")
+    if start == goal:
+        raise InputError("That hash is the end of the chain, not a round. Give a game's hash.")
+    published = goal == scheme.end
+    first = _first_round(rules, start, claimed, explain)
+    most = ((published and scheme.length) or LINKS.most) if to_end or end is not None else 0
+    links, seconds = _walk(rules, start, goal, most) if most else (None, 0.0)
+
+    began = time.perf_counter()
+    base = scheme.numbered_from if published else None
+    number = None if links is None or base is None else base + links
+    rounds = tuple(_rounds(rules, start, goal, number, listed))
+    covered = rounds[0].outcome is not None
+    result = Chain(
+        game=rules.name,
+        settings=settings_of(rules.chosen),
+        salt=scheme.salt,
+        rounds=rounds,
+        end=goal,
+        reaches_end=bool(links) if links or (most and published) else None,
+        links_to_end=links,
+        outcome_matches=first.outcome_matches if covered else None,
+        near_misses=first.near_misses if covered else (),
+        steps=first.steps if covered else (),
+        seconds=seconds + time.perf_counter() - began,
+        _game=rules,
+        _walked=most,
+        _claimed=claimed,
+    )
+    if result._status() == 1:
+        raise Mismatch(" ".join(result._faults()), result)
+    return result
+
+
+def _scheme_of(game: Game) -> Chained:
+    if isinstance(game.scheme, Chained):
+        return game.scheme
+    names = [name for name, it in registry.registry().items() if isinstance(it.scheme, Chained)]
+    raise InputError(
+        f"{game.name} has no chain of hashes: check its rounds with verify. "
+        f"These games have one: {', '.join(names)}."
+    )
+
+
+def _first_round(game: Game, start: str, claimed: Any, explain: bool) -> Verification:
+    try:
+        return verify(game, server=start, claimed=claimed, explain=explain)
+    except Mismatch as mismatch:
+        return mismatch.result  # type: ignore[no-any-return]
+
+
+def _walk(game: Game, start: str, end: str | None, most: int) -> tuple[int | None, float]:
+    """The links to the end, and the seconds that they took."""
+    if end is None:
+        raise InputError(
+            f"No end is known for the chain of {game.name}. Give one with --end HASH: the one "
+            "that the site published, or the hash of an earlier game that you noted."
+        )
+    from housemath._questions.chain.links import links_between, warm
+
+    warm(game.scheme.hex_key)
+    began = time.perf_counter()
+    return links_between(start, end, game.scheme.hex_key, most), time.perf_counter() - began
+
+
+def _rounds(
+    game: Game, start: str, end: str | None, number: int | None, count: int
+) -> Iterator[Link]:
+    scheme, now = _scheme_of(game), start
+    # A crash is its result alone, and the same few come again and again.
+    crash = lru_cache(2**15)(lambda result: game.outcome.of(result, [], game.settings))
+    with progress("Listing rounds", count) as advance:
+        for back in range(count):
+            if now == end:
+                return
+            outcome = crash(game.play(game.stream(Seeds(now, "", 0))).result)
+            if number is None:
+                yield Link(now, outcome, None)
+            else:
+                covered = number - back >= scheme.covered_from
+                yield Link(now, outcome if covered else None, number - back)
+            now = scheme.commitment(now)
+            if back % 1000 == 999:
+                advance(1000)

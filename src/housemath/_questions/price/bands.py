@@ -1,0 +1,199 @@
+"""`outcomes`: where the drawn result lands, or what a slot or a hand of blackjack pays."""
+
+import math
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import accumulate, pairwise
+from typing import Any
+
+from housemath._core.chart import Chart, share_bars
+from housemath._core.errors import InputError
+from housemath._core.figure import Figure
+from housemath._core.formatting import basis, counted, decimal_text, one_in, percent
+from housemath._core.intervals import measured_share
+from housemath._core.limits import Limit
+from housemath._core.numbers import Number, listed
+from housemath._core.result import Result
+from housemath._core.spreadsheet import Rows
+from housemath._core.view import Block, Heading, Table, bar
+from housemath._engine.chances import law_of, law_up_to
+from housemath._engine.game import Game
+from housemath._engine.laws import Counted, Law
+from housemath._engine.options import settings_of
+from housemath._engine.outcomes import Listed, Numeric, Outcome
+from housemath._engine.sampling import sampled
+from housemath._engine.walk import Uncountable
+from housemath._games import registry
+
+CUTS = Limit("cuts in --bands", 1000)
+_ONE_BY_ONE = 60  # Up to this many results are listed singly.
+_SHARES = [Fraction(percent, 100) for percent in (10, 25, 50, 75, 90, 99)]
+# A computed band is a difference of sums in doubles, so a rarer one is mostly their rounding.
+_FAINT, _DECIMALS = 1e-9, 12
+_PAYS = [Fraction(pay) for pay in (1, 2, 5, 10, 20, 50, 100)]
+
+
+@dataclass(frozen=True)
+class Band:
+    """Results from `low`, included, to under `high`. An open end is None."""
+
+    name: str
+    chance: Figure
+    low: int | str | None = None
+    high: int | str | None = None
+
+
+@dataclass(frozen=True)
+class Outcomes(Result):
+    game: str
+    settings: dict[str, Any]
+    bands: tuple[Band, ...]
+    median: int | str | None
+    _title: str
+
+    def _view(self) -> Iterator[Block]:
+        yield Heading(self._title)
+        most = max(band.chance.value for band in self.bands)
+        rows = [
+            (name, *_written(p), bar(p.value / most, 16), basis(p, share=True))
+            for name, p in ((band.name, band.chance) for band in self.bands)
+        ]
+        yield Table(("Result", "Chance", "How often", "", "Known as"), rows, "lrrll")
+        if self.median is not None:
+            yield f"The median is {self.median}."
+        if rounds := self.bands[0].chance.rounds:
+            yield (
+                f"These chances are measured on {counted(rounds, 'round')}. "
+                "A result that never came in those may still be possible."
+            )
+
+    def _rows(self) -> Rows:
+        yield "result", "low", "high", "chance"
+        yield from ((band.name, band.low, band.high, band.chance) for band in self.bands)
+
+    def _chart(self) -> Chart:
+        title = self._title + ", measured" * bool(self.bands[0].chance.rounds)
+        return share_bars(title, "Chance", {b.name: b.chance.value for b in self.bands})
+
+
+def outcomes(
+    game: registry.GameLike,
+    /,
+    *,
+    bands: Number | Iterable[Number] | None = None,
+    settings: Mapping[str, Any] | None = None,
+) -> Outcomes:
+    """The chance of each band of results. Each band includes its lower cut.
+
+    A slot's result is what a round pays, and blackjack's is the profit, both in stakes.
+
+    >>> outcomes("betkyo/limbo", bands="1.01").bands[0].chance.exact
+    Fraction(2, 101)
+    """
+    rules = registry.game(game, settings)
+    if rules.kind:
+        return _paid(rules, _cuts(Numeric(), bands))
+    counting = rules.outcome.counting if isinstance(rules.outcome, Listed) else ""
+    scale = Numeric() if counting else rules.outcome
+    title, chosen = f"{rules.title}: {counting or 'the outcome'}", settings_of(rules.chosen)
+    if not (isinstance(scale, Numeric) or rules.law):
+        raise InputError(f"The outcome of {rules.name} is no single number, so it has no bands.")
+    if not isinstance(scale, Numeric):
+        if bands is not None:
+            raise InputError(f"The outcome of {rules.name} is not a number. Leave out --bands.")
+        return Outcomes(rules.name, chosen, _groups(law_of(rules), scale), None, title)
+    cuts, law = _cuts(scale, bands), law_of(rules)
+    found = tuple(_bands(law, scale, cuts))
+    return Outcomes(rules.name, chosen, found, scale.value(law.quantile(Fraction(1, 2))), title)
+
+
+def rising(cuts: Sequence[Fraction]) -> Sequence[Fraction]:
+    CUTS.check(len(cuts))
+    if any(low >= high for low, high in pairwise(cuts)):
+        raise InputError("The cuts of --bands must rise from left to right, like 1.01,2,10.")
+    return cuts
+
+
+def span_name(low: object, high: object) -> str:
+    if low is None or high is None:
+        return f"under {high}" if low is None else f"{low} or more"
+    return f"{low} to under {high}"
+
+
+def _cuts(scale: Numeric, bands: Number | Iterable[Number] | None) -> Sequence[Fraction]:
+    return rising([scale.result(cut, "a band's cut") for cut in listed(bands)])
+
+
+def _written(chance: Figure) -> tuple[str, str]:
+    """As a percentage, and as how often."""
+    if chance.how == "computed" and chance.value < _FAINT:
+        return f"<{percent(_FAINT)}", "almost never"
+    never = "not seen" if chance.rounds else "never"
+    return percent(chance), one_in(chance) if chance.value else never
+
+
+def _figure(share: Fraction | float, rounds: int) -> Figure:
+    if rounds:
+        return measured_share(int(share * rounds), rounds)
+    return Figure.of(round(share, _DECIMALS) if isinstance(share, float) else share)
+
+
+def _paid(game: Game, asked: Sequence[Fraction]) -> Outcomes:
+    """The bands of a game whose result is an amount: a profit, if its stake can grow."""
+    top, rounds = (asked or _PAYS)[-1], 0
+    try:
+        law = law_up_to(game, top)
+    except Uncountable:
+        seen = sampled(game).results
+        law, rounds = Counted(seen), seen.total()
+    returns = game.bet().returns(law)
+    chances = {back - bool(game.actions): returns[back] for back in sorted(returns)}
+    amounts = list(chances)
+    cuts = asked or (amounts[1:] if game.actions else _usual_cuts(amounts))
+    shares = [0 * chances[amounts[0]]] * (len(cuts) + 1)
+    for amount, chance in chances.items():
+        shares[bisect_right(cuts, amount)] += chance
+    figures = (_figure(share, rounds) for share in shares)
+    ends = list(pairwise([None, *map(decimal_text, cuts), None]))
+    names = [span_name(*pair) for pair in ends]
+    if not asked:  # A band of one amount goes by that amount.
+        single = len(amounts) if game.actions else int(amounts[0] == 0)
+        names[:single] = map(decimal_text, amounts[:single])
+    found = tuple(Band(n, p, *pair) for n, p, pair in zip(names, figures, ends, strict=True))
+    totals = zip(amounts, accumulate(chances.values()), strict=True)
+    middle = next(amount for amount, total in totals if 2 * total > 1)
+    median = decimal_text(middle) if rounds or middle <= top else None  # Beyond it lies a lump.
+    what = "the profit, in first stakes" if game.actions else "what a round pays, in stakes"
+    return Outcomes(game.name, settings_of(game.chosen), found, median, f"{game.title}: {what}")
+
+
+def _usual_cuts(pays: Sequence[Fraction]) -> list[Fraction]:
+    """The least win, and the round numbers from there to the largest."""
+    least = min(next((pay for pay in pays if pay), _PAYS[0]), _PAYS[-1])
+    return [least, *(cut for cut in _PAYS if least < cut <= pays[-1])]
+
+
+def _groups(law: Law, outcome: Outcome) -> tuple[Band, ...]:
+    chances: dict[str, Fraction] = defaultdict(Fraction)
+    for result in law.results():
+        chances[outcome.group(result) or str(result)] += law.chance(result)
+    return tuple(Band(name, Figure.of(chance)) for name, chance in chances.items())
+
+
+def _bands(law: Law, scale: Numeric, cuts: Sequence[Fraction]) -> Iterator[Band]:
+    if not cuts and len(law.results()) <= _ONE_BY_ONE:
+        for result in law.results():
+            low, high = scale.value(result), scale.value(result + 1)
+            yield Band(scale.text(low), Figure.of(law.chance(result)), low, high)
+        return
+    cuts = cuts or sorted({Fraction(law.quantile(share)) for share in _SHARES})
+    names = [
+        scale.value(int(cut)) if cut.denominator == 1 else decimal_text(cut / 10**scale.places)
+        for cut in cuts
+    ]
+    below = [Fraction(0), *(law.below(math.ceil(cut)) for cut in cuts), Fraction(1)]
+    for ends, (under, up_to) in zip(pairwise([None, *names, None]), pairwise(below), strict=True):
+        yield Band(span_name(*ends), Figure.of(up_to - under), *ends)

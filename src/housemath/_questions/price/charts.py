@@ -1,0 +1,78 @@
+"""The charts of `price`."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from housemath._core.chart import RED, Chart, category, chart, quantity, share_bars
+from housemath._core.formatting import percent, plain
+from housemath._questions.price.quotes import Quote
+
+if TYPE_CHECKING:
+    from housemath._questions.price.views import GameRow
+
+_MOST_BARS = 40
+
+
+def slider(title: str, quotes: Sequence[Quote], marked: Quote | None = None) -> Chart:
+    """The return along a slider; where that is level, the chance."""
+    level = len({quote.rtp for quote in quotes}) == 1
+
+    def point(quote: Quote) -> dict[str, Any]:
+        y = float((quote.chance if level else quote.rtp) or 0)
+        return {
+            "x": float(quote._position or 0),
+            "y": round(y, 9),
+            "side": quote.bet.rpartition(":")[0],
+        }
+
+    rows = list(map(point, quotes))
+    wide = max(row["x"] for row in rows) > 100 * min(row["x"] for row in rows)
+    x = quantity("x", "Target", type="log" if wide else "linear", nice=False)
+    y = quantity("y", "Chance of a win" if level else "Return", share=True, zero=False)
+    if level and wide:
+        y["scale"] = {"type": "log"}
+        y["axis"]["values"] = [10.0**-power for power in range(7)]
+    line: dict[str, Any] = {"mark": {"type": "line", "strokeWidth": 1, "point": len(rows) < 50}}
+    if len({row["side"] for row in rows}) > 1:
+        line["encoding"] = {"color": category("side")}
+    dot = {"type": "point", "color": RED, "size": 120, "filled": True, "opacity": 1}
+    layers = [line, *([{"data": {"values": [point(marked)]}, "mark": dot}] if marked else [])]
+    about = f"Each of these targets returns {percent(quotes[0].rtp)}." if level else ""
+    about += f" The dot is {marked.bet}." if marked else ""
+    heading = f"{title}: the {'chance' if level else 'return'} at each target"
+    return chart(heading, rows, about.strip(), encoding={"x": x, "y": y}, layer=layers)
+
+
+def wins_within(title: str, quotes: Sequence[Quote]) -> Chart:
+    rows = [{"bet": q.bet, "n": q.within_rounds, "p": float(q.within or 0)} for q in quotes]
+    encoding = {
+        "x": quantity("n", "Rounds", type="log"),
+        "y": quantity("p", "Chance of at least one win", share=True),
+        "color": category("bet", "Bet"),
+    }
+    mark = {"type": "line", "point": True}
+    return chart(f"{title}: a win within so many rounds", rows, mark=mark, encoding=encoding)
+
+
+def returns(title: str, bet: str, chances: Mapping[Fraction, Fraction]) -> Chart:
+    likeliest = sorted(sorted(chances, key=lambda back: -chances[back])[:_MOST_BARS])
+    bars = {f"x{plain(back)}": float(chances[back]) for back in likeliest}
+    return share_bars(f"{title}, bet {bet}: what comes back", "Chance", bars)
+
+
+def bet_edges(title: str, quotes: Sequence[Quote]) -> Chart:
+    """Bets of one family and one edge share a bar."""
+    first: dict[tuple[str, float], list[str]] = {}
+    for quote in quotes:
+        first.setdefault((quote.bet.partition(":")[0], quote.edge.value), []).append(quote.bet)
+    bars = {
+        bets[0] if len(bets) == 1 else f"{bets[0]} and {len(bets) - 1} more": edge
+        for (_, edge), bets in list(first.items())[:_MOST_BARS]
+    }
+    return share_bars(f"{title}: the house edge of each bet", "House edge", bars)
+
+
+def edges(rows: Sequence["GameRow"]) -> Chart:
+    bars = {f"{row.game} ({row.bet})": row.edge.value for row in rows}
+    return share_bars("The house edge: what is lost of each stake, on average", "House edge", bars)

@@ -1,0 +1,200 @@
+"""`price`: one bet, several, a whole family, or every game."""
+
+import time
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, overload
+
+from housemath._core.errors import InputError
+from housemath._core.figure import Figure
+from housemath._core.limits import Limit
+from housemath._core.numbers import Number, listed, read_amount, read_count, read_rate
+from housemath._core.progress import progress
+from housemath._engine.bets import Bet, bet_text
+from housemath._engine.chances import analyser, chances_of, law_of
+from housemath._engine.game import Game
+from housemath._engine.options import settings_of
+from housemath._engine.outlook import OUTLOOK_ROUNDS, StakeTerms, outlook
+from housemath._games import registry
+from housemath._questions.price.bands import rising
+from housemath._questions.price.quotes import Quote, bare_quote, over_rounds, quote
+from housemath._questions.price.views import GameComparison, GameRow, Price, Prices, ReturnBand
+
+if TYPE_CHECKING:
+    from housemath._games.slots.analysis.views import SlotPrice
+
+ROWS = Limit("rows in a table of prices", 40_000, "Name fewer bets or fewer --within.")
+WITHIN = Limit("rounds in --within", 10**15)
+
+
+@overload
+def price(
+    game: None = None,
+    /,
+    *,
+    stake: Number | None = None,
+    decimals: Number = 2,
+    rounds: Number | None = None,
+) -> GameComparison: ...
+
+
+@overload
+def price(
+    game: registry.GameLike,
+    /,
+    *bets: Number,
+    stake: Number | None = None,
+    decimals: Number = 2,
+    within: Number | Iterable[Number] | None = None,
+    rounds: Number | None = None,
+    bands: Number | Iterable[Number] | None = None,
+    settings: Mapping[str, Any] | None = None,
+    xlsx: str | Path | None = None,
+) -> "Price | SlotPrice | Prices": ...
+
+
+def price(
+    game: registry.GameLike | None = None,
+    /,
+    *bets: Number,
+    stake: Number | None = None,
+    decimals: Number = 2,
+    within: Number | Iterable[Number] | None = None,
+    rounds: Number | None = None,
+    bands: Number | Iterable[Number] | None = None,
+    settings: Mapping[str, Any] | None = None,
+    xlsx: str | Path | None = None,
+) -> "Price | SlotPrice | Prices | GameComparison":
+    """The counted price of a bet, of several, of a family such as "under", or of every game.
+
+    The result's `kind` says which it is: "bet", "slot", "bets" or "games".
+
+    >>> price("betkyo/limbo", "1.23", stake="0.37").rtp.exact
+    Fraction(1485, 1517)
+    """
+    terms = StakeTerms(
+        None if stake is None else read_amount(stake, "the stake"),
+        read_count(decimals, "--decimals", most=18),
+    )
+    played = (
+        None if rounds is None else read_count(rounds, "--rounds", least=1, most=OUTLOOK_ROUNDS)
+    )
+    tries = [read_count(count, "--within", least=1, most=WITHIN) for count in listed(within)]
+    cuts = rising([read_rate(cut, "a band's cut", most=10) for cut in listed(bands)])
+    if game is None:
+        if bets:
+            raise InputError("A bet needs its game. Name the game first.")
+        _refuse("the comparison of all games", set=settings, within=tries, bands=cuts, xlsx=xlsx)
+        return _compare(terms, played)
+    rules = registry.game(game, settings)
+    chosen, swept = _chosen(rules, bets)
+    if expert := analyser(rules):
+        _refuse(f"{rules.name}, which has one bet", bands=cuts)
+        if tries:
+            raise InputError(
+                f"--within needs the chance of a win, which price does not count for {rules.name}. "
+                "Ask streak instead, with --of wins --length 1 --rounds N."
+            )
+    if hasattr(expert, "price"):
+        sheet = None if xlsx is None else Path(xlsx)
+        slot: SlotPrice = expert.price(rules, terms=terms, rounds=played, xlsx=sheet)
+        return slot
+    _refuse("a game that is no slot", xlsx=xlsx)
+    if expert or (len(chosen) == 1 and len(tries) <= 1 and not cuts):
+        return _single(rules, chosen[0], terms, tries, played)
+    _refuse("a table of bets", rounds=played)
+    return _table(rules, chosen, swept, terms, tries, cuts)
+
+
+def _refuse(question: str, **options: object) -> None:
+    for name, value in options.items():
+        if value:
+            raise InputError(f"--{name} has no meaning for {question}. Leave it out.")
+
+
+def _chosen(game: Game, texts: Sequence[Number]) -> tuple[list[Bet], bool]:
+    """The bets that are named, and whether any name stood for many."""
+    if not texts:
+        return list(game.book.every()), True
+    chosen: list[Bet] = []
+    families = game.book.families()
+    for text in map(bet_text, texts):
+        chosen += game.book.every(text) if text in families else [game.bet(text)]
+        ROWS.check(len(chosen))
+    return chosen, len(chosen) > len(texts)
+
+
+def _single(
+    game: Game, bet: Bet, terms: StakeTerms, tries: Sequence[int], rounds: int | None
+) -> Price:
+    if expert := analyser(game):
+        expert.warm(game)
+    start, terms = time.perf_counter(), replace(terms, stake=terms.stake or bet.stake)
+    law = None if expert else law_of(game)
+    found = quote(bet, law, terms) if law else bare_quote(bet, chances_of(game, bet))
+    found = over_rounds(found, tries[0]) if tries else found
+    return Price(
+        **vars(found),
+        game=game.name,
+        settings=settings_of(game.chosen),
+        stake=terms.money(terms.stake) if terms.stake else None,
+        seconds=time.perf_counter() - start,
+        outlook=outlook(game, bet, law, found.edge, terms, rounds) if rounds else None,
+        _question=(game, bet, law, terms),
+    )
+
+
+def _table(
+    game: Game,
+    bets: Sequence[Bet],
+    swept: bool,
+    terms: StakeTerms,
+    tries: Sequence[int],
+    cuts: Sequence[Fraction],
+) -> Prices:
+    ROWS.check(len(bets) * max(1, len(tries)))
+    start, law = time.perf_counter(), law_of(game)
+    quotes = [quote(bet, law, terms) for bet in bets]
+    returns = [Fraction(found.rtp.number) for found in quotes]
+    in_band = Counter(bisect_right(cuts, rtp) for rtp in returns)
+    ends = [None, *map(float, cuts), None]
+    costs = [found.cost.floor.exact for found in quotes if found.cost]
+    rows: list[Quote] = [over_rounds(found, n) for found in quotes for n in tries] or quotes
+    return Prices(
+        game=game.name,
+        settings=settings_of(game.chosen),
+        stake=terms.money(terms.stake) if terms.stake else None,
+        bets=len(bets),
+        offered=game.book.offered if swept else None,
+        mean_rtp=Figure.of(sum(returns, Fraction(0)) / len(returns)),
+        best=quotes[returns.index(max(returns))],
+        worst=quotes[returns.index(min(returns))],
+        floor_free=costs.count(Fraction(0)) if costs else None,
+        bands=tuple(
+            ReturnBand(ends[i], ends[i + 1], in_band[i]) for i in range(len(cuts) + 1) if cuts
+        ),
+        rows=tuple(rows),
+        seconds=time.perf_counter() - start,
+        _title=game.title,
+    )
+
+
+def _compare(terms: StakeTerms, rounds: int | None) -> GameComparison:
+    games = [game for game in registry.registry().values() if game.bets]
+    rows, seconds = [], 0.0
+    with progress("Pricing every game", len(games)) as advance:
+        for game in games:
+            found = _single(game, game.bet(game.book.usual), terms, (), rounds)
+            rows.append(
+                GameRow(game.name, found.bet, found.rtp, found.edge, found.sd, found.outlook)
+            )
+            seconds += found.seconds
+            advance(1)
+    stake = terms.money(terms.stake or Fraction(1))
+    return GameComparison(
+        stake, rounds, tuple(sorted(rows, key=lambda row: row.edge.value)), seconds
+    )

@@ -1,0 +1,105 @@
+"""The price of one bet at one stake."""
+
+import math
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from housemath._core.errors import InputError
+from housemath._core.figure import Figure
+from housemath._core.formatting import decimal_text
+from housemath._engine.bets import Bet
+from housemath._engine.chances import EXACT_BITS, Chances, summed
+from housemath._engine.game import Game
+from housemath._engine.laws import Law
+from housemath._engine.outlook import StakeTerms
+
+
+@dataclass(frozen=True)
+class Cost:
+    """Two parts of the gap between the advertised return and the true one."""
+
+    floor: Figure  # From flooring the multiplier.
+    grid: Figure  # From the outcome that the shown chance counts but the roll never gives.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Quote:
+    """`within` is the chance of a win in `within_rounds`: `exactly_one`, or `two_or_more`."""
+
+    bet: str
+    rtp: Figure
+    edge: Figure
+    sd: Figure | None = None
+    chance: Figure | None = None
+    hit_rate: Figure | None = None
+    multiplier: str | None = None
+    payout: str | None = None
+    fair_multiplier: Figure | None = None
+    shown_chance: Figure | None = None
+    cost: Cost | None = None
+    within_rounds: int | None = None
+    within: Figure | None = None
+    exactly_one: Figure | None = None
+    two_or_more: Figure | None = None
+    _position: Fraction | None = None
+
+
+def bet_title(game: Game, bet: Bet) -> str:
+    return game.title if game.book.only() else f"{game.title}, bet {bet.text}"
+
+
+def bare_quote(bet: Bet, chances: Chances) -> Quote:
+    return Quote(bet=bet.text, edge=chances.edge, _position=bet.position, **vars(chances))
+
+
+def quote(bet: Bet, law: Law, terms: StakeTerms) -> Quote:
+    stake = terms.stake
+    if stake and bet.rounding == "floor" and (stake * 10**terms.decimals).denominator != 1:
+        raise InputError(
+            f"The stake {decimal_text(stake)} is finer than a currency with {terms.decimals} "
+            "decimals. Give its decimals, such as --decimals 8 for a coin."
+        )
+    chances = summed(bet.returns(law, stake, terms.decimals))
+    plain = bare_quote(bet, chances)
+    cases = [(result, bet.pays(result), chance) for result, chance in bet.cases(law)]
+    wins = [case for case in cases if case[1] > 1]
+    if len({pays for _, pays, _ in wins}) != 1:
+        return plain
+    (result, multiplier, _), won = wins[0], sum(chance for *_, chance in wins)
+    # Pushes and partial returns stay as they are; a fair win makes up the rest.
+    fair = (1 - sum(pays * chance for _, pays, chance in cases if pays <= 1)) / Fraction(won)
+    shown, cost = bet.shown_chance, None
+    if shown and bet.advertised:
+        cost = Cost(
+            Figure.of(bet.advertised - shown * multiplier), Figure.of((shown - won) * multiplier)
+        )
+    return replace(
+        plain,
+        multiplier=decimal_text(multiplier, bet.places),
+        payout=terms.money(bet.payout(result, stake, terms.decimals) if stake else multiplier),
+        fair_multiplier=Figure.of(fair),
+        shown_chance=Figure.of(shown) if shown else None,
+        cost=cost,
+    )
+
+
+def over_rounds(single: Quote, rounds: int) -> Quote:
+    """The quote, with the chances of a win in some rounds."""
+    assert single.chance and single.chance.exact is not None
+    p = single.chance.exact
+    if p in (0, 1) or rounds * p.denominator.bit_length() <= EXACT_BITS:
+        some, once = 1 - (1 - p) ** rounds, rounds * p * (1 - p) ** (rounds - 1)
+        figures = map(Figure.of, (some, once, some - once))
+    else:
+        figures = map(Figure.of, _rare_wins(float(p), rounds))
+    within, one, more = figures
+    return replace(single, within_rounds=rounds, within=within, exactly_one=one, two_or_more=more)
+
+
+def _rare_wins(p: float, rounds: int) -> tuple[float, float, float]:
+    miss = math.log1p(-p) if p < 1 else -math.inf
+    return (
+        -math.expm1(rounds * miss),
+        rounds * p * math.exp((rounds - 1) * miss),
+        -math.expm1((rounds - 1) * miss + math.log1p((rounds - 1) * p)),
+    )

@@ -1,0 +1,246 @@
+"""The results of `price`."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from housemath._core.chart import Chart
+from housemath._core.figure import Figure
+from housemath._core.formatting import basis, counted, percent, plain
+from housemath._core.result import Result
+from housemath._core.spreadsheet import Rows
+from housemath._core.view import (
+    SWING,
+    Block,
+    Heading,
+    Table,
+    chance_fact,
+    cost_sentence,
+    facts,
+    number_fact,
+    share_fact,
+)
+from housemath._engine.bets import Bet
+from housemath._engine.game import Game
+from housemath._engine.laws import Law
+from housemath._engine.options import setting_text
+from housemath._engine.outlook import Outlook, StakeTerms, outlook_sentence
+from housemath._questions.price import charts
+from housemath._questions.price.bands import span_name
+from housemath._questions.price.quotes import Quote, bet_title, quote
+
+_LISTED = 60  # More rows than this are left to --csv.
+
+
+def _rules(settings: dict[str, Any]) -> Iterator[str]:
+    if chosen := [f"{key}={setting_text(value)}" for key, value in settings.items()]:
+        yield f"The rules, which --set changes: {', '.join(chosen)}."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Price(Quote, Result):
+    """The price of one bet. Shares are fractions of 1, and `payout` includes the stake."""
+
+    kind: Literal["bet"] = "bet"
+    game: str
+    settings: dict[str, Any]
+    stake: str | None
+    outlook: Outlook | None
+    seconds: float
+    _question: tuple[Game, Bet, Law | None, StakeTerms]
+
+    def _view(self) -> Iterator[Block]:
+        game, bet, _, terms = self._question
+        yield Heading(bet_title(game, bet))
+        fair, rounds = self.fair_multiplier, counted(self.within_rounds or 0, "round")
+        yield facts(
+            chance_fact("Chance of a win", self.chance),
+            share_fact("Chance on the screen", self.shown_chance),
+            ("A win pays", f"x{self.multiplier}", "stake included") if self.multiplier else None,
+            (f"On {self.stake}, that is", self.payout) if self.stake and self.payout else None,
+            ("A fair win would pay", f"x{plain(fair)}", basis(fair)) if fair else None,
+            share_fact("Return to player", self.rtp),
+            share_fact("House edge", self.edge),
+            share_fact("  from flooring the multiplier", self.cost.floor if self.cost else None),
+            share_fact("  from the missing outcome", self.cost.grid if self.cost else None),
+            number_fact(SWING, self.sd),
+            share_fact(f"Chance of a win within {rounds}", self.within),
+            share_fact("  exactly one", self.exactly_one),
+            share_fact("  two or more", self.two_or_more),
+        )
+        yield cost_sentence(self.edge)
+        if game.actions:
+            yield "That counts first stakes: doubles, splits and insurance are extra."
+        if bet.advertised:
+            yield (
+                f"The rest of the edge is the advertised {percent(1 - bet.advertised)}. "
+                "The missing outcome is a roll on the target, which loses both under and over."
+            )
+        if self.stake and bet.rounding == "floor":
+            yield f"The payout is rounded down to {terms.decimals} decimals, which is priced in."
+        if self.stake and bet.rounding == "unpublished":
+            yield "The site does not say how it rounds this payout, so no rounding is priced in."
+        if self.outlook:
+            yield outlook_sentence(self.outlook, self.stake)
+        yield from _rules(self.settings)
+
+    def _rows(self) -> Rows:
+        return _quote_rows([self])
+
+    def _chart(self) -> Chart:
+        game, bet, law, terms = self._question
+        if law is None:
+            return charts.edges([GameRow(self.game, self.bet, self.rtp, self.edge, self.sd, None)])
+        if bet.position is None:
+            return charts.returns(
+                game.title, bet.text, bet.returns(law, terms.stake, terms.decimals)
+            )
+        family = [
+            quote(other, law, terms) for other in game.book.every(bet.text.rpartition(":")[0])
+        ]
+        return charts.slider(game.title, family, marked=self)
+
+
+@dataclass(frozen=True)
+class ReturnBand:
+    """The bets that return at least `low` and under `high`."""
+
+    low: float | None
+    high: float | None
+    bets: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prices(Result):
+    """Several bets. `floor_free` counts those that lose nothing to a floored multiplier."""
+
+    kind: Literal["bets"] = "bets"
+    game: str
+    settings: dict[str, Any]
+    stake: str | None
+    bets: int
+    offered: int | None  # Where the game offers more than were priced.
+    mean_rtp: Figure
+    best: Quote
+    worst: Quote
+    floor_free: int | None
+    bands: tuple[ReturnBand, ...]
+    rows: tuple[Quote, ...]
+    seconds: float
+    _title: str
+
+    def _view(self) -> Iterator[Block]:
+        yield Heading(f"{self._title}: {counted(self.bets, 'bet')}")
+        if len(self.rows) <= _LISTED:
+            yield self._table()
+            yield "The swing is the standard deviation of a round, in stakes."
+        if self.best.rtp == self.worst.rtp:
+            yield f"Each returns {percent(self.mean_rtp)} ({basis(self.mean_rtp)})."
+            yield cost_sentence(self.best.edge)
+        else:
+            yield facts(
+                share_fact("Mean return", self.mean_rtp),
+                share_fact(f"Best: {self.best.bet}", self.best.rtp),
+                share_fact(f"Worst: {self.worst.bet}", self.worst.rtp),
+            )
+        if self.bands:
+            rows = [(_band_name(band), f"{band.bets:,}") for band in self.bands]
+            yield Table(("Return", "Bets"), rows)
+        if self.floor_free is not None:
+            yield f"Flooring the multiplier costs nothing on {self.floor_free:,} of them."
+        if self.offered:
+            yield f"These are the usual ones of {self.offered:,}. Name any other to price it."
+        if len(self.rows) > _LISTED:
+            yield "For every row, add --csv. For the chart, add --plot FILE."
+        yield from _rules(self.settings)
+
+    def _table(self) -> Table:
+        columns: dict[str, Callable[[Quote], Any]] = {
+            "Bet": lambda row: row.bet,
+            "Pays": lambda row: row.multiplier and f"x{row.multiplier}",
+            "Payout": lambda row: self.stake and row.payout,
+            "Chance of a win": lambda row: percent(row.chance or 0),
+            "On the screen": lambda row: row.shown_chance and percent(row.shown_chance),
+            "Return to player": lambda row: percent(row.rtp),
+            "House edge": lambda row: percent(row.edge),
+            "Swing": lambda row: plain(row.sd or 0, 2),
+            "Rounds": lambda row: row.within_rounds and f"{row.within_rounds:,}",
+            "Chance of a win in them": lambda row: row.within and percent(row.within),
+        }
+        used = {title: cell for title, cell in columns.items() if any(map(cell, self.rows))}
+        return Table(list(used), [[cell(row) or "" for cell in used.values()] for row in self.rows])
+
+    def _rows(self) -> Rows:
+        return _quote_rows(self.rows)
+
+    def _chart(self) -> Chart:
+        if len({row.within_rounds for row in self.rows}) > 1:
+            return charts.wins_within(self._title, self.rows)
+        if all(row._position for row in self.rows):
+            return charts.slider(self._title, self.rows)
+        return charts.bet_edges(self._title, self.rows)
+
+
+@dataclass(frozen=True)
+class GameRow:
+    game: str
+    bet: str
+    rtp: Figure
+    edge: Figure
+    sd: Figure | None
+    outlook: Outlook | None
+
+
+@dataclass(frozen=True)
+class GameComparison(Result):
+    """The usual bet of every game, the cheapest first."""
+
+    stake: str
+    rounds: int | None
+    rows: tuple[GameRow, ...]
+    seconds: float
+    kind: Literal["games"] = "games"
+
+    def _view(self) -> Iterator[Block]:
+        yield Heading("The house edge of every game")
+        header = ["Game", "Bet", "House edge", "Return to player", "Known as"]
+        rows = [[r.game, r.bet, percent(r.edge), percent(r.rtp), r.edge.how] for r in self.rows]
+        for cells, row in zip(rows, self.rows, strict=True):
+            if row.outlook:
+                cells += [plain(row.outlook.expected_loss, 2), str(row.outlook)]
+        yield Table(header + ["Expected loss", "Result"] * bool(self.rounds), rows, "llrrl")
+        yield "The edge is the share of each stake that is lost on average, at default settings."
+        if self.rounds:
+            yield (
+                f"The loss is for {counted(self.rounds, 'round')} at {self.stake} each. At least "
+                "19 runs in 20 end within the range of results. 'About' means a sample."
+            )
+
+    def _rows(self) -> Rows:
+        yield (
+            "game",
+            "bet",
+            "rtp",
+            "edge",
+            "sd",
+            *("expected_loss", "low", "high") * bool(self.rounds),
+        )
+        for row in self.rows:
+            run = (out.expected_loss, out.low, out.high) if (out := row.outlook) else ()
+            yield row.game, row.bet, row.rtp, row.edge, row.sd, *run
+
+    def _chart(self) -> Chart:
+        return charts.edges(self.rows)
+
+
+def _quote_rows(quotes: Sequence[Quote]) -> Rows:
+    keys = ["bet", "multiplier", "payout", "chance", "shown_chance", "rtp", "edge", "sd"]
+    keys += ["within_rounds", "within"] * bool(quotes[0].within)
+    yield *keys, "cost_floor", "cost_grid"
+    for row in quotes:
+        costs = (row.cost.floor, row.cost.grid) if row.cost else (None, None)
+        yield *(getattr(row, key) for key in keys), *costs
+
+
+def _band_name(band: ReturnBand) -> str:
+    return span_name(*(None if end is None else percent(end) for end in (band.low, band.high)))

@@ -1,0 +1,37 @@
+"""A hand played by someone who cannot pay for every double or split."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from housemath._core.errors import InputError
+from housemath._engine.bets import Bet
+from housemath._engine.draws import Draws
+from housemath._engine.game import Game
+from housemath._engine.players import Charted
+
+_HALF_STAKES = {"double": 2, "split": 2, "insure": 1}  # What each action adds to the table.
+
+
+class _Pinched:
+    """Takes the chart's best action among those that the money still covers."""
+
+    def __init__(self, chart: Sequence[int], names: Sequence[str], spare: int) -> None:
+        self._player, self._spare = Charted(chart), spare
+        self._costs = [_HALF_STAKES.get(name, 0) for name in names]
+
+    def choose(self, situation: int, allowed: int) -> int:
+        covered = sum(1 << action for action, cost in enumerate(self._costs) if cost <= self._spare)
+        action = self._player.choose(situation, allowed & covered)
+        self._spare -= self._costs[action]
+        return action
+
+
+def within_means(game: Game, bet: Bet, chart: Sequence[int], draws: Draws, means: Fraction) -> int:
+    """The result of a round for a player whose balance is `means` times the first stake."""
+    result = game.rule(draws, game.settings, _Pinched(chart, game.actions, int(2 * means) - 2))
+    if bet.staked(result) > means:
+        raise InputError(
+            f"A round of {game.name} put up more than the balance, with no choice to stake less. "
+            "A session cannot play it; simulate can."
+        )
+    return result

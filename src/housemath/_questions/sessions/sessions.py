@@ -1,0 +1,193 @@
+"""`session`: what a staking plan does to a bankroll."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
+
+from housemath._core.errors import InputError, one_of
+from housemath._core.figure import Figure
+from housemath._core.limits import Limit
+from housemath._core.numbers import Number, read_amount, read_count
+from housemath._engine.bets import Bet
+from housemath._engine.chances import analyser, counted_chances, law_of, through
+from housemath._engine.game import Game
+from housemath._engine.options import settings_of
+from housemath._engine.walk import Uncountable
+from housemath._games import registry
+from housemath._questions.price.quotes import bet_title
+from housemath._questions.sessions.fates import Fan, Fate
+from housemath._questions.sessions.ruin import ruin
+from housemath._questions.sessions.terms import ROUNDS, SIMULATED, Terms, read_line, read_plans
+from housemath._questions.sessions.views import PlanComparison, Session, notes_on
+from housemath._questions.simulate.shards import read_workers
+
+if TYPE_CHECKING:
+    from housemath._questions.sessions.playing import Table
+
+SESSIONS = Limit("simulated sessions", 5_000_000)
+_BESIDE = 100_000_000  # Steps spent on a count that only stands beside a simulation or in a chart.
+
+
+def session(
+    game: registry.GameLike,
+    bet: Number | None = None,
+    /,
+    *,
+    plan: str | Iterable[str] = "flat",
+    bankroll: Number,
+    base: Number = 1,
+    goal: Number | None = None,
+    rounds: Number | None = None,
+    table_max: Number | None = None,
+    short: str = "stop",
+    line: Number | Iterable[Number] | None = None,
+    decimals: Number = 2,
+    simulate: Number | None = None,
+    server: str | None = None,
+    client: str | None = None,
+    workers: Number | None = None,
+    settings: Mapping[str, Any] | None = None,
+) -> Session | PlanComparison:
+    """How a session ends, counted where that can be done.
+
+    The result's `kind` is "plan", or "plans" for several side by side.
+
+    >>> session("roulette", "red", bankroll=1, goal=2).ends.goal.exact
+    Fraction(18, 37)
+    """
+    rules = registry.game(game, settings)
+    wager, plans = rules.bet(bet), read_plans(plan)
+    entries = read_line(line, plans)
+    cent = Fraction(1, 10 ** read_count(decimals, "--decimals", most=18))
+    shared = partial(
+        Terms,
+        bankroll=read_amount(bankroll, "the bankroll"),
+        base=read_amount(base, "the base stake"),
+        goal=None if goal is None else read_amount(goal, "the goal"),
+        rounds=None if rounds is None else read_count(rounds, "--rounds", least=1, most=ROUNDS),
+        table_max=None if table_max is None else read_amount(table_max, "the table maximum"),
+        short=one_of(short, "value of --short", ("stop", "all-in")),
+        cent=cent if wager.rounding == "floor" else None,
+    )
+    asked = [shared(plan=name, line=entries if name == "labouchere" else ()) for name in plans]
+    sessions = None
+    if simulate is not None:
+        sessions = read_count(simulate, "--simulate", least=2, most=SESSIONS)
+        SIMULATED.check(sessions * len(asked) * (asked[0].rounds or 0))
+    study = _Study(rules, wager, server, client, read_workers(workers))
+    answers = tuple(study.answer(terms, sessions) for terms in asked)
+    if len(answers) == 1:
+        return answers[0]
+    return PlanComparison(plans=answers, seconds=sum(answer.seconds for answer in answers))
+
+
+@dataclass
+class _Study:
+    """What the plans of one question share. `_idle` is the time that `seconds` leaves out."""
+
+    game: Game
+    bet: Bet
+    server: str | None
+    client: str | None
+    workers: int
+    _idle: float = 0.0
+
+    def answer(self, terms: Terms, sessions: int | None) -> Session:
+        start, counted, why = time.perf_counter() - self._idle, None, ""
+        try:
+            counted = self._count(terms, beside=sessions is not None)
+        except Uncountable as error:
+            why = "" if sessions else str(error)
+        if counted and sessions:  # Without a last round, only the count tells the cost.
+            SIMULATED.check(sessions * min(counted.mean_rounds.value, ROUNDS.most))
+        if counted is None or sessions:
+            fate, sessions = self._measure(terms, sessions)
+        else:
+            fate = counted
+        dealer, edge = self.table.dealer if sessions else None, self.edge
+        return Session(
+            game=self.game.name,
+            settings=settings_of(self.game.chosen),
+            bet=self.bet.text,
+            **{key: value for key, value in vars(terms).items() if key != "cent"},
+            **vars(fate),
+            edge=edge,
+            expected_loss=edge and through(lambda total: edge.number * total, fate.mean_wagered),
+            exact=counted if sessions else None,
+            sessions=sessions,
+            server_seed=dealer.server if dealer else None,
+            client_seed=dealer.client if dealer else None,
+            notes=tuple(notes_on(terms, fate, self.bet, self.pays, why)),
+            seconds=time.perf_counter() - self._idle - start,
+            _title=bet_title(self.game, self.bet),
+            _late_fan=None if terms.rounds else partial(self._early_rounds, terms, fate),
+        )
+
+    @cached_property
+    def pays(self) -> dict[Fraction, Fraction] | None:
+        """The chance of each pay, where that is counted and the stake never grows."""
+        try:
+            cases = self.bet.cases(law_of(self.game))
+        except Uncountable:
+            return None
+        pays: dict[Fraction, Fraction] = defaultdict(Fraction)
+        for result, chance in cases:
+            pays[self.bet.pays(result)] += chance
+        return dict(pays) if all(self.bet.staked(result) == 1 for result, _ in cases) else None
+
+    @cached_property
+    def edge(self) -> Figure | None:
+        if self.pays:
+            return Figure.of(1 - sum(pay * chance for pay, chance in self.pays.items()))
+        with suppress(Uncountable):
+            return counted_chances(self.game).edge if self.game.kind else None
+        return None
+
+    @cached_property
+    def table(self) -> "Table":
+        from housemath._questions.sessions.playing import Table
+        from housemath._questions.simulate.jobs import open_dealer, read_stream
+
+        if expert := analyser(self.game):
+            expert.warm(self.game)
+        dealer = open_dealer(self.game, *read_stream(self.server, self.client, "hmac"))
+        return Table(self.game, self.bet, dealer, self.workers)
+
+    def _count(self, terms: Terms, *, beside: bool) -> Fate:
+        if not self.pays:
+            raise Uncountable(f"The chance of each payout of {self.game.name} is not counted")
+        if terms.rounds is None:
+            if self.pays.keys() == {1}:
+                raise InputError("This bet always pushes, so nothing ends it. Give --rounds.")
+            if closed := ruin(terms, self.pays):
+                return closed
+        start = time.perf_counter()
+        from housemath._questions.sessions.counting import STEPS, count, warm
+
+        warm(terms)
+        self._idle += time.perf_counter() - start
+        return count(terms, self.pays, _BESIDE if beside else STEPS.most)
+
+    def _measure(self, terms: Terms, sessions: int | None) -> tuple[Fate, int]:
+        start = time.perf_counter()
+        import scipy.special  # noqa: F401
+
+        from housemath._questions.sessions.measuring import enough_sessions, measure
+
+        self.table.warm(terms)
+        self._idle += time.perf_counter() - start
+        sessions = sessions or enough_sessions(self.table, terms)
+        return measure(self.table, terms, sessions, self.edge), sessions
+
+    def _early_rounds(self, terms: Terms, fate: Fate) -> Fan:
+        """The fan of a session without a last round, worked out only if a chart is drawn."""
+        rounds = min(max(round(3 * fate.mean_rounds.value), 1), ROUNDS.most)
+        timed = replace(terms, rounds=rounds)
+        with suppress(Uncountable):
+            return self._count(timed, beside=True)._fan
+        return self._measure(timed, 1000)[0]._fan

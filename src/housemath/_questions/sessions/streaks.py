@@ -1,0 +1,227 @@
+"""`streak`: the chance of a run of losses or wins."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from housemath._core.chart import BLUE, ORANGE, Chart, chart, quantity
+from housemath._core.errors import one_of
+from housemath._core.figure import Figure
+from housemath._core.formatting import counted, one_in
+from housemath._core.intervals import measured_share
+from housemath._core.limits import Limit
+from housemath._core.numbers import Number, read_count
+from housemath._core.progress import progress
+from housemath._core.result import Result
+from housemath._core.view import Block, Heading, Verbatim, facts, number_fact, share_fact
+from housemath._engine.bets import Bet
+from housemath._engine.chances import analyser, law_up_to, through
+from housemath._engine.game import Game
+from housemath._engine.options import settings_of
+from housemath._engine.sampling import affordable
+from housemath._engine.walk import Uncountable
+from housemath._games import registry
+from housemath._questions.price.quotes import bet_title
+from housemath._questions.sessions import runs
+
+ROUNDS = Limit("rounds in a streak's --length or --rounds", 10**12)
+SAMPLE = 4_000_000  # Rounds played where the chance of one round is not counted.
+_DOUBLINGS = 100  # A martingale's stake is given for no longer runs.
+_KINDS: dict[str, tuple[str, Callable[[Bet, int], bool]]] = {
+    "losses": ("loss", lambda bet, result: bet.net(result) < 0),
+    "wins": ("win", lambda bet, result: bet.net(result) > 0),
+    "blanks": ("blank", lambda bet, result: bet.pays(result) == 0),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Streak(Result):
+    """`chance` is that of one such round. `mean_wait` counts rounds until the run is complete.
+
+    After such a run of losses, a martingale has `martingale_lost` base stakes, and wants to place
+    `martingale_stake`.
+    """
+
+    game: str
+    settings: dict[str, Any]
+    bet: str
+    of: str
+    length: int
+    rounds: int | None
+    chance: Figure
+    in_a_row: Figure
+    within: Figure | None
+    mean_longest: Figure | None
+    mean_wait: Figure | None
+    martingale_stake: Fraction | None
+    martingale_lost: Fraction | None
+    server_seed: str | None
+    client_seed: str | None
+    _title: str
+    _pushes: bool
+
+    @property
+    def _run(self) -> str:
+        return counted(self.length, _KINDS[self.of][0], self.of)
+
+    def _view(self) -> Iterator[Block]:
+        yield Heading(f"{self._title}: {self._run} in a row")
+        span = counted(self.rounds or 0, "round")
+        yield facts(
+            share_fact(f"Chance of a {_KINDS[self.of][0]} in one round", self.chance),
+            share_fact(f"Chance of {self._run} in the next {self.length:,}", self.in_a_row),
+            share_fact(f"Chance of such a run in {span}", self.within),
+            number_fact(f"Mean longest run in {span}", self.mean_longest),
+            number_fact("Mean rounds until such a run", self.mean_wait),
+        )
+        if self.in_a_row.value > 1e-300:
+            yield (
+                f"From any given round, that is {one_in(self.in_a_row)}. "
+                "Rounds are independent: a run makes the next one no likelier to end it."
+            )
+        if self.martingale_stake and self.martingale_lost:
+            yield (
+                f"After {self._run}, a martingale that began at 1 has staked "
+                f"{int(self.martingale_lost):,} in all, and its next stake is "
+                f"{int(self.martingale_stake):,}."
+            )
+        if self.of == "blanks":
+            yield "A blank is a round that pays nothing at all."
+        elif self._pushes:
+            yield "A win pays more than was staked, and a loss less. A push ends a run of either."
+        if self.chance.rounds:
+            yield (
+                f"The chance of one round is measured, on {self.chance.rounds:,} rounds. "
+                "The other figures and their intervals follow from it."
+            )
+        if self.server_seed is not None:
+            yield Verbatim(f"Server seed: {self.server_seed}\nClient seed: {self.client_seed}")
+
+    def _chart(self) -> Chart:
+        p, rounds = self.chance.value, self.rounds
+        longest = max(self.length + 2, round(2 * float(self.mean_longest or 0)))
+        lengths = sorted({self.length, *range(1, longest + 1, math.ceil(longest / 60))})
+        chance = partial(runs.run_within, rounds=rounds) if rounds else runs.in_a_row
+        rows = [{"length": k, "chance": float(chance(p, k))} for k in lengths]
+        where = f"somewhere in {counted(rounds, 'round')}" if rounds else "from the next round on"
+        x = quantity("length", f"{self.of.capitalize()} in a row, or more", zero=False, nice=False)
+        asked = {"filter": {"field": "length", "equal": self.length}}
+        dot = {"type": "circle", "color": ORANGE, "size": 140, "opacity": 1}
+        return chart(
+            f"{self._title}: runs of {self.of}",
+            rows,
+            f"The chance of a run {where}{', measured' * bool(self.chance.rounds)}.",
+            encoding={
+                "x": x | {"axis": {"tickMinStep": 1}},
+                "y": quantity("chance", "Chance", share=True),
+            },
+            layer=[
+                {"mark": {"type": "line", "color": BLUE, "point": True}},
+                {"transform": [asked], "mark": dot},
+            ],
+        )
+
+
+def streak(
+    game: registry.GameLike,
+    bet: Number | None = None,
+    /,
+    *,
+    length: Number,
+    rounds: Number | None = None,
+    of: str = "losses",
+    server: str | None = None,
+    client: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+) -> Streak:
+    """The chance of `length` losses, wins or blanks in a row: at once, and within some `rounds`.
+
+    >>> streak("roulette", "red", length=2).in_a_row.exact
+    Fraction(361, 1369)
+    """
+    rules = registry.game(game, settings)
+    wager, of = rules.bet(bet), one_of(of, "value of --of", _KINDS)
+    run = read_count(length, "--length", least=1, most=ROUNDS)
+    span = None if rounds is None else read_count(rounds, "--rounds", least=1, most=ROUNDS)
+    one = _one_round(rules, wager, of, server, client)
+
+    def chance(formula: Callable[[Any], Any]) -> Figure:
+        found = through(formula, one.chance)
+        # Rounding must not make a certainty of what is not one.
+        if found.how != "exact" and one.chance.value < 1:
+            return replace(found, value=min(found.value, math.nextafter(1, 0)))
+        return found
+
+    lowest = one.chance.value if one.chance.low is None else one.chance.low
+    waits = lowest > 0 and run * math.log10(lowest) > -280
+    stake = Fraction(2**run) if of == "losses" and run <= _DOUBLINGS else None
+    return Streak(
+        game=rules.name,
+        settings=settings_of(rules.chosen),
+        bet=wager.text,
+        of=of,
+        length=run,
+        rounds=span,
+        chance=one.chance,
+        in_a_row=chance(lambda p: runs.in_a_row(p, run)),
+        within=chance(lambda p: runs.run_within(p, run, span)) if span else None,
+        mean_longest=through(lambda p: runs.mean_longest(p, span), one.chance) if span else None,
+        mean_wait=through(lambda p: runs.mean_wait(p, run), one.chance) if waits else None,
+        martingale_stake=stake,
+        martingale_lost=stake and stake - 1,
+        server_seed=one.server,
+        client_seed=one.client,
+        _title=bet_title(rules, wager),
+        _pushes=one.pushes,
+    )
+
+
+@dataclass(frozen=True)
+class _Round:
+    chance: Figure
+    pushes: bool = True  # Whether there may be any.
+    server: str | None = None
+    client: str | None = None
+
+
+def _one_round(game: Game, bet: Bet, of: str, server: str | None, client: str | None) -> _Round:
+    belongs = partial(_KINDS[of][1], bet)
+    if of == "blanks" and hasattr(expert := analyser(game), "blanks"):
+        with suppress(Uncountable):
+            return _Round(expert.blanks(game))
+    with suppress(Uncountable):
+        cases = bet.cases(law_up_to(game, Fraction(1), quickly=True))
+        chance = sum((share for result, share in cases if belongs(result)), Fraction(0))
+        return _Round(Figure.of(chance), any(bet.net(result) == 0 for result, _ in cases))
+    tally, server, client = _sample(game, bet, server, client)
+    found = measured_share(sum(n for result, n in tally.items() if belongs(result)), tally.total())
+    return _Round(found, True, server, client)
+
+
+def _sample(
+    game: Game, bet: Bet, server: str | None, client: str | None
+) -> tuple[Counter[int], str, str]:
+    """How often each result came in real rounds, and their seeds."""
+    from housemath._questions.simulate.jobs import Shift, compiled_faults, open_dealer, read_stream
+    from housemath._questions.simulate.shards import read_workers, shards, thread_crew
+    from housemath._questions.simulate.simulation import RESULTS
+
+    server, client, rng = read_stream(server, client, "hmac")
+    shift, tally = Shift.of([open_dealer(game, server, client, rng)], [bet]), Counter[int]()
+    rounds = affordable(game, SAMPLE)
+    with (
+        compiled_faults(game),
+        thread_crew(shift, shards(rounds), read_workers(None)) as crew,
+        progress("Playing rounds", rounds) as advance,
+    ):
+        for count, part in crew.answers:
+            for (result,), times in part.items():
+                tally[result] += times
+            RESULTS.check(len(tally))
+            advance(count)
+    return tally, server, client

@@ -1,0 +1,68 @@
+"""From a tally to figures with honest intervals."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from fractions import Fraction
+
+from housemath._core.figure import Figure
+from housemath._core.intervals import Z95, measured_mean, measured_share
+from housemath._engine.chances import Chances
+
+_FEW = 20  # A prize seen fewer times than this says little about its own frequency.
+
+
+class Sample:
+    """How often each value came."""
+
+    def __init__(self, counts: Mapping[Fraction, int]) -> None:
+        self.counts, self.size = counts, sum(counts.values())
+        self.mean = sum((value * n for value, n in counts.items()), Fraction(0)) / self.size
+        self._squares = Counter({v: float(v - self.mean) ** 2 * n for v, n in counts.items()})
+        self.variance = math.fsum(self._squares.values()) / max(self.size - 1, 1)
+
+    @property
+    def thin(self) -> bool:
+        """Whether rare values make up much of the spread, so the interval may be too narrow."""
+        rare = sum(square for value, square in self._squares.items() if self.counts[value] < _FEW)
+        return self.size < 1000 or rare >= 0.2 * sum(self._squares.values())
+
+    def measured_mean(self, variance: float | None = None) -> Figure:
+        return measured_mean(self.mean, self.variance if variance is None else variance, self.size)
+
+    def measured_sd(self) -> Figure:
+        """The interval is that of the mean of the squared deviations."""
+        fourth = sum(square**2 / self.counts[v] for v, square in self._squares.items()) / self.size
+        margin = Z95 * math.sqrt(max(fourth - self.variance**2, 0) / self.size)
+        low, high = math.sqrt(max(self.variance - margin, 0)), math.sqrt(self.variance + margin)
+        return Figure.measured(math.sqrt(self.variance), low, high, self.size)
+
+
+def sole_prize(returns: Mapping[Fraction, Fraction] | None) -> Fraction | None:
+    """What a win-or-lose bet pays, or None for any other bet."""
+    prizes = [back for back in returns or () if back]
+    return prizes[0] if len(prizes) == 1 else None
+
+
+def binomial_figures(sample: Sample, prize: Fraction) -> tuple[Figure, Figure]:
+    """The return and the deviation of a win-or-lose bet, from the exact binomial interval."""
+    share = measured_share(sample.counts.get(prize, 0), sample.size)
+    low, high = share.low or 0.0, share.high or 0.0
+    at_value, *ends = (
+        float(prize) * math.sqrt(p * (1 - p))
+        for p in (share.value, low, high, min(max(low, 0.5), high))
+    )
+    return (
+        Figure.measured(sample.mean, low * prize, high * prize, sample.size),
+        Figure.measured(at_value, min(ends), max(ends), sample.size),
+    )
+
+
+def spread_figures(sample: Sample, exact: Chances | None) -> tuple[Figure, Figure, bool]:
+    """The return and the deviation of any bet, and whether their intervals are in doubt."""
+    known = exact.sd.value**2 if exact and exact.sd and exact.sd.how != "measured" else None
+    # A known variance far above the sample's means that the large prizes have not come yet.
+    doubt = sample.thin or sample.variance < 0.5 * (known or 0)
+    rtp = sample.measured_mean(known)
+    return replace(rtp, low=max(rtp.low or 0.0, min(0.0, rtp.value))), sample.measured_sd(), doubt

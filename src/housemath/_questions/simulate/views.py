@@ -1,0 +1,124 @@
+"""The result of `simulate`."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from housemath._core.chart import GREY, ORANGE, Chart, chart, quantity
+from housemath._core.figure import Figure
+from housemath._core.formatting import counted, percent, plain
+from housemath._core.intervals import Z95
+from housemath._core.result import Result
+from housemath._core.spreadsheet import Rows
+from housemath._core.view import Block, Heading, Table, Verbatim
+from housemath._engine.chances import Chances
+from housemath._engine.options import setting_text
+
+_LABELS: dict[str, tuple[str, Callable[[Any], str]]] = {
+    "rtp": ("Return to player", percent),
+    "hit_rate": ("Chance of any payout (hit rate)", percent),
+    "sd": ("Swing (standard deviation), in stakes", plain),
+    "difference": ("Change in the return", percent),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Simulation(Result):
+    """`wins` counts rounds with a profit. `exact` has the counted figures, where there are any."""
+
+    game: str
+    settings: dict[str, Any]
+    bet: str
+    rounds: int
+    wins: int
+    rtp: Figure
+    hit_rate: Figure
+    sd: Figure
+    max_win: str
+    exact: Chances | None
+    versus: dict[str, Any] | None
+    difference: Figure | None
+    exact_difference: Figure | None
+    warnings: tuple[str, ...]
+    server_seed: str
+    client_seed: str
+    rng: str
+    kernel: str
+    workers: int
+    seconds: float
+    _title: str
+    _trace: tuple[tuple[int, float], ...]
+
+    def _pairs(self) -> Iterator[tuple[str, Figure, Figure | None]]:
+        for key in ("rtp", "hit_rate", "sd"):
+            yield key, getattr(self, key), getattr(self.exact, key, None)
+        if self.difference:
+            yield "difference", self.difference, self.exact_difference
+
+    def _view(self) -> Iterator[Block]:
+        yield Heading(f"{self._title}: {counted(self.rounds, 'round')}")
+        rows = []
+        for key, found, true in self._pairs():
+            label, write = _LABELS[key]
+            span = f"{write(found.low)} to {write(found.high)}"
+            rows.append(
+                (label, write(found), span, *((write(true), true.how) if true else ("", "")))
+            )
+        yield Table(("", "Measured", "95% interval", "Counted", ""), rows, "lrrrl")
+        if self.versus:
+            changes = ", ".join(f"{k}={setting_text(value)}" for k, value in self.versus.items())
+            yield f"The change is from playing the very same draws with {changes}."
+        yield f"{counted(self.wins, 'round')} won, and the largest payout was x{self.max_win}."
+        yield from self._agreement()
+        yield from self.warnings
+        speed = f"{plain(self.rounds / self.seconds / 1e6, 1)} million rounds a second"
+        yield Verbatim(
+            f"Server seed: {self.server_seed}\nClient seed: {self.client_seed}\n"
+            f"{self.seconds:.2f} s, {speed} ({self.kernel}, {counted(self.workers, 'worker')})"
+        )
+
+    def _agreement(self) -> Iterator[str]:
+        found, low, high = self.rtp.value, self.rtp.low, self.rtp.high
+        if not self.exact or low is None or high is None:
+            return
+        if low <= (true := self.exact.rtp.value) <= high:
+            yield "The counted return lies inside the measured interval."
+        elif self.warnings:
+            yield "The counted return lies outside the interval."
+        elif 2 * low - found <= true <= 2 * high - found:
+            yield "The counted return lies just outside the interval, as in 1 run of 20 by chance."
+        else:
+            yield (
+                "The counted return lies far outside the interval, which chance does about once in "
+                "10,000 runs. If other seeds do the same, one of the two figures is wrong."
+            )
+
+    def _rows(self) -> Rows:
+        yield "figure", "measured", "low", "high", "counted"
+        yield from ((key, found, found.low, found.high, true) for key, found, true in self._pairs())
+
+    def _chart(self) -> Chart:
+        centre = (self.exact.rtp if self.exact else self.rtp).value
+        swing = Z95 * ((self.exact and self.exact.sd) or self.sd).value
+        rows = [
+            {"n": n, "rtp": rtp, "low": max(0, centre - margin), "high": centre + margin}
+            for n, rtp in self._trace
+            if n * 10**5 >= self.rounds  # Earlier swings would dwarf the rest.
+            for margin in [swing / math.sqrt(n)]
+        ]
+        y = quantity("rtp", "Return so far", share=True, zero=False)
+        band = {"y": y | {"field": "low"}, "y2": {"field": "high"}}
+        layers = [
+            {"mark": {"type": "area", "color": GREY, "opacity": 0.2}, "encoding": band},
+            {"mark": {"type": "line", "color": ORANGE}, "encoding": {"y": {"datum": centre}}},
+            {"mark": {"type": "line", "point": len(rows) < 3}, "encoding": {"y": y}},
+        ]
+        about = (
+            f"The level line is the {'counted' if self.exact else 'final'} {percent(centre)}. "
+            "At each point, 95% of runs lie in the grey band."
+        )
+        x = quantity("n", "Rounds played", type="log", nice=False)
+        return chart(
+            f"{self._title}: the return closes in", rows, about, encoding={"x": x}, layer=layers
+        )

@@ -1,0 +1,93 @@
+"""The list of games."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from housemath._core.result import Result
+from housemath._core.spreadsheet import Rows
+from housemath._core.view import Block, Heading, Table
+from housemath._engine.game import Game
+from housemath._engine.options import setting_text
+from housemath._engine.scheme import Chained
+from housemath._games.registry import GameLike, game, registry
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    default: Any
+    allowed: str
+    choices: tuple[str, ...]
+    about: str
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    about: str
+    bets: str | None
+    usual_bet: str | None
+    settings: tuple[Setting, ...]
+    actions: tuple[str, ...]
+    evidence: str
+    version: int
+    chained: bool  # A round is a game hash, with no client seed or nonce.
+
+
+@dataclass(frozen=True)
+class Games(Result):
+    games: tuple[Entry, ...]
+
+    def _view(self) -> Iterator[Block]:
+        if len(self.games) == 1:
+            yield from _details(self.games[0])
+            return
+        rows = [(e.name, "yes" if e.bets else "no", e.about) for e in self.games]
+        yield Table(("Game", "Priced", "What it is"), rows, "lll")
+        yield Heading("What each scheme rests on")
+        for evidence in dict.fromkeys(entry.evidence for entry in self.games):
+            yield f"{', '.join(e.name for e in self.games if e.evidence == evidence)}: {evidence}"
+        yield "For a game's bets and settings: housemath games NAME"
+
+    def _rows(self) -> Rows:
+        yield "name", "about", "bets", "settings", "evidence"
+        for e in self.games:
+            yield e.name, e.about, e.bets, " ".join(s.name for s in e.settings), e.evidence
+
+
+def games(name: GameLike | None = None, /) -> Games:
+    """Every game, or the one named, with its bets, its settings and the evidence for its scheme."""
+    return Games(tuple(map(_entry, registry().values() if name is None else [game(name)])))
+
+
+def _entry(game: Game) -> Entry:
+    return Entry(
+        name=game.name,
+        about=game.about,
+        bets=game.book.about if game.bets else None,
+        usual_bet=game.book.usual if game.bets else None,
+        settings=tuple(
+            Setting(key, option.default, option.allowed, option.choices, option.about)
+            for key, option in game.offered.items()
+        ),
+        actions=game.actions,
+        evidence=game.evidence,
+        version=game.version,
+        chained=isinstance(game.scheme, Chained),
+    )
+
+
+def _details(entry: Entry) -> Iterator[Block]:
+    yield Heading(entry.name)
+    if entry.about:
+        yield entry.about
+    yield f"Bets: {entry.bets}" if entry.bets else "It has no bets to price: outcomes only."
+    if entry.chained:
+        yield f"Check its rounds with: housemath chain {entry.name} HASH"
+    if entry.actions:
+        yield f"Actions: {', '.join(entry.actions)}"
+    if entry.settings:
+        rows = [(s.name, setting_text(s.default), s.allowed, s.about) for s in entry.settings]
+        yield Table(("Setting", "Default", "Allowed", "Meaning"), rows, "llll")
+    yield f"Evidence: {entry.evidence}"

@@ -1,0 +1,137 @@
+"""Innocent explanations of a mismatch. One that fits never turns the mismatch into a pass."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from housemath._core.errors import InputError
+from housemath._core.figure import Figure
+from housemath._core.formatting import one_in
+from housemath._engine.game import Game
+from housemath._engine.outcomes import Listed, Numeric, claim_words
+from housemath._engine.scheme import Chained, Seeds, is_hex
+from housemath._games.registry import registry
+
+
+@dataclass(frozen=True)
+class NearMiss:
+    """`luck` is the chance that one such try fits by accident, where that is known."""
+
+    kind: str
+    fits: str  # "commitment", "outcome" or "payout"
+    explanation: str
+    luck: Figure | None
+
+    def __str__(self) -> str:
+        if self.fits == "commitment":
+            return f"The commitment fits if {self.explanation}. That cannot be luck."
+        luck = f" One such try fits by luck {one_in(self.luck)} times." if self.luck else ""
+        return f"The claimed {self.fits} fits if {self.explanation}.{luck}"
+
+
+class _Try(NamedTuple):
+    kind: str
+    explanation: str
+    game: Game
+    seeds: Seeds
+
+
+def commitment_misses(game: Game, seeds: Seeds, commitment: str) -> list[NearMiss]:
+    if isinstance(game.scheme, Chained):
+        return [
+            NearMiss(tried.kind, "commitment", tried.explanation, None)
+            for tried in _other_rounds(game, seeds)
+            if tried.game.scheme.commitment(seeds.server) == commitment
+        ][:1]
+    if seeds.server.strip().lower().removeprefix("0x") == commitment:
+        why = "the hash was given as the seed: rotate the seed on the site to reveal the real one"
+        return [NearMiss("hash-as-seed", "commitment", why, None)]
+    return [
+        NearMiss(tried.kind, "commitment", tried.explanation, None)
+        for tried in _other_seeds(game, seeds)
+        if (is_hex(tried.seeds.server) or not tried.game.scheme.hex_key)
+        and tried.game.scheme.commitment(tried.seeds.server) == commitment
+    ][:1]
+
+
+def outcome_misses(
+    game: Game, seeds: Seeds, claimed: Any, actions: Sequence[str] | None = None
+) -> list[NearMiss]:
+    found = []
+    for tried in (*_other_rounds(game, seeds), *_other_seeds(game, seeds)):
+        try:
+            played = tried.game.play(tried.game.stream(tried.seeds), actions)
+            fits = tried.game.outcome.matches(claimed, tried.game.outcome_of(played))
+        except InputError:  # The actions or the key do not suit this try.
+            continue
+        if fits:
+            luck = _luck(tried.game, played.result or 0, claimed)
+            figure = None if luck is None else Figure.of(luck)
+            found.append(NearMiss(tried.kind, "outcome", tried.explanation, figure))
+    return found
+
+
+def _other_seeds(game: Game, seeds: Seeds) -> Iterator[_Try]:
+    if isinstance(game.scheme, Chained):
+        earlier = seeds._replace(server=game.scheme.commitment(seeds.server))
+        yield _Try("link", "it belongs to the game before this one", game, earlier)
+        return
+    server, client, nonce = seeds
+    spaces = "the spaces around the {} are left out"
+    changes = [
+        ("swapped", "the two seeds are swapped", client, server),
+        ("spaces", spaces.format("server seed"), server.strip(), client),
+        ("spaces", spaces.format("client seed"), server, client.strip()),
+        ("spaces", spaces.format("seeds"), server.strip(), client.strip()),
+        ("case", "the server seed is in lower case", server.lower(), client),
+        ("case", "the server seed is in capitals", server.upper(), client),
+        ("case", "the client seed is in lower case", server, client.lower()),
+        ("case", "the client seed is in capitals", server, client.upper()),
+    ]
+    for zeros in range(1, 4) if client.isdigit() else ():
+        why = f"the client seed is {'0' * zeros}{client}, and a spreadsheet dropped its zeros"
+        changes.append(("zeros", why, server, "0" * zeros + client))
+    if is_hex(server) or not game.scheme.hex_key:
+        why = "the server seed's hash is used as the seed"
+        changes.append(("hash-as-seed", why, game.scheme.commitment(server), client))
+    seen = {seeds}
+    for kind, explanation, *pair in changes:
+        if (other := Seeds(pair[0], pair[1], nonce)) not in seen:
+            seen.add(other)
+            yield _Try(kind, explanation, game, other)
+    if is_hex(server):
+        scheme = replace(game.scheme, hex_key=not game.scheme.hex_key)
+        why = "the server seed is " + ("decoded from hex" if scheme.hex_key else "taken as text")
+        yield _Try("hex-key", why, replace(game, scheme=scheme), seeds)
+
+
+def _other_rounds(game: Game, seeds: Seeds) -> Iterator[_Try]:
+    for nonce in (seeds.nonce - 1, seeds.nonce + 1):
+        if nonce >= 0 and not isinstance(game.scheme, Chained):
+            yield _Try("nonce", f"the nonce is {nonce}", game, seeds._replace(nonce=nonce))
+    for key, option in game.offered.items():
+        for value in option.choices if option.variant else ():
+            if value != game.chosen[key]:
+                yield _Try("formula", f"it is --set {key}={value}", game.set({key: value}), seeds)
+    for name, other in registry().items():
+        if name != game.name and _family(name) == _family(game.name):
+            keys = [key for key, option in other.offered.items() if not option.variant]
+            shared = {key: game.changed[key] for key in keys if key in game.changed}
+            yield _Try("scheme", f"the game is {name}", other.set(shared), seeds)
+
+
+def _family(name: str) -> str:
+    return name.rpartition("/")[2].removeprefix("classic-")
+
+
+def _luck(game: Game, result: int, claimed: Any) -> Fraction | None:
+    outcome = game.outcome
+    if isinstance(outcome, Listed):
+        return Fraction(1, outcome.ways(game.settings)) if outcome.ways else None
+    if game.law and isinstance(outcome, Numeric):
+        return game.law(game.settings).chance(result)
+    if game.law and claim_words(claimed) == [group := outcome.group(result)]:
+        law = game.law(game.settings)
+        return sum((law.chance(r) for r in law.results() if outcome.group(r) == group), Fraction())
+    return None

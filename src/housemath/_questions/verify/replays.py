@@ -1,0 +1,98 @@
+"""The outcomes of a range of nonces, computed as they are asked for."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+from housemath._core.errors import InputError, quoted
+from housemath._core.limits import Limit
+from housemath._core.result import Result
+from housemath._core.spreadsheet import Rows
+from housemath._core.view import Block, Table
+from housemath._engine.draws import Stream
+from housemath._engine.game import Game
+from housemath._engine.outcomes import Numeric
+from housemath._engine.players import Charted
+from housemath._engine.scheme import Chained, read_nonce, read_seed
+from housemath._games import registry
+from housemath._questions.verify.rounds import needs_chain
+
+HELD_ROUNDS = Limit("replayed rounds in one JSON object", 1_000_000, "CSV streams any number.")
+_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class Replay(Result):
+    """Iterate over it for each (nonce, outcome)."""
+
+    game: str
+    server_seed: str
+    client_seed: str
+    first: int
+    last: int
+    _game: Game
+
+    def __iter__(self) -> Iterator[tuple[int, Any]]:
+        game, client = self._game, self.client_seed
+        scheme, sign = game.scheme, game.scheme.signer(self.server_seed)
+        nonces = range(self.first, self.last + 1)
+        if game.own or game.actions or not isinstance(game.outcome, Numeric):
+            for nonce in nonces:
+                yield nonce, game.outcome_of(game.play(Stream(scheme, sign, client, nonce)))
+            return
+        # The result alone is the outcome, and writing it out costs as much as playing the round.
+        rule, value, player = game.rule, lru_cache(2**15)(game.outcome.value), Charted(())
+        for nonce in nonces:
+            yield nonce, value(rule(Stream(scheme, sign, client, nonce), game.settings, player))
+
+    def to_dict(self) -> dict[str, Any]:
+        HELD_ROUNDS.check(self.last - self.first + 1)
+        rounds = [{"nonce": nonce, "outcome": outcome} for nonce, outcome in self]
+        return super().to_dict() | {"rounds": rounds}
+
+    def _rows(self) -> Rows:
+        yield "nonce", "outcome"
+        text = self._game.outcome.text
+        for nonce, outcome in self:
+            yield nonce, outcome if isinstance(outcome, str) else text(outcome)
+
+    def _view(self) -> Iterator[Block]:
+        rows = [list(map(str, row)) for row in islice(self._rows(), 1, _SHOWN + 1)]
+        yield Table(("Nonce", "Outcome"), rows, "rl")
+        if (more := self.last - self.first + 1 - _SHOWN) > 0:
+            yield f"And {more:,} more."
+
+
+def replay(
+    game: registry.GameLike,
+    /,
+    *,
+    server: str,
+    client: str,
+    nonces: str | range,
+    settings: Mapping[str, Any] | None = None,
+) -> Replay:
+    """The outcomes of some nonces: a `range`, or "FIRST..LAST" with both ends included.
+
+    >>> list(replay("betkyo/limbo", server="0" * 63 + "1", client="betkyo", nonces="1..1"))
+    [(1, '1.86')]
+    """
+    rules = registry.game(game, settings)
+    if isinstance(rules.scheme, Chained):
+        raise needs_chain(rules)
+    if isinstance(nonces, range) and nonces.step == 1:
+        nonces = f"{nonces.start}..{nonces.stop - 1}"
+    start, dots, end = str(nonces).partition("..")
+    dashed = re.search(r"\d\s*(?:[-–:]|to)\s*\d", start) or end.startswith(".")
+    if dashed or (first := read_nonce(start)) > (last := read_nonce(end if dots else start)):
+        raise InputError(
+            f"The nonces {quoted(nonces)} are no range. Write FIRST..LAST, like 0..99."
+        )
+    result = Replay(
+        rules.name, read_seed(server, "server"), read_seed(client, "client"), first, last, rules
+    )
+    next(iter(result))  # A fault in the key or the rule shows now, before any row is printed.
+    return result

@@ -1,0 +1,202 @@
+"""Verifying one round."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from housemath._core.errors import InputError, Mismatch
+from housemath._core.formatting import decimal_text
+from housemath._core.numbers import Number
+from housemath._core.result import Result
+from housemath._core.view import Block, Heading, Verbatim, facts
+from housemath._engine.game import Game
+from housemath._engine.options import settings_of
+from housemath._engine.players import DECLINE
+from housemath._engine.scheme import Chained, Seeds, read_hash, read_seeds
+from housemath._games import registry
+from housemath._questions.verify.explain import Step, explained
+from housemath._questions.verify.near_misses import NearMiss, commitment_misses, outcome_misses
+
+
+@dataclass(frozen=True)
+class Verification(Result):
+    """A recomputed round. Each `..._matches` is None where there was nothing to compare.
+
+    In a crash game, the server seed is the game hash and its commitment is the game before's.
+    """
+
+    game: str
+    settings: dict[str, Any]
+    server_seed: str
+    client_seed: str | None
+    nonce: int | None
+    outcome: Any
+    multiplier: str | None
+    actions: tuple[str, ...]
+    commitment: str
+    commitment_matches: bool | None
+    outcome_matches: bool | None
+    near_misses: tuple[NearMiss, ...]
+    warnings: tuple[str, ...]
+    steps: tuple[Step, ...]
+    _game: Game
+    _claims: tuple[str | None, Any]
+
+    def _status(self) -> int:
+        return int(False in (self.commitment_matches, self.outcome_matches))
+
+    def _faults(self) -> Iterator[str]:
+        commitment, claimed = self._claims
+        if self.commitment_matches is False:
+            yield f"The {self._secret} does not hash to the commitment {commitment}."
+        if self.outcome_matches is False:
+            text = self._game.outcome.text(self.outcome)
+            gives = "game hash gives" if self.nonce is None else "seeds give"
+            yield f"The {gives} {text}, not the claimed {claimed}."
+
+    @property
+    def _secret(self) -> str:
+        return "game hash" if self.nonce is None else "server seed"
+
+    def _view(self) -> Iterator[Block]:
+        verdicts = {None: "", True: "matches", False: "DOES NOT MATCH"}
+        outcome, chosen = self._game.outcome, self._game.chosen
+        assumed = " ".join(f"{key}={chosen[key]}" for key in unstated(self._game))
+        yield Heading(self._game.title + ("" if self.nonce is None else f", nonce {self.nonce}"))
+        yield facts(
+            ("Outcome", outcome.text(self.outcome), verdicts[self.outcome_matches]),
+            ("Taken as", assumed, "change with --set") if assumed else None,
+            ("Actions", ", ".join(self.actions)) if self.actions else None,
+            ("Paid back", f"x{self.multiplier} of the stake") if self.multiplier else None,
+        )
+        if picture := outcome.picture(self.outcome):
+            yield Verbatim(picture)
+        hashed = "game before" if self.nonce is None else "server seed"
+        yield Verbatim(f"Hash of the {hashed}: {self.commitment}")
+        if self.steps:
+            yield Verbatim("\n".join(f"{n:>2}. {s.text}" for n, s in enumerate(self.steps, 1)))
+        yield from self.warnings
+        yield from self._verdict()
+
+    def _verdict(self) -> Iterator[str]:
+        if self._status():
+            yield "Mismatch. " + " ".join(self._faults())
+            yield from map(str, self.near_misses)
+            if not self.near_misses:
+                yield "None of the usual slips explains it. Check the game and its settings."
+        elif self.nonce is None:
+            yield (
+                "To prove that this round was fixed in advance, walk its hash back to the "
+                f"published end: housemath chain {self.game} {self.server_seed} --to-end"
+            )
+        elif self.commitment_matches:
+            yield (
+                "The server seed matches its commitment. If you saw that commitment before you "
+                "bet, this outcome was fixed by then. That does not prove that the odds are good"
+                + (": see housemath price." if self._game.bets else ".")
+            )
+        else:
+            yield (
+                "To prove that the seed was fixed before your bet, add --commitment with the "
+                "hash that the site showed you then."
+            )
+
+
+def verify(
+    game: registry.GameLike,
+    /,
+    *,
+    server: str,
+    client: str | None = None,
+    nonce: Number | None = None,
+    commitment: str | None = None,
+    claimed: Any = None,
+    actions: str | Sequence[str] | None = None,
+    explain: bool = False,
+    settings: Mapping[str, Any] | None = None,
+) -> Verification:
+    """Recompute a round. Raises `Mismatch` if it contradicts the commitment or the claim.
+
+    A crash game takes its game hash as `server`, and no client seed or nonce.
+
+    >>> verify("betkyo/limbo", server="0" * 63 + "1", client="betkyo", nonce=1).outcome
+    '1.86'
+    """
+    rules = registry.game(game, settings)
+    seeds, chained = _seeds(rules, server, client, nonce), isinstance(rules.scheme, Chained)
+    promised = None if commitment is None else read_hash(commitment)
+    moves = actions.replace(",", " ").split() if isinstance(actions, str) else actions
+    played = rules.play(rules.stream(seeds), moves)
+    outcome, hashed = rules.outcome_of(played), rules.scheme.commitment(seeds.server)
+    kept = None if promised is None else promised == hashed
+    true = None if claimed is None else rules.outcome.matches(claimed, outcome)
+    misses = commitment_misses(rules, seeds, promised) if promised and not kept else []
+    misses += outcome_misses(rules, seeds, claimed, moves) if true is False else []
+    bet = rules.book.only() if rules.bets else None
+    result = Verification(
+        game=rules.name,
+        settings=settings_of(rules.chosen),
+        server_seed=seeds.server,
+        client_seed=None if chained else seeds.client,
+        nonce=None if chained else seeds.nonce,
+        outcome=outcome,
+        multiplier=decimal_text(bet.pays(played.result or 0), bet.places) if bet else None,
+        actions=tuple(action for action in played.actions if action != DECLINE),
+        commitment=hashed,
+        commitment_matches=kept,
+        outcome_matches=true,
+        near_misses=tuple(misses),
+        warnings=() if chained else tuple(seed_warnings(seeds.server, seeds.client)),
+        steps=_steps(rules, seeds, moves) if explain else (),
+        _game=rules,
+        _claims=(promised, claimed),
+    )
+    if result._status():
+        raise Mismatch(" ".join(result._faults()), result)
+    return result
+
+
+def unstated(game: Game) -> tuple[str, ...]:
+    """The settings that a player chooses for each round on a site, and that were not given."""
+    on_site = "/" in game.name.removeprefix("slots/")  # The house's defaults are its rules.
+    return tuple(
+        name
+        for name, option in game.offered.items()
+        if on_site and option.default and not option.variant and name not in game.changed
+    )
+
+
+def needs_chain(game: Game) -> InputError:
+    return InputError(
+        f"A round of {game.name} has a game hash, and no client seed or nonce. "
+        f"Check it with: housemath chain {game.name} HASH"
+    )
+
+
+def _seeds(game: Game, server: str, client: str | None, nonce: Number | None) -> Seeds:
+    if isinstance(game.scheme, Chained):
+        if client is not None or nonce is not None:
+            raise needs_chain(game)
+        return Seeds(read_hash(server, "game hash"), "", 0)
+    if client is None or nonce is None:
+        raise InputError(f"A round of {game.name} needs a client seed and a nonce. Give both.")
+    return read_seeds(server, client, nonce)
+
+
+def _steps(game: Game, seeds: Seeds, actions: Sequence[str] | None) -> tuple[Step, ...]:
+    steps = explained(game, seeds, actions)
+    if not isinstance(game.scheme, Chained):
+        return steps
+    values = steps[0].values
+    pair = "salt {message}, game hash as bytes"
+    pair = pair if game.scheme.salt_is_key else "game hash, salt {message}"
+    kind = "salt-keyed" if game.scheme.salt_is_key else "hash-keyed"
+    return (Step(kind, values, f"HMAC-SHA256({pair}) = {{digest}}".format_map(values)), *steps[1:])
+
+
+def seed_warnings(server: str, client: str) -> Iterator[str]:
+    for name, seed in (("server", server), ("client", client)):
+        if seed != seed.strip():
+            yield f"The {name} seed has spaces around it. They count, and were not removed."
+        elif not seed:
+            yield f"The {name} seed is empty."

@@ -1,5 +1,0 @@
-"""Published measurements, each traceable to the run that made it."""
-
-from housemath._reports.reports import report
-
-__all__ = ["report"]

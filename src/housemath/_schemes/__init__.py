@@ -1,1 +1,0 @@
-"""How seeds become draws."""

@@ -1,6 +1,0 @@
-"""What happens over many rounds: streaks, and a bankroll under a staking plan."""
-
-from housemath._sessions.sessions import session
-from housemath._sessions.streaks import streak
-
-__all__ = ["session", "streak"]

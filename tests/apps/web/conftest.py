@@ -1,0 +1,125 @@
+"""A real server and a real Chromium. Every page is watched for errors and for foreign requests."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+
+from housemath._apps.web.npm import PYODIDE, Package
+from housemath._core.errors import InputError
+
+AXE = Package(
+    "axe-core",
+    "4.14.1",
+    {"axe.min.js": "29348999450cdf2849a8e70b7912fc2da85a849da39c0d0d5394f51d4a9ed95c"},
+    "The browser tests need it once.",
+)
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+SOURCE = Path(__file__).parents[3] / "src"
+
+
+def missing(what):
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(what)
+
+
+def fetched(package):
+    try:
+        return package.folder()
+    except InputError as error:
+        missing(str(error))
+
+
+@pytest.fixture(scope="session")
+def pyodide():
+    return fetched(PYODIDE)
+
+
+@pytest.fixture(scope="session")
+def axe():
+    return (fetched(AXE) / "axe.min.js").read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import expect, sync_playwright
+
+    names = [os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
+    if not (program := next(filter(None, map(shutil.which, filter(None, names))), None)):
+        missing("The browser tests need Chromium: apt-get install chromium, or set CHROMIUM.")
+    expect.set_options(timeout=90_000)  # The first answer may wait for Numba or for Pyodide.
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=program, args=FLAGS)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture(scope="session")
+def serving(tmp_path_factory):
+    """`with serving() as server`: the command `serve` on a new ledger, at `server.url`."""
+
+    @contextmanager
+    def start(*options, source=SOURCE, stderr=None, **variables):
+        folder = tmp_path_factory.mktemp("house")
+        command = ["-m", "housemath", "serve", "--port", "0", "--db", folder / "house.db"]
+        environment = os.environ | {"PYTHONPATH": str(source)} | variables
+        with subprocess.Popen(
+            [sys.executable, *command, *options],
+            cwd=folder,
+            env=environment,
+            stdout=subprocess.PIPE,
+            stderr=stderr,
+            text=True,
+        ) as server:
+            try:
+                server.url = re.search(r"http://\S+", server.stdout.readline())[0]
+                yield server
+            finally:
+                server.terminate()
+
+    return start
+
+
+@pytest.fixture(scope="module")
+def visiting(browser):
+    """`with visiting(url) as page`. A test that provokes an error takes it from `page.errors`."""
+
+    @contextmanager
+    def visit(url, **context):
+        context = {"locale": "en-GB", "reduced_motion": "reduce"} | context
+        with browser.new_context(**context) as window:
+            page, hosts = window.new_page(), set()
+            page.errors = []
+            page.go = lambda to: go(page, url, to)
+            window.on("request", lambda request: hosts.add(urlsplit(request.url).netloc))
+            window.on("console", lambda it: it.type == "error" and page.errors.append(it.text))
+            window.on("weberror", lambda it: page.errors.append(str(it.error)))
+            page.goto(url)
+            page.wait_for_selector("main[data-page]")
+            yield page
+            assert page.errors == []
+            assert hosts == {urlsplit(url).netloc}
+
+    return visit
+
+
+def go(page, url, to):
+    """Follow a link inside the page, and wait until nothing on it is still being worked out."""
+    if page.url != f"{url}#/{to}":
+        page.evaluate("delete document.querySelector('main').dataset.page")
+        page.goto(f"{url}#/{to}")
+    page.wait_for_selector("main[data-page]")
+    page.wait_for_selector("main .waiting:visible", state="detached", timeout=120_000)
+    page.wait_for_selector(".chart:not(:has([aria-hidden], .note))", state="detached")

@@ -1,0 +1,100 @@
+"""Neither language lacks a line, of the page's own or for a name that the library gives."""
+
+import json
+import re
+
+import pytest
+
+from housemath._apps.house.refusals import MESSAGES
+from housemath._apps.reports.reports import published
+from housemath._apps.web.assets import STATIC
+from housemath._apps.web.forms import described
+from housemath._calculators.poker.evaluator import CATEGORIES
+from housemath._games.blackjack.strategies import NAMES
+from housemath._questions.verify import verify
+from housemath._questions.verify.explain import WORDING
+
+EN, ES = (json.loads((STATIC / "lang" / f"{it}.json").read_bytes()) for it in ("en", "es"))
+SCRIPTS = "\n".join(path.read_text(encoding="utf-8") for path in STATIC.rglob("*.js"))
+
+
+def slots(line):
+    return set(re.findall(r"\{(\w+)\}", line))
+
+
+def test_both_have_the_same_lines_with_the_same_slots():
+    assert {key: slots(line) for key, line in EN.items()} == {
+        key: slots(line) for key, line in ES.items()
+    }
+    assert all(EN.values()) and all(ES.values())
+
+
+def test_no_sentence_was_left_in_english():
+    same = [line for key, line in EN.items() if line == ES[key]]
+    assert [line for line in same if len(line.split()) > 3] == []
+
+
+def test_every_line_that_a_script_names_exists():
+    named = re.findall(
+        r'\b(?:t|woven|share|amount|figureFact|waiting|heading)\(\s*"([^"]+)"', SCRIPTS
+    )
+    assert len(named) > 100
+    assert set(named) - EN.keys() == set()
+
+
+def test_every_name_from_the_registry_has_a_line():
+    registry = described()
+    games = registry["games"]
+    slot_symbols = (
+        name
+        for it in registry["slots"].values()
+        for name in (*it["pays"], it["wild"], it["scatter"])
+    )
+    names = {
+        "game": [game["name"].rpartition("/")[2] for game in games],
+        "site": [game["name"].rpartition("/")[0] for game in games],
+        "setting": [setting["name"] for game in games for setting in game["settings"]],
+        "action": [action for game in games for action in game["actions"]],
+        "bet": [bet.partition(":")[0] for bet in (*registry["roulette"], *registry["baccarat"])],
+        "page": registry["slots"],
+        "symbol": slot_symbols,
+        "format": registry["formats"],
+        "method": registry["methods"],
+        "plan": registry["plans"],
+        "banner": registry["banners"],
+        "choice": NAMES,
+        "makes": CATEGORIES,
+    }
+    wanted = {f"{kind}.{name}" for kind, each in names.items() for name in each if name}
+    assert wanted - EN.keys() == set()
+
+
+@pytest.mark.parametrize("game", described()["games"], ids=lambda game: game["name"])
+def test_every_step_can_be_worded(game):
+    seeds = {} if game["chained"] else {"client": "c", "nonce": 0}
+    for step in verify(game["name"], server="ab" * 32, **seeds, explain=True).steps:
+        assert slots(EN[f"step.{step.kind}"]) == step.values.keys()
+        if re.fullmatch("[a-z ]{2,}", tag := step.values.get("tag", "")):
+            assert f"tag.{tag}" in EN
+
+
+def test_rare_steps_can_be_worded_too():
+    assert {kind: slots(EN[f"step.{kind}"]) for kind in WORDING} == {
+        kind: slots(line) for kind, line in WORDING.items()
+    }
+
+
+@pytest.mark.parametrize("code", MESSAGES)
+def test_a_refusal_is_worded_from_the_values_that_it_has(code):
+    if "{reason}" in MESSAGES[code] and f"refusal.{code}" not in EN:
+        code = "bad_input"  # A lead, and then the library's own sentence.
+    assert slots(EN[f"refusal.{code}"]) <= slots(MESSAGES[code]) | {"value", "reason"}
+
+
+def test_every_published_figure_can_be_named():
+    entries = [it for name in ("checks", "engine", "guides") for it in published()[name]["entries"]]
+    wanted = {f"report.section.{it['section']}" for it in entries}
+    wanted |= {
+        f"report.quantity.{it['quantity']}" for it in entries if "run_of" not in it["quantity"]
+    }
+    assert wanted - EN.keys() == set()

@@ -1,0 +1,150 @@
+import random
+from pathlib import Path
+
+import pytest
+
+import housemath
+from housemath._core.chart import to_svg
+from housemath._engine.players import Charted
+from housemath._engine.walk import walk
+from housemath._games.blackjack.analysis.analyser import Strategies
+from housemath._games.blackjack.analysis.counting import Play
+from housemath._games.blackjack.basic import stored_basic
+from housemath._games.blackjack.rule import rule
+from housemath._games.blackjack.strategies import MISTAKES
+
+# Few values keep the walk short; the tens keep the shoe from running out.
+EIGHTS, ACES = {1: 1, 8: 6, 10: 13}, {1: 5, 9: 3, 10: 12}
+SOFT, LOW = {1: 2, 6: 3, 10: 15}, {4: 1, 5: 3, 6: 1, 10: 15}
+
+
+def edge(**settings):
+    return housemath.price("blackjack", settings=settings).edge.value
+
+
+def walked(game, shoe, rankings):
+    player = Charted(rankings.ravel().tolist())
+    cards = {48 if value == 1 else 4 * (value - 2): count for value, count in shoe.items()}
+    law = walk(lambda draws: rule(draws, game.settings, player), shoe=cards)
+    return float(sum(game.bet().net(result) * law.chance(result) for result in law.results()))
+
+
+@pytest.mark.parametrize(
+    ("shoe", "settings"),
+    [
+        (EIGHTS, {}),
+        (EIGHTS, {"max_hands": 1}),
+        (EIGHTS, {"max_hands": 2}),
+        (EIGHTS, {"max_hands": 3, "peek": False}),
+        (EIGHTS, {"max_hands": 6, "strategy": "simple"}),
+        (EIGHTS, {"decks": "inf", "max_hands": 2}),
+        (EIGHTS, {"surrender": "late"}),
+        (EIGHTS, {"surrender": "late", "peek": False}),
+        (ACES, {"pays": "6:5"}),
+        (ACES, {"resplit_aces": True}),
+        (ACES, {"resplit_aces": True, "strategy": "composition", "max_hands": 3}),
+        (SOFT, {"h17": True, "max_hands": 2}),
+        (SOFT, {"h17": False, "max_hands": 2, "strategy": "composition"}),
+        (LOW, {"double": "9-11"}),
+        (LOW, {"double": "10-11"}),
+        *((SOFT, {"strategy": name, "max_hands": 2}) for name in MISTAKES),
+    ],
+    ids=str,
+)
+def test_it_agrees_with_the_rule_walked_down_every_branch(shoe, settings):
+    game = housemath.game("blackjack", settings)
+    strategies = Strategies(game.settings, [shoe.get(value, 0) for value in range(1, 11)])
+    # The full shoe's chart splits and doubles more than this shoe's own would.
+    strategies.basic = stored_basic(game.settings)
+    play = strategies.play(game.chosen["strategy"])
+    assert play.profit() == pytest.approx(walked(game, shoe, play.rankings), abs=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_it_agrees_with_the_rule_under_any_chart(seed):
+    settings = {"das": seed & 1, "peek": seed >> 1 & 1, "surrender": "late", "max_hands": 3}
+    game, shoe = housemath.game("blackjack", settings), {1: 1, 7: 4, 10: 16}
+    strategies = Strategies(game.settings, [shoe.get(value, 0) for value in range(1, 11)])
+    rankings, pick = strategies.play("simple").rankings, random.Random(seed)
+    for hand in rankings[1:]:
+        order = pick.sample(range(1, 6), 5)
+        hand[:] = sum(code << 4 * place for place, code in enumerate([4, *order]))
+    counted = Play(strategies.shoe, rankings).profit()
+    assert counted == pytest.approx(walked(game, shoe, rankings), abs=1e-12)
+
+
+def test_it_gives_the_published_edges():
+    # Eric Farmer's analyzer 7.6, CDZ-; and Hugues Hoppe's blackjack notebook for basic strategy.
+    assert edge(strategy="composition") == pytest.approx(0.00402870236, abs=1e-11)
+    assert edge(decks=8, h17=True, peek=False) == pytest.approx(0.00758, abs=5e-6)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_stored_charts_are_the_derived_ones(seed):
+    pick, game = random.Random(seed), housemath.game("blackjack")
+    settings = {key: pick.choice(o.choices) for key, o in game.offered.items() if o.choices}
+    rules = game.set(
+        settings | {"decks": pick.choice([1, 2, 6, "inf"]), "max_hands": 1 + seed}
+    ).settings
+    assert stored_basic(rules) == Strategies(rules).basic, "run scripts/basic_charts.py"
+
+
+def test_the_chart_is_the_familiar_one_and_every_mistake_costs():
+    found = housemath.strategy()
+    assert " ".join(found.rows["hard 12"].values()) == "H H S S S H H H H H"
+    assert " ".join(found.rows["soft 18"].values()) == "S Ds Ds Ds Ds S S H H H"
+    assert " ".join(found.rows["pair 9"].values()) == "P P P P P S P P S S"
+    costs = {mistake.name: mistake.cost.value for mistake in found.mistakes}
+    assert len(costs) == 8 and min(costs.values()) > 0
+    assert costs["always-insure"] == pytest.approx(24 / 312 * (1 - 3 * 96 / 311) / 2)
+    assert "Surrender" in to_svg(found.chart())
+
+
+def test_the_actions_of_a_hand_are_priced():
+    found = housemath.strategy(hand="8,8", up="A", settings={"surrender": "late", "h17": True})
+    assert (found.best, found.actions["surrender"].value) == ("surrender", pytest.approx(-0.5))
+    assert found.insurance.value == pytest.approx((3 * 96 / 309 - 1) / 2)
+    assert list(housemath.strategy(hand="4h 5h 7c", up="Td").actions) == ["hit", "stand"]
+    assert housemath.strategy(hand="AK", up="T").actions["stand"].value == pytest.approx(1.5)
+
+
+@pytest.mark.parametrize(
+    ("hand", "up", "words"),
+    [
+        ("Th,6s", "Th", "Th appears 2 times"),
+        ("2,2,2,2", "2", "2 appears 5 times"),
+        ("K,Q,5", "2", "bust"),
+        ("K", "2", "two or more"),
+        ("K,Zs", "2", "not a card"),
+    ],
+)
+def test_impossible_hands_are_refused(hand, up, words, refused):
+    assert words in refused("strategy", "--hand", hand, "--up", up, "--set", "decks=1")
+
+
+@pytest.fixture(scope="module")
+def saved():
+    return housemath.strategy().to_csv()
+
+
+def test_a_chart_edited_in_a_spreadsheet_is_a_strategy(saved, tmp_path):
+    edited = saved.replace("pair T," + "S," * 9 + "S", "Pair 10," + " p ," * 9 + "p")
+    path = tmp_path / "mine.csv"
+    path.write_text("Mi tabla\n\n" + edited.replace(",", ";"), encoding="utf-16", newline="\r\n")
+    assert edge(strategy=path) == edge(strategy="split-tens")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("hard 16,S", "hard 16,", "line 14: hard 16 against 2 is a hole"),
+        ("hard 16,S", "hard 16,P", "hard 16 against 2 is 'P'"),
+        ("hard 16,", "hard 15,", "has a row already"),
+        ("insurance,", "insure,yes", "one answer"),
+        ("hard 16,", "hard 61,", "is no hand"),
+        ("hard 16,S,S,S,S,S,H,H,H,H,H\n", "", "no row for hard 16"),
+    ],
+)
+def test_a_faulty_chart_is_refused(saved, old, new, words, refused, tmp_path):
+    (path := Path(tmp_path, "mine.csv")).write_text(saved.replace(old, new))
+    assert words in refused("price", "blackjack", "--set", f"strategy={path}")
