@@ -2,16 +2,13 @@
 
 import dataclasses
 import inspect
-import pkgutil
 import re
 import typing
-from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import housemath
 from housemath._apps.cli.app import AS_TYPED, build
-from housemath._apps.house import House
 from housemath._apps.house.refusals import MESSAGES
 from housemath._apps.web.server import create_app
 from housemath._core.result import Result
@@ -59,14 +56,12 @@ def record(kind, path):
                 yield from record(hint, f"{path}.{name}")
 
 
-def results(kind=Result):
-    for module in pkgutil.walk_packages(housemath.__path__, "housemath.") if kind is Result else ():
-        import_module(module.name)
-    yield from methods(kind)
-    for each in kind.__subclasses__():
-        if dataclasses.is_dataclass(each) and each.__name__[0] != "_":
-            yield from record(each, each.__name__)
-        yield from results(each)
+def results():
+    for kind in (getattr(housemath, name) for name in housemath.__all__):
+        if isinstance(kind, type) and issubclass(kind, Result | housemath.House):
+            yield from methods(kind)
+        if dataclasses.is_dataclass(kind) and kind is not housemath.Game:
+            yield from record(kind, kind.__name__)
 
 
 def routes():
@@ -85,8 +80,7 @@ def routes():
 
 
 def offered():
-    records = [*results(), *record(housemath.Figure, "Figure")]
-    return dict(sorted([*functions(), *commands(build()), *records, *methods(House), *routes()]))
+    return dict(sorted([*functions(), *commands(build()), *results(), *routes()]))
 
 
 def test_nothing_promised_has_gone():

@@ -4,8 +4,7 @@ import math
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from housemath import Figure, InputError
 from housemath._core.files import replacing
@@ -60,7 +59,7 @@ def test_a_huge_fraction_is_kept_but_not_printed():
 
 def test_a_figure_takes_a_number_format():
     figure = Figure.of(Fraction(1, 37))
-    assert (f"{figure:.2%}", f"{figure}") == ("2.70%", repr(figure))
+    assert (f"{figure:.2%}", f"{figure}") == ("2.70%", str(1 / 37))
 
 
 def test_a_root_is_exact_only_where_it_is_rational():

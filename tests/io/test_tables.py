@@ -10,8 +10,7 @@ from unittest import mock
 
 import openpyxl
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from housemath import InputError
 from housemath._core.limits import Limit

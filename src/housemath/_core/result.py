@@ -2,7 +2,8 @@
 
 import dataclasses
 import json
-from collections.abc import Iterable, Iterator, Mapping
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from decimal import Decimal
 from fractions import Fraction
 from importlib.util import find_spec
@@ -14,9 +15,11 @@ from typing import Any
 from housemath._core.chart import Chart, save_chart, to_svg
 from housemath._core.errors import InputError
 from housemath._core.figure import Figure
-from housemath._core.formatting import decimal_text
+from housemath._core.formatting import counted, decimal_text
 from housemath._core.spreadsheet import Rows, write_csv
 from housemath._core.view import Block, to_html
+
+_REPR_LENGTH = 300
 
 
 class Result:
@@ -24,7 +27,34 @@ class Result:
 
     A field that starts with an underscore serves the views alone, and a trailing underscore is
     dropped. A subclass writes `_view`, and where they apply `_rows`, `_chart` and `_status`.
+
+    A result is a plain value: it pickles, and it equals another whose keys hold the same, apart
+    from `seconds`. So its private fields hold data too, never a function or an open file.
     """
+
+    def __init_subclass__(cls) -> None:
+        # `@dataclass` writes these three anew unless the class itself has them.
+        for name in ("__eq__", "__hash__", "__repr__"):
+            setattr(cls, name, getattr(cls, name))
+
+    def __eq__(self, other: object) -> bool:
+        return _content(self) == _content(other) if type(other) is type(self) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(_content(self))
+
+    def __repr__(self) -> str:
+        known = ((name, value) for name, value in _public(self) if value is not None)
+        text = ", ".join(f"{name}={_brief(value)}" for name, value in known)
+        return f"{type(self).__name__}({textwrap.shorten(text, _REPR_LENGTH, placeholder=' ...')})"
+
+    def __iter__(self) -> Iterator[Any]:
+        """Each row as a flat dictionary, so that `pandas.DataFrame(result)` is its table."""
+        return self._records()
+
+    def to_records(self) -> list[dict[str, Any]]:
+        """Its rows as flat dictionaries, with each figure as a float."""
+        return list(self._records())
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -66,6 +96,14 @@ class Result:
         """The header and the rows of `--csv`; by default, one row for each key."""
         return [("key", "value"), *_flattened(self.to_dict(), "")]
 
+    def _records(self) -> Iterator[dict[str, Any]]:
+        """The rows of its table. A result without a table of its own is one record."""
+        if type(self)._rows is Result._rows:
+            return iter([flat_record(self)])
+        rows = iter(self._rows())
+        header = list(map(str, next(rows)))
+        return (dict(zip(header, map(_plain_cell, row), strict=False)) for row in rows)
+
     def _chart(self) -> Chart | None:
         return None
 
@@ -106,9 +144,52 @@ def json_pieces(record: dict[str, Any], key: str, items: Iterable[Any]) -> Itera
     yield f"]{after}"
 
 
-def _fields(record: Any) -> dict[str, Any]:
+def flat_record(record: Any, lead: str = "") -> dict[str, Any]:
+    """A dataclass as one flat dictionary. The keys of a record inside it follow a dot."""
+    flat: dict[str, Any] = {}
+    for name, value in _public(record):
+        key = lead + name.rstrip("_")
+        if dataclasses.is_dataclass(value) and not isinstance(value, Figure):
+            flat |= flat_record(value, f"{key}.")
+        elif isinstance(value, Mapping | tuple | list):
+            flat |= dict(_flattened(to_json(value), key))
+        else:
+            flat[key] = _plain_cell(value)
+    return flat
+
+
+def _plain_cell(value: object) -> object:
+    if isinstance(value, Fraction) and value.denominator == 1:
+        return value.numerator
+    return float(value) if isinstance(value, Figure | Fraction) else value
+
+
+def _public(record: Any) -> Iterator[tuple[str, Any]]:
     names = (field.name for field in dataclasses.fields(record) if field.name[0] != "_")
-    return {name.rstrip("_"): to_json(getattr(record, name)) for name in names}
+    return ((name, getattr(record, name)) for name in names)
+
+
+def _fields(record: Any) -> dict[str, Any]:
+    return {name.rstrip("_"): to_json(value) for name, value in _public(record)}
+
+
+def _content(value: Any) -> object:
+    """A hashable form for comparing. Two figures differ here if they are known differently."""
+    if dataclasses.is_dataclass(value):
+        return tuple(_content(item) for name, item in _public(value) if name != "seconds")
+    if isinstance(value, Mapping):
+        return frozenset((key, _content(item)) for key, item in value.items())
+    if isinstance(value, Sequence) and not isinstance(value, str):
+        return tuple(map(_content, value))
+    return value
+
+
+def _brief(value: Any) -> str:
+    if isinstance(value, Figure):
+        return f"about {value:.6g}" if value.how == "measured" else f"{value:.6g}"
+    if isinstance(value, Sized) and not isinstance(value, str):
+        return f"<{counted(len(value), 'item')}>"
+    return f"{type(value).__name__}(...)" if dataclasses.is_dataclass(value) else repr(value)
 
 
 def _flattened(value: Any, path: str) -> Iterator[tuple[str, object]]:

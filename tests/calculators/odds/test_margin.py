@@ -2,8 +2,7 @@ import math
 
 import pytest
 import shin
-from hypothesis import assume, given
-from hypothesis import strategies as st
+from hypothesis import assume, given, strategies as st
 
 from housemath import InputError, margin
 

@@ -7,8 +7,7 @@ from fractions import Fraction
 from itertools import product
 from pathlib import Path
 
-from hypothesis import assume
-from hypothesis import strategies as st
+from hypothesis import assume, strategies as st
 
 from housemath import InputError
 from housemath._games.slots.game import slot_game

@@ -7,8 +7,7 @@ from fractions import Fraction
 
 import pytest
 from games.slots.slot_twin import game_of, rounds, settle, spins, tables
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import housemath
 from housemath._engine.compiled.game import Dealer

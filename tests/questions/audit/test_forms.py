@@ -7,8 +7,7 @@ from contextlib import suppress
 
 import pytest
 import xlsxwriter
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from questions.audit.histories import MIXED, as_csv, audited, counts, history, seed
 
 import housemath

@@ -3,8 +3,7 @@ from fractions import Fraction
 from itertools import groupby, product
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from housemath import Game, outcomes, price, streak
 from housemath._questions.sessions import runs, streaks

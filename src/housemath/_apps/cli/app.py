@@ -7,6 +7,7 @@ from itertools import takewhile, zip_longest
 
 from cyclopts import App, CycloptsError, Parameter
 
+import housemath
 from housemath._apps.cli import commands
 from housemath._apps.cli.output import progress_bar
 from housemath._core.errors import InputError, unknown
@@ -23,12 +24,6 @@ AS_TYPED = Parameter(negative=(), allow_leading_hyphen=True, json_list=False)
 _OPTION = re.compile("--[A-Za-z]")
 
 
-def _version() -> str:
-    from importlib.metadata import version
-
-    return version("housemath")
-
-
 def build(wanted: str = "") -> App:
     """The application. When the `wanted` command is known, no other is imported."""
     # Seeds and odds may start with a hyphen, so there is no -h.
@@ -37,7 +32,7 @@ def build(wanted: str = "") -> App:
         help=ABOUT,
         help_flags=["--help"],
         help_format="markdown",
-        version=_version,
+        version=housemath.__version__,
         default_parameter=AS_TYPED,
     )
     for name in [wanted] if wanted in COMMANDS else COMMANDS:

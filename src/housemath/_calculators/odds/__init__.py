@@ -1,6 +1,8 @@
 """Odds in any form on one scale, and a bookmaker's margin. The standard library is enough."""
 
+from housemath._calculators.odds.answer import Odds
+from housemath._calculators.odds.column import OddsTable
 from housemath._calculators.odds.convert import odds
-from housemath._calculators.odds.market import margin
+from housemath._calculators.odds.market import Margin, margin
 
-__all__ = ["margin", "odds"]
+__all__ = ["Margin", "Odds", "OddsTable", "margin", "odds"]

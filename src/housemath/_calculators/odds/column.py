@@ -20,8 +20,7 @@ from housemath._core.limits import Limit
 from housemath._core.progress import progress
 from housemath._core.result import Result, json_pieces
 from housemath._core.spreadsheet import Rows
-from housemath._core.view import Block, Heading, Verbatim
-from housemath._core.view import Table as Shown
+from housemath._core.view import Block, Heading, Table as Shown, Verbatim
 from housemath._io.tables import Row, Table, fold, read_table
 
 FILE_BYTES = Limit("bytes in a table of odds", 5 * 10**8, "Split the file.")

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from housemath._engine.bets import Bet
 from housemath._engine.draws import Draws
-from housemath._engine.players import DECLINE as DECLINED
-from housemath._engine.players import Player
+from housemath._engine.players import DECLINE as DECLINED, Player
 from housemath._games.blackjack.hands import ACE, EMPTY, best_total, situation, value
 
 ACTIONS = ("hit", "stand", "double", "split", "surrender", "insure", DECLINED)

@@ -1,5 +1,6 @@
 """Auditing a whole bet history."""
 
+from housemath._questions.audit.report import Audit
 from housemath._questions.audit.run import audit
 
-__all__ = ["audit"]
+__all__ = ["Audit", "audit"]

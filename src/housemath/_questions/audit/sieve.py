@@ -18,8 +18,7 @@ from housemath._core.errors import InputError
 from housemath._engine.bets import NOTHING
 from housemath._engine.game import Game
 from housemath._engine.outcomes import Board
-from housemath._games.plinko import stake_path as plinko_path
-from housemath._games.plinko import stake_rule as plinko
+from housemath._games.plinko import stake_path as plinko_path, stake_rule as plinko
 from housemath._questions.audit.checker import Checker
 from housemath._questions.audit.dealing import Keyring
 from housemath._questions.audit.entries import Cells

@@ -1,5 +1,5 @@
 """A crash game's hashes, walked back in time."""
 
-from housemath._questions.chain.rounds import chain
+from housemath._questions.chain.rounds import Chain, chain
 
-__all__ = ["chain"]
+__all__ = ["Chain", "chain"]

@@ -16,8 +16,7 @@ from housemath._core.limits import Limit
 from housemath._core.progress import progress
 from housemath._engine.compiled.jit import compiled
 from housemath._engine.walk import Uncountable
-from housemath._questions.sessions import graph as graphs
-from housemath._questions.sessions import lattice as lattices
+from housemath._questions.sessions import graph as graphs, lattice as lattices
 from housemath._questions.sessions.fates import SHARES, Ends, Fan, Fate, marks, spread
 from housemath._questions.sessions.graph import ALIVE, LOST, PLAYED, SIDE, WAGERED, WORK, Flow
 from housemath._questions.sessions.plans import OPEN, SHORT, TIME, ending

@@ -1,5 +1,6 @@
 """Playing many real rounds, compiled, beside the counted answer."""
 
 from housemath._questions.simulate.simulation import simulate
+from housemath._questions.simulate.views import Simulation
 
-__all__ = ["simulate"]
+__all__ = ["Simulation", "simulate"]
