@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from housemath._core.errors import InputError, one_of
 from housemath._core.numbers import Number, read_count
+from housemath._core.parameters import Positional
 from housemath._core.result import Result
 from housemath._core.view import Block, Verbatim
 from housemath._engine.draws import Stream
@@ -39,12 +40,21 @@ def betkyo_verify(
     what: str,
     /,
     *,
-    server: str | None = None,
-    client: str | None = None,
-    nonce: Number | None = None,
-    number: Number | None = None,
+    server: Positional[str | None] = None,
+    client: Positional[str | None] = None,
+    nonce: Positional[Number | None] = None,
+    number: Positional[Number | None] = None,
 ) -> VerifierOutput:
-    """The line that Betkyo's tool prints. `number` is the cursor, or koban's flips.
+    """Stand in for Betkyo's own verifier, with its arguments and output.
+
+    Example: `housemath betkyo-verify sicbo my-server-seed my-client-seed 1`
+
+    Args:
+        what: commit, u, limbo, roulette, sicbo, koban or dice6.
+        server: The server seed. It is all that commit needs.
+        client: The client seed.
+        nonce: The round's number.
+        number: The cursor, for u and dice6; the flips, for koban.
 
     >>> betkyo_verify("sicbo", server="0" * 63 + "1", client="betkyo", nonce=1).text
     '[3,2,1]'

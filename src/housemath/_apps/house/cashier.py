@@ -25,6 +25,7 @@ from housemath._apps.house.wagers import game_of, read_terms, read_text, same_be
 from housemath._core.errors import InputError
 from housemath._core.files import replacing
 from housemath._core.numbers import Number, read_count, tidy
+from housemath._core.parameters import Amount, Count, TextSettings
 
 _TABLES: dict[str, type[Table]] = {
     "baccarat": BaccaratTable,
@@ -41,6 +42,9 @@ def house(db: Path | str | None = None) -> "House":
     """The play-money house on a ledger file, by default the one in the user's data folder.
 
     A new ledger has 1,000 chips. Threads may share a house, and processes may share a ledger.
+
+    Args:
+        db: The ledger's file. By default, house.db in your data folder.
     """
     return House(db)
 
@@ -62,7 +66,10 @@ class House:
         self._storage.close()
 
     def status(self) -> Status:
-        """The balance, the commitments, the next nonce and any open hand."""
+        """The balance, the hashes of the seeds, and any open hand.
+
+        Example: `housemath house status`
+        """
         with self._storage.reading() as ledger:
             return _status(ledger)
 
@@ -84,14 +91,22 @@ class House:
         bet: Number | None = None,
         /,
         *,
-        stake: Number | None = None,
+        stake: Amount | None = None,
         key: str | None = None,
-        settings: Mapping[str, Any] | None = None,
+        settings: TextSettings = None,
         client: str | None = None,
     ) -> Round:
-        """Play a round. A bet repeated with its `key` is answered again, not played again.
+        """Play one round, or open a hand.
 
-        At poker the stake is the stack taken to the table, and `client` is that hand's client seed.
+        Example: `housemath house bet roulette red=1+straight:17=0.50`
+
+        Args:
+            game: dice, limbo, roulette, baccarat, blackjack, poker or slots/NAME.
+            bet: The bet, as for `price`. Blackjack, poker and the slots need none.
+            stake: Chips, in steps of 0.01. At poker, the stack that you take to the table.
+            key: A name for the bet. A repeat with the same key is answered, but not played again.
+            settings: Change a rule of the game.
+            client: The client seed of a poker hand. By default, a random one.
         """
         terms = read_terms(game, bet, stake, settings)
         key = None if key is None else read_text(key, "key")
@@ -115,8 +130,15 @@ class House:
             _take(ledger, stored, terms.stake)
             return _advance(ledger, _table(stored), (), terms.stake)
 
-    def act(self, action: str, /, *, step: Number | None = None) -> Round:
-        """Answer the open hand. With `step`, an action that comes twice is refused."""
+    def act(self, action: str, /, *, step: Count | None = None) -> Round:
+        """Answer the open hand of blackjack or poker.
+
+        Example: `housemath house act stand`
+
+        Args:
+            action: One that the hand allows. A raise names its total (`raise:6`) or is `all-in`.
+            step: The step that you answer, so that an action sent twice is refused.
+        """
         with coded("bad_action", step):
             given = None if step is None else read_count(step, "the step", most=_MOST)
         with self._storage.writing() as ledger:
@@ -131,7 +153,13 @@ class House:
             return _advance(ledger, table, actions, now.staked + cost)
 
     def rotate(self, *, client: str | None = None) -> Rotation:
-        """Reveal the server seed and start the next, with this client seed or a random one."""
+        """Reveal the server seed, so that its rounds can be checked, and start the next.
+
+        Example: `housemath house rotate --client my-own-words`
+
+        Args:
+            client: The next client seed. By default, a random one.
+        """
         client = None if client is None else read_text(client, "client seed")
         with self._storage.writing() as ledger:
             _refuse_open_hand(ledger)
@@ -142,19 +170,35 @@ class House:
             return Rotation(revealed=revealed, **vars(_status(ledger)))
 
     def refill(self) -> Status:
-        """Add 1,000 chips."""
+        """Add 1,000 chips.
+
+        Example: `housemath house refill`
+        """
         with self._storage.writing() as ledger:
             ledger.enter("refill", REFILL)
             return _status(ledger)
 
-    def history(self, *, limit: Number = PAGE.most, before: Number | None = None) -> History:
-        """The last settled rounds, or the last `before` a round's number, and all the totals."""
+    def history(self, *, limit: Count = PAGE.most, before: Count | None = None) -> History:
+        """Your rounds, and the loss that was expected beside the real one.
+
+        Example: `housemath house history --limit 5`
+
+        Args:
+            limit: How many of the last rounds.
+            before: Only rounds before the one with this number.
+        """
         count = read_count(limit, "the limit", least=1, most=PAGE)
         end = _MOST if before is None else read_count(before, "--before", least=1, most=_MOST)
         return self._accounts.history(count, end)
 
     def export(self, file: Path | str, /) -> Export:
-        """Write every settled round as the CSV table that `audit` reads."""
+        """Write every round to a table that `audit` can check.
+
+        Example: `housemath house export bets.csv`
+
+        Args:
+            file: The CSV file to write.
+        """
         path = Path(file)
         if self._storage.holds(path):
             raise InputError(f"{path} is the ledger itself. Name another file, like bets.csv.")

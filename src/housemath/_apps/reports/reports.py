@@ -14,7 +14,8 @@ from housemath._apps.reports.views import Report
 from housemath._core.errors import InputError, Mismatch, one_of
 from housemath._core.files import replacing
 from housemath._core.limits import Limit
-from housemath._core.numbers import Number, read_count
+from housemath._core.numbers import read_count
+from housemath._core.parameters import Count
 from housemath._engine.scheme import read_seed
 
 # Each report, and the rounds of its main work, to which `rounds` is in proportion.
@@ -34,14 +35,24 @@ def report(
     *,
     out: Path | None = None,
     check: bool = False,
-    rounds: Number | None = None,
+    rounds: Count | None = None,
     server: str | None = None,
     client: str | None = None,
 ) -> Report:
-    """Run a report, and write it to the folder `out`.
+    """Run one of the published measurements, or check that it still holds.
 
-    With `check`, nothing is written: the report in `out`, or else the published one, is run again
-    from its seeds. Raises `Mismatch` if a figure moved, a rule changed or a check failed.
+    Example: `housemath report quick --check`
+
+    Args:
+        name: quick, engine, guides or checks.
+        out: Write the report to this folder, as JSON and Markdown. With --check, read it there.
+        check: Run the stored report again from its seeds, and end with status 1 if anything moved.
+        rounds: The rounds of the report's main work. The rest scales with it.
+        server: Another server seed than `housemath`.
+        client: Another client seed than the report's name.
+
+    Raises:
+        Mismatch: A figure moved, a rule changed or a check failed.
 
     >>> report("quick", rounds=1000).entries[0].rounds
     1000

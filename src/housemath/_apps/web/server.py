@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from housemath._apps.house import House, house
 from housemath._core.errors import InputError
 from housemath._core.extras import require
-from housemath._core.numbers import Number, read_count
+from housemath._core.numbers import read_count
+from housemath._core.parameters import Count
 
 if TYPE_CHECKING:
     from fastapi import FastAPI
@@ -18,8 +19,16 @@ LOOPBACK = "127.0.0.1"
 PORT = 8765
 
 
-def serve(*, port: Number = PORT, db: Path | None = None, pyodide: Path | None = None) -> None:
-    """Serve the tables, the verifier and the calculators until interrupted. Port 0 is any."""
+def serve(*, port: Count = PORT, db: Path | None = None, pyodide: Path | None = None) -> None:
+    """The play-money tables, the verifier and the calculators, as a page for your browser.
+
+    Example: `housemath serve --port 8765`
+
+    Args:
+        port: The port, on this computer alone. With 0, any free one.
+        db: The ledger's file. By default, house.db in your data folder.
+        pyodide: A folder with Pyodide's npm package, for a machine that cannot fetch it.
+    """
     uvicorn = require("uvicorn", "web")
     require("fastapi", "web")
     with _listen(read_count(port, "the port", most=65535)) as listener, house(db) as cashier:

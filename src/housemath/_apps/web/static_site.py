@@ -31,9 +31,13 @@ class Site(Result):
 
 
 def site(folder: str | Path, /, *, pyodide: Path | None = None) -> Site:
-    """Write the verifier and the browser's calculators to a new folder, or over an earlier site.
+    """The verifier and the calculators that run in a browser, as static files for any web host.
 
-    `pyodide` is a folder with Pyodide's npm package, for a machine that cannot fetch it.
+    Example: `housemath site public`
+
+    Args:
+        folder: Where to write them: a new or empty folder, or an earlier site.
+        pyodide: A folder with Pyodide's npm package, for a machine that cannot fetch it.
     """
     target = Path(folder)
     try:

@@ -3,6 +3,7 @@
 import time
 from dataclasses import replace
 from importlib import import_module
+from typing import Annotated
 
 from housemath._calculators.dice.answer import Dice, Roll, answer
 from housemath._calculators.dice.events import read_event
@@ -11,7 +12,8 @@ from housemath._calculators.dice.notation import DEPTH, Reader
 from housemath._calculators.dice.work import metered
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.limits import Limit
-from housemath._core.numbers import Number, read_count
+from housemath._core.numbers import read_count
+from housemath._core.parameters import Count, Param
 
 __all__ = ["Dice", "dice"]
 
@@ -20,19 +22,28 @@ TRIES = Limit("tries in --times", 10**15, "Give a smaller --times.")
 
 
 def dice(
-    expr: str | int,
+    expr: Annotated[str | int, Param(key="expression", example="4d6kh3")],
     /,
     *more: str | int,
-    event: str | int | None = None,
-    times: Number | None = None,
+    event: Annotated[str | int | None, Param(example=">=15")] = None,
+    times: Count | None = None,
     versus: str | int | None = None,
-    dialect: str | None = None,
-    depth: Number | None = None,
+    dialect: Annotated[str | None, Param(choices=DIALECTS)] = None,
+    depth: Count | None = None,
 ) -> Dice:
-    """The distribution of a roll, or of several side by side.
+    """The exact odds of a dice roll, or of several side by side.
 
-    `event` asks for a chance, `times` for the chance of it at least once in so many tries, and
-    `versus` for the chance to beat another roll. `depth` ends explosions after so many rounds.
+    Example: `housemath dice 4d6kh3 --event ">=15"`
+
+    Args:
+        expr: The roll, such as `3d6+2`, `2d20kh1`, `2d6ro<=2`, `3d6!` or `10d10>=7`. Put it in
+            single quotes if it has `<`, `>`, `!`, `*`, brackets or spaces.
+        more: Other rolls to show beside it.
+        event: The totals to give the chance of: `>=15`, `==10`, `8..12` or `7 or 11`.
+        times: Also give the chance of the event at least once in this many tries.
+        versus: An opposing roll. The higher total wins.
+        dialect: Read the notation as `roll20`, `foundry` or `d20` (the Python library) does.
+        depth: End explosions after this many rounds. By default they have no limit.
 
     >>> dice("4d6kh3", event="==18").chance.exact
     Fraction(7, 432)

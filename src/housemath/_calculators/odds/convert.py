@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, overload
+from typing import TYPE_CHECKING, Annotated, overload
 
 from housemath._calculators.odds.answer import Odds, answer
 from housemath._calculators.odds.formats import FORMATS
@@ -10,6 +10,7 @@ from housemath._calculators.odds.reading import read_odds
 from housemath._calculators.odds.values import Reading, read_as, read_pair
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.numbers import Number, read_number, read_rate
+from housemath._core.parameters import Param
 
 if TYPE_CHECKING:
     from housemath._calculators.odds.column import OddsTable
@@ -51,12 +52,14 @@ def odds(
     out: str | Path | None = None,
 ) -> "Odds | OddsTable": ...
 def odds(
-    text: Number | None = None,
+    text: Annotated[Number | None, Param(kind="words", example="1:4")] = None,
     /,
     *,
-    as_: str | None = None,
-    favour: Sequence[Number] | None = None,
-    against: Sequence[Number] | None = None,
+    as_: Annotated[str | None, Param(choices=FORMATS, metavar="FORMAT")] = None,
+    favour: Annotated[
+        Sequence[Number] | None, Param(kind="pair", flags=("--favour", "--favor"))
+    ] = None,
+    against: Annotated[Sequence[Number] | None, Param(kind="pair")] = None,
     probability: Number | None = None,
     percent: Number | None = None,
     file: Path | None = None,
@@ -64,11 +67,24 @@ def odds(
     sheet: str | None = None,
     out: str | Path | None = None,
 ) -> "Odds | OddsTable":
-    """Convert odds, a probability or a percentage to every other form, exactly.
+    """Convert odds, a probability or a bookmaker's price to every other form.
 
-    Give one of `text`, `favour` (ways to win, ways to lose), `against`, `probability`, `percent`
-    or `file`. `as_` names the format where the text leaves it open. With a `file`, the `column`
-    of that name is converted, and `out` receives the whole table with the answers added.
+    Example: `housemath odds "3 to 1 against"`
+
+    Args:
+        text: Odds in English or Spanish, such as 1:4, 1 in 4, 20%, 5/2, +150 or x2.5.
+        as_: The format, where the text leaves it open: probability, percent, favour, against,
+            fractional, decimal, american, hongkong, malay or indonesian.
+        favour: The ways to win and the ways to lose.
+        against: The ways to lose and the ways to win.
+        probability: A probability from 0 to 1.
+        percent: A percentage from 0 to 100.
+        file: A table (CSV, TSV or xlsx) with a column of odds to convert.
+        column: The name of that column.
+        sheet: The workbook's sheet; by default, one that has the column.
+        out: Write the table with the answers added, as .csv, .tsv or .xlsx.
+
+    Give only one of `text`, `favour`, `against`, `probability`, `percent` and `file`.
 
     >>> odds("3 to 1 against").exact, odds(probability=0.2).odds, odds("4/5", as_="fractional").a
     ('1/4', '1:4', 5)

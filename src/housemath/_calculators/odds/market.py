@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Annotated
 
 from housemath._calculators.odds.convert import read_format
 from housemath._calculators.odds.formats import FORMATS
@@ -13,6 +14,7 @@ from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.formatting import percent, plain
 from housemath._core.limits import Limit
 from housemath._core.numbers import Number
+from housemath._core.parameters import Param
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Table
@@ -77,12 +79,22 @@ class Margin(Result):
 
 
 def margin(
-    *prices: Number | Iterable[Number], method: str = "multiplicative", as_: str | None = None
+    *prices: Annotated[
+        Number | Iterable[Number], Param(required=True, example=["2.10", "3.40", "3.50"])
+    ],
+    method: Annotated[str, Param(choices=METHODS)] = "multiplicative",
+    as_: Annotated[str | None, Param(metavar="FORMAT")] = None,
 ) -> Margin:
-    """Take the bookmaker's margin out of the prices of every outcome of one market.
+    """Take a bookmaker's margin out of a market, and show the chances that are left.
 
-    Prices come one by one or as a list, and are decimal odds unless they are written otherwise or
-    `as_` names their format. `method` is multiplicative, additive, power, odds-ratio or shin.
+    Example: `housemath margin 2.6 2.4 4.3 --method shin`
+
+    Args:
+        prices: The price of every outcome: decimal odds, unless written like 5/2, +150 or 40%.
+        method: Where the margin lies: multiplicative, additive, power, odds-ratio or shin.
+        as_: The format of the prices, such as hongkong, malay or indonesian.
+
+    In Python, the prices may also come as one list.
 
     >>> margin("-110", "-110").probabilities
     (0.5, 0.5)

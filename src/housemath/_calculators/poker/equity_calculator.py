@@ -2,6 +2,7 @@
 
 import time
 from fractions import Fraction
+from typing import Annotated
 
 from housemath._calculators.poker.equity_result import Equity, Kind, Player
 from housemath._calculators.poker.evaluator import describe, mask_of, strength
@@ -13,24 +14,34 @@ from housemath._core.errors import InputError
 from housemath._core.figure import Figure
 from housemath._core.intervals import measured_share
 from housemath._core.limits import Limit
-from housemath._core.numbers import Number, read_count, seed_or_random
+from housemath._core.numbers import read_count, seed_or_random
+from housemath._core.parameters import Count, Param
 
 SAMPLED_DEALS = Limit("deals in --simulate", 10**10)
 _USUAL_DEALS = 4_000_000
 
 
 def equity(
-    *hands: str,
+    *hands: Annotated[
+        str, Param(required=True, example=["AhKh", "77+, ATs+, KJs+, QJs, AJo+, KQo"])
+    ],
     board: Cards = None,
     dead: Cards = None,
-    simulate: Number | None = None,
-    seed: Number | None = None,
+    simulate: Count | None = None,
+    seed: Count | None = None,
 ) -> Equity:
-    """Each player's share of the pot in Texas hold'em, if all stay to the showdown.
+    """Each poker hand's or range's share of the pot, in Texas hold'em.
 
-    Takes two to nine hands (`"AhKd"`) or ranges (`"QQ+,AKs:0.5"`). Two players are always counted
-    exactly. More are sampled if counting would take too long, and `simulate` samples that many
-    deals in any case. `seed` repeats a sample.
+    Example: `housemath equity AhKh QQ+,AKs --board 7h2h9c`
+
+    Args:
+        hands: Two to nine hands like AhKd, or ranges like QQ+,AKs,A5s-A2s:0.5 or random.
+        board: The flop, with the turn and the river if they are known, like Kh7d2c.
+        dead: Cards known to be out of play.
+        simulate: Simulate this many deals instead of counting them all.
+        seed: Repeat a simulation. Without one, the seed is random, and the answer shows it.
+
+    Two players are always counted exactly. More are sampled if counting would take too long.
 
     >>> equity("7s7d", "AhKh", board="7h2h9c").players[0].win.exact
     Fraction(373, 495)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Annotated
 
 from housemath._calculators.poker.equity_calculator import equity
 from housemath._calculators.poker.evaluator import CATEGORIES, category, describe, mask_of, strength
@@ -11,7 +12,8 @@ from housemath._calculators.poker.spot import Cards, Spot, names, read_spot
 from housemath._core.errors import InputError, quoted
 from housemath._core.figure import Figure
 from housemath._core.formatting import counted, percent, plain
-from housemath._core.numbers import Number, read_amount
+from housemath._core.numbers import read_amount
+from housemath._core.parameters import Amount, Param
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Table, facts, share_fact
@@ -113,19 +115,28 @@ def _rule_fact(label: str, rule: Estimate | None) -> tuple[str, str, str] | None
 
 
 def outs(
-    hand: str,
+    hand: Annotated[str, Param(example="AhKh")],
     /,
     *,
-    board: Cards = None,
-    against: str | None = None,
+    board: Annotated[Cards, Param(required=True, example="2h 7h 9c")] = None,
+    against: Annotated[str | None, Param(example="QsQd")] = None,
     dead: Cards = None,
-    pot: Number | None = None,
-    call: Number | None = None,
+    pot: Amount | None = None,
+    call: Amount | None = None,
 ) -> Outs:
-    """The cards that help a hold'em hand on the flop or the turn.
+    """The cards that help a poker hand, and the chance that one comes.
 
-    An out puts the hand strictly ahead of `against`. With no opponent, it raises the hand's
-    category, and above the board's own. `pot` includes the bet that `call` would match.
+    Example: `housemath outs AhKh --board 7h2h9c --against QsQd --pot 150 --call 50`
+
+    Args:
+        hand: Your two cards, like AhKh.
+        board: The flop, or the flop and the turn.
+        against: The other player's two cards. An out then puts you ahead of them.
+        dead: Cards known to be out of play.
+        pot: The pot, with the bet that you face in it.
+        call: What it costs to call.
+
+    With no opponent, an out raises the hand's category, and raises it above the board's own.
 
     >>> outs("AhKh", board="7h2h9c", against="QsQd").by_river.exact
     Fraction(37, 66)

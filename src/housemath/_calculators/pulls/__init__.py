@@ -2,56 +2,92 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Annotated
 
 from housemath._calculators.pulls.answer import Pulls
-from housemath._calculators.pulls.files import load
+from housemath._calculators.pulls.files import built_in, load
 from housemath._calculators.pulls.question import answer, read_question
 from housemath._calculators.pulls.sheet import write_workbook
 from housemath._core.errors import InputError
 from housemath._core.numbers import Number
+from housemath._core.parameters import Amount, Count, Param
 from housemath._io.workbook import check_workbook_file
 
 __all__ = ["Pulls", "pulls"]
 
 
 def pulls(
-    banner: str | Path | None = None,
+    banner: Annotated[str | Path | None, Param(kind="name", choices=built_in())] = None,
     /,
     *,
-    pulls: Number | None = None,
-    rate: Number | None = None,
+    rate: Annotated[Number | None, Param(example="5%", heading="The chance of a hit")] = None,
     rates: str | Iterable[Number] | None = None,
     tiers: str | Mapping[str, Number] | None = None,
-    box: Number | None = None,
-    targets: Number | None = None,
-    rerolls: Number | None = None,
+    box: Count | None = None,
+    targets: Count | None = None,
+    rerolls: Annotated[Count | None, Param(heading="More rules")] = None,
     reroll_rate: Number | None = None,
     reroll_on: Number | None = None,
     explode: bool | None = None,
     ramp: Number | None = None,
-    ramp_from: Number | None = None,
-    hard_pity: Number | None = None,
+    ramp_from: Count | None = None,
+    hard_pity: Count | None = None,
     boost_if: str | Sequence[Number] | None = None,
     featured: Number | None = None,
     guarantee: bool | None = None,
-    spark: Number | None = None,
-    pity: Number | None = None,
-    guaranteed: bool | None = None,
-    copies: Number | None = None,
+    spark: Count | None = None,
+    pulls: Annotated[Count | None, Param(example=10, heading="You")] = None,
+    copies: Annotated[Count | None, Param(example=1)] = None,
     event: str | None = None,
-    cost: Number | None = None,
-    solve: str | None = None,
+    pity: Count | None = None,
+    guaranteed: bool | None = None,
+    cost: Amount | None = None,
+    solve: Annotated[str | None, Param(heading="Designer's tools")] = None,
     want: Number | None = None,
     observed: str | Sequence[Number] | None = None,
-    simulate: Number | None = None,
-    seed: Number | None = None,
+    simulate: Count | None = None,
+    seed: Count | None = None,
     sweep: str | Iterable[Number] | None = None,
     xlsx: str | Path | None = None,
 ) -> Pulls:
-    """The chance of each number of hits in a batch, and the pulls that some copies take.
+    """The chance of a hit in a batch of pulls, with rerolls, pity and guarantees.
 
-    `banner` is a built-in name or the `Path` of a TOML file. The keywords are the options of
-    `housemath pulls`, and take the place of the banner's own. A batch is 10 pulls by default.
+    Example: `housemath pulls --rate 5% --hard-pity 40 --pulls 10`
+
+    Args:
+        banner: A banner file (.toml), or arknights, blue-archive, genshin or star-rail.
+        rate: The chance that one pull hits, like 5% or 1/256.
+        rates: A rate for each slot of the batch, like 5%x7,10%x3.
+        tiers: Degrees of success, like crit=10%,hit=30%.
+        box: Draw from a box of this many items, without putting any back.
+        targets: How many items in the box are hits.
+        rerolls: Up to this many more tries after a miss.
+        reroll_rate: The rate of those tries. By default, the pull's own.
+        reroll_on: Only this share of all results earns a reroll.
+        explode: Each hit grants another try.
+        ramp: Soft pity: what each pull without a hit adds to the rate.
+        ramp_from: The first pull since a hit that has the higher rate. By default, 2.
+        hard_pity: This pull since the last hit is certain. 0 turns a banner's off.
+        boost_if: SHARE:STEP. The last pull gains STEP if every earlier one was a low miss, which
+            has chance SHARE.
+        featured: The share of hits that are featured. Only those count.
+        guarantee: After a hit that is not featured, the next one is.
+        spark: Every so many pulls also grant a copy. 0 turns a banner's off.
+        pulls: The pulls in the batch. By default, 10.
+        copies: How many hits you want. By default, 1.
+        event: Counts to find the chance of, like ">=3" or "crit>=1,hit>=2".
+        pity: Your pulls since your last hit.
+        guaranteed: Your next hit is featured.
+        cost: The price of one pull.
+        solve: Find the `rate`, or the fewest `pulls`, that gives the chance in --want.
+        want: The chance to solve for, like 90%.
+        observed: Test a playtest's count, like 192/500: batches with a hit, and all batches.
+        simulate: Simulate this many batches too.
+        seed: Repeat a simulation. Without one, the seed is random, and the answer shows it.
+        sweep: A table over rates: 1%..20%, 1%..20%:0.5% or 1%,2%,5%.
+        xlsx: Write a workbook. For a plain batch, its formulas recalculate.
+
+    The keywords take the place of the banner's own. In Python, only a `Path` loads a file.
 
     >>> pulls(rate="10%").at_least_one.exact
     Fraction(6513215599, 10000000000)

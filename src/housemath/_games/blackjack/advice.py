@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, overload
+from typing import Annotated, Any, overload
 
 from housemath._core import chart as vega
 from housemath._core.cards import RANKS, card_name, plain_cards, read_cards
@@ -12,6 +12,7 @@ from housemath._core.chart import share_bars
 from housemath._core.errors import InputError, quoted
 from housemath._core.figure import Figure
 from housemath._core.formatting import counted, percent
+from housemath._core.parameters import Param, Settings
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Cell, Heading, Table, Tinted, facts, share_fact
@@ -19,14 +20,7 @@ from housemath._engine.game import Game
 from housemath._engine.options import settings_of
 from housemath._games.blackjack import BLACKJACK
 from housemath._games.blackjack.chart_file import chart_rows
-from housemath._games.blackjack.charts import (
-    ROWS,
-    UP_CARDS,
-    Chart,
-    row_name,
-    total_row,
-    value_name,
-)
+from housemath._games.blackjack.charts import ROWS, UP_CARDS, Chart, row_name, total_row, value_name
 from housemath._games.blackjack.hands import ACE, EMPTY, situation, value
 from housemath._games.blackjack.rule import ACTIONS, STAND
 from housemath._games.blackjack.strategies import MISTAKES, SIMPLE
@@ -164,9 +158,19 @@ def strategy(
 
 
 def strategy(
-    *, hand: str | None = None, up: str | None = None, settings: Mapping[str, Any] | None = None
+    *,
+    hand: Annotated[str | None, Param(example="Th,6s")] = None,
+    up: Annotated[str | None, Param(example="9d")] = None,
+    settings: Settings = None,
 ) -> Strategy | HandPrices:
-    """Blackjack's chart for some rules; or, given a `hand` and the `up` card, each action's price.
+    """Blackjack's best chart and the cost of mistakes, or the price of each action of a hand.
+
+    Example: `housemath strategy --hand Th,6s --up 9d`
+
+    Args:
+        hand: Your cards, like `Th,6s` or `T,6`.
+        up: The dealer's face-up card.
+        settings: Change a rule of the game.
 
     >>> strategy(hand="Th,6s", up="9d").best
     'hit'

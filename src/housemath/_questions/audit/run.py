@@ -5,14 +5,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal, localcontext
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Annotated, TypeAlias
 
 from housemath._core.errors import InputError, Mismatch, one_of, quoted
 from housemath._core.extras import require
 from housemath._core.files import replacing
 from housemath._core.formatting import counted
 from housemath._core.limits import Limit
-from housemath._core.numbers import Number, read_count
+from housemath._core.numbers import read_count
+from housemath._core.parameters import Count, Param, TextSettings
 from housemath._core.progress import progress
 from housemath._questions.audit.archive import IN_MEMORY, Archives
 from housemath._questions.audit.entries import Source, column_names
@@ -38,16 +39,32 @@ def audit(
     *files: File,
     seeds: Path | Iterable[str] | None = None,
     game: str | None = None,
-    map: Mapping[str, str] | None = None,
-    decimals: Number | None = None,
-    decimal_mark: str | None = None,
-    settings: Mapping[str, Any] | None = None,
+    map: Annotated[Mapping[str, str] | None, Param(metavar="KEY=COLUMN")] = None,
+    decimals: Count | None = None,
+    decimal_mark: Annotated[str | None, Param(choices=MARKS, example="point")] = None,
+    settings: TextSettings = None,
     sample: bool = False,
     html: Path | None = None,
 ) -> Audit:
-    """Check every bet of a history. Raises `Mismatch`, with the whole result, if one fails.
+    """Check a whole bet history: each round, each payout, and the odds.
 
-    A file is a `Path`, or an upload as `{name: its bytes}`. The report names no folder.
+    Example: `housemath audit --sample`
+
+    Args:
+        files: Histories, which are merged: CSV, TSV, xlsx, JSON, JSON Lines or Stake's archive.
+        seeds: A file of revealed server seeds, one a line.
+        game: The game of rows that name none, or the site (`stake`) of rows that say only `dice`.
+        map: The column for a key, like `nonce=Ronda`.
+        decimals: The currency's decimals. By default 2, or 8 for a coin.
+        decimal_mark: `point` or `comma`, for a file whose numbers read two ways.
+        settings: Change a rule of the game.
+        sample: Audit a small history that comes with housemath.
+        html: Write the whole report as one file, to send to the site's support.
+
+    Raises:
+        Mismatch: A bet fails its check. The exception holds the whole result.
+
+    In Python, a file is a `Path`, or an upload as `{name: its bytes}`. The report names no folder.
 
     >>> audit(sample=True).verified
     120

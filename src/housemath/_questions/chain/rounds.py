@@ -1,15 +1,16 @@
 """`chain`: the rounds before a game hash, and the proof that they reach the published end."""
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
+from typing import Annotated, Any
 
 from housemath._core.errors import InputError, Mismatch
 from housemath._core.formatting import counted
 from housemath._core.limits import Limit
-from housemath._core.numbers import Number, read_count
+from housemath._core.numbers import read_count
+from housemath._core.parameters import Count, Param, Settings
 from housemath._core.progress import progress
 from housemath._core.result import Result, json_pieces
 from housemath._core.spreadsheet import Rows
@@ -121,25 +122,38 @@ class Chain(Result):
 
 
 def chain(
-    game: registry.GameLike,
+    game: Annotated[registry.GameLike, Param(kind="text")],
     game_hash: str,
     /,
     *,
-    count: Number = 10,
+    count: Count = 10,
     to_end: bool = False,
     end: str | None = None,
     claimed: Any = None,
     explain: bool = False,
-    settings: Mapping[str, Any] | None = None,
+    settings: Settings = None,
 ) -> Chain:
-    """A crash round and those before it. `to_end` walks on to the chain's published end.
+    """Recompute a crash game's rounds from a hash, going back in time.
 
-    Raises `Mismatch` if the hash is not in the chain, or does not give the `claimed` outcome.
+    Example: `housemath chain bustabit/crash 94aa062026624e59a0ace092568d5f46e21b9bf1d5173609db8645dd62bdfc44`
+
+    Args:
+        game: A crash game from `housemath games`.
+        game_hash: The hash that the site shows for a round.
+        count: How many rounds to list, the given one first.
+        to_end: Walk on to the chain's published end, which proves that the rounds were fixed.
+        end: Walk to this hash instead, such as that of an earlier game that you noted.
+        claimed: The crash that the site showed for the given round.
+        explain: Show each step from the hash to the crash.
+        settings: Change a rule of the game.
+
+    Raises:
+        Mismatch: The hash is not in the chain, or does not give the claimed crash.
 
     >>> game_hash = "94aa062026624e59a0ace092568d5f46e21b9bf1d5173609db8645dd62bdfc44"
     >>> [link.outcome for link in chain("bustabit/crash", game_hash, count=3).rounds]
     ['10.91', '4.26', '1.83']
-    """
+    """  # noqa: E501
     rules = registry.game(game, settings)
     scheme = _scheme_of(rules)
     start = read_hash(game_hash, "game hash")

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate, pairwise
@@ -16,6 +16,7 @@ from housemath._core.formatting import basis, counted, decimal_text, one_in, per
 from housemath._core.intervals import measured_share
 from housemath._core.limits import Limit
 from housemath._core.numbers import Number, listed
+from housemath._core.parameters import NameOrFile, Settings
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table, bar
@@ -80,15 +81,24 @@ class Outcomes(Result):
 
 
 def outcomes(
-    game: registry.GameLike,
+    game: NameOrFile[registry.GameLike],
     /,
     *,
     bands: Number | Iterable[Number] | None = None,
-    settings: Mapping[str, Any] | None = None,
+    settings: Settings = None,
 ) -> Outcomes:
-    """The chance of each band of results. Each band includes its lower cut.
+    """Where a game's drawn result lands, or how much a slot or a hand of blackjack pays.
 
-    A slot's result is what a round pays, and blackjack's is the profit, both in stakes.
+    Example: `housemath outcomes betkyo/limbo --bands 1.01,2,10`
+
+    Args:
+        game: A name from `housemath games`, a slot file (.toml) or your own (.py).
+        bands: Where to cut the results. Each band includes its lower cut.
+        settings: Change a rule of the game.
+
+    Returns:
+        The chance of each band. A slot's result is what a round pays, and blackjack's is the
+        profit, both in stakes.
 
     >>> outcomes("betkyo/limbo", bands="1.01").bands[0].chance.exact
     Fraction(2, 101)

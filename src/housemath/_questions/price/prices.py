@@ -7,12 +7,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Annotated, Any, overload
 
 from housemath._core.errors import InputError
 from housemath._core.figure import Figure
 from housemath._core.limits import Limit
 from housemath._core.numbers import Number, listed, read_amount, read_count, read_rate
+from housemath._core.parameters import Amount, Count, NameOrFile, Param, Settings
 from housemath._core.progress import progress
 from housemath._engine.bets import Bet, bet_text
 from housemath._engine.chances import analyser, chances_of, law_of
@@ -58,20 +59,34 @@ def price(
 
 
 def price(
-    game: registry.GameLike | None = None,
+    game: Annotated[NameOrFile[registry.GameLike | None], Param(example="roulette")] = None,
     /,
-    *bets: Number,
-    stake: Number | None = None,
-    decimals: Number = 2,
-    within: Number | Iterable[Number] | None = None,
-    rounds: Number | None = None,
+    *bets: Annotated[Number, Param(key="bet", example="red")],
+    stake: Annotated[Amount | None, Param(example="10")] = None,
+    decimals: Count = 2,
+    within: Annotated[Count | Iterable[Count] | None, Param(repeatable=True)] = None,
+    rounds: Annotated[Count | None, Param(example=1000)] = None,
     bands: Number | Iterable[Number] | None = None,
-    settings: Mapping[str, Any] | None = None,
+    settings: Settings = None,
     xlsx: str | Path | None = None,
 ) -> "Price | SlotPrice | Prices | GameComparison":
-    """The counted price of a bet, of several, of a family such as "under", or of every game.
+    """What a bet really costs, counted exactly.
 
-    The result's `kind` says which it is: "bet", "slot", "bets" or "games".
+    Example: `housemath price betkyo/limbo 1.23 --stake 0.37`
+
+    Args:
+        game: A name from `housemath games`, or a file. Without one, every game is compared.
+        bets: One or more bets, or a family such as `under`. Without any, all the game's bets.
+        stake: The money on each round. Any rounding of its payout is priced in.
+        decimals: The currency's decimals, to which some games round their payouts down.
+        within: The chance of a win in so many rounds. Several, like `10,100`, give a table.
+        rounds: The expected loss over so many rounds, and the range of real results.
+        bands: Count the bets between these returns, like `98.5%,98.95%`.
+        xlsx: Write a slot's PAR sheet to this workbook.
+        settings: Change a rule of the game.
+
+    Returns:
+        A result whose `kind` is "bet", "slot", "bets" or "games".
 
     >>> price("betkyo/limbo", "1.23", stake="0.37").rtp.exact
     Fraction(1485, 1517)

@@ -2,17 +2,18 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated
 
 from housemath._core.errors import InputError, one_of
 from housemath._core.figure import Figure
 from housemath._core.limits import Limit
 from housemath._core.numbers import Number, read_amount, read_count
+from housemath._core.parameters import Amount, Count, Local, NameOrFile, Param, Settings
 from housemath._engine.bets import Bet
 from housemath._engine.chances import analyser, counted_chances, law_of, through
 from housemath._engine.game import Game
@@ -21,6 +22,7 @@ from housemath._engine.walk import Uncountable
 from housemath._games import registry
 from housemath._questions.price.quotes import bet_title
 from housemath._questions.sessions.fates import Fan, Fate
+from housemath._questions.sessions.plans import PLANS
 from housemath._questions.sessions.ruin import ruin
 from housemath._questions.sessions.terms import ROUNDS, SIMULATED, Terms, read_line, read_plans
 from housemath._questions.sessions.views import PlanComparison, Session, notes_on
@@ -30,32 +32,57 @@ if TYPE_CHECKING:
     from housemath._questions.sessions.playing import Table
 
 SESSIONS = Limit("simulated sessions", 5_000_000)
+_WHEN_SHORT = ("stop", "all-in")
 _BESIDE = 100_000_000  # Steps spent on a count that only stands beside a simulation or in a chart.
 
 
 def session(
-    game: registry.GameLike,
-    bet: Number | None = None,
+    game: Annotated[NameOrFile[registry.GameLike], Param(example="roulette")],
+    bet: Annotated[Number | None, Param(example="red")] = None,
     /,
     *,
-    plan: str | Iterable[str] = "flat",
-    bankroll: Number,
-    base: Number = 1,
-    goal: Number | None = None,
-    rounds: Number | None = None,
-    table_max: Number | None = None,
-    short: str = "stop",
+    plan: Annotated[
+        str | Iterable[str], Param(choices=[*PLANS, "all"], example="martingale", repeatable=True)
+    ] = "flat",
+    bankroll: Annotated[Amount, Param(example="255")],
+    base: Annotated[Amount, Param(example="1")] = 1,
+    goal: Amount | None = None,
+    rounds: Annotated[Count | None, Param(example=200)] = None,
+    table_max: Amount | None = None,
+    short: Annotated[str, Param(choices=_WHEN_SHORT)] = "stop",
     line: Number | Iterable[Number] | None = None,
-    decimals: Number = 2,
-    simulate: Number | None = None,
+    decimals: Count = 2,
+    simulate: Annotated[Count | None, Param(metavar="SESSIONS")] = None,
     server: str | None = None,
     client: str | None = None,
-    workers: Number | None = None,
-    settings: Mapping[str, Any] | None = None,
+    workers: Local[Count | None] = None,
+    settings: Settings = None,
 ) -> Session | PlanComparison:
-    """How a session ends, counted where that can be done.
+    """What a staking plan does to a bankroll: how the session ends, and what it costs.
 
-    The result's `kind` is "plan", or "plans" for several side by side.
+    Example: `housemath session roulette red --plan martingale --bankroll 255 --rounds 200`
+
+    Args:
+        game: A name from `housemath games`, a slot file (.toml) or your own (.py).
+        bet: The bet, unless the game has only one.
+        bankroll: The balance at the start.
+        plan: `flat`, `martingale`, `dalembert`, `fibonacci`, `paroli` or `labouchere`. Several,
+            or `all`, stand side by side.
+        base: The stake that a plan starts from.
+        goal: Stop at this balance or above.
+        rounds: Stop after so many. A flat plan with a goal may do without: the gambler's ruin.
+        table_max: No stake is larger than this.
+        short: When the next stake is above the balance: `stop`, or go `all-in`.
+        line: Labouchere's first line, in base stakes. By default, 1,2,3,4.
+        decimals: The currency's decimals, to which some games round their payouts down.
+        simulate: Play so many sessions through the game's real rule.
+        server: The server seed. Without one, it is random.
+        client: The client seed. Without one, it is random.
+        workers: Threads to use; all cores by default. The tallies are the same for any number.
+        settings: Change a rule of the game.
+
+    Returns:
+        A result whose `kind` is "plan", or "plans" for several side by side.
 
     >>> session("roulette", "red", bankroll=1, goal=2).ends.goal.exact
     Fraction(18, 37)
@@ -71,7 +98,7 @@ def session(
         goal=None if goal is None else read_amount(goal, "the goal"),
         rounds=None if rounds is None else read_count(rounds, "--rounds", least=1, most=ROUNDS),
         table_max=None if table_max is None else read_amount(table_max, "the table maximum"),
-        short=one_of(short, "value of --short", ("stop", "all-in")),
+        short=one_of(short, "value of --short", _WHEN_SHORT),
         cent=cent if wager.rounding == "floor" else None,
     )
     asked = [shared(plan=name, line=entries if name == "labouchere" else ()) for name in plans]

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -16,6 +16,7 @@ from housemath._core.formatting import counted, one_in
 from housemath._core.intervals import measured_share
 from housemath._core.limits import Limit
 from housemath._core.numbers import Number, read_count
+from housemath._core.parameters import Count, NameOrFile, Settings
 from housemath._core.progress import progress
 from housemath._core.result import Result
 from housemath._core.view import Block, Heading, Verbatim, facts, number_fact, share_fact
@@ -128,18 +129,32 @@ class Streak(Result):
 
 
 def streak(
-    game: registry.GameLike,
+    game: NameOrFile[registry.GameLike],
     bet: Number | None = None,
     /,
     *,
-    length: Number,
-    rounds: Number | None = None,
+    length: Count,
+    rounds: Count | None = None,
     of: str = "losses",
     server: str | None = None,
     client: str | None = None,
-    settings: Mapping[str, Any] | None = None,
+    settings: Settings = None,
 ) -> Streak:
-    """The chance of `length` losses, wins or blanks in a row: at once, and within some `rounds`.
+    """The chance of a run of losses or wins: at once, and somewhere in many rounds.
+
+    Where one round's chance is too large to count, it is measured on the seeds' rounds.
+
+    Example: `housemath streak betkyo/limbo 2.00 --length 10 --rounds 1000`
+
+    Args:
+        game: A name from `housemath games`, a slot file (.toml) or your own (.py).
+        bet: The bet, unless the game has only one.
+        length: How many in a row.
+        rounds: Also look for such a run anywhere in this many rounds.
+        of: `losses`, `wins`, or `blanks`: rounds that pay nothing at all. A push ends a run.
+        server: The server seed. Without one, it is random.
+        client: The client seed. Without one, it is random.
+        settings: Change a rule of the game.
 
     >>> streak("roulette", "red", length=2).in_a_row.exact
     Fraction(361, 1369)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from housemath._core.errors import InputError
 from housemath._core.figure import Figure
@@ -14,6 +14,7 @@ from housemath._core.formatting import decimal_text
 from housemath._core.intervals import measured_share
 from housemath._core.limits import Limit
 from housemath._core.numbers import Number, read_count
+from housemath._core.parameters import Count, Local, NameOrFile, Param, Settings
 from housemath._core.progress import progress
 from housemath._engine.bets import Bet
 from housemath._engine.chances import Chances, counted_chances, law_of, summed
@@ -43,20 +44,34 @@ THIN = (
 
 
 def simulate(
-    game: registry.GameLike,
+    game: NameOrFile[registry.GameLike],
     bet: Number | None = None,
     /,
     *,
-    rounds: Number = 1_000_000,
+    rounds: Count = 1000000,
     server: str | None = None,
     client: str | None = None,
     rng: str = "hmac",
-    workers: Number | None = None,
-    cluster: str | None = None,
-    versus: Mapping[str, Any] | None = None,
-    settings: Mapping[str, Any] | None = None,
+    workers: Local[Count | None] = None,
+    cluster: Annotated[str | None, Param(local=True, metavar="ADDRESS")] = None,
+    versus: Annotated[Mapping[str, Any] | None, Param(kind="settings")] = None,
+    settings: Settings = None,
 ) -> Simulation:
-    """Play real rounds and measure a bet. `versus` plays the same draws with settings changed.
+    """Play many real rounds, and set what they return beside the counted figure.
+
+    Example: `housemath simulate betkyo/limbo 2.00 --rounds 10M`
+
+    Args:
+        game: A name from `housemath games`, a slot file (.toml) or your own (.py).
+        bet: The bet, unless the game has only one.
+        rounds: How many: nonces 0 to N-1 are played.
+        server: The server seed. Without one, it is random.
+        client: The client seed. Without one, it is random.
+        rng: `hmac` is the game's real stream. `xoshiro` is faster, but verifies nothing.
+        workers: Threads to use; all cores by default. The tallies are the same for any number.
+        cluster: Play on the workers of the Dask scheduler at this address, on a trusted network.
+        versus: Also play the same draws with this setting changed, and measure the difference.
+        settings: Change a rule of the game.
 
     >>> simulate("betkyo/limbo", 10, rounds="400k", server="0" * 63 + "1", client="betkyo").wins
     39538

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from housemath._core.parameters import NameOrFile
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table
 from housemath._engine.game import Game
 from housemath._engine.options import setting_text
 from housemath._engine.scheme import Chained
-from housemath._games.registry import GameLike, game, registry
+from housemath._games import registry
 
 
 @dataclass(frozen=True)
@@ -56,9 +57,16 @@ class Games(Result):
             yield e.name, e.about, e.bets, " ".join(s.name for s in e.settings), e.evidence
 
 
-def games(name: GameLike | None = None, /) -> Games:
-    """Every game, or the one named, with its bets, its settings and the evidence for its scheme."""
-    return Games(tuple(map(_entry, registry().values() if name is None else [game(name)])))
+def games(game: NameOrFile[registry.GameLike] | None = None, /) -> Games:
+    """List the games, with their bets, settings and evidence.
+
+    Example: `housemath games blackjack`
+
+    Args:
+        game: One game to show in full.
+    """
+    listed = registry.registry().values() if game is None else [registry.game(game)]
+    return Games(tuple(map(_entry, listed)))
 
 
 def _entry(game: Game) -> Entry:

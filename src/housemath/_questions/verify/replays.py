@@ -1,7 +1,7 @@
 """The outcomes of a range of nonces, computed as they are asked for."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -9,6 +9,7 @@ from typing import Any
 
 from housemath._core.errors import InputError, quoted
 from housemath._core.limits import Limit
+from housemath._core.parameters import NameOrFile, Positional, Settings
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Table
@@ -67,15 +68,26 @@ class Replay(Result):
 
 
 def replay(
-    game: registry.GameLike,
+    game: NameOrFile[registry.GameLike],
     /,
     *,
-    server: str,
-    client: str,
-    nonces: str | range,
-    settings: Mapping[str, Any] | None = None,
+    server: Positional[str],
+    client: Positional[str],
+    nonces: Positional[str | range],
+    settings: Settings = None,
 ) -> Replay:
-    """The outcomes of some nonces: a `range`, or "FIRST..LAST" with both ends included.
+    """The outcomes of a range of nonces. The command prints them as CSV.
+
+    Example: `housemath replay betkyo/limbo my-server-seed my-client-seed 0..9`
+
+    Args:
+        game: A name from `housemath games`, a slot file (.toml) or your own (.py).
+        server: The revealed server seed, exactly as shown.
+        client: Your client seed.
+        nonces: FIRST..LAST, both included.
+        settings: Change a rule of the game.
+
+    In Python, `nonces` may also be a `range`.
 
     >>> list(replay("betkyo/limbo", server="0" * 63 + "1", client="betkyo", nonces="1..1"))
     [(1, '1.86')]

@@ -1,12 +1,13 @@
 """Verifying one round."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 from housemath._core.errors import InputError, Mismatch
 from housemath._core.formatting import decimal_text
 from housemath._core.numbers import Number
+from housemath._core.parameters import Count, NameOrFile, Param, Settings
 from housemath._core.result import Result
 from housemath._core.view import Block, Heading, Verbatim, facts
 from housemath._engine.game import Game
@@ -103,21 +104,35 @@ class Verification(Result):
 
 
 def verify(
-    game: registry.GameLike,
+    game: Annotated[NameOrFile[registry.GameLike], Param(example="dice")],
     /,
     *,
-    server: str,
-    client: str | None = None,
-    nonce: Number | None = None,
+    server: Annotated[str, Param(positional=True, example="a revealed seed")],
+    client: Annotated[str | None, Param(positional=True, example="my seed")] = None,
+    nonce: Annotated[Count | None, Param(positional=True, example=0)] = None,
     commitment: str | None = None,
     claimed: Any = None,
     actions: str | Sequence[str] | None = None,
     explain: bool = False,
-    settings: Mapping[str, Any] | None = None,
+    settings: Settings = None,
 ) -> Verification:
-    """Recompute a round. Raises `Mismatch` if it contradicts the commitment or the claim.
+    """Recompute one round from its seeds.
 
-    A crash game takes its game hash as `server`, and no client seed or nonce.
+    Example: `housemath verify betkyo/limbo my-server-seed my-client-seed 1 --explain`
+
+    Args:
+        game: A name from `housemath games`, a slot file (.toml) or your own (.py).
+        server: The revealed server seed, exactly as shown. For a crash game, its hash and no more.
+        client: Your client seed. Put `--` before the arguments if a seed starts with two hyphens.
+        nonce: The round's number under those seeds.
+        commitment: The hash of the server seed that you saw before the bet.
+        claimed: The outcome that the site showed.
+        actions: Blackjack's decisions in order, like `hit,stand`. Without them, basic strategy.
+        explain: Show each step from the digest to the outcome.
+        settings: Change a rule of the game.
+
+    Raises:
+        Mismatch: The round contradicts the commitment or the claim.
 
     >>> verify("betkyo/limbo", server="0" * 63 + "1", client="betkyo", nonce=1).outcome
     '1.86'

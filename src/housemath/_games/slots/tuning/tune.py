@@ -11,6 +11,7 @@ from housemath._core.figure import Figure
 from housemath._core.files import replacing
 from housemath._core.formatting import percent, plain
 from housemath._core.numbers import Number, read_rate
+from housemath._core.parameters import NameOrFile
 from housemath._core.progress import progress
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
@@ -73,12 +74,24 @@ class Tuning(Figures, Result):
 
 
 def tune(
-    slot: registry.GameLike, /, *, rtp: Number, hit_rate: Number | None = None, out: str | Path
+    slot: NameOrFile[registry.GameLike],
+    /,
+    *,
+    rtp: Number,
+    hit_rate: Number | None = None,
+    out: str | Path,
 ) -> Tuning:
-    """Write a slot file with other whole weights or symbol counts, and the same pays.
+    """Find a slot's weights or symbol counts for a wanted return and hit rate.
 
-    Its return is within 0.01 points of `rtp`, and its hit rate within 0.1 points of `hit_rate`.
-    A symbol that was rarer than another stays rarer. A `[free]` table is left as it is.
+    Example: `housemath tune slots/orchard --rtp 94% --out tighter.toml`
+
+    Args:
+        slot: A slot file (.toml), or a built-in slot. Its pays and order of rarity are kept.
+        rtp: The return to player, which is met within 0.01 points.
+        hit_rate: The share of rounds that pay anything, which is met within 0.1 points.
+        out: The new slot file. It is never the input.
+
+    Only whole weights or symbol counts change. A `[free]` table is left as it is.
     """
     from housemath._games.slots.slot_file import SLOT_FILE, check_not_an_input, machine_from
 
