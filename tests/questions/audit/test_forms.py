@@ -13,7 +13,8 @@ from questions.audit.histories import MIXED, as_csv, audited, counts, history, s
 import housemath
 from housemath._core.limits import Limit
 from housemath._engine.scheme import Seeds
-from housemath._questions.audit import archive, dealing, jsonfile, run, sources
+from housemath._io import jsonfile
+from housemath._questions.audit import archive, dealing, run, sources
 from housemath._questions.audit.run import SAMPLE
 
 ROWS = history(40, client="007ñ")

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
 from housemath._core.errors import quoted
+from housemath._io.jsonfile import Item, Numeral
 from housemath._questions.audit.entries import BATCH, BETS, KEYS, Cells, Entry, Source
 from housemath._questions.audit.findings import Places
-from housemath._questions.audit.jsonfile import Item
-from housemath._questions.audit.numerals import Numeral, with_point
+from housemath._questions.audit.numerals import with_point
 
 IN_MEMORY = 32_000_000  # Bytes of bets. More wait in a temporary file.
 

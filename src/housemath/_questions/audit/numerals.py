@@ -25,12 +25,6 @@ _FOURTEEN = Context(prec=14)
 _SAMPLE = 10_000  # Rows that are searched for the decimal mark.
 
 
-class Numeral(str):
-    """A number of a JSON file, as it was written."""
-
-    __slots__ = ()
-
-
 class TwoWays(InputError):
     """A number can be read in two ways, which stops the whole audit."""
 

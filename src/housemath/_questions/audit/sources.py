@@ -12,6 +12,7 @@ from typing import Any
 from housemath._core.errors import InputError
 from housemath._core.spreadsheet import write_csv
 from housemath._engine.outcomes import outcome_text
+from housemath._io.jsonfile import Item, Numeral, is_json, read_items
 from housemath._io.tables import Batch, Kind, Table, fold, read_table
 from housemath._io.tables.table import COLUMNS, Opened, opener
 from housemath._questions.audit.archive import Archives, is_envelope
@@ -29,8 +30,7 @@ from housemath._questions.audit.entries import (
     check_columns,
     without_rows,
 )
-from housemath._questions.audit.jsonfile import Item, is_json, read_items
-from housemath._questions.audit.numerals import Numeral, with_point
+from housemath._questions.audit.numerals import with_point
 
 _SHORT = "The row has fewer cells than the header. Mend it, or export the file again."
 _NUMBER_SEED = (

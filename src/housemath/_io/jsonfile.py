@@ -1,0 +1,173 @@
+"""The items of a JSON history, one at a time, as the file may not fit in memory.
+
+ijson does not serve: it respells numbers, names no line in an error and stops at a damaged line.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import partial
+from io import TextIOWrapper
+from itertools import count
+from typing import Any, TextIO, TypeAlias
+
+from housemath._core.errors import InputError
+from housemath._core.limits import Limit
+from housemath._io.tables.table import Opened
+from housemath._io.tables.text import encoding_in
+
+
+class Numeral(str):
+    """A number of a JSON file, as it was written."""
+
+    __slots__ = ()
+
+
+Item: TypeAlias = tuple[int, Any]  # A value after its position in the array, or its line number.
+
+ITEM_LENGTH = Limit(
+    "characters in one item of a JSON history", 1_000_000, "Save it as a list of bets."
+)
+CHUNK = 2**20  # Characters that are read at a time.
+
+_JSON_START = re.compile(rb'\s*(?:\[\s*(?:[\[\]{]|$)|\{\s*")')
+_DECODER = json.JSONDecoder(parse_float=Numeral, parse_int=Numeral, parse_constant=str)
+_SPACES = re.compile(r"\s*")
+_CUT_TOKEN = re.compile(r"[\w.+\\-]*\s*")
+_ARRAY_OF_OBJECTS = re.compile(r"\[\s*\{")
+
+
+def is_json(open_file: Opened) -> bool:
+    with open_file() as file:  # Byte-order marks and the zero bytes of UTF-16 are dropped.
+        return bool(_JSON_START.match(file.read(4096).translate(None, b"\0\xef\xbb\xbf\xfe\xff")))
+
+
+def read_items(open_file: Opened, name: str) -> Iterator[Item]:
+    """The items of an array, of the one array of objects in an object, or of JSON Lines."""
+    encoding = encoding_in(open_file)
+    try:
+        with TextIOWrapper(open_file(), encoding) as file:
+            is_lines = _is_json_lines(file)
+            file.seek(0)
+            yield from _line_items(file) if is_lines else _StreamingParser(file, name).items()
+    except UnicodeError as error:
+        raise InputError(f"{name} is not a text file. Save it as UTF-8.") from error
+    except RecursionError:
+        raise InputError(f"{name} is nested too deeply to be a bet history.") from None
+
+
+def _is_json_lines(file: TextIO) -> bool:
+    lines = filter(None, map(str.strip, iter(partial(file.readline, ITEM_LENGTH.most + 1), "")))
+    first, second = next(lines, ""), next(lines, "")
+    if not (first.startswith("{") and second) or first.endswith("["):
+        return False
+    return any(isinstance(_parse_or_none(line), dict) for line in (first, second))
+
+
+def _line_items(file: TextIO) -> Iterator[Item]:
+    for number, line in enumerate(iter(partial(file.readline, ITEM_LENGTH.most + 1), ""), 1):
+        ITEM_LENGTH.check(len(line) - line.endswith("\n"))
+        if not line.isspace():
+            yield number, _parse_or_none(line)
+
+
+def _parse_or_none(line: str) -> Any:
+    try:
+        return _DECODER.decode(line)
+    except (ValueError, RecursionError):
+        return None
+
+
+class _StreamingParser:
+    """Parses the outer brackets and commas, and leaves each value between them to `json`."""
+
+    def __init__(self, file: TextIO, name: str) -> None:
+        self._file, self._name = file, name
+        self._buffer, self._offset = "", 0
+        self._line, self._column = 1, 0  # Where the buffer begins in the file.
+
+    def items(self) -> Iterator[Item]:
+        yield from self._array() if self._peek() == "[" else self._object()
+        if self._peek():
+            raise self._syntax_error("Extra data", self._offset)
+
+    def _array(self) -> Iterator[Item]:
+        return ((number, self._value()) for number in self._members("[", "]"))
+
+    def _object(self) -> Iterator[Item]:
+        record, has_array = {}, False
+        for _ in self._members("{", "}"):
+            key = str(self._value())
+            self._expect(":")
+            if not (self._peek() and _ARRAY_OF_OBJECTS.match(self._buffer, self._offset)):
+                record[key] = self._value()
+            elif has_array:
+                raise InputError(f"{self._name} holds several lists. Keep only that of the bets.")
+            else:
+                has_array = True
+                yield from self._array()
+        if not has_array:
+            yield 1, record
+
+    def _members(self, opening: str, closing: str) -> Iterator[int]:
+        """Yields 1, 2, 3... at the start of each member, which the caller then reads."""
+        self._expect(opening)
+        if self._peek() == closing:
+            self._expect(closing)
+            return
+        for number in count(1):
+            yield number
+            if self._expect("," + closing) == closing:
+                return
+
+    def _value(self) -> Any:
+        self._peek()
+        while True:
+            try:
+                value, end = _DECODER.raw_decode(self._buffer, self._offset)
+            except json.JSONDecodeError as error:
+                if self._ran_out(error.msg, error.pos):
+                    ITEM_LENGTH.check(len(self._buffer) - self._offset)
+                    if self._refill():
+                        continue
+                raise self._syntax_error(error.msg, error.pos) from error
+            ITEM_LENGTH.check(end - self._offset)
+            self._offset = end
+            return value
+
+    def _expect(self, allowed: str) -> str:
+        if not (character := self._peek()) or character not in allowed:
+            raise self._syntax_error(f"Expecting {' or '.join(map(repr, allowed))}", self._offset)
+        self._offset += 1
+        return character
+
+    def _peek(self) -> str:
+        """The next character but spaces, with enough buffered after it to hold a whole number."""
+        while True:
+            self._offset = _SPACES.match(self._buffer, self._offset).end()  # type: ignore[union-attr]
+            if len(self._buffer) - self._offset > 4096 or not self._refill():
+                return self._buffer[self._offset : self._offset + 1]
+
+    def _refill(self) -> bool:
+        if chunk := self._file.read(CHUNK):
+            self._line, self._column = self._line_and_column(self._offset)
+            self._buffer, self._offset = self._buffer[self._offset :] + chunk, 0
+        return bool(chunk)
+
+    def _line_and_column(self, offset: int) -> tuple[int, int]:
+        if newlines := self._buffer.count("\n", 0, offset):
+            return self._line + newlines, offset - self._buffer.rfind("\n", 0, offset) - 1
+        return self._line, self._column + offset
+
+    def _ran_out(self, why: str, offset: int) -> bool:
+        """Whether an error only means that the buffer ended too soon."""
+        return why.startswith("Unterminated") or bool(_CUT_TOKEN.fullmatch(self._buffer, offset))
+
+    def _syntax_error(self, why: str, offset: int) -> InputError:
+        if self._ran_out(why, offset):
+            line, column = self._line_and_column(len(self._buffer.rstrip()))
+            fault = f"cut off: it ends at line {line}, column {column}, in the middle of its JSON"
+        else:
+            line, column = self._line_and_column(offset)
+            fault = f"not valid JSON at line {line}, column {column + 1} ({why})"
+        return InputError(f"{self._name} is {fault}. Download it again.")
