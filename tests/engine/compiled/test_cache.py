@@ -1,8 +1,13 @@
+import inspect
 import os
 import subprocess
 import sys
 
+import numba
 import pytest
+from numba.core.caching import FunctionCache
+from numba.core.cpu import CPUTargetOptions
+from numba.core.runtime import rtsys
 
 PROGRAM = """
 from housemath._engine.compiled.jit import compiled
@@ -11,8 +16,8 @@ from helper import scaled
 def entry(x):
     return scaled(x) + 1
 
-twin = compiled(entry)
-print(twin(10), "warm" if twin.stats.cache_hits else "cold")
+dispatcher = compiled(entry)
+print(dispatcher(10), "warm" if dispatcher.stats.cache_hits else "cold")
 """
 
 
@@ -28,6 +33,27 @@ def run(tmp_path):
         return subprocess.check_output(command, env=environment, text=True).strip()
 
     return call
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "parameters"),
+    [
+        (FunctionCache, "_index_key", ["self", "sig", "codegen"]),
+        (FunctionCache, "_load_overload", ["self", "sig", "target_context"]),
+        (FunctionCache, "load_overload", ["self", "sig", "target_context"]),
+        (FunctionCache, "save_overload", ["self", "sig", "data"]),
+        (FunctionCache, "flush", ["self"]),
+        (rtsys, "initialize", ["ctx"]),
+        (numba.njit(lambda: 0), "_cache", None),
+        (CPUTargetOptions, "_nrt", None),
+    ],
+)
+def test_numba_still_has_the_private_names_that_we_use(owner, name, parameters):
+    """The cache ignores its own errors, so a lost name would otherwise only slow every start."""
+    advice = f"Numba {numba.__version__} has changed {name}. Adapt _engine/compiled/jit.py."
+    assert hasattr(owner, name), advice
+    if parameters:
+        assert list(inspect.signature(getattr(owner, name)).parameters) == parameters, advice
 
 
 def test_the_cache_is_used_and_notices_a_change_in_another_file(run):
