@@ -1,26 +1,22 @@
-"""Files from their makers' npm packages, fetched once into the user's cache.
-
-Deno is the npm client, so the user's own registry settings apply and Node is not needed.
-"""
+"""Pinned files of npm packages, fetched once into the user's cache. Node is not needed."""
 
 import hashlib
-import os
-import subprocess
-import tempfile
+import tarfile
 from collections.abc import Mapping
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 
 from housemath._core.errors import InputError
-from housemath._core.extras import require
 from housemath._core.files import replacing
+from housemath._core.limits import Limit
 
-_PATIENCE = 300  # Seconds for a download.
+PACKAGE_BYTES = Limit("bytes in an unpacked npm package", 10**8)
 
 
 @dataclass(frozen=True)
 class Package:
-    """`files` gives the SHA-256 of each file that we use."""
+    """`files` gives the SHA-256 of each file that we use. `remedy` ends every error message."""
 
     name: str
     version: str
@@ -32,52 +28,40 @@ class Package:
 
     def folder(self, given: Path | None = None) -> Path:
         """A folder that holds the pinned files: the one `given`, or the cache."""
-        if given is not None:
-            return self._checked(given)
         from platformdirs import user_cache_path
 
-        cache = user_cache_path("housemath") / f"{self.name}-{self.version}"
-        if self._faulty(cache):
-            self._fetch(cache)
-        return cache
-
-    def _faulty(self, folder: Path) -> list[str]:
-        return [name for name, digest in self.files.items() if _digest(folder / name) != digest]
-
-    def _checked(self, folder: Path) -> Path:
-        if faulty := self._faulty(folder):
+        folder = given or user_cache_path("housemath") / f"{self.name}-{self.version}"
+        faulty = [name for name, digest in self.files.items() if _digest(folder / name) != digest]
+        if faulty and given:
             raise InputError(
                 f"{folder} does not hold the npm package {self}. "
                 f"Missing, or not the pinned file: {', '.join(faulty)}. {self.remedy}"
             )
+        try:
+            if faulty:
+                self._fetch(folder)
+        except (OSError, ValueError, tarfile.TarError) as error:
+            cause = str(error).rstrip(".")
+            raise InputError(f"Cannot fetch {self} from npm: {cause}. {self.remedy}") from error
         return folder
 
     def _fetch(self, cache: Path) -> None:
-        deno = require("deno", "web").find_deno_bin()
-        try:
-            with tempfile.TemporaryDirectory() as scratch:
-                (Path(scratch) / "deno.json").write_text('{"nodeModulesDir": "auto"}')
-                quiet = {"DENO_DIR": scratch, "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
-                subprocess.run(
-                    [deno, "install", "--quiet", "--no-lock", f"npm:{self}"],
-                    cwd=scratch,
-                    env=os.environ | quiet,
-                    stdin=subprocess.DEVNULL,
-                    capture_output=True,
-                    encoding="utf-8",
-                    errors="replace",
-                    timeout=_PATIENCE,
-                    check=True,
-                )
-                fetched = self._checked(Path(scratch, "node_modules", self.name))
+        from housemath._apps.web.npmrc import download_gzip  # urllib is slow to import.
+
+        tarball = f"{self.name}/-/{self.name}-{self.version}.tgz"
+        unpacked = download_gzip(tarball, PACKAGE_BYTES.most + 1)
+        PACKAGE_BYTES.check(len(unpacked))
+        with tarfile.TarFile(fileobj=BytesIO(unpacked)) as archive:
+            members = {member.name: member for member in archive if member.isfile()}
+            for name, digest in self.files.items():
+                member = members.get(f"package/{name}")
+                file = member and archive.extractfile(member)
+                data = file.read(PACKAGE_BYTES.most) if file else b""
+                if hashlib.sha256(data).hexdigest() != digest:
+                    raise InputError(f"its {name} is missing, or not the pinned file")
                 cache.mkdir(parents=True, exist_ok=True)
-                for name in self.files:
-                    with replacing(cache / name) as draft:
-                        draft.write_bytes((fetched / name).read_bytes())
-        except (OSError, subprocess.SubprocessError) as error:
-            said = error.stderr if isinstance(error, subprocess.CalledProcessError) else str(error)
-            cause = said.strip().partition("\n")[0].removeprefix("error: ").rstrip(".")
-            raise InputError(f"Cannot fetch {self} from npm: {cause}. {self.remedy}") from error
+                with replacing(cache / name) as draft:
+                    draft.write_bytes(data)
 
 
 def _digest(path: Path) -> str | None:
