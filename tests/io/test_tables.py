@@ -94,29 +94,29 @@ def test_agrees_with_the_csv_module(rows):
     st.lists(st.sampled_from(["1,a\n", "2,b\r\n", '"3","c"\n', *"\n\r,\"'= \0", "nonce,seed\n"])),
     st.integers(1, 30),
 )
-def test_batches_hold_the_same_rows(pieces, stretch):
+def test_batches_hold_the_same_rows(pieces, chunk_size):
     table = read_table("".join(["Title\nnonce,seed\n", *pieces]).encode(), NAMES)
-    with mock.patch.object(text, "STRETCH", stretch):
+    with mock.patch.object(text, "STRETCH", chunk_size):
         batches = list(table.batches())
-    found = [
-        (line, [it[at] for it in batch.columns[:2]], batch.problems[at] if batch.problems else "")
+    from_batches = [
+        (line, [col[i] for col in batch.columns[:2]], batch.problems[i] if batch.problems else "")
         for batch in batches
-        for at, line in enumerate(batch.lines)
+        for i, line in enumerate(batch.lines)
     ]
-    assert found == [(row.line, row.cells[:2], row.problem) for row in table]
+    assert from_batches == [(row.line, row.cells[:2], row.problem) for row in table]
 
 
 def test_a_block_may_end_anywhere_among_mixed_line_ends(monkeypatch):
     ends = ["\r\n"] * 9 + ["\n"] * 9 + ["\r"] * 9 + ["\r\n", "\n", "\r"] * 3
     data = "nonce,seed\r\n" + "".join(f"{at},a{end}" for at, end in enumerate(ends, 2))
     table = read_table(data.encode(), NAMES)
-    for stretch in range(1, 60):
-        monkeypatch.setattr(text, "STRETCH", stretch)
-        rows = [row for it in table.batches() for row in zip(it.lines, *it.columns, strict=True)]
+    for chunk_size in range(1, 60):
+        monkeypatch.setattr(text, "STRETCH", chunk_size)
+        rows = [row for b in table.batches() for row in zip(b.lines, *b.columns, strict=True)]
         assert rows == [(line, str(line), "a") for line in range(2, len(ends) + 2)]
 
 
-def test_the_better_name_wins_and_twins_are_refused():
+def test_the_earlier_alias_wins_and_duplicate_columns_are_refused():
     assert read_table(b"semilla,seed\n", NAMES).columns == {"seed": 1}
     with pytest.raises(InputError, match="2 columns named 'seed'"):
         read_table(b"Seed,SEED\n", NAMES)
@@ -158,7 +158,7 @@ def test_a_workbook_tells_the_kind_of_each_cell():
     ],
     ids=range(6),
 )
-def test_what_is_no_table(data, words):
+def test_a_file_that_is_not_a_table_is_refused(data, words):
     with pytest.raises(InputError, match=words):
         read_table(data, NAMES)
 
@@ -217,7 +217,7 @@ def test_a_stray_cell_far_from_the_table_is_refused_unread(declared):
         read_table(file.getvalue(), NAMES)
 
 
-def test_a_title_may_be_long_but_not_endless():
+def test_at_most_50_rows_may_stand_above_the_header():
     assert cells(read_table(b"note\n" * 50 + b"seed\n7\n", NAMES)) == [["7"]]
     with pytest.raises(InputError, match=r"no column.*At most 50 rows"):
         read_table(b"note\n" * 51 + b"seed\n7\n", NAMES)
@@ -230,4 +230,4 @@ def test_whole_blocks_of_empty_lines_keep_the_lines_numbers(monkeypatch, end):
     table = read_table(f'{gap}nonce,seed{gap}1,a{gap}2,"b{end * 30}c"{gap}'.encode(), NAMES)
     rows = [(80_001, "a"), (120_001, f"b{end * 30}c")]
     assert [(row.line, row.cells[1]) for row in table] == rows
-    assert [it for b in table.batches() for it in zip(b.lines, b.columns[1], strict=True)] == rows
+    assert [row for b in table.batches() for row in zip(b.lines, b.columns[1], strict=True)] == rows

@@ -13,7 +13,7 @@ from typing import Any, TextIO, TypeAlias
 
 from housemath._core.errors import InputError
 from housemath._core.limits import Limit
-from housemath._io.tables.table import Opened
+from housemath._io.tables.rows import Opened
 from housemath._io.tables.text import encoding_in
 
 

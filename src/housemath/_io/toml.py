@@ -17,8 +17,7 @@ _LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+
 
 def read_toml(path: Path, limit: Limit) -> dict[str, Any]:
     """A file's table, with floats as `Decimal` so that 0.1 stays exact. `limit` counts bytes."""
-    text = decode(read_bytes(path, limit), str(path))
-    return parse_toml(text, str(path))
+    return parse_toml(decode(read_bytes(path, limit), str(path)), str(path))
 
 
 def parse_toml(text: str, name: str) -> dict[str, Any]:
@@ -49,7 +48,7 @@ def parse_toml(text: str, name: str) -> dict[str, Any]:
 
 
 def plain_spaces(text: str) -> str:
-    """With TOML's own line ends and spaces. Text pasted from a web page has no-break spaces."""
+    """Normalise line ends and spaces, as text pasted from a web page has no-break spaces."""
     return re.sub(r"[^\S\n\t]", " ", text.replace("\r\n", "\n").replace("\r", "\n"))
 
 

@@ -39,4 +39,4 @@ def workbook(path: Path, *, streaming: bool = False) -> Iterator[Any]:
         try:
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
-            raise error.args[0] from error  # The OSError, which `replacing` puts into words.
+            raise error.args[0] from error  # The OSError, which `replacing` explains.

@@ -85,7 +85,7 @@ def test_xoshiro_gives_its_published_outputs():
         assert output == wanted
 
 
-def test_xoshiro_blocks_are_balanced_and_follow_the_nonce_alone():
+def test_xoshiro_blocks_are_balanced_and_depend_only_on_the_nonce():
     source = open_source(HOUSE, "key", "me", "xoshiro")
     blocks = [d for block in range(50) for d in digests(source, 0, BATCH, block)]
     assert len(set(blocks)) == len(blocks)
@@ -97,8 +97,8 @@ def test_xoshiro_blocks_are_balanced_and_follow_the_nonce_alone():
 def test_a_target_without_the_instructions_gets_the_portable_kernel():
     code = (
         "import housemath; seeds = dict(server='0' * 63 + '1', client='betkyo');"
-        "found = housemath.simulate('betkyo/limbo', 10, rounds='400k', **seeds);"
-        "print(found.kernel, found.wins)"
+        "result = housemath.simulate('betkyo/limbo', 10, rounds='400k', **seeds);"
+        "print(result.kernel, result.wins)"
     )
     environment = os.environ | {"NUMBA_CPU_NAME": "generic"}
     printed = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)

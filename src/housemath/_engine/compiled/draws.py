@@ -1,4 +1,9 @@
-"""The compiled twin of `Draws`: words from a batch of blocks, a shoe and scratch space."""
+"""`Draws` for compiled code. It gives the same results, and allocates nothing.
+
+Its state is a few integers, and one byte buffer that holds the random words, the rule's scratch
+space and the shoe. A block is the eight words of one digest. The first DEPTH blocks of each round
+are hashed ahead, for a whole batch at once; any further block is hashed alone, which is slower.
+"""
 
 from collections.abc import Callable
 from functools import wraps
@@ -7,19 +12,22 @@ from typing import Any, NamedTuple
 from numba import carray, int64, types
 from numba.extending import overload_method
 
-from housemath._engine.compiled.pointers import bytes_at, call_at, integers_at, seldom, words_at
+from housemath._engine.compiled.pointers import bytes_at, call_at, integers_at, unlikely, words_at
 from housemath._engine.compiled.sources import BATCH, SLACK
 from housemath._engine.draws import BLOCKS, DECKS, SCRATCH, Draws
 from housemath._engine.players import Charted
 
-# The slots of the state. DEPTH blocks of each round are hashed ahead, in a batch. A round that
-# needs more has each hashed alone, which is slower; MISSED counts those rounds.
-AT, END, BLOCK, ROW, NONCE, DEPTH, MISSED, DEALT, LENT, PER_BLOCK, FILL, SOURCE, SPACE = range(13)
-DEEPEST = 16
+# Indices into the state.
+CURSOR, END = 0, 1  # The next word in the buffer, and the end of its block.
+BLOCK, ROW, NONCE = 2, 3, 4  # The current block, and the round's row in the batch and its nonce.
+DEPTH, MISSED = 5, 6  # MISSED counts the rounds that needed more than DEPTH blocks.
+DEALT, SCRATCH_USED, PER_BLOCK = 7, 8, 9  # Counts of cards, integers and usable words in a block.
+FILL, SOURCE, SPACE = 10, 11, 12  # Addresses: the source's function, its memory and the buffer.
+DEEPEST = 16  # The largest DEPTH.
 _USUAL_CARDS = 8
 PLANE = 8 * (BATCH + SLACK)  # The words of one block of every round in a batch.
 
-# The bytes of the working space.
+# Byte offsets in the buffer. Each swap is logged as (position << 8 | the card that belongs there).
 _CARDS, _MOST_SCRATCH, _MOST_BLOCKS = 52 * DECKS.most, SCRATCH.most, BLOCKS.most
 _SCRATCH = 4 * PLANE * (DEEPEST + 1)
 _SWAPS = _SCRATCH + 8 * _MOST_SCRATCH
@@ -32,13 +40,13 @@ class BatchDraws(NamedTuple):
 
 
 def begin_round(state: Any, row: int, nonce: int) -> None:
-    state[AT], state[END] = 8 * row, 8 * row + state[PER_BLOCK]
+    state[CURSOR], state[END] = 8 * row, 8 * row + state[PER_BLOCK]
     state[BLOCK], state[ROW], state[NONCE] = 0, row, nonce
-    state[DEALT] = state[LENT] = 0
+    state[DEALT] = state[SCRATCH_USED] = 0
 
 
 def end_round(state: Any) -> None:
-    """Undo the shoe's swaps, which is cheaper than laying it out again."""
+    """Undo the shoe's swaps, which is cheaper than refilling it."""
     shoe, swaps = bytes_at(state[SPACE] + SHOE), words_at(state[SPACE] + _SWAPS)
     if state[DEALT]:
         # A loop of fixed length is never mispredicted, and undoing an old swap again is harmless.
@@ -50,20 +58,20 @@ def end_round(state: Any) -> None:
 
 def _word(self: Any) -> int:
     state = self.state
-    if seldom(state[AT] == state[END]):
+    if unlikely(state[CURSOR] == state[END]):
         state[BLOCK] += 1
         if state[BLOCK] < state[DEPTH]:
-            state[AT] = PLANE * state[BLOCK] + 8 * state[ROW]
+            state[CURSOR] = PLANE * state[BLOCK] + 8 * state[ROW]
         else:
             if state[BLOCK] >= _MOST_BLOCKS:
                 raise ValueError("a round used too many HMAC blocks")
             state[MISSED] += state[BLOCK] == state[DEPTH]
-            state[AT] = PLANE * DEEPEST
-            out = state[SPACE] + 4 * state[AT]
+            state[CURSOR] = PLANE * DEEPEST
+            out = state[SPACE] + 4 * state[CURSOR]
             call_at(state[FILL], state[SOURCE], state[NONCE], 1, state[BLOCK], out)
-        state[END] = state[AT] + state[PER_BLOCK]
-    state[AT] += 1
-    return int64(words_at(state[SPACE])[state[AT] - 1])  # type: ignore[no-any-return]
+        state[END] = state[CURSOR] + state[PER_BLOCK]
+    state[CURSOR] += 1
+    return int64(words_at(state[SPACE])[state[CURSOR] - 1])  # type: ignore[no-any-return]
 
 
 def _dealt(self: Any) -> int:
@@ -82,39 +90,35 @@ def _take(self: Any, ahead: int) -> int:
 
 
 def _show(self: Any, tag: str, value: float) -> None:
-    pass
+    pass  # Compiled rounds keep no outcome.
 
 
 def _scratch(self: Any, size: int) -> Any:
     state = self.state
-    if size < 0 or state[LENT] + size > _MOST_SCRATCH:
+    if size < 0 or state[SCRATCH_USED] + size > _MOST_SCRATCH:
         raise ValueError("a round used too much scratch space")
-    space = integers_at(state[SPACE] + _SCRATCH + 8 * state[LENT])
-    state[LENT] += size
+    space = integers_at(state[SPACE] + _SCRATCH + 8 * state[SCRATCH_USED])
+    state[SCRATCH_USED] += size
     for index in range(size):
         space[index] = 0
     return carray(space, size)
 
 
-def _teach(owner: type, name: str, body: Callable[..., Any]) -> None:
+def _add_method(owner: type, name: str, body: Callable[..., Any]) -> None:
     """Give a named tuple a method in compiled code."""
 
     @wraps(body)  # Numba reads the arguments from the signature.
-    def typed(self: Any, *arguments: Any) -> Any:
+    def implementation(self: Any, *arguments: Any) -> Any:
         return body if self.instance_class is owner else None
 
-    # Numba returns a new array only with its runtime on. This one has no owner to count.
-    options = {
-        "_nrt": body is _scratch,
-        "forceinline": True,
-        "error_model": "numpy",
-        "boundscheck": True,
-    }
-    overload_method(types.NamedUniTuple, name, strict=False, jit_options=options)(typed)
+    options = {"forceinline": True, "error_model": "numpy", "boundscheck": True}
+    # Numba returns an array only with its runtime (NRT) on, even a view that nothing owns.
+    options["_nrt"] = body is _scratch
+    overload_method(types.NamedUniTuple, name, strict=False, jit_options=options)(implementation)
 
 
 for _shared in (Draws.unit, Draws.below, Draws.weighted, Draws.card):
-    _teach(BatchDraws, _shared.__name__, _shared)
-for _twin in (_word, _dealt, _take, _show, _scratch):
-    _teach(BatchDraws, _twin.__name__[1:], _twin)
-_teach(Charted, "choose", Charted.choose)
+    _add_method(BatchDraws, _shared.__name__, _shared)
+for _replacement in (_word, _dealt, _take, _show, _scratch):
+    _add_method(BatchDraws, _replacement.__name__[1:], _replacement)
+_add_method(Charted, "choose", Charted.choose)

@@ -1,6 +1,7 @@
 """Compile plain Python functions, with a disk cache that notices every change.
 
-The functions' own modules stay free of Numba, so they also run where it is missing.
+Numba's own cache watches one file, so ours is keyed by a hash of every function and value that the
+code reaches. The functions' own modules stay free of Numba, so they also run where it is missing.
 """
 
 import hashlib
@@ -24,31 +25,31 @@ _registered: set[FunctionType] = set()
 
 
 def compiled(function: F, *, allocates: bool = False, checked: bool = False) -> F:
-    """The compiled twin of a function and of every plain function that it calls.
+    """Compile a function, and every plain function that it calls. The result releases the GIL.
 
-    The twin releases the GIL. Unless it `allocates` arrays or lists, it is built without reference
-    counting and with its callees inlined. `checked` is for a user's code: it adds bounds and
-    division checks, and is never kept on disk, as such code may read values that no key covers.
+    Unless it `allocates` arrays or lists, it has no reference counting and its callees are inlined.
+    `checked` is for a user's code: it adds bounds and division checks, and is never kept on disk,
+    as such code may read values that the cache key does not cover.
     """
     return cast(F, _compiled(function, allocates, checked))
 
 
 @cache
 def target_features() -> set[str]:
-    """What Numba compiles for, which NUMBA_CPU_NAME can make less than this processor has."""
+    """The processor features that Numba compiles for. NUMBA_CPU_NAME can switch some off."""
     features = cpu_target.target_context.codegen().magic_tuple()[2]
     return {feature[1:] for feature in features.split(",") if feature.startswith("+")}
 
 
-class _Cache(FunctionCache):  # type: ignore[misc]
-    """A cache whose faults cost time, never the answer."""
+class _TolerantCache(FunctionCache):  # type: ignore[misc]
+    """Numba's disk cache, except that a damaged or unwritable file only causes a recompile."""
 
     def _index_key(self, sig: Any, codegen: Any) -> Any:
-        return str(sig)  # All else is in the file's name.
+        return str(sig)  # The rest of the key is in the file's name.
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         with suppress(Exception):  # Unpickling a damaged file can raise anything.
-            # Numba's own method first loads all that compiling needs, which takes half a second.
+            # Numba's own method first loads the whole compiler, which takes half a second.
             rtsys.initialize(target_context)
             return self._load_overload(sig, target_context)
         with suppress(OSError):
@@ -67,22 +68,20 @@ def _compiled(function: FunctionType, allocates: bool, checked: bool) -> Any:
         "boundscheck": checked,
         "error_model": "python" if checked else "numpy",
     }
-    digest = hashlib.sha256(_own_source() + repr(options).encode())
+    digest = hashlib.sha256(_engine_source() + repr(options).encode())
     digest.update(repr(cpu_target.target_context.codegen().magic_tuple()).encode())
-    for callee in reached(function):
-        digest.update(_describe(callee).encode())
+    for callee in _call_graph(function):
+        digest.update(_cache_key(callee).encode())
         if callee not in _registered:
             _registered.add(callee)
             register_jitable(forceinline=not allocates, **options)(callee)
-    # Numba names its cache files after the function, and watches only that function's file.
-    twin = FunctionType(
-        function.__code__, function.__globals__, None, function.__defaults__, function.__closure__
-    )
-    twin.__qualname__ = f"{function.__name__}_{digest.hexdigest()[:24]}"
-    dispatcher = numba.njit(nogil=True, **options)(twin)
+    # Numba names its cache files after the function, so the hash goes into a copy's name.
+    renamed = _copy(function, function.__globals__, function.__closure__)
+    renamed.__qualname__ = f"{function.__name__}_{digest.hexdigest()[:24]}"
+    dispatcher = numba.njit(nogil=True, **options)(renamed)
     if not checked:
         with suppress(RuntimeError):  # No folder is writable.
-            dispatcher._cache = _Cache(twin)
+            dispatcher._cache = _TolerantCache(renamed)
     return dispatcher
 
 
@@ -92,18 +91,12 @@ def snapshot(function: F) -> F:
     Numba keeps the globals that it first saw, while a notebook may have changed them since.
     """
     copies = {
-        old: FunctionType(
-            old.__code__,
-            dict(old.__globals__),
-            None,
-            old.__defaults__,
-            old.__closure__ and tuple(CellType() for _ in old.__closure__),
-        )
-        for old in reached(function)
+        old: _copy(old, dict(old.__globals__), tuple(CellType() for _ in old.__closure__ or ()))
+        for old in _call_graph(function)
     }
     for old, new in copies.items():
         cells = dict(zip(old.__code__.co_freevars, new.__closure__ or (), strict=True))
-        for name, value in references(old).items():
+        for name, value in _references(old).items():
             value = copies[value] if isinstance(value, FunctionType) else value
             if name in cells:
                 cells[name].cell_contents = value
@@ -112,53 +105,57 @@ def snapshot(function: F) -> F:
     return cast(F, copies[cast(FunctionType, function)])
 
 
-def reached(function: Callable[..., Any]) -> list[FunctionType]:
+def _copy(function: FunctionType, scope: dict[str, Any], closure: Any) -> FunctionType:
+    return FunctionType(function.__code__, scope, None, function.__defaults__, closure)
+
+
+def _call_graph(function: Callable[..., Any]) -> list[FunctionType]:
     """A function, and every plain function that it calls, however indirectly."""
-    found = [cast(FunctionType, function)]
-    for caller in found:
-        for value in references(caller).values():
-            if isinstance(value, FunctionType) and value not in found:
-                found.append(value)
-    return found
+    functions = [cast(FunctionType, function)]
+    for caller in functions:
+        for value in _references(caller).values():
+            if isinstance(value, FunctionType) and value not in functions:
+                functions.append(value)
+    return functions
 
 
-def references(function: FunctionType) -> dict[str, Any]:
+def _references(function: FunctionType) -> dict[str, Any]:
     """The globals and enclosed values that a function names. Numba freezes them into the code."""
-    names = [name for code in _codes(function.__code__) for name in code.co_names]
+    names = [name for code in _code_objects(function.__code__) for name in code.co_names]
     scope = {name: function.__globals__[name] for name in names if name in function.__globals__}
     cells = (cell.cell_contents for cell in function.__closure__ or ())
     return scope | dict(zip(function.__code__.co_freevars, cells, strict=True))
 
 
-def _codes(code: CodeType) -> Iterator[CodeType]:
+def _code_objects(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _codes(constant)
+            yield from _code_objects(constant)
 
 
-def _describe(value: Any) -> str:
-    """Text that changes whenever compiled code would."""
+def _cache_key(value: Any) -> str:
+    """A value's part of the cache key: text that changes whenever the compiled code would."""
     if isinstance(value, FunctionType):
         body = [
             (code.co_code, code.co_names, [c for c in code.co_consts if type(c) is not CodeType])
-            for code in _codes(value.__code__)
+            for code in _code_objects(value.__code__)
         ]
         used = {
-            name: item.__qualname__ if isinstance(item, FunctionType) else _describe(item)
-            for name, item in references(value).items()
+            name: item.__qualname__ if isinstance(item, FunctionType) else _cache_key(item)
+            for name, item in _references(value).items()
         }
         return repr((value.__qualname__, body, value.__defaults__, used))
     if isinstance(value, np.ndarray):
         return f"{value.dtype}{value.shape}{hashlib.sha256(value.tobytes()).hexdigest()}"
     if isinstance(value, tuple):
-        return repr([type(value).__name__, *map(_describe, value)])
+        return repr([type(value).__name__, *map(_cache_key, value)])
     return repr((value, getattr(value, "_fields", None)))
 
 
 @cache
-def _own_source() -> bytes:
-    """Intrinsics and the methods of the draws, which no function names directly."""
+def _engine_source() -> bytes:
+    """The source of the intrinsics and the draws' methods, which `_call_graph` cannot find."""
     here = Path(__file__).parent
     files = sorted([*here.glob("*.py"), here.with_name("draws.py")])
     return b"".join(file.read_bytes() for file in files)

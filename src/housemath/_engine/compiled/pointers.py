@@ -1,4 +1,4 @@
-"""Raw pointers for compiled code. Unlike arrays, they travel in one register."""
+"""Numba intrinsics, mostly for raw pointers. Unlike an array, a pointer fits in one register."""
 
 from typing import Any
 
@@ -7,11 +7,9 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-REGISTERS = 16
-
 
 def _cast(element: Any) -> Any:
-    def pointer_at(typing: Any, address: Any) -> Any:
+    def pointer_at(typer: Any, address: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
             return builder.inttoptr(arguments[0], context.get_value_type(signature.return_type))
 
@@ -24,34 +22,34 @@ words_at, bytes_at, integers_at = _cast(types.uint32), _cast(types.uint8), _cast
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def registers(typing: Any) -> Any:
-    """Integers on the caller's stack, which LLVM keeps in registers once all is inlined."""
+def registers(typer: Any) -> Any:
+    """Sixteen zeroed integers on the caller's stack. After inlining, LLVM makes them registers."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        slots = cgutils.alloca_once(builder, ir.ArrayType(ir.IntType(64), REGISTERS), zfill=True)
+        slots = cgutils.alloca_once(builder, ir.ArrayType(ir.IntType(64), 16), zfill=True)
         return cgutils.gep_inbounds(builder, slots, 0, 0)
 
     return types.CPointer(types.int64)(), emit
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def call_at(typing: Any, address: Any, a: Any, b: Any, c: Any, d: Any, e: Any) -> Any:
+def call_at(typer: Any, address: Any, a: Any, b: Any, c: Any, d: Any, e: Any) -> Any:
     """Call a C function of five integers."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        kind = ir.FunctionType(ir.IntType(64), [ir.IntType(64)] * 5)
-        return builder.call(builder.inttoptr(arguments[0], kind.as_pointer()), arguments[1:])
+        llvm_type = ir.FunctionType(ir.IntType(64), [ir.IntType(64)] * 5)
+        return builder.call(builder.inttoptr(arguments[0], llvm_type.as_pointer()), arguments[1:])
 
     return types.int64(*[types.int64] * 6), emit
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def copy_block(typing: Any, target: Any, source: Any) -> Any:
+def copy_block(typer: Any, target: Any, source: Any) -> Any:
     """Copy 64 bytes from one address to another."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        kind = ir.VectorType(ir.IntType(32), 16).as_pointer()
-        to, origin = (builder.inttoptr(address, kind) for address in arguments)
+        llvm_type = ir.VectorType(ir.IntType(32), 16).as_pointer()
+        to, origin = (builder.inttoptr(address, llvm_type) for address in arguments)
         builder.store(builder.load(origin, align=4), to, align=4)
         return context.get_dummy_value()
 
@@ -59,13 +57,13 @@ def copy_block(typing: Any, target: Any, source: Any) -> Any:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def seldom(typing: Any, condition: Any) -> Any:
-    """The condition, with word to LLVM to lay out the code for its being false."""
+def unlikely(typer: Any, condition: Any) -> Any:
+    """The condition, with a branch hint to LLVM that it is usually false."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         bit = ir.IntType(1)
-        shape = ir.FunctionType(bit, [bit, bit])
-        expect = cgutils.get_or_insert_function(builder.module, shape, "llvm.expect.i1")
+        llvm_type = ir.FunctionType(bit, [bit, bit])
+        expect = cgutils.get_or_insert_function(builder.module, llvm_type, "llvm.expect.i1")
         return builder.call(expect, [arguments[0], bit(0)])
 
     return types.boolean(types.boolean), emit

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-_LEAD = "Settings__"
+_PREFIX = "Settings__"
 
 
 def compilable(settings: Any) -> Any:
     """The same fields, with each sequence as a NumPy array and each named tuple likewise."""
     if hasattr(settings, "_fields"):
-        # A last field of another type keeps it apart from the draws, whose methods' names are
-        # taken on every tuple of one type.
-        kind = __getattr__(_LEAD + "__".join([*settings._fields, "end_of_settings"]))
+        # Numba gives the draws' methods to every named tuple whose fields share one type, and
+        # they would hide settings of the same name. A last field of None makes the types differ.
+        kind = __getattr__(_PREFIX + "__".join([*settings._fields, "end_of_settings"]))
         return kind(*map(compilable, settings), None)
     if isinstance(settings, array):
         return np.array(settings)
@@ -24,7 +24,7 @@ def compilable(settings: Any) -> Any:
 
 @cache
 def __getattr__(name: str) -> Any:
-    """The class follows from its name, so another process finds it when it reads the cache."""
-    if not name.startswith(_LEAD):
+    """Builds a settings class from its name, so that another process can unpickle the cache."""
+    if not name.startswith(_PREFIX):
         raise AttributeError(name)
-    return namedtuple(name, name.removeprefix(_LEAD).replace("__", " "), module=__name__)
+    return namedtuple(name, name.removeprefix(_PREFIX).replace("__", " "), module=__name__)

@@ -14,22 +14,24 @@ import numpy as np
 from numba import int64, uint64
 from numpy.typing import NDArray
 
+from housemath._engine.compiled import sha
 from housemath._engine.compiled.jit import compiled
 from housemath._engine.compiled.pointers import copy_block, integers_at, words_at
-from housemath._engine.compiled.sha import INITIAL, choose_kernel, compressor, hmac_rows
 from housemath._engine.scheme import Scheme
 
 GENERATORS = ("hmac", "xoshiro")
 BATCH, SLACK = 400, 16  # Both are multiples of every kernel's lanes.
-# The words of an HMAC source's memory. The two states after the key pads come first.
-_LEFT, _ABSORBED, _SEPARATOR, _PREFIX, _TEMPLATE, _ROWS = 16, 17, 18, 32, 64, 96
+# Word offsets in an HMAC source's memory, after the inner and outer states of SHA-256. A message is
+# the prefix (the client seed and a separator), the nonce, and perhaps the block's number.
+_PREFIX_LENGTH, _BYTES_HASHED, _SEPARATOR, _PREFIX, _TEMPLATE, _ROWS = 16, 17, 18, 32, 64, 96
 _SIZE = _ROWS + 32 * (BATCH + SLACK)
-_ZERO = ord("0")
+_ASCII_ZERO = ord("0")
+# The three decimal digits of each number below 1000, one to a byte.
 _DIGITS = np.array([n // 100 << 16 | n // 10 % 10 << 8 | n % 10 for n in range(1000)])
-_GOLDEN, _SILVER = np.uint64(0x9E3779B97F4A7C15), np.uint64(0x6A09E667F3BCC909)
+_NONCE_STEP, _BLOCK_STEP = np.uint64(0x9E3779B97F4A7C15), np.uint64(0x6A09E667F3BCC909)
 
 
-class Source(NamedTuple):
+class WordSource(NamedTuple):
     """One thread's source: `fill` writes into `memory` as it works."""
 
     kernel: str
@@ -37,25 +39,25 @@ class Source(NamedTuple):
     memory: NDArray[np.uint32]
 
 
-def open_source(scheme: Scheme, server: str, client: str, rng: str) -> Source:
+def open_source(scheme: Scheme, server: str, client: str, rng: str) -> WordSource:
     key, prefix = scheme.key(server), (client + scheme.separator).encode()
     if rng == "xoshiro":
         seed = np.frombuffer(scheme.signer(server)(client), "<u8").astype(np.uint64)
-        return Source("xoshiro256++", _address(_fill_xoshiro), seed.view(np.uint32))
-    kernel: Any = choose_kernel()
-    alone: Any = choose_kernel(alone=True)
+        return WordSource("xoshiro256++", _c_address(_fill_xoshiro), seed.view(np.uint32))
+    kernel: Any = sha.choose_kernel()
+    alone: Any = sha.choose_kernel(alone=True)
     absorb, fill = _hmac_functions(kernel, alone)
     padded = (hashlib.sha256(key).digest() if len(key) > 64 else key).ljust(64, b"\0")
     # The key pads, and the whole blocks of a long client seed, are the same in every round.
     whole = len(prefix) // 64 * 64
     memory = np.zeros(_SIZE, np.uint32)
-    for at, pad, more in ((0, 0x36, prefix[:whole]), (8, 0x5C, b"")):
-        memory[at : at + 8] = INITIAL
-        absorb(memory[at:], _as_words(bytes(byte ^ pad for byte in padded) + more))
-    memory[_LEFT], memory[_ABSORBED] = len(prefix) - whole, 64 + whole
+    for at, pad, data in ((0, 0x36, prefix[:whole]), (8, 0x5C, b"")):
+        memory[at : at + 8] = sha.INITIAL_STATE
+        absorb(memory[at:], _as_words(bytes(byte ^ pad for byte in padded) + data))
+    memory[_PREFIX_LENGTH], memory[_BYTES_HASHED] = len(prefix) - whole, 64 + whole
     memory[_SEPARATOR] = ord(scheme.separator) if scheme.numbered else 0
     memory[_PREFIX : _PREFIX + 16] = _as_words(prefix[whole:].ljust(64, b"\0"))
-    return Source(kernel.name, fill, memory)
+    return WordSource(kernel.name, fill, memory)
 
 
 def _as_words(data: bytes) -> NDArray[np.uint32]:
@@ -63,44 +65,41 @@ def _as_words(data: bytes) -> NDArray[np.uint32]:
 
 
 @cache
-def _address(fill: Callable[..., int]) -> int:
+def _c_address(fill: Callable[..., int]) -> int:
     dispatcher: Any = compiled(fill)
     dispatcher.compile((int64,) * 5)
-    built = dispatcher.overloads[(int64,) * 5]
-    return int(built.library.get_pointer_to_function(built.fndesc.llvm_cfunc_wrapper_name))
+    overload = dispatcher.overloads[(int64,) * 5]
+    return int(overload.library.get_pointer_to_function(overload.fndesc.llvm_cfunc_wrapper_name))
 
 
-def _add_byte(words: Any, place: int, byte: int) -> None:
-    words[place >> 2] += byte << (24 - 8 * (place & 3))
+def _add_byte(words: Any, offset: int, byte: int) -> None:
+    words[offset >> 2] += byte << (24 - 8 * (offset & 3))
 
 
-def _add_number(words: Any, place: int, number: int) -> int:
-    """Write a number in decimal, and return the place after it."""
-    end, rest = place + 1, number // 10
+def _add_number(words: Any, offset: int, number: int) -> int:
+    """Write a number in decimal, and return the byte offset after it."""
+    end, rest = offset + 1, number // 10
     while rest:
         end, rest = end + 1, rest // 10
-    for digit in range(end - 1, place - 1, -1):
-        _add_byte(words, digit, _ZERO + number % 10)
+    for digit in range(end - 1, offset - 1, -1):
+        _add_byte(words, digit, _ASCII_ZERO + number % 10)
         number //= 10
     return end
 
 
 def _write_messages(source: int, nonce: int, count: int, block: int) -> int:
-    """Pad the messages of nonces that differ in their last three digits alone.
-
-    Returns the blocks that each takes: one or two.
-    """
+    """Write padded messages for a run of nonces. Returns the SHA-256 blocks in each: one or two."""
     memory, start = words_at(source), source + 4 * _TEMPLATE
     template = words_at(start)
     copy_block(start, source + 4 * _PREFIX)
     copy_block(start + 64, source + 4 * _PREFIX + 64)
-    end = after_nonce = _add_number(template, int64(memory[_LEFT]), nonce)
+    end = after_nonce = _add_number(template, int64(memory[_PREFIX_LENGTH]), nonce)
     if memory[_SEPARATOR]:
         _add_byte(template, end, int64(memory[_SEPARATOR]))
         end = _add_number(template, end + 1, block)
     _add_byte(template, end, 0x80)
     blocks = 1 if end < 56 else 2
-    template[16 * blocks - 1] = 8 * (memory[_ABSORBED] + end)
+    template[16 * blocks - 1] = 8 * (memory[_BYTES_HASHED] + end)
     # The last three digits lie within two words, and are all that differs between the rows.
     at = max(after_nonce - 3, 0) >> 2
     shift, low = 8 * (4 * at + 8 - after_nonce), nonce % 1000
@@ -110,15 +109,15 @@ def _write_messages(source: int, nonce: int, count: int, block: int) -> int:
         copy_block(address, start)
         if blocks == 2:
             copy_block(address + 64, start + 64)
-        words, stepped = words_at(address), pair + (_DIGITS[low + row] << shift)
-        words[at], words[at + 1] = stepped >> 32, stepped
+        words, patched = words_at(address), pair + (_DIGITS[low + row] << shift)
+        words[at], words[at + 1] = patched >> 32, patched
     return blocks
 
 
 @cache
 def _hmac_functions(kernel: Any, alone: Any) -> tuple[Callable[..., None], int]:
-    lanes, compress = kernel.lanes, compressor(alone)
-    hash_lanes, hash_one = hmac_rows(kernel, lanes), hmac_rows(alone, 1)
+    lanes, compress = kernel.lanes, sha.compress_intrinsic(alone)
+    hash_lanes, hash_one = sha.hmac_intrinsic(kernel, lanes), sha.hmac_intrinsic(alone, 1)
 
     def absorb(state: Any, words: Any) -> None:
         for at in range(0, len(words), 16):
@@ -127,7 +126,7 @@ def _hmac_functions(kernel: Any, alone: Any) -> tuple[Callable[..., None], int]:
     def fill(source: int, nonce: int, count: int, block: int, out: int) -> int:
         rows = source + 4 * _ROWS
         while count:
-            # A run ends where the nonce gains a digit, so that its messages have one length.
+            # A run's nonces have one length, and differ only in their last three digits.
             room = 10 - nonce if nonce < 10 else 100 - nonce if nonce < 100 else 1000 - nonce % 1000
             run = min(count, room)
             blocks = _write_messages(source, nonce, run, block)
@@ -139,33 +138,33 @@ def _hmac_functions(kernel: Any, alone: Any) -> tuple[Callable[..., None], int]:
             nonce, count, out = nonce + run, count - run, out + 32 * run
         return 0
 
-    return compiled(absorb), _address(fill)
+    return compiled(absorb), _c_address(fill)
 
 
-def _turn(x: Any, bits: int) -> Any:
+def _rotate_left(x: Any, bits: int) -> Any:
     return x << uint64(bits) | x >> uint64(64 - bits)
 
 
 def xoshiro_step(a: Any, b: Any, c: Any, d: Any) -> tuple[Any, Any, Any, Any, Any]:
     """Blackman and Vigna's xoshiro256++: an output, and the next state."""
-    output = _turn(a + d, 23) + a
+    output = _rotate_left(a + d, 23) + a
     c, d = c ^ a, d ^ b
-    return output, a ^ d, b ^ c, c ^ b << uint64(17), _turn(d, 45)
+    return output, a ^ d, b ^ c, c ^ b << uint64(17), _rotate_left(d, 45)
 
 
-def _split_mix(x: Any) -> Any:
+def _splitmix64(x: Any) -> Any:
     x = (x ^ x >> uint64(30)) * uint64(0xBF58476D1CE4E5B9)
     x = (x ^ x >> uint64(27)) * uint64(0x94D049BB133111EB)
     return x ^ x >> uint64(31)
 
 
 def _fill_xoshiro(source: int, nonce: int, count: int, block: int, out: int) -> int:
-    """Each block has a state of its own, so that a round is the same on any worker."""
+    """SplitMix64 seeds each block from its nonce and number, so any worker gets the same round."""
     key, words = integers_at(source), words_at(out)
     for row in range(count):
-        place = uint64(nonce + row) * _GOLDEN + uint64(block) * _SILVER
-        a, b = _split_mix(uint64(key[0]) + place), _split_mix(uint64(key[1]) + place)
-        c, d = _split_mix(uint64(key[2]) + place), _split_mix(uint64(key[3]) + place)
+        offset = uint64(nonce + row) * _NONCE_STEP + uint64(block) * _BLOCK_STEP
+        a, b = _splitmix64(uint64(key[0]) + offset), _splitmix64(uint64(key[1]) + offset)
+        c, d = _splitmix64(uint64(key[2]) + offset), _splitmix64(uint64(key[3]) + offset)
         for pair in range(4):
             output, a, b, c, d = xoshiro_step(a, b, c, d)
             words[8 * row + 2 * pair] = output >> uint64(32)

@@ -10,6 +10,5 @@ take a `Path` or a file's bytes, and give a `Table` whose rows are read as they 
 
 from housemath._io.tables.rows import Batch, Kind, Row
 from housemath._io.tables.table import Table, fold, read_grid, read_table
-from housemath._io.tables.text import encoding_in
 
-__all__ = ["Batch", "Kind", "Row", "Table", "encoding_in", "fold", "read_grid", "read_table"]
+__all__ = ["Batch", "Kind", "Row", "Table", "fold", "read_grid", "read_table"]

@@ -1,9 +1,10 @@
-"""A row, a batch of them, and a way to cut a file into rows."""
+"""The types that the readers of text files and of workbooks share."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
-from typing import Literal, NamedTuple, TypeAlias
+from typing import BinaryIO, Literal, NamedTuple, TypeAlias
 
 Kind: TypeAlias = Literal["text", "number", "date", "time", "boolean"]
+Opened: TypeAlias = Callable[[], BinaryIO]  # Opens a file afresh.
 
 
 class Row(NamedTuple):
@@ -20,7 +21,7 @@ class Row(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """Rows, turned into columns. The last three may be empty if no row has any."""
+    """Many rows, stored by column. The last three fields may be empty if no row uses them."""
 
     lines: Sequence[int]
     columns: Sequence[Sequence[str]]
@@ -31,8 +32,8 @@ class Batch(NamedTuple):
     @classmethod
     def of(cls, rows: Sequence[Row]) -> "Batch":
         lines, cells, problems, kinds, short = zip(*rows, strict=True)
-        columns, typed = (list(zip(*grid, strict=False)) for grid in (cells, kinds))
-        return cls(lines, columns, problems, typed, short)
+        columns, column_kinds = (list(zip(*grid, strict=False)) for grid in (cells, kinds))
+        return cls(lines, columns, problems, column_kinds, short)
 
 
 class Layout(NamedTuple):
@@ -41,5 +42,5 @@ class Layout(NamedTuple):
     separator: str | None
     sheet: str | None
     rows: Callable[[], Generator[Row]]
-    # The same rows, many at a time. Those that plainly fit the given header may come as a batch.
-    stretches: Callable[[Row], Iterator[Batch | list[Row]]]
+    # The same rows, many at a time. Those as wide as the given header may come as a `Batch`.
+    chunks: Callable[[Row], Iterator[Batch | list[Row]]]

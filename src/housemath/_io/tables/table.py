@@ -3,18 +3,19 @@
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from io import BytesIO
 from itertools import dropwhile, islice
+from operator import attrgetter, itemgetter
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.files import read_bytes
 from housemath._core.limits import Limit
-from housemath._io.tables.rows import Batch, Layout, Row
+from housemath._io.tables.rows import Batch, Layout, Opened as Opened, Row
 from housemath._io.tables.text import text_layouts
 from housemath._io.tables.workbook import SIGNATURES, sheet_layouts
 
@@ -24,7 +25,6 @@ TITLE_ROWS = Limit("rows above a table's header", 50)
 COLUMNS = Limit("columns in a table", 16_384)
 
 Names: TypeAlias = Mapping[str, Sequence[str]]
-Opened: TypeAlias = Callable[[], BinaryIO]  # Opens a file afresh.
 
 _IGNORED = re.compile(r"[\s_\-.:()\"'\u0300-\u036f\u200b-\u200f\ufeff]")
 
@@ -48,7 +48,7 @@ class Table:
     name: str
     header: tuple[str, ...]  # As written; empty for a grid.
     header_line: int
-    columns: Mapping[str, int]  # Where each known column that was found stands.
+    columns: Mapping[str, int]  # The index of each known column that was found.
     separator: str | None  # None in a workbook.
     sheet: str | None  # None in a text file.
     _layout: Layout = field(repr=False)
@@ -58,15 +58,15 @@ class Table:
 
     def batches(self) -> Iterator[Batch]:
         """The same rows, a few thousand at a time, which is several times as fast."""
-        for stretch in self._layout.stretches(Row(self.header_line, list(self.header))):
-            if isinstance(stretch, Batch):
-                yield stretch
-            elif rows := list(self._below_header(stretch)):
+        for chunk in self._layout.chunks(Row(self.header_line, list(self.header))):
+            if isinstance(chunk, Batch):
+                yield chunk
+            elif rows := list(self._below_header(chunk)):
                 yield Batch.of(rows)
 
     def _below_header(self, rows: Iterable[Row]) -> Iterator[Row]:
         below = dropwhile(lambda row: row.line <= self.header_line, rows)
-        return _fitted(below, list(self.header)) if self.header else below
+        return _fit_to_header(below, list(self.header)) if self.header else below
 
 
 def read_table(
@@ -79,7 +79,7 @@ def read_table(
     most: Limit = TABLE_BYTES,
     remedy: str = "Check the names in its header.",
 ) -> Table:
-    """The table whose header is the row, and the separator or sheet, with most known names.
+    """Read a table. Its header is the row with most known names, under any separator or sheet.
 
     `columns` lists names, or maps each key to all the names that it may have, the best first.
     A missing `required` key is refused with the columns found and the `remedy`. `name` is for
@@ -89,22 +89,23 @@ def read_table(
     known = {fold(alias) for aliases in names.values() for alias in aliases} - {""}
     name = name or _name_of(source)
 
-    def merit(candidate: tuple[Layout, Row]) -> tuple[int, int]:
+    def score(candidate: tuple[Layout, Row]) -> tuple[int, int]:
         cells = [cell for cell in candidate[1].cells[: COLUMNS.most] if cell.strip()]
         return len(known.intersection(map(fold, cells))), len(cells)
 
-    heads = _heads(source, name, sheet, most)
-    layout, header = max(((layout, row) for layout, rows in heads for row in rows), key=merit)
+    previews = _previews(source, name, sheet, most)
+    layout, header = max(((layout, row) for layout, rows in previews for row in rows), key=score)
     COLUMNS.check(len(header.cells))
-    found = _columns(header.cells, names, name)
-    if missing := [key for key in required if key not in found] or ([] if found else list(names)):
-        if not found:
-            header = _likely_header(rows := _widest(heads)[1])
-            if len(rows) > TITLE_ROWS.most:
-                remedy += f" At most {TITLE_ROWS.most} rows may stand above the header."
-        raise _no_column(name, missing, header.cells, remedy)
+    indices = _match_columns(header.cells, names, name)
+    missing = [key for key in required if key not in indices]
+    if not indices:
+        header = _likely_header(rows := _widest(previews)[1])
+        if len(rows) > TITLE_ROWS.most:
+            remedy += f" At most {TITLE_ROWS.most} rows may stand above the header."
+    if missing or not indices:
+        raise _no_column_error(name, missing or list(names), header.cells, remedy)
     cells = tuple(header.cells)
-    return Table(name, cells, header.line, found, layout.separator, layout.sheet, layout)
+    return Table(name, cells, header.line, indices, layout.separator, layout.sheet, layout)
 
 
 def read_grid(
@@ -115,8 +116,8 @@ def read_grid(
     The separator is the one that gives the most cells; the sheet is the first that has any.
     """
     name = name or _name_of(source)
-    heads = _heads(source, name, sheet, most)
-    layout, _ = _widest(heads) if heads[0][0].separator else heads[0]
+    previews = _previews(source, name, sheet, most)
+    layout, _ = _widest(previews) if previews[0][0].separator else previews[0]
     return Table(name, (), 0, {}, layout.separator, layout.sheet, layout)
 
 
@@ -132,12 +133,12 @@ def opener(source: Path | bytes, most: Limit | None = None) -> Opened:
     if not isinstance(source, Path):
         raise InputError(f"A table is read from a Path, not from {quoted(source)}. Use Path(...).")
     if os.path.isfile(source):  # noqa: PTH113 (Path.is_file raises in a forbidden folder)
-        return partial(_opened, source, most)
+        return partial(_open_within_limit, source, most)
     # A pipe can be read only once.
-    return partial(BytesIO, read_bytes(source, min(most, PIPED_BYTES, key=lambda it: it.most)))
+    return partial(BytesIO, read_bytes(source, min(most, PIPED_BYTES, key=attrgetter("most"))))
 
 
-def _opened(path: Path, most: Limit) -> BinaryIO:
+def _open_within_limit(path: Path, most: Limit) -> BinaryIO:
     try:
         most.check(path.stat().st_size)
         return path.open("rb")
@@ -145,32 +146,33 @@ def _opened(path: Path, most: Limit) -> BinaryIO:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
 
 
-def _heads(
+def _previews(
     source: Path | bytes | Opened, name: str, sheet: str | None, most: Limit
 ) -> list[tuple[Layout, list[Row]]]:
-    """Each layout that has any rows, with the first of them."""
-    opened = source if callable(source) else opener(source, most)
-    with opened() as file:
+    """Each layout that has any rows, with its first rows, among which the header must be."""
+    open_file = source if callable(source) else opener(source, most)
+    with open_file() as file:
         is_workbook = file.read(4) in SIGNATURES
-    layouts = (sheet_layouts if is_workbook else text_layouts)(opened, name)
+    layouts = (sheet_layouts if is_workbook else text_layouts)(open_file, name)
     if sheet is not None:
         title = one_of(sheet, "sheet", [layout.sheet for layout in layouts if layout.sheet])
         layouts = [layout for layout in layouts if layout.sheet == title]
-    heads = [(layout, list(islice(layout.rows(), TITLE_ROWS.most + 1))) for layout in layouts]
+    previews = [(layout, list(islice(layout.rows(), TITLE_ROWS.most + 1))) for layout in layouts]
     # A file of bare commas has no rows, though other separators would find one cell in each.
-    if not (all if not is_workbook else any)(rows for _, rows in heads):
+    has_rows = [bool(rows) for _, rows in previews]
+    if not (any(has_rows) if is_workbook else all(has_rows)):
         raise InputError(f"{name} is empty. Choose a file with a table in it.")
-    return [(layout, rows) for layout, rows in heads if rows]
+    return [(layout, rows) for layout, rows in previews if rows]
 
 
-def _widest(heads: list[tuple[Layout, list[Row]]]) -> tuple[Layout, list[Row]]:
-    """The layout that cuts the most rows, and then gives the most cells."""
+def _widest(previews: list[tuple[Layout, list[Row]]]) -> tuple[Layout, list[Row]]:
+    """The layout that splits the most rows into cells. The number of cells breaks a tie."""
 
-    def merit(head: tuple[Layout, list[Row]]) -> tuple[int, int]:
-        widths = [len(row.cells) for row in head[1]]
+    def score(preview: tuple[Layout, list[Row]]) -> tuple[int, int]:
+        widths = [len(row.cells) for row in preview[1]]
         return sum(width > 1 for width in widths), sum(widths)
 
-    return max(heads, key=merit)
+    return max(previews, key=score)
 
 
 def _likely_header(rows: list[Row]) -> Row:
@@ -178,34 +180,32 @@ def _likely_header(rows: list[Row]) -> Row:
     return max(rows, key=lambda row: sum(any(map(str.isalpha, cell)) for cell in row.cells))
 
 
-def _columns(header: list[str], names: Names, name: str) -> dict[str, int]:
-    """Each key's column. A better name is served first, and a column serves one key."""
-    places: dict[str, list[int]] = {}
+def _match_columns(header: list[str], names: Names, name: str) -> dict[str, int]:
+    """Each key's column. Earlier aliases are matched first, and no two keys share a column."""
+    positions: dict[str, list[int]] = {}
     for index, cell in enumerate(header):
-        places.setdefault(fold(cell), []).append(index)
-    places.pop("", None)
-    wishes = [(rank, key, alias) for key in names for rank, alias in enumerate(names[key])]
-    found: dict[str, int] = {}
-    for _, key, alias in sorted(wishes, key=lambda wish: wish[0]):
-        if key in found or not (fits := places.pop(fold(alias), None)):
+        positions.setdefault(fold(cell), []).append(index)
+    positions.pop("", None)
+    ranked = [(rank, key, alias) for key in names for rank, alias in enumerate(names[key])]
+    indices: dict[str, int] = {}
+    for _, key, alias in sorted(ranked, key=itemgetter(0)):
+        if key in indices or not (found := positions.pop(fold(alias), None)):
             continue
-        fits = [index for index in fits if header[index] == alias] or fits
-        if len(fits) > 1:
-            raise InputError(f"{name} has {len(fits)} columns named {quoted(alias)}. Rename one.")
-        found[key] = fits[0]
-    return found
+        found = [index for index in found if header[index] == alias] or found
+        if len(found) > 1:
+            raise InputError(f"{name} has {len(found)} columns named {quoted(alias)}. Rename one.")
+        indices[key] = found[0]
+    return indices
 
 
-def _no_column(name: str, missing: list[str], header: list[str], remedy: str) -> InputError:
-    found = [quoted(cell.strip()) for cell in header if cell.strip()]
-    listing = ", ".join(found[:40]) + (f" and {len(found) - 40:,} more" if found[40:] else "")
-    return InputError(
-        f"{name} has no column {' or '.join(map(quoted, missing))}. Its columns are: {listing}. "
-        + remedy
-    )
+def _no_column_error(name: str, missing: list[str], header: list[str], remedy: str) -> InputError:
+    titles = [quoted(cell.strip()) for cell in header if cell.strip()]
+    listing = ", ".join(titles[:40]) + (f" and {len(titles) - 40:,} more" if titles[40:] else "")
+    wanted = " or ".join(map(quoted, missing))
+    return InputError(f"{name} has no column {wanted}. Its columns are: {listing}. {remedy}")
 
 
-def _fitted(rows: Iterator[Row], header: list[str]) -> Iterator[Row]:
+def _fit_to_header(rows: Iterator[Row], header: list[str]) -> Iterator[Row]:
     width = len(header)
     for row in rows:
         cells = row.cells

@@ -1,18 +1,20 @@
-"""Rows of a text file, a line or a stretch of lines at a time."""
+"""Rows of a delimited text file. The `csv` module alone would let a stray quote swallow the rest.
+
+A chunk of regular lines is split into columns at once. Any other is read line by line.
+"""
 
 import csv
 import re
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from io import StringIO, TextIOWrapper
 from itertools import chain, repeat
-from typing import BinaryIO
 
 from housemath._core.errors import InputError
 from housemath._core.files import encoding_of
 from housemath._core.limits import Limit
 from housemath._core.spreadsheet import unguard
-from housemath._io.tables.rows import Batch, Layout, Row
+from housemath._io.tables.rows import Batch, Layout, Opened, Row
 
 LINE_LENGTH = Limit("characters in a table's line", 100_000, "Is the file a table?")
 LINES_IN_A_ROW = Limit("lines in a table's row", 200)
@@ -20,7 +22,7 @@ STRETCH = 800_000  # Characters that are read at a time.
 
 # The tab comes first and wins ties, so that a lone column keeps its decimal commas.
 _SEPARATORS = "\t;,|"
-_DECLARED = re.compile(r'"?sep=([^"\r\n])"?\W*', re.IGNORECASE)
+_SEP_LINE = re.compile(r'"?sep=([^"\r\n])"?\W*', re.IGNORECASE)
 _OPEN_QUOTE = (
     f'A quotation mark (") opens a cell and none closes it within {LINES_IN_A_ROW.most} lines. '
     "Close it or remove it."
@@ -28,59 +30,59 @@ _OPEN_QUOTE = (
 _BAD_BYTES = "Some of its bytes are not text. Type the row again, or export the file again."
 
 
-def text_layouts(opened: Callable[[], BinaryIO], name: str) -> list[Layout]:
+def text_layouts(open_file: Opened, name: str) -> list[Layout]:
     """A layout for each usual separator, or for the one that Excel's `sep=` line declares."""
-    encoding = encoding_in(opened)
+    encoding = encoding_in(open_file)
 
     def blocks(size: int) -> Generator[str]:
         """Whole lines, of about that many characters in all."""
-        with TextIOWrapper(opened(), encoding, errors="replace", newline="") as file:
+        with TextIOWrapper(open_file(), encoding, errors="replace", newline="") as file:
             yield from iter(lambda: file.read(size) + file.readline(LINE_LENGTH.most + 2), "")
 
     first = next(blocks(0), "")
     if "\0" in first:
         raise InputError(f"{name} is not a text file or a workbook. Save it as CSV (UTF-8).")
-    declared = _DECLARED.fullmatch(first)
+    declared = _SEP_LINE.fullmatch(first)
 
     def layout(separator: str) -> Layout:
-        def reader(size: int) -> _Reader:
-            return _Reader(blocks(size), separator, skip=bool(declared))
+        def reader(size: int) -> _DelimitedReader:
+            return _DelimitedReader(blocks(size), separator, skip_first=bool(declared))
 
         return Layout(
-            separator, None, lambda: reader(2**14).rows(), lambda it: reader(STRETCH).stretches(it)
+            separator, None, lambda: reader(2**14).rows(), lambda row: reader(STRETCH).chunks(row)
         )
 
     return list(map(layout, declared[1] if declared else _SEPARATORS))
 
 
-def encoding_in(opened: Callable[[], BinaryIO]) -> str:
-    """The encoding of the first stretch beyond ASCII, as the file may not fit in memory."""
-    with opened() as file:
+def encoding_in(open_file: Opened) -> str:
+    """The encoding, judged from the first megabyte that is not ASCII: the file may be huge."""
+    with open_file() as file:
         blocks = iter(lambda: file.read(2**20) + file.readline(2**20), b"")
         sample = next((block for block in blocks if not block.isascii()), None)
     return "utf-8" if sample is None else encoding_of(sample)
 
 
-class _Reader:
-    def __init__(self, blocks: Iterator[str], separator: str, *, skip: bool) -> None:
-        self._blocks, self._separator, self._number = blocks, separator, int(skip)
-        self._ahead: deque[str] = deque()  # Lines that were read, and not yet taken.
-        if skip and self._read_on(next(blocks, "")):
-            self._ahead.popleft()
+class _DelimitedReader:
+    def __init__(self, blocks: Iterator[str], separator: str, *, skip_first: bool) -> None:
+        self._blocks, self._separator, self._line = blocks, separator, int(skip_first)
+        self._queue: deque[str] = deque()  # Lines that were read but not yet parsed.
+        if skip_first and self._enqueue(next(blocks, "")):
+            self._queue.popleft()
 
     def rows(self, last: float = float("inf")) -> Generator[Row]:
-        """The rows that start by the `last` line."""
-        ahead = self._ahead
-        while self._number < last and (ahead or self._read_on(self._filled())):
-            line = ahead.popleft()
-            self._number += 1
-            start, problem = self._number, ""
+        """The rows that start on or before line `last`."""
+        queue = self._queue
+        while self._line < last and (queue or self._enqueue(self._next_block())):
+            line = queue.popleft()
+            self._line += 1
+            start, problem = self._line, ""
             if '"' not in line:
                 cells = line.rstrip("\r\n").split(self._separator)
             else:
-                cells, taken, problem = self._quoted(line)
-                self._number += taken
-                line += "".join(ahead.popleft() for _ in range(taken)) if taken else ""
+                cells, extra, problem = self._parse_quoted(line)
+                self._line += extra
+                line += "".join(queue.popleft() for _ in range(extra)) if extra else ""
             if "'" in line:
                 cells = list(map(unguard, cells))
             if _is_damaged(line):
@@ -88,39 +90,38 @@ class _Reader:
             if cells[0].strip() or "".join(cells).strip():
                 yield Row(start, cells, problem)
 
-    def stretches(self, header: Row) -> Iterator[Batch | list[Row]]:
+    def chunks(self, header: Row) -> Iterator[Batch | list[Row]]:
         yield list(self.rows(header.line))
-        while text := "".join(self._ahead) or self._filled():
-            self._ahead.clear()
-            if columns := _plain_columns(text, self._separator, header.cells):
-                first, self._number = self._number + 1, self._number + len(columns[0])
-                yield Batch(range(first, self._number + 1), columns)
+        while text := "".join(self._queue) or self._next_block():
+            self._queue.clear()
+            if columns := _split_columns(text, self._separator, header.cells):
+                first, self._line = self._line + 1, self._line + len(columns[0])
+                yield Batch(range(first, self._line + 1), columns)
             else:
-                self._ahead.extend(_lines(text))
-                yield list(self.rows(self._number + len(self._ahead)))
+                self._queue.extend(_lines(text))
+                yield list(self.rows(self._line + len(self._queue)))
 
-    def _filled(self) -> str:
-        """The next block that is not all empty lines, which are too slow to pass one by one."""
+    def _next_block(self) -> str:
+        """The next block with any text. Skipping empty lines one by one would be too slow."""
         while (text := next(self._blocks, "")) and not text.strip("\r\n"):
-            self._number += len(text) - text.count("\r\n")
+            self._line += len(text) - text.count("\r\n")
         return text
 
-    def _read_on(self, text: str) -> bool:
-        self._ahead.extend(_lines(text))
+    def _enqueue(self, text: str) -> bool:
+        self._queue.extend(_lines(text))
         return bool(text)
 
-    def _quoted(self, line: str) -> tuple[list[str], int, str]:
+    def _parse_quoted(self, line: str) -> tuple[list[str], int, str]:
         """A row with quotes: its cells, how many more lines it takes, and its problem.
 
-        Lines that were looked at stay ahead, so that a stray quote costs one row and no more.
+        The later lines stay in the queue, so that a stray quote costs one row and no more.
         """
-        ahead = self._ahead
 
         def following() -> Iterator[str]:
             yield line
             for index in range(LINES_IN_A_ROW.most - 1):
-                if index < len(ahead) or self._read_on(next(self._blocks, "")):
-                    yield ahead[index]
+                if index < len(self._queue) or self._enqueue(next(self._blocks, "")):
+                    yield self._queue[index]
 
         reader = csv.reader(following(), delimiter=self._separator, strict=True)
         try:
@@ -141,8 +142,8 @@ def _lines(text: str) -> list[str]:
     return lines
 
 
-def _plain_columns(text: str, separator: str, header: list[str]) -> Sequence[Sequence[str]]:
-    """The columns of lines that are each a whole row as wide as the header. Otherwise none."""
+def _split_columns(text: str, separator: str, header: list[str]) -> Sequence[Sequence[str]]:
+    """The fast path: the text's columns, or () unless each line is a row of the header's width."""
     end, width = "\r\n" if "\r" in text else "\n", len(header)
     lines = text.removesuffix(end).split(end)
     text = separator.join(lines)
@@ -162,7 +163,7 @@ def _plain_columns(text: str, separator: str, header: list[str]) -> Sequence[Seq
         return ()
     columns = [cells[at::width] for at in range(width)]
     if "'" in text:
-        columns = [list(map(unguard, it)) if "'" in "".join(it) else it for it in columns]
+        columns = [list(map(unguard, col)) if "'" in "".join(col) else col for col in columns]
     repeats_header = all(name in column for name, column in zip(header, columns, strict=True))
-    filled = any(all(map(str.strip, column)) for column in columns)
-    return columns if filled and not repeats_header else ()
+    has_no_blank_row = any(all(map(str.strip, column)) for column in columns)
+    return columns if has_no_blank_row and not repeats_header else ()

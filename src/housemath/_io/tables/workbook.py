@@ -5,12 +5,12 @@ import re
 from collections.abc import Callable, Generator, Iterator
 from functools import lru_cache, partial
 from itertools import islice
-from typing import IO, Any, BinaryIO
+from typing import IO, Any
 
 from housemath._core.errors import InputError
 from housemath._core.extras import require
 from housemath._core.limits import Limit
-from housemath._io.tables.rows import Kind, Layout, Row
+from housemath._io.tables.rows import Kind, Layout, Opened, Row
 
 UNPACKED_BYTES = Limit("bytes in an unpacked workbook", 10**9, "Save the sheet as CSV.")
 CELLS = Limit(
@@ -19,9 +19,9 @@ CELLS = Limit(
     "Delete any stray cell far from the table, or save the sheet as CSV.",
 )
 
-_CELLS_AT_ONCE = 50_000
-_DECLARED = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
-_FILLED = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
+_CELLS_PER_CHUNK = 50_000
+_DIMENSION = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
 # How a zip (xlsx, ods) and an older Excel file begin.
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _BAD_ZIP = (EOFError, OSError, RuntimeError, ValueError, OverflowError)
@@ -37,7 +37,7 @@ _KINDS: dict[type, Kind] = {
 }
 
 
-def sheet_layouts(opened: Callable[[], BinaryIO], name: str) -> list[Layout]:
+def sheet_layouts(open_file: Opened, name: str) -> list[Layout]:
     """A layout for each sheet that is not hidden."""
     import zipfile
     import zlib
@@ -48,20 +48,20 @@ def sheet_layouts(opened: Callable[[], BinaryIO], name: str) -> list[Layout]:
         return InputError(f"Cannot read {name} as a workbook: {error}. Save it again, or as CSV.")
 
     @lru_cache(1)  # A sheet is held whole, so only one at a time.
-    def loaded(title: str) -> Any:
+    def load_sheet(title: str) -> Any:
         try:
             return book.get_sheet_by_name(title)
         except calamine.CalamineError as error:
             raise unreadable(error) from error
 
     try:
-        with opened() as file:
+        with open_file() as file:
             if zipfile.is_zipfile(file):
-                packed = zipfile.ZipFile(file)
-                UNPACKED_BYTES.check(sum(part.file_size for part in packed.filelist))
-                for part in packed.namelist():
+                archive = zipfile.ZipFile(file)
+                UNPACKED_BYTES.check(sum(part.file_size for part in archive.filelist))
+                for part in archive.namelist():
                     if part.startswith("xl/worksheets/"):
-                        _check_extent(packed.open(part))
+                        _check_extent(archive.open(part))
             file.seek(0)
             book = calamine.CalamineWorkbook.from_filelike(file)
     except InputError:
@@ -70,8 +70,8 @@ def sheet_layouts(opened: Callable[[], BinaryIO], name: str) -> list[Layout]:
         raise unreadable(error) from error
 
     def layout(title: str) -> Layout:
-        rows = partial(_rows, partial(loaded, title))
-        return Layout(None, title, rows, lambda header: _stretches(rows(), len(header.cells)))
+        rows = partial(_rows, partial(load_sheet, title))
+        return Layout(None, title, rows, lambda header: _chunks(rows(), len(header.cells)))
 
     return [
         layout(sheet.name)
@@ -82,20 +82,21 @@ def sheet_layouts(opened: Callable[[], BinaryIO], name: str) -> list[Layout]:
 
 
 def _check_extent(sheet: IO[bytes]) -> None:
-    """calamine lays out every cell up to the furthest, so one stray cell could take gigabytes."""
+    """calamine allocates every cell up to the furthest, so one stray cell could take gigabytes."""
     text = sheet.read(2**20)
-    # The declared size also counts cells that are only formatted, so it can clear but not refuse.
+    # The declared size also counts cells that are only formatted, so only a small one is trusted.
     # Programs that write row by row declare a bare A1, which says nothing.
-    declared = _DECLARED.search(text)
+    declared = _DIMENSION.search(text)
     if declared and _column_number(declared[1]) * int(declared[2]) <= CELLS.most:
         return
     width = height = 0
     while text:
-        if cells := _FILLED.findall(text):
+        if cells := _FILLED_CELL.findall(text):
             width = max(width, *map(_column_number, {letters for letters, _ in cells}))
             height = max(height, int(cells[-1][1]))
             CELLS.check(width * height)
-        text = (more := sheet.read(2**20)) and text[-200:] + more
+        more = sheet.read(2**20)
+        text = text[-200:] + more if more else b""  # The overlap completes a tag that was cut.
 
 
 def _column_number(letters: bytes) -> int:
@@ -106,16 +107,16 @@ def _rows(sheet: Callable[[], Any]) -> Generator[Row]:
     # calamine starts at the sheet's first row, even when that is empty.
     for line, values in enumerate(sheet().iter_rows(), 1):
         if values.count("") < len(values):
-            cells = [value if type(value) is str else _text(value) for value in values]
+            cells = [value if type(value) is str else _cell_text(value) for value in values]
             if "".join(cells).strip():
                 yield Row(line, cells, "", tuple(map(_KINDS.__getitem__, map(type, values))))
 
 
-def _stretches(rows: Iterator[Row], width: int) -> Iterator[list[Row]]:
-    return iter(lambda: list(islice(rows, 1 + _CELLS_AT_ONCE // width)), [])
+def _chunks(rows: Iterator[Row], width: int) -> Iterator[list[Row]]:
+    return iter(lambda: list(islice(rows, 1 + _CELLS_PER_CHUNK // width)), [])
 
 
-def _text(value: object) -> str:
+def _cell_text(value: object) -> str:
     if not isinstance(value, float):
         return str(value)
     # Spreadsheets show 15 digits; any beyond are the noise of their arithmetic.

@@ -1,4 +1,4 @@
-"""Counting the links from one hash to another, compiled."""
+"""Compiled code that applies SHA-256 to a hash again and again, until it reaches another."""
 
 from collections.abc import Callable
 from functools import cache
@@ -10,13 +10,14 @@ from numba import int64
 from housemath._core.progress import progress
 from housemath._engine.compiled.jit import compiled
 from housemath._engine.compiled.pointers import copy_block, words_at
-from housemath._engine.compiled.sha import INITIAL, choose_kernel, compressor
+from housemath._engine.compiled.sha import INITIAL_STATE, choose_kernel, compress_intrinsic
 
 STRIDE = 250_000  # Links in one call: a fraction of a second, so that Ctrl-C is prompt.
-# Where each 64-byte block of the working memory starts.
-_HASH, _MESSAGE, _FRESH, _PADDING, _END = range(0, 320, 64)
-_AFTER_BYTES = [0x80000000, 0, 0, 0, 0, 0, 0, 256]
-_AFTER_TEXT = [0x80000000, *[0] * 14, 512]
+# The byte offset at which each 64-byte block of the working memory starts.
+_HASH, _MESSAGE, _INITIAL, _PADDING, _END = range(0, 320, 64)
+# SHA-256's padding for a message of 32 bytes, and for one of 64 hex digits.
+_PAD_32 = [0x80000000, 0, 0, 0, 0, 0, 0, 256]
+_PAD_64 = [0x80000000, *[0] * 14, 512]
 
 
 def warm(as_bytes: bool) -> None:
@@ -29,45 +30,45 @@ def links_between(start: str, end: str, as_bytes: bool, most: int) -> int | None
         return 0
     first, last = (np.frombuffer(bytes.fromhex(text), ">u4").tolist() for text in (start, end))
     # A hash is followed by its own padding, so that it is the next link's block as it stands.
-    blocks = [first + _AFTER_BYTES, [0] * 16, INITIAL + _AFTER_BYTES, _AFTER_TEXT, last * 2]
+    blocks = [first + _PAD_32, [0] * 16, INITIAL_STATE + _PAD_32, _PAD_64, last * 2]
     kernel: Any = choose_kernel(alone=True)
-    memory, walk = np.array(blocks, np.uint32), _walker(kernel, as_bytes)
+    memory, walk = np.array(blocks, np.uint32), _compile_walk(kernel, as_bytes)
     with progress("Walking the chain", most) as advance:
         for done in range(0, most, STRIDE):
             count = min(STRIDE, most - done)
-            if found := walk(memory.ctypes.data, count):
-                return done + found
+            if links := walk(memory.ctypes.data, count):
+                return done + links
             advance(count)
     return None
 
 
-def _spell(half: int) -> int:
-    """Sixteen bits as four hex digits, one in each byte."""
-    digits = (half | half << 8) & 0x00FF00FF
+def _hex4(bits: int) -> int:
+    """Sixteen bits as four ASCII hex digits, all at once (SWAR). 39 is the gap from ':' to 'a'."""
+    digits = (bits | bits << 8) & 0x00FF00FF
     digits = (digits | digits << 4) & 0x0F0F0F0F
     letters = (digits + 0x06060606) >> 4 & 0x01010101
     return digits + 0x30303030 + letters * 39
 
 
 @cache
-def _walker(kernel: Any, as_bytes: bool) -> Callable[[int, int], int]:
-    compress = compressor(kernel)
+def _compile_walk(kernel: Any, as_bytes: bool) -> Callable[[int, int], int]:
+    compress = compress_intrinsic(kernel)
 
     def walk(memory: int, count: int) -> int:
-        now, message, end = words_at(memory), words_at(memory + _MESSAGE), words_at(memory + _END)
+        state, message, end = words_at(memory), words_at(memory + _MESSAGE), words_at(memory + _END)
         for link in range(1, count + 1):
             if as_bytes:
                 copy_block(memory + _MESSAGE, memory + _HASH)
             else:
                 for at in range(8):
-                    word = int64(now[at])
-                    message[2 * at], message[2 * at + 1] = _spell(word >> 16), _spell(word & 0xFFFF)
-            copy_block(memory + _HASH, memory + _FRESH)
+                    word = int64(state[at])
+                    message[2 * at], message[2 * at + 1] = _hex4(word >> 16), _hex4(word & 0xFFFF)
+            copy_block(memory + _HASH, memory + _INITIAL)
             compress(memory + _HASH, memory + _MESSAGE)
             if not as_bytes:
                 compress(memory + _HASH, memory + _PADDING)
             same = 0
-            while same < 8 and now[same] == end[same]:
+            while same < 8 and state[same] == end[same]:
                 same += 1
             if same == 8:
                 return link
