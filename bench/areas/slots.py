@@ -9,7 +9,7 @@ import tomlkit
 
 import housemath
 from bench.harness import CLIENT, SERVER, budget, memory, rate
-from housemath._games.slots import machine_of
+from housemath._games.slots.outcome import machine_of
 
 COUNTS = dict(zip("WABCDEFGHIS", (1, 2, 2, 3, 3, 3, 4, 4, 4, 5, 1), strict=True))
 PAYS = """

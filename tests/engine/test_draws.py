@@ -8,11 +8,12 @@ from typing import NamedTuple
 import pytest
 
 from housemath import Game, InputError
-from housemath._engine.compiled.game import Dealer
+from housemath._engine.compiled.game import CompiledGame
 from housemath._engine.draws import Draws, Stream
+from housemath._engine.laws import Uncountable
 from housemath._engine.players import ranking
 from housemath._engine.scheme import HOUSE, Seeds
-from housemath._engine.walk import Uncountable, walk
+from housemath._engine.walk import walk
 from housemath._games import limbo
 
 
@@ -65,7 +66,7 @@ def test_a_weighted_choice_follows_the_running_totals():
     [(0, 100), (0x199999999999999A, 109), (0x8147AE147AE14401, 200), (0xFFFFFFFFFFFFFC00, 10**6)],
 )
 def test_limbo_keeps_the_sites_order_of_operations(first_bytes, hundredths):
-    assert limbo.rule(Given(*divmod(first_bytes, 2**32)), (), None) == hundredths
+    assert limbo.betkyo_rule(Given(*divmod(first_bytes, 2**32)), (), None) == hundredths
 
 
 class Ladder(NamedTuple):
@@ -99,7 +100,7 @@ LADDER = Game(
 
 
 def test_the_whole_contract_compiles_to_the_same_rounds():
-    dealer = Dealer.of(LADDER, LADDER.chart(LADDER), server="server", client="client")
+    dealer = CompiledGame.of(LADDER, LADDER.chart(LADDER), server="server", client="client")
     nonces = range(99_000, 103_000)
     wanted = [LADDER.play(stream(nonce)).result for nonce in nonces]
     assert dealer.results(nonces[0], len(nonces)).tolist() == wanted

@@ -163,8 +163,8 @@ def test_settings_are_a_dictionary():
 @pytest.mark.parametrize(
     ("holder", "question"),
     [
-        ("_simulate.simulation", ["streak", "--length", 3]),
-        ("_sessions.playing", ["session", "--bankroll", 9, "--rounds", 9]),
+        ("_questions.simulate.simulation", ["streak", "--length", 3]),
+        ("_questions.sessions.playing", ["session", "--bankroll", 9, "--rounds", 9]),
     ],
 )
 def test_every_measurement_limits_its_results(write, refused, monkeypatch, holder, question):

@@ -1,50 +1,58 @@
-"""What every registered game must do. Registering a game enrols it here."""
+"""What every registered game must do, under every value of every setting.
 
-import hashlib
+Registering a game enrols it here, and adding an option adds its cases.
+"""
+
 import json
-import math
+import random
 from collections import Counter
+from dataclasses import replace
 
 import pytest
+from games.conformance import (
+    check_fit,
+    check_law,
+    check_price,
+    compiled_results,
+    is_chained,
+    play,
+    seeds_of,
+    variants,
+)
 
 import housemath
-from housemath._engine.compiled.game import Dealer
-from housemath._engine.scheme import Chained, Seeds
 from housemath._games.registry import registry
 
-SERVER, CLIENT = "5047c46cb2283510e45ba4fc89b0578e8ab38eb965312e743d88f51e2bac0d9a", "me"
 
-
-def every(condition=lambda game: True):
+def every_game(condition=lambda game: True):
     games = [game for game in registry().values() if condition(game)]
     return pytest.mark.parametrize("game", games, ids=lambda game: game.name)
 
 
-def chained(game):
-    return isinstance(game.scheme, Chained)
+def every_variant(condition=lambda game: True):
+    chosen = (game for game in registry().values() if condition(game))
+    games = [game.set(settings) for game in chosen for settings in variants(game)]
+    return pytest.mark.parametrize("game", games, ids=lambda game: game.title)
 
 
-def seeds_of(game, nonce):
-    """What `verify` takes. A crash game has a hash for each round instead of a nonce."""
-    if chained(game):
-        return {"server": hashlib.sha256(b"%d" % nonce).hexdigest()}
-    return {"server": SERVER, "client": CLIENT, "nonce": nonce}
+def some_bets(game, count):
+    """The usual bet, and a seeded sample of the others."""
+    texts = [bet.text for bet in game.bet_menu.every()]
+    sample = random.Random(game.title).sample(texts, min(count, len(texts)))
+    return list(dict.fromkeys([game.bet_menu.usual, *sample]))
 
 
-def play(game, nonce):
-    return game.play(game.stream(Seeds(seeds_of(game, nonce)["server"], CLIENT, nonce)))
+def can_be_checked(game):
+    return game.chosen.get("strategy") != "composition"  # That one needs recorded actions.
 
 
-def dealer(game):
-    return Dealer.of(game, game.chart(game) if game.chart else (), server=SERVER, client=CLIENT)
-
-
-@every()
+@every_game()
 def test_it_is_described(game):
     assert game.about and game.evidence and game.formula
+    assert game.pay_table is None or game.pay_table.source
 
 
-@every()
+@every_game()
 def test_each_setting_reads_its_default_and_refuses_nonsense(game):
     assert game.set(game.chosen).chosen == game.chosen
     for key in game.chosen:
@@ -52,18 +60,20 @@ def test_each_setting_reads_its_default_and_refuses_nonsense(game):
             game.set({key: "no such value"})
 
 
-@every()
-@pytest.mark.parametrize("nonce", range(3))
-def test_its_outcome_verifies_as_text_and_as_json(game, nonce):
-    seeds = seeds_of(game, nonce)
-    found = housemath.verify(game, **seeds, explain=True)
-    for claim in (found.outcome, game.outcome.text(found.outcome)):
-        assert housemath.verify(game, **seeds, claimed=claim).outcome_matches
-    assert json.loads(json.dumps(found.to_dict()))["outcome"] == found.outcome
-    assert found.steps[-1].text in str(found)
+@every_variant()
+def test_its_outcome_verifies_as_text_and_as_json(game):
+    for nonce in range(3):
+        seeds = seeds_of(game, nonce)
+        if not can_be_checked(game):
+            seeds["actions"] = play(game.set({"strategy": "basic"}), nonce).actions
+        found = housemath.verify(game, **seeds, explain=True)
+        for claim in (found.outcome, game.outcome.text(found.outcome)):
+            assert housemath.verify(game, **seeds, claimed=claim).outcome_matches
+        assert json.loads(json.dumps(found.to_dict()))["outcome"] == found.outcome
+        assert found.steps[-1].text in str(found)
 
 
-@every()
+@every_game()
 def test_another_rounds_outcome_is_a_mismatch(game):
     outcomes = (game.outcome_of(play(game, nonce)) for nonce in range(50))
     true = next(outcomes)
@@ -72,39 +82,64 @@ def test_another_rounds_outcome_is_a_mismatch(game):
         housemath.verify(game, **seeds_of(game, 0), claimed=other)
 
 
-@every(lambda game: (game.bets or game.law) and not chained(game))
+@every_variant(lambda game: (game.bets or game.law) and not is_chained(game))
 def test_compiled_rounds_equal_interpreted_ones(game):
-    nonces = range(1500)
-    assert dealer(game).results(0, len(nonces)).tolist() == [play(game, n).result for n in nonces]
+    rounds = 100 if game.changed else 1500
+    if can_be_checked(game):
+        expected = [play(game, nonce).result for nonce in range(rounds)]
+        assert compiled_results(game, rounds).tolist() == expected
 
 
-@every(lambda game: game.law)
-def test_its_law_totals_one_and_fits_real_rounds(game):
-    law, rounds = game.law(game.settings), 10_000 if chained(game) else 200_000
-    assert (law.below(law.low), law.below(law.high + 1)) == (0, 1)
-    if chained(game):
-        seen = Counter(play(game, nonce).result for nonce in range(rounds))
-    else:
-        seen = Counter(dealer(game).results(0, rounds).tolist())
-    below, gap = 0, 0
-    for result in sorted(seen):
-        below += seen[result]
-        gap = max(gap, abs(below / rounds - law.below(result + 1)))
-    # Dvoretzky-Kiefer-Wolfowitz: a right law fails this once in 10,000 seeds.
-    assert gap < math.sqrt(math.log(20_000) / (2 * rounds))
+@every_variant(lambda game: game.law)
+def test_its_law_is_its_rules(game):
+    check_law(game)
 
 
-@every(lambda game: game.bets)
+@every_variant(lambda game: game.bets)
+def test_its_prices_are_its_rules(game):
+    for bet in some_bets(game, 2):
+        check_price(game, bet)
+
+
+@every_variant(lambda game: game.bets and game.bet(game.bet_menu.usual).key)
+def test_a_bets_key_groups_results_that_pay_alike(game):
+    results = compiled_results(game, 30_000)
+    for bet in map(game.bet, some_bets(game, 10)):
+        keys = bet.key.of(results).tolist()
+        for result, key in zip(results[:500].tolist(), keys, strict=False):
+            assert bet.pays(result) == bet.pays(bet.key.examples[key])
+        if bet.law:
+            check_fit(bet.law, Counter(keys))
+
+
+@every_variant(lambda game: game.actions)
+def test_its_actions_cost_what_its_rule_stakes(game):
+    for nonce in range(300 * can_be_checked(game)):
+        played = play(game, nonce)
+        assert 1 + game.cost_of(played.actions) == game.bet().staked(played.result)
+
+
+@every_game(lambda game: game.bets)
 def test_its_bets_round_trip(game):
-    texts = [bet.text for bet in game.book.every()]
+    texts = [bet.text for bet in game.bet_menu.every()]
     assert len(set(texts)) == len(texts)
-    for text in [game.book.usual, *texts[:: 1 + len(texts) // 300]]:
+    for text in [game.bet_menu.usual, *texts[:: 1 + len(texts) // 300]]:
         assert game.bet(text).text == text
 
 
-@every(lambda game: game.bets)
-def test_its_price_agrees_with_simulation(game):
-    bet = game.book.usual
-    counted = housemath.price(game, bet).rtp.value
-    measured = housemath.simulate(game, bet, rounds="400k", server=SERVER, client=CLIENT).rtp
-    assert abs(measured.value - counted) < measured.high - measured.low
+@every_game(lambda game: game.spelling)
+def test_its_spelling_in_a_sites_file_round_trips(game):
+    spelling = game.spelling
+    for nonce in range(20):
+        played = play(game, nonce)
+        cell = spelling.write(played.shown)
+        assert spelling.read(cell) == play(replace(game, rule=spelling.rule), nonce).result
+        assert game.outcome.matches(spelling.outcome_in(cell), game.outcome_of(played))
+
+
+@every_game(lambda game: any(option.pays_only for option in game.option_specs.values()))
+def test_a_setting_for_the_pays_alone_changes_no_outcome(game):
+    for settings in variants(game):
+        if all(game.option_specs[name].pays_only for name in settings):
+            other = game.set(settings)
+            assert all(play(other, nonce) == play(game, nonce) for nonce in range(20))

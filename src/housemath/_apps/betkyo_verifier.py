@@ -11,7 +11,7 @@ from housemath._core.parameters import Positional
 from housemath._core.result import Result
 from housemath._core.view import Block, Verbatim
 from housemath._engine.draws import Stream
-from housemath._engine.outcomes import Listed
+from housemath._engine.outcomes import ListOutcome
 from housemath._engine.scheme import NONCE, read_seed, read_seeds
 from housemath._games.registry import game
 from housemath._games.sites.betkyo import SCHEME, betkyo_die
@@ -76,7 +76,7 @@ def betkyo_verify(
         )
     rules = game(f"betkyo/{what}", {"flips": number} if what == "koban" else None)
     played = rules.play(rules.stream(seeds))
-    value = rules.outcome_of(played) if isinstance(rules.outcome, Listed) else played.result
+    value = rules.outcome_of(played) if isinstance(rules.outcome, ListOutcome) else played.result
     return VerifierOutput(json.dumps(value, separators=(",", ":")))
 
 

@@ -139,3 +139,16 @@ class Figure:
         if len(parts.get("exact", "")) > _REPR_FRACTION_LENGTH:
             parts["exact"] = "..."
         return f"Figure({', '.join(f'{key}={item}' for key, item in parts.items())})"
+
+
+def map_figure(formula: Callable[[Any], Any], figure: Figure) -> Figure:
+    """Apply a monotonic formula to a figure, and to the ends of its interval.
+
+    >>> map_figure(lambda x: 1 - x, Figure.measured(0.5, 0.25, 1, rounds=4)).high
+    0.75
+    """
+    if figure.low is None or figure.high is None:
+        found = formula(figure.number)
+        return Figure.of(found if isinstance(found, int | Fraction) else float(found))
+    low, high = sorted(float(formula(end)) for end in (figure.low, figure.high))
+    return Figure.measured(float(formula(figure.value)), low, high, figure.rounds or 0)

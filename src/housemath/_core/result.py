@@ -35,7 +35,8 @@ class Result:
     def __init_subclass__(cls) -> None:
         # `@dataclass` writes these three anew unless the class itself has them.
         for name in ("__eq__", "__hash__", "__repr__"):
-            setattr(cls, name, getattr(cls, name))
+            if name not in vars(cls):
+                setattr(cls, name, vars(Result)[name])
 
     def __eq__(self, other: object) -> bool:
         return _content(self) == _content(other) if type(other) is type(self) else NotImplemented

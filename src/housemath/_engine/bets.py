@@ -2,19 +2,47 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
+from typing import Any, NamedTuple, Protocol
 
 from housemath._core.errors import InputError, quoted, unknown
 from housemath._core.formatting import decimal_text
 from housemath._core.limits import Limit
 from housemath._core.numbers import read_number, tidy
 from housemath._engine.laws import Law
+from housemath._engine.rounding import Rounding, round_down
 
 BET_LENGTH = Limit("characters in a bet", 8000)
 NOTHING, ONE = Fraction(0), Fraction(1)
+
+
+class TallyKey(Protocol):
+    """Sorts a rule's results into a few groups, in each of which a bet pays the same.
+
+    Simulations tally by this key, so a game with millions of results costs no more than a coin.
+    """
+
+    @property
+    def examples(self) -> Sequence[int]:
+        """One result for each key, from 0."""
+
+    def of(self, results: Any) -> Any:
+        """The key of a result. Given a NumPy array of results, it gives an array of keys."""
+
+
+class Threshold(NamedTuple):
+    """The key of a bet on a target: 0 for a result under `at`, and otherwise 1."""
+
+    at: int
+
+    @property
+    def examples(self) -> Sequence[int]:
+        return self.at - 1, self.at
+
+    def of(self, results: Any) -> Any:
+        return results >= self.at
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,35 +51,38 @@ class Bet:
 
     text: str
     pays: Callable[[int], Fraction]
-    # All that was put up, where doubling or splitting adds to the first stake.
+    # All that was staked, where doubling or splitting adds to the first stake.
     staked: Callable[[int], Fraction] = lambda _: ONE
-    # If given, the pay changes only at these results, so that no count need visit them all.
-    steps: tuple[int, ...] = ()
+    key: TallyKey | None = None
+    law: Law | None = None  # The chance of each key, where the game's results are too many to list.
+    # Why this bet has a price but cannot settle a round: it leaves one of the player's picks open.
+    incomplete: str = ""
+    rounding: Rounding = Rounding.NONE
+    denominator: int = 1  # Of a pay, such as 4:3, that may have no exact decimal.
     places: int = 2  # Decimals of the multiplier, as the game shows it.
     shown_chance: Fraction | None = None  # Where the screen shows another than the true one.
     advertised: Fraction | None = None  # The return that goes with the shown chance.
-    rounding: Literal["none", "floor", "unpublished"] = "none"
     stake: Fraction | None = None  # Where the bet's text holds its amounts.
     position: Fraction | None = None  # Its place on the game's slider.
 
     def payout(self, result: int, stake: Fraction, decimals: int = 2) -> Fraction:
         """The money that comes back, in a currency with that many decimals."""
-        owed = stake * self.pays(result)
-        if self.rounding == "floor":
-            return Fraction(math.floor(owed * 10**decimals), 10**decimals)
-        return owed
+        owed, unit = stake * self.pays(result), self.rounding.unit(decimals)
+        return round_down(owed, unit) if unit else owed
 
     def net(self, result: int) -> Fraction:
         """The profit, as a multiple of the first stake."""
         return self.pays(result) - self.staked(result)
 
     def cases(self, law: Law) -> list[tuple[int, Fraction]]:
-        """Results that stand for all that pay alike, each with their chance."""
-        if not self.steps:
-            return [(result, law.chance(result)) for result in law.results()]
-        starts = (self.steps[0] - 1, *self.steps)
-        cuts = [NOTHING, *map(law.below, self.steps), ONE]
-        return [(r, cuts[i + 1] - cuts[i]) for i, r in enumerate(starts) if cuts[i + 1] > cuts[i]]
+        """Each result with its chance; with a key, one result for each group that pays alike."""
+        if self.key and self.law:
+            return [(self.key.examples[key], self.law.chance(key)) for key in self.law.results()]
+        if isinstance(self.key, Threshold):
+            under = law.below(self.key.at)
+            both = zip(self.key.examples, (under, 1 - under), strict=True)
+            return [(result, chance) for result, chance in both if chance]
+        return [(result, law.chance(result)) for result in law.results()]
 
     def returns(
         self, law: Law, stake: Fraction | None = None, decimals: int = 2
@@ -64,18 +95,29 @@ class Bet:
         return dict(chances)
 
 
-def table_bet(text: str, pays: Mapping[int, Fraction], places: int = 2) -> Bet:
+def table_bet(text: str, pays: Mapping[int, Fraction], rounding: Rounding = Rounding.NONE) -> Bet:
     """A bet that pays on the listed results alone."""
-    return Bet(text=text, pays=lambda result: pays.get(result, NOTHING), places=places)
+    return Bet(text=text, pays=lambda result: pays.get(result, NOTHING), rounding=rounding)
 
 
-class Bets:
+@dataclass(frozen=True)
+class StakeTerms:
+    """The money side of a question. Without a stake, nothing is rounded."""
+
+    stake: Fraction | None
+    decimals: int
+
+    def money(self, amount: Fraction) -> str:
+        return decimal_text(amount, self.decimals)
+
+
+class BetMenu:
     """A game's bets. This base holds a list; a game with a slider overrides the methods.
 
     `usual` is the bet that stands for the game in a comparison, and `about` says how to write one.
     """
 
-    offered: int | None = None  # How many there are, where that is too many for `every` to list.
+    size: int | None = None  # How many there are, where that is too many for `every` to list.
 
     def __init__(self, bets: Iterable[Bet] = (), *, about: str = "", usual: str = "") -> None:
         self._bets = {bet.text.lower(): bet for bet in bets}

@@ -2,11 +2,11 @@
 
 import traceback
 from collections import namedtuple
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from keyword import iskeyword
 from numbers import Integral
 from pathlib import Path
@@ -15,12 +15,20 @@ from typing import Any, NamedTuple, TypeAlias
 
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.numbers import Number, read_number
-from housemath._engine.bets import Bet, Bets
+from housemath._engine.analyser import Analyser
+from housemath._engine.bets import NOTHING, Bet, BetMenu
 from housemath._engine.draws import Draws, Shown, Stream
 from housemath._engine.laws import Law
-from housemath._engine.options import Option, setting_text, whole
-from housemath._engine.outcomes import Numeric, Outcome
-from housemath._engine.players import Charted, Player, Recorded, Undecided
+from housemath._engine.options import Option, integer_option, setting_text
+from housemath._engine.outcomes import NumberOutcome, Outcome, Spelling
+from housemath._engine.pay_tables import PayTable
+from housemath._engine.players import (
+    ChartPlayer,
+    OutOfActions,
+    Player,
+    RecordingPlayer,
+    ReplayPlayer,
+)
 from housemath._engine.scheme import HOUSE, Scheme, Seeds
 
 Rule: TypeAlias = Callable[[Draws, Any, Player], int]
@@ -29,7 +37,7 @@ _UNPRICED = "What it pays is not established, but its rounds can be checked."
 _BAD_BETS = 'bets must map each name to its pays, like {"six": {6: 5}}.'
 
 
-class Round(NamedTuple):
+class PlayedRound(NamedTuple):
     """A played round. An open one has no `result` yet, and lists the actions `allowed`."""
 
     result: int | None
@@ -55,7 +63,7 @@ class Game:
 
     name: str
     rule: Rule = field(repr=False)
-    bets: Mapping[str, Pays] | Callable[[Any], Bets] | None = field(default=None, repr=False)
+    bets: Mapping[str, Pays] | Callable[[Any], BetMenu] | None = field(default=None, repr=False)
     options: Mapping[str, Option | int] = field(default_factory=dict, repr=False)
     about: str = field(default="", repr=False)
 
@@ -65,14 +73,21 @@ class Game:
     formula: str = field(default="", repr=False)  # From the draws to the result, for --explain.
     unpriced: str = field(default=_UNPRICED, repr=False)  # Why there are no bets.
     version: int = field(default=1, repr=False)  # Raised when a rule or a pay changes.
-    outcome: Outcome = field(default=Numeric(), repr=False)
+    outcome: Outcome = field(default=NumberOutcome(), repr=False)
+    spelling: Spelling | None = field(default=None, repr=False)
+    pay_table: PayTable | None = field(default=None, repr=False)  # For naming the pays' source.
     # The rule's settings, from the options: a named tuple of numbers and flat arrays.
     prepare: Callable[..., Any] | None = field(default=None, repr=False)
-    # Without a law, pricing looks for an analyser of this `kind`, or walks every branch.
+    # A game with neither a law nor an analyser is priced by walking every branch of its rule.
     law: Callable[[Any], Law] | None = field(default=None, repr=False)
-    kind: str = field(default="", repr=False)
+    analyser: Callable[["Game"], Analyser] | None = field(default=None, repr=False)
     actions: tuple[str, ...] = field(default=(), repr=False)
+    # What an action such as a double adds to the stake, as a multiple of the first stake.
+    action_costs: Mapping[str, Fraction] = field(default_factory=dict, repr=False)
     chart: Callable[["Game"], Sequence[int]] | None = field(default=None, repr=False)
+    family: str = field(default="", repr=False)  # The same game at other sites shares it.
+    # Loads this game again. It is pickled in the game's place, as lambdas cannot be.
+    reload: Callable[[], "Game"] | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.rule, FunctionType):
@@ -88,8 +103,17 @@ class Game:
         ):
             raise InputError('options must map plain names to whole numbers, like {"dice": 3}.')
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        arguments = {each.name: getattr(self, each.name) for each in fields(self)}
+        return _unpickled, (self.reload or partial(Game, **arguments), self.changed)
+
     @property
-    def own(self) -> bool:
+    def on_site(self) -> bool:
+        """Whether it is another site's game, and not the house's or a user's own."""
+        return self.scheme.name != HOUSE.name
+
+    @property
+    def user_defined(self) -> bool:
         """Whether a user wrote the rule, so that its faults are bad input and it is not trusted."""
         return not str(self.rule.__module__).startswith("housemath.")
 
@@ -99,17 +123,20 @@ class Game:
         changes = ", ".join(f"{key}={setting_text(value)}" for key, value in self.changed.items())
         return f"{self.name} ({changes})" if changes else self.name
 
+    def bet_title(self, bet: Bet) -> str:
+        return self.title if self.bet_menu.only() else f"{self.title}, bet {bet.text}"
+
     @cached_property
-    def offered(self) -> dict[str, Option]:
+    def option_specs(self) -> dict[str, Option]:
         return {
-            key: item if isinstance(item, Option) else whole(item, -(10**9), 10**9, "")
+            key: item if isinstance(item, Option) else integer_option(item, -(10**9), 10**9, "")
             for key, item in self.options.items()
         }
 
     @cached_property
     def chosen(self) -> dict[str, Any]:
         """Every setting's value."""
-        return {key: self.changed.get(key, item.default) for key, item in self.offered.items()}
+        return {key: self.changed.get(key, item.default) for key, item in self.option_specs.items()}
 
     @cached_property
     def settings(self) -> Any:
@@ -119,15 +146,19 @@ class Game:
         return namedtuple("Settings", self.chosen)(**self.chosen)
 
     @cached_property
-    def book(self) -> Bets:
+    def bet_menu(self) -> BetMenu:
         """The bets on offer."""
         if not self.bets:
             raise InputError(f"{self.name} has no bets to price or simulate. {self.unpriced}")
         if not callable(self.bets):
-            return Bets(Bet(text=text, pays=self._payer(pays)) for text, pays in self.bets.items())
-        with suppress(Exception) if self.own else nullcontext():  # A user means it as the pays.
-            if isinstance(book := self.bets(self.settings), Bets):
-                return book
+            return BetMenu(
+                Bet(text=text, pays=self._payer(pays)) for text, pays in self.bets.items()
+            )
+        with (
+            suppress(Exception) if self.user_defined else nullcontext()
+        ):  # A user means it as the pays.
+            if isinstance(menu := self.bets(self.settings), BetMenu):
+                return menu
         raise InputError(_BAD_BETS)
 
     def set(self, settings: Mapping[str, Any] | None) -> "Game":
@@ -138,31 +169,43 @@ class Game:
             )
         changed = dict(self.changed)
         for typed, value in (settings or {}).items():
-            key = one_of(str(typed).replace("-", "_"), f"setting of {self.name}", self.offered)
-            changed[key] = self.offered[key].read(value, key)
+            key = one_of(str(typed).replace("-", "_"), f"setting of {self.name}", self.option_specs)
+            changed[key] = self.option_specs[key].read(value, key)
         return replace(self, changed=changed) if settings else self
 
     def bet(self, text: object = None) -> Bet:
         """The bet that `text` names. A game with one bet needs no text."""
         if text is not None:
-            return self.book.read(text)
-        if only := self.book.only():
+            return self.bet_menu.read(text)
+        if only := self.bet_menu.only():
             return only
-        raise InputError(f"Name a bet for {self.name}: {self.book.about}.")
+        raise InputError(f"Name a bet for {self.name}: {self.bet_menu.about}.")
+
+    def unstated_settings(self) -> tuple[str, ...]:
+        """The settings that a player chooses for each round on a site, and that were not given."""
+        return tuple(
+            name
+            for name, option in self.option_specs.items()
+            if self.on_site and option.default and not option.variant and name not in self.changed
+        )
+
+    def cost_of(self, actions: Iterable[str]) -> Fraction:
+        """What some actions add to the first stake, as a multiple of it."""
+        return sum((self.action_costs.get(action, NOTHING) for action in actions), NOTHING)
 
     def stream(self, seeds: Seeds) -> Stream:
         return Stream(self.scheme, self.scheme.signer(seeds.server), seeds.client, seeds.nonce)
 
     def play(
         self, draws: Draws, actions: Sequence[str] | None = None, *, live: bool = False
-    ) -> Round:
+    ) -> PlayedRound:
         """Play a round by the recorded actions, or without any by the game's chart.
 
         A `live` round stops, open, where the actions run out.
         """
         if actions is None:
-            return self._played(draws, self._charted)
-        player = Recorded(actions, self.actions, live=live)
+            return self._played(draws, self._chart_player)
+        player = ReplayPlayer(actions, self.actions, live=live)
         played = self._played(draws, player)
         if played.allowed and not live:
             raise InputError(
@@ -176,29 +219,29 @@ class Game:
             )
         return played
 
-    def outcome_of(self, played: Round) -> Any:
+    def outcome_of(self, played: PlayedRound) -> Any:
         """The outcome of a round that has ended."""
         assert played.result is not None
         return self.outcome.of(played.result, played.shown, self.settings)
 
     @cached_property
-    def _charted(self) -> Charted:
-        return Charted(self.chart(self) if self.chart else ())
+    def _chart_player(self) -> ChartPlayer:
+        return ChartPlayer(self.chart(self) if self.chart else ())
 
-    def _played(self, draws: Draws, player: Player) -> Round:
-        witness = _Witness(player, self.actions)
+    def _played(self, draws: Draws, player: Player) -> PlayedRound:
+        recorder = RecordingPlayer(player, self.actions)
         try:
-            result = self.rule(draws, self.settings, witness)
-        except Undecided as stop:
-            return Round(None, draws.shown, tuple(witness.taken), stop.allowed)
+            result = self.rule(draws, self.settings, recorder)
+        except OutOfActions as stop:
+            return PlayedRound(None, draws.shown, tuple(recorder.taken), stop.allowed)
         except (Exception, SystemExit) as error:
-            if not self.own or isinstance(error, InputError):
+            if not self.user_defined or isinstance(error, InputError):
                 raise
             raise own_fault(error, self.rule.__code__.co_filename) from error
         if not isinstance(result, Integral) or not -(2**63) <= int(result) < 2**63:
             where = f"{self.rule.__code__.co_filename}, line {self.rule.__code__.co_firstlineno}"
             raise InputError(f"{where}: the rule returned {quoted(result)}, not a 64-bit integer.")
-        return Round(int(result), draws.shown, tuple(witness.taken))
+        return PlayedRound(int(result), draws.shown, tuple(recorder.taken))
 
     def _payer(self, pays: Pays) -> Callable[[int], Fraction]:
         if not (
@@ -224,21 +267,12 @@ class Game:
         return payout
 
 
+def _unpickled(load: Callable[[], Game], settings: Mapping[str, Any]) -> Game:
+    return load().set(settings)
+
+
 def _maps_text(mapping: object) -> bool:
     return isinstance(mapping, Mapping) and all(isinstance(key, str) for key in mapping)
-
-
-class _Witness:
-    """Notes the actions that a player takes."""
-
-    def __init__(self, player: Player, names: Sequence[str]) -> None:
-        self._player, self._names = player, names
-        self.taken: list[str] = []
-
-    def choose(self, situation: int, allowed: int) -> int:
-        action = self._player.choose(situation, allowed)
-        self.taken.append(self._names[action])
-        return action
 
 
 def own_fault(error: BaseException, filename: str) -> InputError:

@@ -7,6 +7,12 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Any
 
+from housemath._core.errors import InputError
+
+
+class Uncountable(InputError):
+    """There is no exact answer at a bearable cost. A simulation still works."""
+
 
 class Law:
     """Results run from `low` to `high`, both included. This base makes them equally likely."""
@@ -31,7 +37,7 @@ class Law:
         return results[bisect_left(results, True, key=lambda r: self.below(r + 1) > share)]
 
 
-class Counted(Law):
+class WeightedLaw(Law):
     """Results in proportion to their weights."""
 
     def __init__(self, weights: Mapping[int, Any]) -> None:
@@ -48,4 +54,4 @@ class Counted(Law):
 
 def coin_flips(count: int) -> Law:
     """The number of heads in some fair flips."""
-    return Counted({heads: math.comb(count, heads) for heads in range(count + 1)})
+    return WeightedLaw({heads: math.comb(count, heads) for heads in range(count + 1)})

@@ -1,6 +1,6 @@
 """The settings that `--set` can change."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -20,17 +20,28 @@ class Option:
     allowed: str
     read: Callable[[Any, str], Any]
     choices: tuple[str, ...] = ()
+    values: Sequence[Any] = ()  # What the conformance tests try, where it is not the choices.
     variant: bool = False  # Its choices are rival formulas or eras, worth trying after a mismatch.
+    pays_only: bool = False  # It changes what a round pays, and never the outcome.
+    is_strategy: bool = False  # It says how the player acts, so it is no rule of the table.
+    columns: tuple[str, ...] = ()  # Its other headers, if a bet history may give it a column.
 
 
-def whole(default: int, least: int, most: int, about: str) -> Option:
+def integer_option(default: int, least: int, most: int, about: str, **more: Any) -> Option:
     def read(value: Any, name: str) -> int:
         return read_count(value, f"the setting {name}", least=least, most=most)
 
-    return Option(default=default, about=about, allowed=f"{least:,} to {most:,}", read=read)
+    return Option(
+        default=default,
+        about=about,
+        allowed=f"{least:,} to {most:,}",
+        read=read,
+        values=range(least, most + 1),
+        **more,
+    )
 
 
-def choice(*choices: str, about: str, variant: bool = False) -> Option:
+def choice_option(*choices: str, about: str, **more: Any) -> Option:
     """One of some words, the default first."""
     return Option(
         default=choices[0],
@@ -38,11 +49,11 @@ def choice(*choices: str, about: str, variant: bool = False) -> Option:
         allowed=", ".join(choices),
         read=lambda value, name: one_of(str(value), f"value of {name}", choices),
         choices=choices,
-        variant=variant,
+        **more,
     )
 
 
-def flag(default: bool, about: str) -> Option:
+def flag_option(default: bool, about: str) -> Option:
     return Option(
         default=default,
         about=about,

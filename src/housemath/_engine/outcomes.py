@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from itertools import repeat
-from typing import Any
+from typing import Any, NamedTuple
 
 from housemath._core.cards import card_name, plain_cards
 from housemath._core.errors import InputError, quoted
@@ -16,6 +16,15 @@ from housemath._core.numbers import Number, read_number
 from housemath._engine.draws import Shown
 
 CLAIM_LENGTH = Limit("characters in a claimed outcome", 100_000)
+
+
+class Spelling(NamedTuple):
+    """A fuller form in which a site's files write an outcome: a ball's path for its bucket."""
+
+    read: Callable[[str], int | None]  # A cell as one integer, or None if it has another form.
+    rule: Callable[..., int]  # Plays a round to that same integer.
+    write: Callable[[Shown], str]
+    outcome_in: Callable[[str], str]  # The game's usual outcome, from a cell in this form.
 
 
 class Outcome:
@@ -58,7 +67,7 @@ class Outcome:
         return None
 
 
-class Numeric(Outcome):
+class NumberOutcome(Outcome):
     """The result, on a scale with some decimal `places`."""
 
     def __init__(self, places: int = 0) -> None:
@@ -76,16 +85,23 @@ class Numeric(Outcome):
         bare = value.strip().strip("xX×") if isinstance(value, str) else value
         return read_number(bare, name) * Fraction(10) ** self.places
 
+    def damage(self, written: Fraction | int, true: int) -> str:
+        """How saving a file could have turned the true result into the written one, if it could."""
+        if true < written < true + 1:
+            return "The outcome has more decimals than the game keeps. Cut it off after those."
+        return ""
+
     def matches(self, claimed: Any, outcome: Any) -> bool:
         if isinstance(claimed, str):
             CLAIM_LENGTH.check(len(claimed))
         return self.result(claimed, "the claimed outcome") == self.result(outcome)
 
 
-class Listed(Outcome):
+class ListOutcome(Outcome):
     """Everything that the rule showed, in order, each item through `name`.
 
     `ways(settings)` counts the lists, if all are equally likely. `counting` names the result.
+    `sized_by` names the setting, if there is one, that equals the length of the list.
     """
 
     def __init__(
@@ -94,8 +110,9 @@ class Listed(Outcome):
         *,
         ways: Callable[[Any], int] | None = None,
         counting: str = "",
+        sized_by: str = "",
     ) -> None:
-        self._name, self.ways, self.counting = name, ways, counting
+        self._name, self.ways, self.counting, self.sized_by = name, ways, counting, sized_by
 
     def of(self, result: int, shown: Shown, settings: Any) -> Any:
         return [self._name(value) for _, value in shown]
@@ -112,14 +129,16 @@ class Listed(Outcome):
         return str(self._name(value))
 
 
-class Board(Listed):
+class BoardOutcome(ListOutcome):
     """Squares of a grid. A claim may list them in any order, which changes no bet.
 
     The rule's result has a bit for each square, so that many rounds can be compared compiled.
     """
 
-    def __init__(self, squares: range, width: int, ways: Callable[[Any], int]) -> None:
-        super().__init__(ways=ways)
+    def __init__(
+        self, squares: range, width: int, ways: Callable[[Any], int], sized_by: str = ""
+    ) -> None:
+        super().__init__(ways=ways, sized_by=sized_by)
         self._squares, self._width = squares, width
         self._bits = {str(square): 1 << square for square in squares}
 
@@ -142,7 +161,7 @@ class Board(Listed):
         return "\n".join(" ".join(cells[at : at + self._width]).rstrip() for at in starts)
 
 
-class Dealt(Outcome):
+class CardOutcome(Outcome):
     """The base of card games, whose outcome is a record of hands."""
 
     def label(self, tag: str, value: Any, settings: Any) -> str:

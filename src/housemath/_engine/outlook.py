@@ -6,28 +6,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from housemath._core.figure import Figure
-from housemath._core.formatting import counted, decimal_text, plain
+from housemath._core.figure import Figure, map_figure
+from housemath._core.formatting import counted, plain
 from housemath._core.limits import Limit
-from housemath._engine.bets import Bet
-from housemath._engine.chances import through
+from housemath._engine.bets import Bet, StakeTerms
 from housemath._engine.game import Game
-from housemath._engine.laws import Counted, Law
+from housemath._engine.laws import Law, WeightedLaw
 from housemath._engine.sampling import sampled
 
 OUTLOOK_ROUNDS = Limit("rounds in a range of results", 10_000_000)
 _MOST_CELLS = 2**21
-
-
-@dataclass(frozen=True)
-class StakeTerms:
-    """The money side of a question. Without a stake, nothing is rounded."""
-
-    stake: Fraction | None
-    decimals: int
-
-    def money(self, amount: Fraction) -> str:
-        return decimal_text(amount, self.decimals)
 
 
 @dataclass(frozen=True)
@@ -52,13 +40,13 @@ def outlook(
     game: Game, bet: Bet, law: Law | None, edge: Figure, terms: StakeTerms, rounds: int
 ) -> Outlook:
     stake = terms.stake or Fraction(1)
-    returns = bet.returns(law or Counted(sampled(game).results), terms.stake, terms.decimals)
+    returns = bet.returns(law or WeightedLaw(sampled(game).results), terms.stake, terms.decimals)
     # A sample gives the spread; the centre is still the counted one.
     drift = 0 if law else 1 - edge.value - sum(back * chance for back, chance in returns.items())
     low, high = (
         float(stake * (end + (drift - 1) * rounds)) for end in middle_range(returns, rounds)
     )
-    loss = through(lambda share: share * stake * rounds, edge)
+    loss = map_figure(lambda share: share * stake * rounds, edge)
     return Outlook(rounds, loss, low, high, "computed" if law else "measured")
 
 

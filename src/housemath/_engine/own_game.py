@@ -1,6 +1,8 @@
 """A user's own game, from a Python file."""
 
 import sys
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 
@@ -14,7 +16,10 @@ GAME_FILE = Limit("bytes in a game's Python file", 1_000_000)
 
 def load_own_game(path: Path) -> Game:
     """Run the file, and return the one `Game` that it makes."""
-    source = decode(read_bytes(path, GAME_FILE), str(path))
+    return _run(decode(read_bytes(path, GAME_FILE), str(path)), path)
+
+
+def _run(source: str, path: Path) -> Game:
     # Listed as a module, because dataclasses look theirs up.
     module = sys.modules["own_game"] = ModuleType("own_game")
     module.__file__, names = str(path), vars(module)
@@ -26,4 +31,4 @@ def load_own_game(path: Path) -> Game:
             f"{path} makes {len(games)} games, and needs exactly one: "
             'GAME = Game(name="...", rule=rule, bets={...}).'
         )
-    return games.pop()
+    return replace(games.pop(), reload=partial(_run, source, path))

@@ -23,7 +23,7 @@ def ranking(actions: Iterable[int]) -> int:
     return sum((action + 1) << 4 * place for place, action in enumerate(actions))
 
 
-class Charted(NamedTuple):
+class ChartPlayer(NamedTuple):
     """Plays by a chart, which has a `ranking` for each situation. Numba compiles `choose`."""
 
     chart: Sequence[int]
@@ -38,14 +38,14 @@ class Charted(NamedTuple):
         raise ValueError("the chart names no action that is allowed here")
 
 
-class Undecided(Exception):
+class OutOfActions(Exception):
     """The recorded actions ran out, and these are allowed."""
 
     def __init__(self, allowed: tuple[str, ...]) -> None:
         self.allowed = allowed
 
 
-class Recorded:
+class ReplayPlayer:
     """Plays a list of actions. A `live` player is asked about offers too."""
 
     def __init__(self, actions: Sequence[str], names: Sequence[str], *, live: bool) -> None:
@@ -61,8 +61,21 @@ class Recorded:
         if DECLINE in names and not (self._live and not self.left):
             return self._names.index(DECLINE)
         if not self.left:
-            raise Undecided(names)
+            raise OutOfActions(names)
         raise InputError(
             f"Action {self._count - len(self.left) + 1}, {self.left[0]}, is not allowed at that "
             f"point of the hand. Allowed there: {', '.join(names)}."
         )
+
+
+class RecordingPlayer:
+    """Wraps another player, and records the actions that it takes."""
+
+    def __init__(self, player: Player, names: Sequence[str]) -> None:
+        self._player, self._names = player, names
+        self.taken: list[str] = []
+
+    def choose(self, situation: int, allowed: int) -> int:
+        action = self._player.choose(situation, allowed)
+        self.taken.append(self._names[action])
+        return action

@@ -2,10 +2,10 @@
 
 import time
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from housemath._core.progress import progress
-from housemath._engine.chances import analyser, chart_of
 from housemath._engine.game import Game
 
 ROUNDS = 2_000_000
@@ -16,18 +16,26 @@ class Sampled(NamedTuple):
     compiling: float  # The seconds that went before the first round.
 
 
+def chart_of(game: Game) -> Sequence[int]:
+    """The chart that the game's strategy plays by."""
+    if game.analyser and (derived := game.analyser(game).chart()):
+        return derived
+    return game.chart(game) if game.chart else ()
+
+
 def affordable(game: Game, most: int) -> int:
     """So many rounds, or fewer where those would take more than a few seconds."""
-    expert = analyser(game)
-    return min(most, expert.sample_size(game)) if hasattr(expert, "sample_size") else most
+    return min(most, (game.analyser and game.analyser(game).affordable_rounds()) or most)
 
 
 def sampled(game: Game, most: int = ROUNDS) -> Sampled:
     """The same rounds every time, so that a question always gets the same answer."""
     start = time.perf_counter()
-    from housemath._engine.compiled.game import Dealer, count_results
+    from housemath._engine.compiled.game import CompiledGame, count_results
 
-    dealer = Dealer.of(game, chart_of(game), server="housemath", client="price", rng="xoshiro")
+    dealer = CompiledGame.of(
+        game, chart_of(game), server="housemath", client="price", rng="xoshiro"
+    )
     dealer.warm()
     compiling, seen, rounds = time.perf_counter() - start, Counter[int](), affordable(game, most)
     with progress("Measuring what is too large to count", rounds) as advance:

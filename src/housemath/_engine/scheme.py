@@ -62,7 +62,7 @@ class Scheme:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Chained(Scheme):
+class ChainScheme(Scheme):
     """A crash game's round is one HMAC of its game hash and a salt, with no client seed or nonce.
 
     The game hash stands where a server seed would. Its commitment is the hash of the game before

@@ -12,16 +12,12 @@ from housemath._core.errors import InputError
 from housemath._core.limits import Limit
 from housemath._core.progress import progress
 from housemath._engine.draws import BAD_TOTALS, MOST_DECKS, Draws
-from housemath._engine.laws import Counted, Law
+from housemath._engine.laws import Law, Uncountable, WeightedLaw
 
 _REMEDY = "Measure the game with simulate instead."
 BRANCHES = Limit("branches to walk in a game", 2_000_000, _REMEDY)
 DEPTH = Limit("draws in a round that is walked", 100, _REMEDY)
 _PROBES = 200
-
-
-class Uncountable(InputError):
-    """There is no exact answer at a bearable cost. A simulation still works."""
 
 
 class Branch(Draws):
@@ -106,7 +102,7 @@ def walk(
     chances: dict[int, Fraction] = defaultdict(Fraction)
     for (result, out_of), count in ways.items():
         chances[result] += Fraction(count, out_of)
-    return Counted(chances)
+    return WeightedLaw(chances)
 
 
 def _estimate(play: Callable[[Draws], int | None], shoe: Mapping[int, int] | None) -> int:

@@ -4,8 +4,8 @@ from typing import Any
 
 from housemath._core.cards import card_name
 from housemath._engine.draws import Draws
-from housemath._engine.options import whole
-from housemath._engine.outcomes import Listed
+from housemath._engine.options import integer_option
+from housemath._engine.outcomes import ListOutcome
 from housemath._engine.players import Player
 from housemath._games.sites import stake
 from housemath._games.sites.stake import stake_card
@@ -23,7 +23,7 @@ GAMES = (
         stake.CARD_FORMULA,
         about="The cards of blackjack and hilo, from an endless shoe.",
         rule=stake_rule,
-        options={"count": whole(10, 1, 1000, "How many cards.")},
-        outcome=Listed(card_name, ways=lambda settings: 52**settings.count),
+        options={"count": integer_option(10, 1, 1000, "How many cards.")},
+        outcome=ListOutcome(card_name, ways=lambda settings: 52**settings.count, sized_by="count"),
     ),
 )

@@ -10,10 +10,10 @@ from housemath._core.errors import InputError, quoted
 from housemath._engine.draws import Draws, unit52
 from housemath._engine.game import Game, Rule
 from housemath._engine.laws import Law
-from housemath._engine.options import Option, choice
-from housemath._engine.outcomes import Numeric
+from housemath._engine.options import Option, choice_option
+from housemath._engine.outcomes import NumberOutcome
 from housemath._engine.players import Player
-from housemath._engine.scheme import Chained, read_seed
+from housemath._engine.scheme import ChainScheme, read_seed
 from housemath._games.curves import (
     BUSTABIT_FORMULA,
     Rising,
@@ -42,14 +42,18 @@ def _read_salt(value: Any, name: str) -> str:
 
 
 _SALT = Option(
-    default="", about="Another salt than the published one.", allowed="text", read=_read_salt
+    default="",
+    about="Another salt than the published one.",
+    allowed="text",
+    read=_read_salt,
+    values=["0" * 64],
 )
 
 
 def _crash(
     name: str,
     rule: Rule,
-    eras: Mapping[str, Chained],
+    eras: Mapping[str, ChainScheme],
     *,
     evidence: str,
     formula: str,
@@ -58,10 +62,10 @@ def _crash(
     """A site's crash game. The first of its `eras` is the default."""
     usual = next(iter(eras))
 
-    def prepare(salt: str, era: str = usual) -> Chained:
+    def prepare(salt: str, era: str = usual) -> ChainScheme:
         return replace(eras[era], salt=salt or eras[era].salt)
 
-    era = choice(*eras, about="When the round was played.", variant=True)
+    era = choice_option(*eras, about="When the round was played.", variant=True)
     return Crash(
         name=name,
         about="A multiplier climbs until it crashes. Each round has a hash in a chain.",
@@ -71,7 +75,7 @@ def _crash(
         scheme=eras[usual],
         evidence=evidence,
         formula=formula,
-        outcome=Numeric(2),
+        outcome=NumberOutcome(2),
         law=law,
     )
 

@@ -5,8 +5,8 @@ from typing import Any
 from housemath._engine.draws import Draws
 from housemath._engine.game import Game
 from housemath._engine.laws import coin_flips
-from housemath._engine.options import whole
-from housemath._engine.outcomes import Listed
+from housemath._engine.options import integer_option
+from housemath._engine.outcomes import ListOutcome
 from housemath._engine.players import Player
 from housemath._games.sites import betkyo
 
@@ -25,11 +25,13 @@ GAMES = (
         name="betkyo/koban",
         about="A row of coin flips.",
         rule=koban,
-        options={"flips": whole(5, 1, 1000, "How many flips.")},
+        options={"flips": integer_option(5, 1, 1000, "How many flips.")},
         scheme=betkyo.SCHEME,
         evidence=betkyo.EVIDENCE,
         formula="each flip is 0 if u is under 0.5, and otherwise 1",
-        outcome=Listed(counting="the number of ones", ways=lambda settings: 2**settings.flips),
+        outcome=ListOutcome(
+            counting="the number of ones", ways=lambda settings: 2**settings.flips, sized_by="flips"
+        ),
         law=lambda settings: coin_flips(settings.flips),
     ),
 )

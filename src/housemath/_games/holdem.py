@@ -5,8 +5,8 @@ from typing import Any
 from housemath._core.cards import card_name
 from housemath._engine.draws import Draws, Shown
 from housemath._engine.game import Game
-from housemath._engine.options import whole
-from housemath._engine.outcomes import Dealt
+from housemath._engine.options import integer_option
+from housemath._engine.outcomes import CardOutcome
 from housemath._engine.players import Player
 from housemath._games.sites.house import EVIDENCE
 
@@ -21,7 +21,7 @@ def rule(draws: Draws, settings: Any, player: Player) -> int:
     return 0  # Who wins depends on the betting.
 
 
-class Deal(Dealt):
+class Deal(CardOutcome):
     def of(self, result: int, shown: Shown, settings: Any) -> Any:
         holes, board = (
             [card_name(card) for tag, card in shown if tag == place] for place in ("hole", "board")
@@ -35,7 +35,7 @@ GAMES = (
         name="poker",
         about="The deal of a hand of Texas hold'em. For its odds, see equity and outs.",
         rule=rule,
-        options={"seats": whole(6, 2, 10, "Players who are dealt in.")},
+        options={"seats": integer_option(6, 2, 10, "Players who are dealt in.")},
         evidence=EVIDENCE,
         formula=(
             "one card each from the button's left, twice, then a burnt card before the flop, "

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from housemath._engine.draws import Draws
-from housemath._engine.outcomes import Board
+from housemath._engine.outcomes import BoardOutcome
 from housemath._engine.players import Player
 from housemath._games.sites import stake
 from housemath._games.sites.stake import pick_squares
@@ -20,6 +20,6 @@ GAMES = (
         f"from the numbers 1 to 40, {stake.POOL_FORMULA}",
         about="Ten numbers out of 40.",
         rule=stake_rule,
-        outcome=Board(range(1, 41), 8, lambda _: math.comb(40, 10)),
+        outcome=BoardOutcome(range(1, 41), 8, lambda _: math.comb(40, 10)),
     ),
 )

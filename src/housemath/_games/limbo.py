@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from housemath._engine.bets import NOTHING, Bet, Bets, hundredths, read_hundredths
+from housemath._engine.bets import NOTHING, Bet, BetMenu, Threshold, hundredths, read_hundredths
 from housemath._engine.draws import Draws
 from housemath._engine.game import Game
 from housemath._engine.laws import Law
-from housemath._engine.options import choice
-from housemath._engine.outcomes import Numeric
+from housemath._engine.options import choice_option
+from housemath._engine.outcomes import NumberOutcome
 from housemath._engine.players import Player
+from housemath._engine.rounding import Rounding
 from housemath._engine.scheme import HOUSE, Scheme
 from housemath._games.curves import (
     BUSTABIT_FORMULA,
@@ -63,10 +64,10 @@ class Curve(Law):
         return 1 - Fraction(99, result)
 
 
-class Targets(Bets):
+class Targets(BetMenu):
     """A bet is a target. Nearly a million are on offer, so `every` lists the usual ones."""
 
-    offered = HIGHEST - LOWEST
+    size = HIGHEST - LOWEST
 
     def __init__(self, settings: Any) -> None:
         super().__init__(about="a target from 1.01 to 10000.00, like 2.00", usual="2.00")
@@ -83,8 +84,8 @@ def _target(target: int) -> Bet:
     return Bet(
         text=hundredths(target),
         pays=lambda result: multiplier if result >= target else NOTHING,
-        steps=(target,),
-        rounding="floor",
+        key=Threshold(target),
+        rounding=Rounding.DOWN,
         position=multiplier,
     )
 
@@ -98,7 +99,7 @@ def _betkyo_limbo(name: str, scheme: Scheme, evidence: str) -> Game:
         scheme=scheme,
         evidence=evidence,
         formula="floor(0.99 / (1 - u) × 100) hundredths, kept within 1.00 and 10000.00",
-        outcome=Numeric(2),
+        outcome=NumberOutcome(2),
         bets=Targets,
         law=lambda _: Curve(LOWEST, HIGHEST),
     )
@@ -133,14 +134,14 @@ GAMES = (
         about="A multiplier is drawn, from 1.00 up.",
         rule=stake_rule,
         options={
-            "formula": choice(
+            "formula": choice_option(
                 *STAKE_FORMULAS,
                 about="The 2026 calculator's, the 2020 one's, or the documented one.",
                 variant=True,
             )
         },
         prepare=lambda formula: StakeSettings(STAKE_FORMULAS.index(formula)),
-        outcome=Numeric(2),
+        outcome=NumberOutcome(2),
         law=lambda it: Rising(lambda n: stake_multiplier(WORDS - 1 - n, it.formula), 32),
     ),
     Game(
@@ -150,7 +151,7 @@ GAMES = (
         scheme=bcgame.SCHEME,
         evidence="The operator's pages alone: no played round was found to test it on.",
         formula=BUSTABIT_FORMULA,
-        outcome=Numeric(2),
+        outcome=NumberOutcome(2),
         law=lambda _: law_of_52_bits(bustabit_multiplier),
     ),
 )

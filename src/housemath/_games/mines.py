@@ -4,8 +4,8 @@ import math
 from typing import Any
 
 from housemath._engine.draws import Draws
-from housemath._engine.options import whole
-from housemath._engine.outcomes import Board
+from housemath._engine.options import integer_option
+from housemath._engine.outcomes import BoardOutcome
 from housemath._engine.players import Player
 from housemath._games.sites import stake
 from housemath._games.sites.stake import pick_squares
@@ -21,7 +21,11 @@ GAMES = (
         f"from the squares 0 to 24, {stake.POOL_FORMULA}",
         about="Mines hidden on a board of 25 squares.",
         rule=stake_rule,
-        options={"mines": whole(3, 1, 24, "How many mines.")},
-        outcome=Board(range(25), 5, lambda settings: math.comb(25, settings.mines)),
+        options={
+            "mines": integer_option(3, 1, 24, "How many mines.", columns=("mines count", "minas"))
+        },
+        outcome=BoardOutcome(
+            range(25), 5, lambda settings: math.comb(25, settings.mines), sized_by="mines"
+        ),
     ),
 )

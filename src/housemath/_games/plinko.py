@@ -1,21 +1,25 @@
 """Plinko: a ball falls through rows of pins, and turns left or right at each."""
 
-from collections import namedtuple
+import re
 from dataclasses import replace
 from typing import Any
 
-from housemath._engine.draws import Draws
+from housemath._engine.bets import BetMenu, table_bet
+from housemath._engine.draws import Draws, Shown
 from housemath._engine.game import Game
 from housemath._engine.laws import coin_flips
-from housemath._engine.options import whole
+from housemath._engine.options import integer_option
+from housemath._engine.outcomes import Spelling
 from housemath._engine.players import Player
-from housemath._games.sites import duel, stake
+from housemath._engine.rounding import Rounding
+from housemath._games.sites import duel, pay_table, stake
 from housemath._games.sites.stake import stake_below
-from housemath._games.sites.stake.pays import plinko_pays
 
 _ABOUT = "A ball falls through rows of pins. The outcome counts its turns to the right."
-_ROWS = whole(16, 8, 16, "Rows of pins.")
-Settings = namedtuple("Settings", "rows risk")
+_ROWS = integer_option(16, 8, 16, "Rows of pins.", columns=("filas",))
+_STAKE_PAYS = pay_table("stake/plinko")
+_PATH = re.compile(r"[LR](?:\W*[LR])+")
+_TURNS_AS_BITS = bytes.maketrans(b"LR", b"01"), bytes(set(range(256)) - set(b"LR"))
 
 
 def stake_path(draws: Draws, settings: Any, player: Player) -> int:
@@ -42,6 +46,22 @@ def duel_rule(draws: Draws, settings: Any, player: Player) -> int:
     return rights
 
 
+def _stake_bets(settings: Any) -> BetMenu:
+    pays = _STAKE_PAYS.row(settings.risk, settings.rows)
+    return BetMenu([table_bet("ball", pays, Rounding.UNPUBLISHED)])
+
+
+def _read_path(cell: str) -> int | None:
+    """A path as Stake's files write it, like "L R R", in the form of `stake_path`."""
+    if not _PATH.fullmatch(cell):
+        return None
+    return int(b"1" + cell.encode(errors="ignore").translate(*_TURNS_AS_BITS), 2)
+
+
+def _write_path(shown: Shown) -> str:
+    return " ".join("LR"[turn] for _, turn in shown)
+
+
 GAMES = (
     stake.game(
         "plinko",
@@ -49,9 +69,10 @@ GAMES = (
         stake.THIRD_PARTY_PAYS,
         about=_ABOUT,
         rule=stake_rule,
-        options={"rows": _ROWS, "risk": stake.RISK},
-        prepare=lambda rows, risk: Settings(rows, stake.RISKS.index(risk)),
-        bets=lambda it: stake.only_bet("ball", plinko_pays(it.rows, stake.RISKS[it.risk])),
+        options={"rows": _ROWS, "risk": stake.risk_option("medium", "low", "high")},
+        bets=_stake_bets,
+        pay_table=_STAKE_PAYS,
+        spelling=Spelling(_read_path, stake_path, _write_path, lambda path: str(path.count("R"))),
         law=lambda settings: coin_flips(settings.rows),
     ),
     Game(

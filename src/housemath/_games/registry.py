@@ -2,11 +2,13 @@
 
 import pkgutil
 from collections.abc import Mapping
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from housemath import _games
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._engine.game import Game
 from housemath._engine.own_game import load_own_game
@@ -20,10 +22,12 @@ _LOADERS = {".py": load_own_game, ".toml": load_slot}
 @cache
 def versions() -> dict[tuple[str, str], Game]:
     """Every built-in game under each version of its rules. An old one stays in its `GAMES`."""
-    package = import_module("housemath._games")
-    modules = pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
-    found = [game for m in modules for game in getattr(import_module(m.name), "GAMES", ())]
-    found.sort(key=lambda game: ("/" in game.name.removeprefix("slots/"), game.name, game.version))
+    found = [
+        replace(game, family=family.name, reload=partial(at_version, game.name, game.version))
+        for family in pkgutil.iter_modules(_games.__path__)
+        for game in getattr(import_module(f"{_games.__name__}.{family.name}"), "GAMES", ())
+    ]
+    found.sort(key=lambda game: (game.on_site, game.name, game.version))
     return {(game.name, str(game.version)): game for game in found}
 
 

@@ -9,12 +9,12 @@ from typing import Any
 from housemath._core.errors import InputError, quoted, unknown
 from housemath._core.formatting import decimal_text
 from housemath._core.numbers import Number, read_amount
-from housemath._engine.bets import NOTHING, Bet, Bets, bet_text, table_bet
+from housemath._engine.bets import NOTHING, Bet, BetMenu, bet_text, table_bet
 from housemath._engine.draws import Draws
 from housemath._engine.game import Game
 from housemath._engine.laws import Law
-from housemath._engine.options import whole
-from housemath._engine.outcomes import Numeric
+from housemath._engine.options import integer_option
+from housemath._engine.outcomes import NumberOutcome
 from housemath._engine.players import Player
 from housemath._games.sites import betkyo, house, stake
 from housemath._games.sites.betkyo import betkyo_below
@@ -95,7 +95,7 @@ def combined(parts: Sequence[tuple[Bet, Fraction]]) -> Combined:
     )
 
 
-class Layout(Bets):
+class Layout(BetMenu):
     def __init__(self, zeros: int) -> None:
         self._pockets = layout(zeros)
         super().__init__(
@@ -151,12 +151,17 @@ class Layout(Bets):
         raise InputError(f"{quoted(text)} is no bet on this layout: {cause}. Try {examples}.")
 
 
-class Pocket(Numeric):
+class Pocket(NumberOutcome):
     def text(self, outcome: Any) -> str:
         return pocket_name(outcome)
 
     def result(self, value: Number, name: str = "the outcome") -> Fraction:
         return Fraction(DOUBLE_ZERO) if str(value).strip() == "00" else super().result(value, name)
+
+    def damage(self, written: Fraction | int, true: int) -> str:
+        if (written, true) == (0, DOUBLE_ZERO):
+            return "A spreadsheet may have turned the pocket 00 into 0. Export it again."
+        return super().damage(written, true)
 
 
 GAMES = (
@@ -164,7 +169,7 @@ GAMES = (
         name="roulette",
         about="A wheel with one zero or two, and every bet on the layout.",
         rule=house_rule,
-        options={"zeros": whole(1, 1, 2, "One zero, or 0 and 00.")},
+        options={"zeros": integer_option(1, 1, 2, "One zero, or 0 and 00.")},
         evidence=house.EVIDENCE,
         formula="the number drawn is the pocket, and 37 is 00",
         outcome=Pocket(),

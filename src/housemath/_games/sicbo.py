@@ -6,8 +6,8 @@ from typing import Any
 
 from housemath._engine.draws import Draws
 from housemath._engine.game import Game
-from housemath._engine.laws import Counted
-from housemath._engine.outcomes import Listed
+from housemath._engine.laws import WeightedLaw
+from housemath._engine.outcomes import ListOutcome
 from housemath._engine.players import Player
 from housemath._games.sites import betkyo
 from housemath._games.sites.betkyo import betkyo_die
@@ -30,7 +30,7 @@ GAMES = (
         scheme=betkyo.SCHEME,
         evidence=betkyo.EVIDENCE,
         formula="each die is 1 + floor(u × 6), at most 6",
-        outcome=Listed(counting="the total", ways=lambda _: 6**3),
-        law=lambda _: Counted(Counter(map(sum, product(range(1, 7), repeat=3)))),
+        outcome=ListOutcome(counting="the total", ways=lambda _: 6**3),
+        law=lambda _: WeightedLaw(Counter(map(sum, product(range(1, 7), repeat=3)))),
     ),
 )

@@ -5,7 +5,7 @@ from typing import Any
 
 from housemath._core.cards import card_name
 from housemath._engine.draws import Draws
-from housemath._engine.outcomes import Listed
+from housemath._engine.outcomes import ListOutcome
 from housemath._engine.players import Player
 from housemath._games.sites import stake
 from housemath._games.sites.stake import as_card, from_pool
@@ -26,6 +26,6 @@ GAMES = (
         f"from 2d 2h 2s 2c 3d ... Ac, {stake.POOL_FORMULA}",
         about="Five cards, then the five that replace discards.",
         rule=stake_rule,
-        outcome=Listed(card_name, ways=lambda _: math.perm(52, 10)),
+        outcome=ListOutcome(card_name, ways=lambda _: math.perm(52, 10)),
     ),
 )

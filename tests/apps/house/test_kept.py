@@ -64,7 +64,7 @@ def within(kept, now):
 
 def behaviour(game):
     """What a game deals and pays, in the words that an export and a price use."""
-    bets = list(game.book.every()) if game.bets else []
+    bets = list(game.bet_menu.every()) if game.bets else []
     some, stake = bets[:: 1 + len(bets) // 200], Fraction(137, 100)
     for nonce in range(1500 if game.actions else 300):
         seeds = Seeds("kept", "rules", nonce)
@@ -79,7 +79,7 @@ def behaviour(game):
     if game.law:
         law = game.law(game.settings)
         yield [(bet.text, sorted(map(str, bet.returns(law, stake)))) for bet in bets]
-    elif game.kind == "slots":  # For the pays that are too rare to come up above.
+    elif game.family == "slots":  # For the pays that are too rare to come up above.
         yield str(housemath.price(game).rtp.exact)
 
 

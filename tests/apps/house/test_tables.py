@@ -52,7 +52,7 @@ def test_several_roulette_bets_are_one_round(house):
 
 
 def test_every_place_of_the_layout_can_be_covered_at_once(house):
-    places = housemath.game("roulette", {"zeros": 2}).book.every()
+    places = housemath.game("roulette", {"zeros": 2}).bet_menu.every()
     spin = house.bet("roulette", "+".join(f"{b.text}=1" for b in places), settings={"zeros": 2})
     assert len(spin.roulette.bets) == Fraction(spin.stake) > 150
 

@@ -26,7 +26,7 @@ def fresh_bets():
 
     def forget():
         for game in registry().values():
-            vars(game).pop("book", None)
+            vars(game).pop("bet_menu", None)
 
     forget()
     yield

@@ -2,62 +2,39 @@ import random
 from pathlib import Path
 
 import pytest
+from games.blackjack.small_shoes import ACES, EIGHTS, SOFT, check_shoe, check_small_shoes, walked
+from games.conformance import variants
 
 import housemath
 from housemath._core.chart import to_svg
-from housemath._engine.players import Charted
-from housemath._engine.walk import walk
-from housemath._games.blackjack.analysis.analyser import Strategies
 from housemath._games.blackjack.analysis.counting import Play
+from housemath._games.blackjack.analysis.strategies import Strategies
 from housemath._games.blackjack.basic import stored_basic
-from housemath._games.blackjack.rule import rule
-from housemath._games.blackjack.strategies import MISTAKES
-
-# Few values keep the walk short; the tens keep the shoe from running out.
-EIGHTS, ACES = {1: 1, 8: 6, 10: 13}, {1: 5, 9: 3, 10: 12}
-SOFT, LOW = {1: 2, 6: 3, 10: 15}, {4: 1, 5: 3, 6: 1, 10: 15}
+from housemath._games.blackjack.game import BLACKJACK
 
 
 def edge(**settings):
     return housemath.price("blackjack", settings=settings).edge.value
 
 
-def walked(game, shoe, rankings):
-    player = Charted(rankings.ravel().tolist())
-    cards = {48 if value == 1 else 4 * (value - 2): count for value, count in shoe.items()}
-    law = walk(lambda draws: rule(draws, game.settings, player), shoe=cards)
-    return float(sum(game.bet().net(result) * law.chance(result) for result in law.results()))
+@pytest.mark.parametrize("settings", [*variants(BLACKJACK)], ids=str)
+def test_it_agrees_with_the_walked_rule_under_every_setting(settings):
+    check_small_shoes(BLACKJACK.set(settings))
 
 
 @pytest.mark.parametrize(
     ("shoe", "settings"),
     [
-        (EIGHTS, {}),
-        (EIGHTS, {"max_hands": 1}),
-        (EIGHTS, {"max_hands": 2}),
         (EIGHTS, {"max_hands": 3, "peek": False}),
         (EIGHTS, {"max_hands": 6, "strategy": "simple"}),
-        (EIGHTS, {"decks": "inf", "max_hands": 2}),
-        (EIGHTS, {"surrender": "late"}),
         (EIGHTS, {"surrender": "late", "peek": False}),
-        (ACES, {"pays": "6:5"}),
-        (ACES, {"resplit_aces": True}),
         (ACES, {"resplit_aces": True, "strategy": "composition", "max_hands": 3}),
         (SOFT, {"h17": True, "max_hands": 2}),
-        (SOFT, {"h17": False, "max_hands": 2, "strategy": "composition"}),
-        (LOW, {"double": "9-11"}),
-        (LOW, {"double": "10-11"}),
-        *((SOFT, {"strategy": name, "max_hands": 2}) for name in MISTAKES),
     ],
     ids=str,
 )
-def test_it_agrees_with_the_rule_walked_down_every_branch(shoe, settings):
-    game = housemath.game("blackjack", settings)
-    strategies = Strategies(game.settings, [shoe.get(value, 0) for value in range(1, 11)])
-    # The full shoe's chart splits and doubles more than this shoe's own would.
-    strategies.basic = stored_basic(game.settings)
-    play = strategies.play(game.chosen["strategy"])
-    assert play.profit() == pytest.approx(walked(game, shoe, play.rankings), abs=1e-12)
+def test_it_agrees_with_the_walked_rule_where_settings_interact(shoe, settings):
+    check_shoe(BLACKJACK.set(settings), shoe)
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -82,7 +59,7 @@ def test_it_gives_the_published_edges():
 @pytest.mark.parametrize("seed", range(6))
 def test_the_stored_charts_are_the_derived_ones(seed):
     pick, game = random.Random(seed), housemath.game("blackjack")
-    settings = {key: pick.choice(o.choices) for key, o in game.offered.items() if o.choices}
+    settings = {key: pick.choice(o.choices) for key, o in game.option_specs.items() if o.choices}
     rules = game.set(
         settings | {"decks": pick.choice([1, 2, 6, "inf"]), "max_hands": 1 + seed}
     ).settings

@@ -10,7 +10,7 @@ from games.slots.slot_twin import game_of, rounds, settle, spins, tables
 from hypothesis import given, settings, strategies as st
 
 import housemath
-from housemath._engine.compiled.game import Dealer
+from housemath._engine.compiled.game import CompiledGame
 from housemath._engine.scheme import Seeds
 from housemath._engine.walk import walk
 from housemath._games.slots.analysis import effort
@@ -126,7 +126,9 @@ def test_more_lines_than_a_word_has_bits_all_pay():
     table["lines"] = [[pick(3) for _ in range(5)] for _ in range(130)]
     table["pays"] = {"W": {"1": 1, "5": 900}, "A": {"2": 2, "4": 9}, "B": {"3": 4}}
     game = game_of(table)
-    for nonce, result in enumerate(Dealer.of(game, (), server="s", client="c").results(0, 20)):
+    for nonce, result in enumerate(
+        CompiledGame.of(game, (), server="s", client="c").results(0, 20)
+    ):
         (spin,) = housemath.verify(game, server="s", client="c", nonce=nonce).outcome["spins"]
         assert (
             game.bet().pays(int(result)) == Fraction(spin["pay"]) == settle(table, spin["reels"])[0]
@@ -157,7 +159,7 @@ def test_played_rounds_pay_what_their_grids_show(table, cap):
         assert [Fraction(spin["pay"]) for spin in shown] == pays
         assert len(shown) == 1 + sum(award for *_, award in settled)
         assert game.bet().pays(one.result) == min(sum(pays), cap.get("cap", math.inf))
-    compiled = Dealer.of(game, (), server="s", client="c").results(0, len(played))
+    compiled = CompiledGame.of(game, (), server="s", client="c").results(0, len(played))
     assert compiled.tolist() == [one.result for one in played]
 
 

@@ -11,7 +11,7 @@ import openpyxl
 import pytest
 
 import housemath
-from housemath._games.slots import machine_of
+from housemath._games.slots.outcome import machine_of
 
 SLOT = """name = "Small"
 rows = 2

@@ -12,7 +12,7 @@ from questions.audit.histories import MIXED, as_csv, audited, counts, history, s
 
 import housemath
 from housemath._core.limits import Limit
-from housemath._engine.scheme import Chained
+from housemath._engine.scheme import ChainScheme
 from housemath._games.registry import registry
 from housemath._io.tables import text as text_files
 from housemath._questions.audit import bulk, dealing, problems
@@ -31,12 +31,14 @@ def found(result):
 
 @pytest.mark.parametrize("game", registry().values(), ids=lambda game: game.name)
 def test_every_games_honest_history_is_verified(game):
-    if isinstance(game.scheme, Chained):
+    if isinstance(game.scheme, ChainScheme):
         rounds = housemath.chain(game, seed(1), count=30).rounds
         text = "game hash,outcome\n" + "".join(f"{r.hash},{r.outcome}\n" for r in rounds)
         result = audited(text, game=game.name)
     else:
-        result = audited(history(30, [(game.name, game.book.usual if game.bets else "", {})]))
+        bet = game.bet_menu.usual if game.bets else ""
+        stated = {name: game.chosen[name] for name in game.unstated_settings()}
+        result = audited(history(30, [(game.name, bet, stated)]))
     assert counts(result) == (30, 0, 0)
     assert result.payouts_not_checked == (0 if game.bets else 30)
     assert ("payout was not checked" in result.verdict[0]) == (not game.bets)

@@ -11,9 +11,10 @@ from hypothesis import given, settings, strategies as st
 
 from housemath import Game, game, session
 from housemath._core.limits import Limit
-from housemath._engine.bets import Bets
-from housemath._engine.chances import chart_of, law_of
-from housemath._engine.players import Charted
+from housemath._engine.bets import BetMenu
+from housemath._engine.chances import law_of
+from housemath._engine.players import ChartPlayer
+from housemath._engine.sampling import chart_of
 from housemath._engine.scheme import Seeds
 from housemath._games.blackjack.rule import ACTIONS
 from housemath._questions.sessions import counting
@@ -185,7 +186,12 @@ class Careful:
     """Counts the chips in hand before each double or split."""
 
     def __init__(self, chart, stake, balance):
-        self.chart, self.stake, self.left, self.denied = Charted(chart), stake, balance - stake, 0
+        self.chart, self.stake, self.left, self.denied = (
+            ChartPlayer(chart),
+            stake,
+            balance - stake,
+            0,
+        )
 
     def choose(self, situation, allowed):
         action = self.chart.choose(situation, allowed)
@@ -225,7 +231,7 @@ def test_blackjack_never_puts_up_more_than_the_balance(plan, short):
 def test_a_stake_that_must_grow_past_the_balance_is_refused():
     greedy = replace(PARTIAL.bet(), staked=lambda result: F(3))
     with pytest.raises(ValueError, match="more than the balance"):
-        session(replace(PARTIAL, bets=lambda _: Bets([greedy])), bankroll=2, rounds=5)
+        session(replace(PARTIAL, bets=lambda _: BetMenu([greedy])), bankroll=2, rounds=5)
 
 
 @settings(max_examples=100)

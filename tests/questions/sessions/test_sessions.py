@@ -7,7 +7,7 @@ import pytest
 from housemath import Game, InputError, session
 from housemath._core.limits import Limit
 from housemath._questions.sessions import counting, playing, views
-from housemath._questions.simulate.shards import read_workers, thread_crew
+from housemath._questions.simulate.shards import read_workers, thread_pool
 
 SEEDS = {"server": "s", "client": "c"}
 RED = ("session", "roulette", "red")
@@ -143,7 +143,7 @@ def test_no_more_threads_deal_ahead_than_there_are_cores(monkeypatch):
 
     def crew(work, parts, workers):
         hired.append(workers)
-        return thread_crew(work, parts, workers)
+        return thread_pool(work, parts, workers)
 
     monkeypatch.setattr("housemath._questions.sessions.playing.thread_crew", crew)
     session("baccarat", "banker", bankroll=5, rounds=5, simulate=10, workers=256)

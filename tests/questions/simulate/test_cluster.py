@@ -201,10 +201,10 @@ def test_a_late_fault_in_an_own_game_names_its_line(machines, tmp_path):
 
 
 def test_a_worker_that_plays_differently_is_turned_away(monkeypatch):
-    from housemath._questions.simulate.jobs import Shift, open_dealer
+    from housemath._questions.simulate.jobs import SimulationJob, compile_game
 
     limbo = housemath.game("limbo")
-    shift = Shift.of([open_dealer(limbo, "s", "c", "hmac")], [limbo.bet(2)])
+    shift = SimulationJob.of([compile_game(limbo, "s", "c", "hmac")], [limbo.bet(2)])
     with monkeypatch.context() as patch:
         patch.setattr(cluster, "_TRIAL", 999)
         parcel = cluster._pack(shift)

@@ -10,7 +10,10 @@ from housemath._apps.house.replies import Quote
 from housemath._apps.house.wagers import bet_at, game_of
 from housemath._core.errors import InputError
 from housemath._core.formatting import decimal_text
-from housemath._engine.chances import chances_of, law_of, summed
+from housemath._engine.bets import Bet
+from housemath._engine.chances import analysed_chances, chances_from_returns, law_of
+from housemath._engine.game import Game
+from housemath._engine.laws import Law
 
 _TABLES = 64  # Whose counts are kept.
 
@@ -25,7 +28,10 @@ class Costs:
 
     def __init__(self) -> None:
         self._law = lru_cache(_TABLES)(law_of)
-        self._analysed = lru_cache(_TABLES)(lambda game: chances_of(game, game.bet()))
+        self._analysed = lru_cache(_TABLES)(lambda game: analysed_chances(game, game.bet())[0])
+
+    def _law_of(self, game: Game, bet: Bet) -> Law:
+        return bet.law or self._law(game)
 
     def expected_loss(self, terms: Terms) -> Fraction | None:
         """In chips. Poker has no house edge, and a later release's rules cannot be priced."""
@@ -35,9 +41,9 @@ class Costs:
         except InputError:
             return None
         stake = Fraction(terms.stake, CHIP)
-        if game.kind:
+        if game.analyser:
             return Fraction(self._analysed(game).edge.number) * stake
-        cases = bet.cases(self._law(game))
+        cases = bet.cases(self._law_of(game, bet))
         return stake - sum(chance * bet.payout(result, stake) for result, chance in cases)
 
     def quote(self, terms: Terms) -> Quote:
@@ -47,11 +53,11 @@ class Costs:
         game = game_of(terms)
         bet = bet_at(game, terms.bet)
         stake, multiplier, payout = Fraction(terms.stake, CHIP), None, None
-        if game.kind:
+        if game.analyser:
             chances = self._analysed(game)
         else:
-            chances = summed(bet.returns(self._law(game), stake))
-            best = max((result for result, _ in bet.cases(self._law(game))), key=bet.pays)
+            chances = chances_from_returns(bet.returns(self._law_of(game, bet), stake))
+            best = max((result for result, _ in bet.cases(self._law_of(game, bet))), key=bet.pays)
             multiplier = decimal_text(bet.pays(best), bet.places)
             payout = chips(units_of(bet.payout(best, stake)))
         return Quote(

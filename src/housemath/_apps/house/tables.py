@@ -11,14 +11,12 @@ from housemath._apps.house.ledger import Stored
 from housemath._apps.house.refusals import Refusal
 from housemath._apps.house.wagers import bet_at, game_of
 from housemath._core.cards import read_cards
-from housemath._engine.game import Round
+from housemath._engine.game import PlayedRound
 from housemath._engine.players import DECLINE
 from housemath._games.baccarat.rules import points
-from housemath._games.blackjack import table_of
+from housemath._games.blackjack.game import table_of
 from housemath._games.blackjack.hands import ACE, best_total, value
 from housemath._games.roulette import NUMBERS, RED, Combined, pocket_name
-
-_HALF_STAKES = {"insure": 1, "double": 2, "split": 2}  # What an action adds.
 
 
 @dataclass(frozen=True)
@@ -61,18 +59,18 @@ class Table:
             raise Refusal("action_not_allowed", value=action, allowed=", ".join(now.allowed))
         return (*now.actions, action)
 
-    def _play(self, actions: Sequence[str]) -> Round:
+    def _play(self, actions: Sequence[str]) -> PlayedRound:
         return self.game.play(self.game.stream(self.stored.seeds), actions, live=True)
 
     def _cost(self, action: str) -> int:
-        return self.stake * _HALF_STAKES.get(action, 0) // 2
+        return int(self.stake * self.game.cost_of([action]))
 
-    def _scene(self, played: Round) -> dict[str, Any]:
+    def _scene(self, played: PlayedRound) -> dict[str, Any]:
         return {}
 
 
 class RouletteTable(Table):
-    def _scene(self, played: Round) -> dict[str, Any]:
+    def _scene(self, played: PlayedRound) -> dict[str, Any]:
         pocket, bet = played.result or 0, bet_at(self.game, self.stored.terms.bet)
         parts = bet.parts if isinstance(bet, Combined) else [(bet, Fraction(self.stake, CHIP))]
         placed = tuple(
@@ -86,7 +84,7 @@ class RouletteTable(Table):
 
 
 class BaccaratTable(Table):
-    def _scene(self, played: Round) -> dict[str, Any]:
+    def _scene(self, played: PlayedRound) -> dict[str, Any]:
         coup = self.game.outcome_of(played)
         player, banker = (
             table_states.BaccaratHand(
@@ -98,7 +96,7 @@ class BaccaratTable(Table):
 
 
 class SlotTable(Table):
-    def _scene(self, played: Round) -> dict[str, Any]:
+    def _scene(self, played: PlayedRound) -> dict[str, Any]:
         spins, total = [], Fraction(0)
         for spin in self.game.outcome_of(played)["spins"]:
             total += Fraction(spin["pay"])
@@ -132,7 +130,7 @@ class BlackjackTable(Table):
                 return now.actions
         return super().answer(now, action)
 
-    def _scene(self, played: Round) -> dict[str, Any]:
+    def _scene(self, played: PlayedRound) -> dict[str, Any]:
         hands, dealer, current = table_of(played.shown)
         is_open, doubled = played.result is None, self._doubled(played.actions)
         scene = table_states.Blackjack(
@@ -143,7 +141,7 @@ class BlackjackTable(Table):
             dealer=_hand([dealer[0], None] if is_open else dealer),
             current=current if is_open else None,
             insurance=chips(self._cost("insure")) if "insure" in played.actions else None,
-            costs={act: chips(self._cost(act)) for act in played.allowed if act in _HALF_STAKES},
+            costs={act: chips(self._cost(act)) for act in played.allowed if self._cost(act)},
         )
         return {"blackjack": scene}
 

@@ -20,12 +20,11 @@ from housemath._games.roulette import Combined
 
 TEXT_LENGTH = Limit("characters in a client seed or a bet's key at the house", 200)
 LEAST_BUY_IN = CHIP
-_PLAYERS_OWN = "strategy"  # A setting of blackjack that is no rule of the table.
 
 
 @cache
 def table_names() -> list[str]:
-    return [name for name in registry() if "/" not in name.removeprefix("slots/")]
+    return [name for name, game in registry().items() if not game.on_site]
 
 
 def read_terms(
@@ -34,7 +33,8 @@ def read_terms(
     game = _read_game(name, settings or {})
     chosen = _read_bet(game, bet)
     units = _read_stake(stake, chosen)
-    _refuse_inexact(game, units)
+    if chosen:
+        _refuse_inexact(chosen, units)
     return Terms(game.name, game.version, _rules_text(game), chosen.text if chosen else "", units)
 
 
@@ -52,7 +52,9 @@ def settings_in(text: str) -> dict[str, str]:
 
 def table_rules(game: Game) -> dict[str, Any]:
     """Every setting that is the table's, and not the player's."""
-    return {key: value for key, value in game.chosen.items() if key != _PLAYERS_OWN}
+    return {
+        key: value for key, value in game.chosen.items() if not game.option_specs[key].is_strategy
+    }
 
 
 def same_bet(stored: Terms, asked: Terms) -> bool:
@@ -90,7 +92,7 @@ def _read_game(name: str, settings: Mapping[str, Any]) -> Game:
         with coded("bad_setting", f"{key}={value}"):
             # As text, so that no value is ever a path.
             game = game.set({key: setting_text(value)})
-            if _PLAYERS_OWN in game.changed:
+            if game.changed.keys() - table_rules(game).keys():
                 raise InputError("At the table you choose each action. Leave out the strategy.")
     return _game_at(game.name, game.version, _rules_text(game))
 
@@ -98,7 +100,7 @@ def _read_game(name: str, settings: Mapping[str, Any]) -> Game:
 def _read_bet(game: Game, text: Number | None) -> Bet | None:
     typed = "" if text is None else str(text)
     with coded("bad_bet", typed):
-        only = game.book.only() if game.bets else None
+        only = game.bet_menu.only() if game.bets else None
         if game.bets and not only:
             return bet_at(game, typed)
         if typed and not (only and bet_text(typed) == only.text):
@@ -119,9 +121,8 @@ def _read_stake(typed: Number | None, bet: Bet | None) -> int:
     return read_stake(typed, CENT if bet else LEAST_BUY_IN)
 
 
-def _refuse_inexact(game: Game, stake: int) -> None:
+def _refuse_inexact(bet: Bet, stake: int) -> None:
     """Odds such as 4:3 pay endless decimals on most stakes, and the house never rounds."""
-    if game.kind == "blackjack":
-        multiple = Fraction(CENT, game.settings.pays_bottom).denominator * CENT
-        if stake % multiple:
-            raise Refusal("inexact_payout", stake=chips(stake), multiple=chips(multiple))
+    multiple = Fraction(CENT, bet.denominator).denominator * CENT
+    if stake % multiple:
+        raise Refusal("inexact_payout", stake=chips(stake), multiple=chips(multiple))

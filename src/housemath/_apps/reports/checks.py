@@ -66,8 +66,9 @@ def _dice(run: Run) -> Iterator[Entry]:
     misspaid = 0
     for row in found.rows:
         bet = game.bet(row.bet)
+        assert bet.key
         # The rolls on either side of the target: one wins and one loses.
-        paid = {bet.payout(roll, Fraction(1)) for roll in (bet.steps[0] - 1, bet.steps[0])}
+        paid = {bet.payout(roll, Fraction(1)) for roll in bet.key.examples}
         misspaid += paid != {0, Fraction(row.multiplier or 0)}
     yield _none(topic, "other_pays", misspaid)
     for quantity, edge in (("least_edge", found.best.edge), ("most_edge", found.worst.edge)):
@@ -106,11 +107,11 @@ def _ruin(run: Run) -> Iterator[Entry]:
 
 def _plans(run: Run) -> Iterator[Entry]:
     """Watch every stake that each plan places on real spins, in sessions that go all in."""
-    from housemath._questions.simulate.jobs import open_dealer
+    from housemath._questions.simulate.jobs import compile_game
 
     game, rounds = registry.game("roulette"), run.scaled(60_000)
     nets = [int(game.bet("red").net(pocket)) for pocket in range(37)]
-    dealer = open_dealer(game, run.server, run.client, "hmac")
+    dealer = compile_game(game, run.server, run.client, "hmac")
     fixed_nets = [1 if digit in "02468" else -1 for digit in str(3**300)]
     for number, name in enumerate(plans.PLANS):
         line = plans.fibonacci_terms(1, TABLE_MAX) if name == "fibonacci" else [1, 2, 3, 4]

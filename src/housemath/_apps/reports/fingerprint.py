@@ -10,6 +10,7 @@ from itertools import combinations
 from housemath._calculators.poker.evaluator import mask_of, strength
 from housemath._core.cards import read_cards
 from housemath._core.result import to_json
+from housemath._engine.chances import law_of
 from housemath._engine.game import Game
 from housemath._engine.scheme import Seeds
 
@@ -22,8 +23,8 @@ def game_fingerprint(game: Game, bet: str | None) -> str:
     seeds = (Seeds("fingerprint", "", nonce) for nonce in range(_SAMPLE_ROUNDS))
     results = [game.play(game.stream(each)).result or 0 for each in seeds]
     wager = game.bet(bet)
-    if game.law:
-        results += [result for result, _ in wager.cases(game.law(game.settings))]
+    if game.law or wager.law:
+        results += [result for result, _ in wager.cases(law_of(game, wager))]
     pays = [(result, wager.pays(result), wager.staked(result)) for result in results]
     return fingerprint(game.version, game.settings, game.chart(game) if game.chart else None, pays)
 

@@ -73,10 +73,10 @@ def _returns(
 
 def _streaks(run: Run) -> Iterator[Entry]:
     """How many stretches hold a run of one colour. They do not overlap, so they are independent."""
-    from housemath._questions.simulate.jobs import open_dealer
+    from housemath._questions.simulate.jobs import compile_game
 
     game, stretches = registry.game("roulette"), run.scaled(1_200_000 // STREAK_SPINS)
-    dealer, rounds = open_dealer(game, run.server, run.client, "hmac"), stretches * STREAK_SPINS
+    dealer, rounds = compile_game(game, run.server, run.client, "hmac"), stretches * STREAK_SPINS
     for colour in ("red", "black"):
         pockets = [pocket for pocket in range(37) if game.bet(colour).pays(pocket)]
         longest: list[int] = []

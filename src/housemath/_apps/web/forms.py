@@ -12,7 +12,7 @@ from housemath._core.result import to_json
 from housemath._engine.game import Game
 from housemath._games.registry import registry
 from housemath._games.roulette import layout
-from housemath._games.slots import machine_of
+from housemath._games.slots.outcome import machine_of
 from housemath._questions.sessions.plans import PLANS
 from housemath._questions.verify import games
 
@@ -31,7 +31,7 @@ def described() -> dict[str, Any]:
         "dialects": list(DIALECTS),
         "plans": list(PLANS),
         "banners": sorted(banner.name.removesuffix(".toml") for banner in banners),
-        "baccarat": [bet.text for bet in known["baccarat"].book.every()],
+        "baccarat": [bet.text for bet in known["baccarat"].bet_menu.every()],
         "dice": {side: _slider_ends(known["dice"], side) for side in ("under", "over")},
         "roulette": to_json(layout(zeros=1)),
         "slots": {name: _pays(game) for name, game in known.items() if name.startswith("slots/")},
@@ -42,11 +42,11 @@ def _pricing(game: Game) -> dict[str, Any]:
     """How to choose a bet. An `analysed` game's price needs compiled code, so a server."""
     if not game.bets:
         return {}
-    slider = game.bet(game.book.usual).position is not None
+    slider = game.bet(game.bet_menu.usual).position is not None
     return {
-        "analysed": bool(game.kind),
-        "one_bet": bool(game.book.only()),
-        "sides": game.book.families() if slider else None,
+        "analysed": bool(game.analyser),
+        "one_bet": bool(game.bet_menu.only()),
+        "sides": game.bet_menu.families() if slider else None,
         "listed": None if slider else _one_of_each_family(game),
     }
 
@@ -55,13 +55,13 @@ def _one_of_each_family(game: Game) -> list[str]:
     """The bets of a family cost the same. A second zero brings a bet of its own."""
     games = [game, game.set({"zeros": 2})] if game.name == "roulette" else [game]
     first: dict[str, str] = {}
-    for bet in (bet for each in games for bet in each.book.every()):
+    for bet in (bet for each in games for bet in each.bet_menu.every()):
         first.setdefault(bet.text.partition(":")[0], bet.text)
     return list(first.values())
 
 
 def _slider_ends(game: Game, side: str) -> list[float]:
-    first, *_, last = game.book.every(side)
+    first, *_, last = game.bet_menu.every(side)
     return [float(bet.position or 0) for bet in (first, last)]
 
 

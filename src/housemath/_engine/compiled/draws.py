@@ -15,7 +15,7 @@ from numba.extending import overload_method
 from housemath._engine.compiled.pointers import bytes_at, call_at, integers_at, unlikely, words_at
 from housemath._engine.compiled.sources import BATCH, SLACK
 from housemath._engine.draws import BLOCKS, DECKS, SCRATCH, Draws
-from housemath._engine.players import Charted
+from housemath._engine.players import ChartPlayer
 
 # Indices into the state.
 CURSOR, END = 0, 1  # The next word in the buffer, and the end of its block.
@@ -121,4 +121,4 @@ for _shared in (Draws.unit, Draws.below, Draws.weighted, Draws.card):
     _add_method(BatchDraws, _shared.__name__, _shared)
 for _replacement in (_word, _dealt, _take, _show, _scratch):
     _add_method(BatchDraws, _replacement.__name__[1:], _replacement)
-_add_method(Charted, "choose", Charted.choose)
+_add_method(ChartPlayer, "choose", ChartPlayer.choose)

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from housemath._engine.bets import TallyKey
 from housemath._engine.compiled.draws import (
     DEEPEST,
     DEPTH,
@@ -29,7 +30,7 @@ from housemath._engine.compiled.pointers import call_at, registers
 from housemath._engine.compiled.settings import compilable
 from housemath._engine.compiled.sources import BATCH, open_source
 from housemath._engine.game import Game, Rule
-from housemath._engine.players import Charted
+from housemath._engine.players import ChartPlayer
 from housemath._engine.scheme import Scheme
 
 Results: TypeAlias = NDArray[np.int64]
@@ -38,16 +39,16 @@ CHUNK = 160 * BATCH  # Rounds played in one call: their results stay in the proc
 _UNPLAYED = -(2**63)
 
 
-class Stopped(Exception):
+class RuleError(Exception):
     """A checked rule raised an error in one round."""
 
-    def __init__(self, cause: str, dealer: "Dealer", nonce: int) -> None:
+    def __init__(self, cause: str, dealer: "CompiledGame", nonce: int) -> None:
         super().__init__(cause, dealer, nonce)
         self.cause, self.dealer, self.nonce = cause, dealer, nonce
 
 
 @dataclass(frozen=True)
-class Dealer:
+class CompiledGame:
     """All that a round depends on but its nonce. It can be pickled, and used by many threads."""
 
     rule: Rule
@@ -62,10 +63,10 @@ class Dealer:
     @classmethod
     def of(
         cls, game: Game, chart: Sequence[int], *, server: str, client: str, rng: str = "hmac"
-    ) -> "Dealer":
+    ) -> "CompiledGame":
         settings, ranked = compilable(game.settings), np.array(chart, np.int32)
-        rule = snapshot(game.rule) if game.own else game.rule
-        return cls(rule, settings, ranked, game.scheme, game.own, server, client, rng)
+        rule = snapshot(game.rule) if game.user_defined else game.rule
+        return cls(rule, settings, ranked, game.scheme, game.user_defined, server, client, rng)
 
     def warm(self) -> str:
         """Compile what is needed, and return the kernel's name."""
@@ -93,7 +94,7 @@ class Dealer:
                 if not (self.checked and play.signatures):  # type: ignore[attr-defined]
                     raise
                 nonce = first + done + int(np.argmax(part == _UNPLAYED))
-                raise Stopped(f"{type(error).__name__}: {error}", self, nonce) from error
+                raise RuleError(f"{type(error).__name__}: {error}", self, nonce) from error
             yield part
 
 
@@ -112,7 +113,7 @@ def _player(rule: Any, checked: bool) -> Callable[..., None]:
         state = registers()
         state[FILL], state[SOURCE], state[SPACE] = fill, source.ctypes.data, space.ctypes.data
         state[PER_BLOCK], state[DEPTH] = per_block, 1
-        draws, player, done = BatchDraws(state), Charted(chart), 0
+        draws, player, done = BatchDraws(state), ChartPlayer(chart), 0
         while done < len(results):
             nonce = first + done
             count = min(BATCH - nonce % BATCH, len(results) - done)
@@ -130,8 +131,16 @@ def _player(rule: Any, checked: bool) -> Callable[..., None]:
     return compiled(play, allocates=checked, checked=checked)
 
 
-def count_results(results: Results) -> Counter[int]:
-    """How often each result came."""
+def count_results(results: Results, key: TallyKey | None = None) -> Counter[int]:
+    """How often each result came. With a key, each group is counted under its example."""
+    if key:
+        keys = key.of(results)
+        # For a few keys, a pass for each is quicker than `np.bincount`.
+        times = (
+            int(np.count_nonzero(keys == each))
+            for each in map(keys.dtype.type, range(len(key.examples)))
+        )
+        return +Counter(dict(zip(key.examples, times, strict=True)))
     low = int(results.min())
     if int(results.max()) - low < CHUNK:
         tally = np.bincount(results - low if low else results)

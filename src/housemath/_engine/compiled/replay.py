@@ -20,7 +20,7 @@ from housemath._engine.compiled.jit import compiled
 from housemath._engine.compiled.pointers import call_at, registers
 from housemath._engine.compiled.settings import compilable
 from housemath._engine.game import Game, Rule
-from housemath._engine.players import Charted
+from housemath._engine.players import ChartPlayer
 
 
 def play(game: Game, fill: int, sources: Any, nonces: Any) -> Any:
@@ -51,6 +51,6 @@ def _player(rule: Rule) -> Callable[..., None]:
             state[SOURCE] = sources[row]
             call_at(fill, sources[row], nonces[row], 1, 0, state[SPACE])
             begin_round(state, 0, nonces[row])
-            results[row] = rule(draws, settings, Charted(chart))
+            results[row] = rule(draws, settings, ChartPlayer(chart))
 
     return compiled(play_each)

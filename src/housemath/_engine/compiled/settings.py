@@ -17,6 +17,8 @@ def compilable(settings: Any) -> Any:
         # they would hide settings of the same name. A last field of None makes the types differ.
         kind = __getattr__(_PREFIX + "__".join([*settings._fields, "end_of_settings"]))
         return kind(*map(compilable, settings), None)
+    if isinstance(settings, str):  # Such a setting only chooses the pays, so no rule reads it.
+        return None
     if isinstance(settings, array):
         return np.array(settings)
     return np.array(settings, np.int64) if isinstance(settings, tuple | list) else settings

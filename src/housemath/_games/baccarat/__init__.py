@@ -3,10 +3,10 @@
 from fractions import Fraction
 from typing import Any
 
-from housemath._engine.bets import Bets, table_bet
+from housemath._engine.bets import BetMenu, table_bet
 from housemath._engine.draws import DECKS, Draws
 from housemath._engine.game import Game
-from housemath._engine.options import whole
+from housemath._engine.options import integer_option
 from housemath._engine.players import Player
 from housemath._games.baccarat.counting import count_coups
 from housemath._games.baccarat.rules import (
@@ -67,7 +67,7 @@ def _stake_deal(draws: Draws, side: str) -> int:
     return points(stake_card(draws, side) // 4)
 
 
-def bets(settings: Any) -> Bets:
+def bets(settings: Any) -> BetMenu:
     results = [result for result in range(16) if result % PLAYER_PAIR <= TIE]
     sides: dict[str, dict[int, Fraction | int]] = {
         "banker": {BANKER: 1 + BANKER_PAYS, TIE: 1},
@@ -82,7 +82,7 @@ def bets(settings: Any) -> Bets:
         table_bet(text, {r: Fraction(1 + settings.pair_pays) for r in results if r & pair})
         for text, pair in (("player-pair", PLAYER_PAIR), ("banker-pair", BANKER_PAIR))
     ]
-    return Bets(main + pairs)
+    return BetMenu(main + pairs)
 
 
 GAMES = (
@@ -91,9 +91,9 @@ GAMES = (
         about="Player against Banker, nearest to nine. Banker pays 0.95, and a tie pushes both.",
         rule=house_rule,
         options={
-            "decks": whole(8, 1, DECKS.most, "Decks in the shoe."),
-            "tie_pays": whole(8, 1, 100, "What a tie pays, to one."),
-            "pair_pays": whole(11, 1, 100, "What a pair pays, to one."),
+            "decks": integer_option(8, 1, DECKS.most, "Decks in the shoe."),
+            "tie_pays": integer_option(8, 1, 100, "What a tie pays, to one."),
+            "pair_pays": integer_option(11, 1, 100, "What a pair pays, to one."),
         },
         evidence=house.EVIDENCE,
         formula="Player, Banker, Player, Banker, then third cards by the fixed drawing rules",

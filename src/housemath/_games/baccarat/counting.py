@@ -4,7 +4,7 @@ from collections import Counter
 from functools import cache
 from itertools import combinations_with_replacement, compress, product
 
-from housemath._engine.laws import Counted, Law
+from housemath._engine.laws import Law, WeightedLaw
 from housemath._games.baccarat.rules import (
     BANKER_PAIR,
     PLAYER_PAIR,
@@ -34,7 +34,7 @@ def count_coups(shoe: list[int]) -> Law:
             endings[first] = _count_endings(sum(first[:2]) % 10, sum(first[2:]) % 10, left)
         for won, count in enumerate(endings[first]):
             ways[won + PLAYER_PAIR * (p1 == p2) + BANKER_PAIR * (b1 == b2)] += deals * count
-    return Counted(ways)
+    return WeightedLaw(ways)
 
 
 def _count_endings(player_total: int, banker_total: int, ranks: list[int]) -> list[int]:

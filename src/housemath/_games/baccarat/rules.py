@@ -5,7 +5,7 @@ from typing import Any
 
 from housemath._core.cards import card_name
 from housemath._engine.draws import Shown
-from housemath._engine.outcomes import Dealt, claim_words
+from housemath._engine.outcomes import CardOutcome, claim_words
 
 PLAYER, BANKER, TIE = range(3)
 WINNERS = ("player", "banker", "tie")
@@ -36,7 +36,7 @@ def winner(player: int, banker: int) -> int:
     return PLAYER * (player > banker) + BANKER * (banker > player) + TIE * (player == banker)
 
 
-class Coup(Dealt):
+class Coup(CardOutcome):
     def of(self, result: int, shown: Shown, settings: Any) -> Any:
         hands = {side: [card_name(c) for tag, c in shown if tag == side] for side in WINNERS[:2]}
         return {**hands, "winner": self.group(result)}

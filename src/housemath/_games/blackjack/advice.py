@@ -16,11 +16,12 @@ from housemath._core.parameters import Param, Settings
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Cell, Heading, Table, Tinted, facts, share_fact
+from housemath._engine.chances import analyser_of
 from housemath._engine.game import Game
 from housemath._engine.options import settings_of
-from housemath._games.blackjack import BLACKJACK
 from housemath._games.blackjack.chart_file import chart_rows
 from housemath._games.blackjack.charts import ROWS, UP_CARDS, Chart, row_name, total_row, value_name
+from housemath._games.blackjack.game import BLACKJACK
 from housemath._games.blackjack.hands import ACE, EMPTY, situation, value
 from housemath._games.blackjack.rule import ACTIONS, STAND
 from housemath._games.blackjack.strategies import MISTAKES, SIMPLE
@@ -176,6 +177,7 @@ def strategy(
     'hit'
     """
     game = BLACKJACK.set(settings)
+    analyser_of(game, game.bet())  # Refuses rules that the counting below does not cover.
     if hand is None and up is None:
         return _whole_chart(game)
     if hand is None or up is None:
@@ -184,7 +186,7 @@ def strategy(
 
 
 def _whole_chart(game: Game) -> Strategy:
-    from housemath._games.blackjack.analysis.analyser import Strategies
+    from housemath._games.blackjack.analysis.strategies import Strategies
 
     if (name := game.chosen["strategy"]) == "composition":
         raise InputError(

@@ -69,7 +69,7 @@ class Chart(NamedTuple):
         return tuple(dict.fromkeys((*as_pair, *by_total, STAND)))
 
     def rankings(self) -> "array[int]":
-        """The chart for `Charted`: a ranking for every hand and dealer's card."""
+        """The chart for `ChartPlayer`: a ranking for every hand and dealer's card."""
         ranked = array("i", [ranking([INSURE if self.insure else DECLINE])] * TEN)
         alike: dict[object, list[int]] = {}
         for cards in all_hands().cards[EMPTY + 1 :]:

@@ -11,6 +11,7 @@ from housemath._games.blackjack.hands import ACE, EMPTY, best_total, situation, 
 
 ACTIONS = ("hit", "stand", "double", "split", "surrender", "insure", DECLINED)
 HIT, STAND, DOUBLE, SPLIT, SURRENDER, INSURE, DECLINE = range(7)
+ACTION_COSTS = {"double": Fraction(1), "split": Fraction(1), "insure": Fraction(1, 2)}
 MOST_HANDS = 8
 # A result holds what came back and what was staked, in half stakes, and a winning blackjack.
 NATURAL, BACK, STAKED = 1, 2, 256
@@ -123,4 +124,5 @@ def main_bet(rules: Rules) -> Bet:
         text="hand",
         pays=lambda result: Fraction(result % STAKED // BACK, 2) + bonus * (result & NATURAL),
         staked=lambda result: Fraction(result // STAKED, 2),
+        denominator=bonus.denominator,
     )

@@ -7,7 +7,7 @@ from typing import Any
 from housemath._engine.draws import Draws, unit52
 from housemath._engine.game import Game, Rule
 from housemath._engine.laws import Law
-from housemath._engine.outcomes import Numeric
+from housemath._engine.outcomes import NumberOutcome
 from housemath._engine.players import Player
 from housemath._games.dice.slider import Slider
 from housemath._games.sites import bcgame, betkyo, duel, house, stake
@@ -45,7 +45,7 @@ def duel_roll(draws: Draws, settings: Any, player: Player) -> int:
 
 def _rolls(low: int, high: int) -> dict[str, Any]:
     """The fields of a game whose rolls, in hundredths, are equally likely from low to high."""
-    return {"outcome": Numeric(2), "law": lambda _: Law(low, high)}
+    return {"outcome": NumberOutcome(2), "law": lambda _: Law(low, high)}
 
 
 def _bcgame_dice(name: str, rule: Rule, rolls: int) -> Game:
@@ -68,7 +68,7 @@ GAMES = (
         rule=house_roll,
         evidence=house.EVIDENCE,
         formula="the number drawn, in hundredths",
-        bets=lambda _: Slider(places=4, top=ROLLS - 1, honest=True),
+        bets=lambda _: Slider(places=4, top=ROLLS - 1, shows_true_chance=True),
         **_rolls(0, ROLLS - 1),
     ),
     Game(
@@ -78,7 +78,7 @@ GAMES = (
         scheme=betkyo.SCHEME,
         evidence="The operator's article alone: no example round is published.",
         formula="floor(u × 9999) + 1 hundredths, where u is the first 13 hex digits over 2^52",
-        bets=lambda _: Slider(places=2, top=10_000, honest=False),
+        bets=lambda _: Slider(places=2, top=10_000, shows_true_chance=False),
         **_rolls(1, 9999),
     ),
     stake.game(

@@ -8,7 +8,8 @@ from fractions import Fraction
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.formatting import decimal_text
 from housemath._core.numbers import read_number
-from housemath._engine.bets import NOTHING, Bet, Bets, hundredths, read_hundredths
+from housemath._engine.bets import NOTHING, Bet, BetMenu, Threshold, hundredths, read_hundredths
+from housemath._engine.rounding import Rounding
 
 ADVERTISED = Fraction(99, 100)
 SIDES = ("under", "over")
@@ -16,12 +17,12 @@ _LEAST, _MOST = 200, 9800  # The chance that a bet is paid for, in ten-thousandt
 
 
 @dataclass
-class Slider(Bets):
+class Slider(BetMenu):
     """The multiplier is 0.99 over the chance that the screen shows, floored to some `places`."""
 
     places: int
     top: int  # Over a target T, the screen shows a chance of (top - T) / 10,000.
-    honest: bool  # The shown chance is the true one.
+    shows_true_chance: bool
 
     def __post_init__(self) -> None:
         super().__init__(about="under:50, over:50, or by multiplier: under:x2", usual="under:50.00")
@@ -77,11 +78,13 @@ class Slider(Bets):
         bet = Bet(
             text=f"{side}:{hundredths(target)}",
             pays=lambda roll: multiplier if (roll < step) == under else NOTHING,
-            steps=(step,),
+            key=Threshold(step),
             places=self.places,
             position=Fraction(target, 100),
         )
-        if self.honest:
+        if self.shows_true_chance:
             return bet
         shown = Fraction(chance, 10_000)
-        return replace(bet, shown_chance=shown, advertised=ADVERTISED, rounding="unpublished")
+        return replace(
+            bet, shown_chance=shown, advertised=ADVERTISED, rounding=Rounding.UNPUBLISHED
+        )

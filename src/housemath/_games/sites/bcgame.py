@@ -1,14 +1,14 @@
 """BC.Game's scheme and draws. A round is one digest."""
 
 from housemath._engine.draws import Draws
-from housemath._engine.scheme import Chained, Scheme
+from housemath._engine.scheme import ChainScheme, Scheme
 
 SCHEME = Scheme(name="BC.Game", numbered=False)
 _SALTS = {
     "2022": "0000000000000000000301e2801a9a9598bfb114e574a91a887f2132f33047e6",
     "2020": "0000000000000000000e3a66df611d6935b30632f352e4934c21059696117f28",
 }
-ERAS = {era: Chained(name="BC.Game", salt=salt) for era, salt in _SALTS.items()}
+ERAS = {era: ChainScheme(name="BC.Game", salt=salt) for era, salt in _SALTS.items()}
 
 
 def shifted_unit(draws: Draws) -> float:

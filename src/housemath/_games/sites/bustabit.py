@@ -1,9 +1,9 @@
 """bustabit's chains. Games 10,000,001 to 12,279,450 need a BLS signature and are not covered."""
 
-from housemath._engine.scheme import Chained
+from housemath._engine.scheme import ChainScheme
 
 ERAS = {
-    "2025": Chained(
+    "2025": ChainScheme(
         name="bustabit",
         salt="00000000000000000001e08b7fd44f95e3e950ac65650a8031a6d5e1750e34be",
         end="567a98370fb7545137ddb53687723cf0b8a1f5e93b1f76f4a1da29416930fa59",
@@ -12,7 +12,7 @@ ERAS = {
         covered_from=12_279_451,
         hex_key=True,
     ),
-    "2018": Chained(
+    "2018": ChainScheme(
         name="bustabit",
         salt="0000000000000000004d6ec16dafe9d8370958664c1dc422f452892264c59526",
         end="86728f5fc3bd99db94d3cdaf105d67788194e9701bf95d049ad0e1ee3d004277",

@@ -5,12 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from housemath._games.sites.house import EVIDENCE
-from housemath._games.slots.game import machine_of, slot_game
+from housemath._games.slots.game import slot_game
 
 if TYPE_CHECKING:
     from housemath._games.slots.machine import Machine
-
-__all__ = ["GAMES", "machine_of"]
 
 # Stored rounds replay through these machines, so their files' reels and pays never change.
 _ABOUT = {

@@ -1,20 +1,16 @@
-"""A machine as a game, and what its rule showed as an outcome."""
+"""A machine as a game."""
 
-import json
-import re
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from housemath._core.errors import InputError, quoted
-from housemath._core.formatting import counted, decimal_text
-from housemath._engine.bets import Bet, Bets
-from housemath._engine.draws import Shown
+from housemath._engine.bets import Bet, BetMenu
 from housemath._engine.game import Game
-from housemath._engine.outcomes import CLAIM_LENGTH, Outcome, outcome_text
+from housemath._games.slots.analyser import SlotAnalyser
+from housemath._games.slots.outcome import Spins
 from housemath._games.slots.rule import Settings, rule, settings_for
 
 if TYPE_CHECKING:
@@ -36,7 +32,7 @@ def slot_game(
         name=name,
         about=about,
         rule=rule,
-        kind="slots",
+        analyser=SlotAnalyser,
         evidence=evidence,
         formula=_FORMULA,
         outcome=outcome,
@@ -48,131 +44,13 @@ def slot_game(
 def load_slot(path: Path) -> Game:
     from housemath._games.slots.slot_file import read_machine
 
-    machine = read_machine(path)
-    return slot_game(machine.name, lambda: machine, f"A slot with {layout(machine)}.")
+    return _own_slot(read_machine(path))
 
 
-def machine_of(game: Game) -> "Machine":
-    """A slot's symbols, reels, lines and pays."""
-    if not isinstance(game.outcome, Spins):
-        raise InputError(f"{game.name} is not a slot. Name a slot file (.toml) or a built-in slot.")
-    return game.outcome.machine()
+def _own_slot(machine: "Machine") -> Game:
+    game = slot_game(machine.name, lambda: machine, f"A slot with {machine.layout}.")
+    return replace(game, reload=partial(_own_slot, machine))
 
 
-def layout(machine: "Machine") -> str:
-    rows, reels = machine.rows, machine.reels
-    paths = counted(len(machine.lines), "line") if machine.lines else counted(rows**reels, "way")
-    return f"{counted(reels, 'reel')}, {counted(rows, 'row')} and {paths}"
-
-
-def _bets(settings: Settings) -> Bets:
-    return Bets([Bet(text="spin", pays=lambda result: Fraction(result, settings.unit))])
-
-
-class Spins(Outcome):
-    """`spins`: the paid one, then each free one. Every `pay` is times the bet, before any cap.
-
-    A spin has its `reels`, `wins`, `pay` and the `free_spins` that it awards. A win has its `kind`
-    (line, ways or scatter), `symbol`, `count`, `pay` and `cells` as [reel, row], and by its kind
-    the `line`, from 1, or the number of `ways`.
-    """
-
-    def __init__(self, machine: Callable[[], "Machine"]) -> None:
-        self.machine = machine
-
-    def of(self, result: int, shown: Shown, settings: Settings) -> Any:
-        starts = [at for at, (tag, _) in enumerate(shown) if tag == "spin"]
-        ends = [*starts[1:], len(shown)]
-        parts = (shown[start + 1 : end] for start, end in zip(starts, ends, strict=True))
-        return {"spins": [self._spin(part, settings) for part in parts]}
-
-    def _spin(self, shown: Shown, settings: Settings) -> dict[str, Any]:
-        names, rows = self.machine().symbols, settings.rows
-        grid = [symbol for _, symbol in shown[: rows * settings.reels]]
-        wins: list[dict[str, int]] = []
-        for tag, value in shown[len(grid) :]:
-            if tag in ("line", "ways", "scatters"):
-                wins.append({})
-            wins[-1][tag] = value
-        return {
-            "reels": [[names[s] for s in grid[at : at + rows]] for at in range(0, len(grid), rows)],
-            "wins": [self._win(win, grid, settings) for win in wins],
-            "pay": _times(sum(win["pay"] for win in wins), settings),
-            "free_spins": sum(win.get("free spins", 0) for win in wins),
-        }
-
-    def _win(self, win: dict[str, int], grid: list[int], settings: Settings) -> dict[str, Any]:
-        machine, rows = self.machine(), settings.rows
-        symbol, count = win.get("winner", machine.scatter), win.get("run") or win["scatters"]
-        kind: dict[str, Any]
-        if "line" in win:
-            kind = {"kind": "line", "line": win["line"]}
-            cells = list(enumerate(machine.lines[win["line"] - 1][:count]))
-        elif "ways" in win:
-            kind, fits = {"kind": "ways", "ways": win["ways"]}, (symbol, machine.wild)
-            cells = [divmod(at, rows) for at in range(count * rows) if grid[at] in fits]
-        else:
-            kind = {"kind": "scatter"}
-            cells = [divmod(at, rows) for at, face in enumerate(grid) if face == symbol]
-        return kind | {
-            "symbol": machine.symbols[symbol],
-            "count": count,
-            "cells": list(map(list, cells)),
-            "pay": _times(win["pay"], settings),
-        }
-
-    def text(self, outcome: Any) -> str:
-        return "; ".join(outcome_text(spin["reels"]) for spin in outcome["spins"])
-
-    def matches(self, claimed: Any, outcome: Any) -> bool:
-        if isinstance(claimed, str):
-            CLAIM_LENGTH.check(len(claimed))
-            with suppress(ValueError, RecursionError):
-                claimed = json.loads(claimed) if claimed.lstrip().startswith("{") else claimed
-        if isinstance(claimed, Mapping):
-            spins, true = claimed.get("spins"), outcome["spins"]
-            if isinstance(spins, list) and all(isinstance(s, dict) and "reels" in s for s in spins):
-                pairs = zip(spins, true, strict=False)
-                return len(spins) == len(true) and all(real | said == real for said, real in pairs)
-        else:
-            words = _words(outcome_text(claimed))
-            if words and set(words) <= set(_words(" ".join(self.machine().symbols))):
-                return words == _words(self.text(outcome))
-        # A claim in another form is no evidence of cheating.
-        raise InputError(
-            f"The claimed outcome {quoted(claimed)} cannot be read. Give the symbols reel by reel, "
-            f"top first, like this: {outcome_text(outcome['spins'][0]['reels'])}"
-        )
-
-    def label(self, tag: str, value: Any, settings: Settings) -> str:
-        if tag in ("symbol", "winner"):
-            return self.machine().symbols[int(value)]
-        if tag == "spin":
-            return f"free spin {value}" if value else "the paid spin"
-        return f"x{_times(value, settings)}" if tag == "pay" else str(value)
-
-    def picture(self, outcome: Any) -> str:
-        width, parts = max(map(len, self.machine().symbols)), []
-        for number, spin in enumerate(outcome["spins"]):
-            rows = zip(*spin["reels"], strict=True)
-            lines = [f"Free spin {number}"] if number else []
-            lines += ["  ".join(name.ljust(width) for name in row) for row in rows]
-            lines += map(_win_text, spin["wins"])
-            if spin["free_spins"]:
-                lines.append(f"  That wins {counted(spin['free_spins'], 'free spin')}")
-            parts.append("\n".join(lines))
-        return "\n\n".join(parts)
-
-
-def _times(units: int, settings: Settings) -> str:
-    return decimal_text(Fraction(units, settings.unit), 2)
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\s,;|\[\]'\"]+", text.casefold())
-
-
-def _win_text(win: Mapping[str, Any]) -> str:
-    where = f"Line {win['line']}" if "line" in win else "Anywhere"
-    where = counted(win["ways"], "way") if "ways" in win else where
-    return f"  {where}: {win['count']} of {win['symbol']}, paying x{win['pay']}"
+def _bets(settings: Settings) -> BetMenu:
+    return BetMenu([Bet(text="spin", pays=lambda result: Fraction(result, settings.unit))])

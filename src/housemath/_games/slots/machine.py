@@ -7,6 +7,8 @@ from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
+from housemath._core.formatting import counted
+
 Code: TypeAlias = Callable[[int, int], int]
 NONE = -1  # The number of a wild or a scatter that the machine does not have.
 
@@ -81,6 +83,13 @@ class Machine(NamedTuple):
     @property
     def reels(self) -> int:
         return len(self.base)
+
+    @property
+    def layout(self) -> str:
+        """In words: "5 reels, 3 rows and 20 lines"."""
+        ways = counted(self.rows**self.reels, "way")
+        paths = counted(len(self.lines), "line") if self.lines else ways
+        return f"{counted(self.reels, 'reel')}, {counted(self.rows, 'row')} and {paths}"
 
     @property
     def paying(self) -> list[int]:

@@ -21,8 +21,6 @@ from housemath._questions.audit.rulebooks import Library, Rulebook, Wager
 from housemath._questions.audit.seeds import Nonces, Pair, Revealed, read_pair
 
 _KEPT = 2**15  # Readings of cells that are remembered.
-# What each action adds to the first stake, for a hand that cannot be replayed.
-_MORE_STAKES = {"double": Fraction(1), "split": Fraction(1), "insure": Fraction(1, 2)}
 
 
 class Ledger:
@@ -49,14 +47,14 @@ class Ledger:
     def _read_wager(self, book: Rulebook, text: str | None) -> Wager | str | None:
         """The bet, or why it cannot be read. None if it has no payout to check."""
         game = book.game
-        bet = game.book.only() if game.bets else None
+        bet = game.bet_menu.only() if game.bets else None
         if text is not None:
             try:
                 bet = game.bet(text if text.strip() else None)
             except InputError as error:
                 return str(error)
-        if bet and book.law:
-            return Wager(bet, *self.odds.add(bet, book.law))
+        if bet and (law := book.law(bet)):
+            return Wager(bet, *self.odds.add(bet, law))
         self.unpriced[game.name] = None
         return Wager(bet, -1, ()) if bet else None
 
@@ -161,7 +159,7 @@ class Checker:
             settings = book.with_size(entry.settings, len(claim_words(entry.outcome)))
             if isinstance(book := self.book(entry.game, settings, entry.rules), str):
                 raise InputError(book)
-        case.book = book
+        case.book, case.known_game = book, book.game
         if isinstance(wager := self.wager(book, entry.bet), str):
             case.unread = case.unread or wager
         else:
@@ -277,15 +275,18 @@ class Checker:
         if case.wager and case.pays is not None:
             return case.wager.bet.staked(case.result)
         actions = case.entry.actions.lower().replace(",", " ").split()
-        return sum((_MORE_STAKES.get(action, Fraction(0)) for action in actions), Fraction(1))
+        return 1 + case.known_game.cost_of(actions) if case.known_game else Fraction(1)
 
     def _read_pair(self, book: Rulebook, server: str, commitment: str, client: str) -> Pair:
         revealed = self.ledger.revealed
         return read_pair(book.game.scheme, server, commitment, client, revealed, self.source)
 
     def _read_wager(self, book: Rulebook, cell: str) -> Wager | str | None:
-        named = book.game.bets and not book.game.book.only() and "bet" in self.source.columns
-        return self.ledger.wager(book, plain_number(self.numerals, cell) if named else None)
+        named = book.game.bets and not book.game.bet_menu.only() and "bet" in self.source.columns
+        wager = self.ledger.wager(book, plain_number(self.numerals, cell) if named else None)
+        if isinstance(wager, Wager) and (reason := book.unknown_pays or wager.bet.incomplete):
+            return reason if self._has_money else None  # What the file omits is never guessed.
+        return wager
 
 
 def _wrong_multiplier(case: Case, pays: float) -> bool:

@@ -10,15 +10,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from housemath._engine.draws import Stream
-from housemath._engine.game import Game, Round
-from housemath._engine.players import Charted
+from housemath._engine.game import Game, PlayedRound
+from housemath._engine.players import ChartPlayer
 from housemath._engine.scheme import Scheme
 from housemath._questions.audit.seeds import Pair
 
 # Rounds that are interpreted first: in all, so that a short audit needs no Numba, and of each rule.
 WORTH_COMPILING, WORTH_A_RULE = 10_000, 500
 _WORTH_A_PAIR = 4  # Rounds of one batch, to repay preparing their seeds for compiled code.
-_NO_CHOICES = Charted(())
+_NO_CHOICES = ChartPlayer(())
 
 
 class Keyring(NamedTuple):
@@ -44,7 +44,7 @@ class Rounds:
         actions: Sequence[str] | None = None,
         *,
         live: bool = False,
-    ) -> Round:
+    ) -> PlayedRound:
         return game.play(self._stream(game, pair, nonce), actions, live=live)
 
     def result(self, game: Game, pair: Pair, nonce: int) -> int:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.limits import Limit
+from housemath._games.registry import registry
 from housemath._io.tables import Table
 
 BETS = Limit(
@@ -105,10 +106,10 @@ _ALIASES = {
 }
 # Settings that may have a column of their own.
 SETTINGS = {
-    "rows": "filas",
-    "risk": "riesgo",
-    "segments": "segmentos",
-    "mines": "mines count, minas",
+    key: ", ".join(option.columns)
+    for game in registry().values()
+    for key, option in game.option_specs.items()
+    if option.columns
 }
 REMEDY = "Name the right one with --map, like --map nonce=Ronda."
 

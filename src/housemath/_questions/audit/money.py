@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from housemath._core.limits import Limit
+from housemath._engine.rounding import Rounding
 from housemath._questions.audit.rulebooks import Wager
 
 CURRENCIES = Limit("currencies in a history", 200, "Check which column holds the currency.")
@@ -56,7 +57,7 @@ class Purse:
         return unit
 
     def paid_right(
-        self, stake: Decimal, payout: Decimal, top: int, bottom: int, rounding: str
+        self, stake: Decimal, payout: Decimal, top: int, bottom: int, rounding: Rounding
     ) -> bool:
         """For a bet that pays `top` over `bottom`. Nothing is divided, as that is slow."""
         if not top:
@@ -65,9 +66,7 @@ class Purse:
         if owed == paid:
             return True
         unit = (self.unit_for(stake) if self.assumed else self.unit) * bottom
-        if rounding == "floor" and owed - owed % unit <= paid < owed:
-            return True
-        return abs(owed - paid) <= (unit if rounding == "unpublished" else 0) + owed * _NOISE
+        return rounding.allows(owed, paid, unit, owed * _NOISE)
 
     def text(self, amount: Decimal) -> Decimal:
         """An amount with all its digits, and at least the currency's."""

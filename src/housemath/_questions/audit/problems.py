@@ -11,14 +11,15 @@ from fractions import Fraction
 from housemath._core.errors import quoted
 from housemath._core.formatting import decimal_text
 from housemath._core.limits import Limit
-from housemath._engine.game import Game, Round
+from housemath._engine.game import Game, PlayedRound
 from housemath._engine.options import setting_text
-from housemath._engine.outcomes import Numeric
+from housemath._engine.outcomes import NumberOutcome
+from housemath._engine.rounding import Rounding
 from housemath._engine.scheme import Seeds
 from housemath._questions.audit.entries import UNENDED, ZEROS, Entry
 from housemath._questions.audit.findings import EXPLAINED, Problem, Unchecked
 from housemath._questions.audit.money import CENT, Purse, owed_on
-from housemath._questions.audit.outcomes import is_path, shown_text
+from housemath._questions.audit.outcomes import shown_text, spelling_of
 from housemath._questions.audit.rulebooks import Rulebook, Wager
 from housemath._questions.audit.seeds import Pair
 from housemath._questions.verify.near_misses import NearMiss, commitment_misses, outcome_misses
@@ -37,11 +38,12 @@ class Case:
     pair: Pair
     nonce = result = 0
     stake = payout = Decimal(0)
+    known_game: Game | None = None  # Once the row's game and settings are read.
     purse: Purse | None = None  # Once the money is read.
     wager: Wager | None = None
     claim: int | Fraction | None = None
     actions: Sequence[str] | None = None
-    played: Round | None = None
+    played: PlayedRound | None = None
     pays: Fraction | None = None  # Once the payout is found right.
     reused = copy = wrong_multiplier = False
     met = False  # Whether it was sought in the earlier files.
@@ -103,10 +105,10 @@ def excuse_for(kind: str, case: Case) -> str:
         if _texts(kind, case)[1].startswith(written):
             return UNENDED
     if kind == "outcome":
-        if isinstance(case.claim, Fraction) and case.result < case.claim < case.result + 1:
-            return "The outcome has more decimals than the game keeps. Cut it off after those."
-        double_zero = case.claim == 0 and _texts(kind, case)[1] == "00"
-        return "A spreadsheet may have turned the pocket 00 into 0. Export it again." * double_zero
+        scale = case.book.game.outcome
+        if isinstance(scale, NumberOutcome) and case.claim is not None:
+            return scale.damage(case.claim, case.result)
+        return ""
     return _rounded_away(case)
 
 
@@ -115,7 +117,9 @@ def _rounded_away(case: Case) -> str:
     owed, unit = owed_on(case.stake, case.wager.bet.pays(case.result)), case.purse.unit
     gap, entry = abs(owed - case.payout), case.entry
     shortened = _SHORTENED.fullmatch(entry.stake) or _SHORTENED.fullmatch(entry.payout)
-    to_unit = case.wager.bet.rounding == "none" and gap <= unit / 2 and not case.payout % unit
+    to_unit = (
+        case.wager.bet.rounding is Rounding.NONE and gap <= unit / 2 and not case.payout % unit
+    )
     if to_unit or (shortened and gap < owed / 100):
         return "The amounts were rounded when the file was saved. Export it with all their digits."
     return ""
@@ -136,10 +140,11 @@ def _texts(kind: str, case: Case) -> tuple[str, str]:
     if case.played:
         return entry.outcome.strip(), shown_text(game, case.played, entry.outcome)
     scale = game.outcome
-    assert isinstance(scale, Numeric) and case.claim is not None
+    assert isinstance(scale, NumberOutcome) and case.claim is not None
     found = decimal_text(Fraction(case.claim) / 10**scale.places, scale.places)
-    double_zero = entry.outcome.strip() == "00"
-    return "00" if double_zero else found, scale.text(scale.value(case.result))
+    if entry.outcome.strip() == scale.text(scale.value(int(case.claim))):  # A name, such as 00.
+        found = entry.outcome.strip()
+    return found, scale.text(scale.value(case.result))
 
 
 def _written_up(kind: str, case: Case, *, explain: bool) -> Problem:
@@ -154,7 +159,7 @@ def _written_up(kind: str, case: Case, *, explain: bool) -> Problem:
     elif kind == "outcome":
         found, expected = _texts(kind, case)
         detail = f"The seeds give {expected}, but the file says {quoted(found)[1:-1]}."
-        claimed = str(found.count("R")) if is_path(found) else found
+        claimed = spelling.outcome_in(found) if (spelling := spelling_of(game, found)) else found
         misses = outcome_misses(game, seeds, claimed, case.actions) if explain else []
     elif case.wrong_multiplier:
         assert case.wager
@@ -218,7 +223,7 @@ def _command(case: Case, seeds: Seeds, claimed: str | None) -> str:
         options += ["--commitment", case.pair.commitment]
     if case.actions and not unfinished:
         options.append(f"--actions={','.join(case.actions)}")
-    if is_path(case.entry.outcome):
+    if spelling_of(game, case.entry.outcome):
         options.append("--explain")
     values = [game.name, seeds.server, seeds.client, str(seeds.nonce)]
     hyphen = any(value.startswith("-") for value in values)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from housemath._core.errors import InputError, one_of, quoted
@@ -11,10 +11,9 @@ from housemath._core.limits import Limit
 from housemath._engine.bets import Bet
 from housemath._engine.game import Game
 from housemath._engine.laws import Law
-from housemath._engine.outcomes import Listed, Numeric
-from housemath._engine.scheme import Chained
+from housemath._engine.outcomes import ListOutcome, NumberOutcome
+from housemath._engine.scheme import ChainScheme
 from housemath._games.registry import registry
-from housemath._questions.verify.rounds import unstated
 
 RULEBOOKS = Limit("different games and settings in a history", 2000)
 LAWS = Limit("different settings of a card game in a history", 20)
@@ -31,33 +30,35 @@ class Wager(NamedTuple):
 
 @dataclass(eq=False)
 class Rulebook:
-    """A game with its settings. `guessed` are those that a player chooses and the row omits."""
+    """A game with the settings that a row gives. A default stands in for any that it omits."""
 
     game: Game
-    guessed: tuple[str, ...]
 
     def __post_init__(self) -> None:
-        self.numeric = isinstance(self.game.outcome, Numeric) and not self.game.actions
-        # The one setting that is missing is the length of the outcome, such as a count of mines.
-        self.sized = isinstance(self.game.outcome, Listed) and len(self.guessed) == 1
-        self.chained = isinstance(self.game.scheme, Chained)
+        game, outcome = self.game, self.game.outcome
+        self.numeric = isinstance(outcome, NumberOutcome) and not game.actions
+        self.chained = isinstance(game.scheme, ChainScheme)
+        self.unstated = game.unstated_settings()
+        # An omitted setting, such as the count of mines, that the outcome's length gives.
+        sized_by = outcome.sized_by if isinstance(outcome, ListOutcome) else ""
+        self.sized = sized_by if sized_by in self.unstated else ""
+        pays_only = [game.option_specs[name].pays_only for name in self.unstated]
+        # Why an outcome that differs proves nothing, and why no payout can be worked out.
+        self.doubt = "" if all(pays_only) else self._ask_for_settings()
+        self.unknown_pays = self._ask_for_settings() if any(pays_only) else ""
 
-    @cached_property
-    def law(self) -> Law | None:
-        return (
-            _law(self.game.law, self.game.settings) if self.game.law and not self.guessed else None
-        )
+    def law(self, bet: Bet) -> Law | None:
+        if self.unstated:
+            return None
+        return bet.law or (self.game.law and _law(self.game.law, self.game.settings))
 
     def with_size(self, settings: str, size: int) -> str:
-        return f"{settings} {self.guessed[0]}={size}"
+        return f"{settings} {self.sized}={size}"
 
-    @property
-    def doubt(self) -> str:
-        if not self.guessed:
-            return ""
+    def _ask_for_settings(self) -> str:
         return (
-            f"The file does not give the {' and '.join(self.guessed)} of {self.game.name}. "
-            f"Add a settings column, or --set {self.guessed[0]}=..."
+            f"The file does not give the {' and '.join(self.unstated)} of {self.game.name}. "
+            f"Add a settings column, or --set {self.unstated[0]}=..."
         )
 
 
@@ -74,17 +75,19 @@ class Library:
         sites = {name.partition("/")[0]: None for name in registry() if "/" in name}
         self.default = "" if default is None else one_of(default, "game", [*registry(), *sites])
         self._settings = {str(key).replace("-", "_"): it for key, it in (settings or {}).items()}
-        known = {key: None for game in registry().values() for key in game.offered}
+        known = {key: None for game in registry().values() for key in game.option_specs}
         for key in self._settings:
             one_of(key, "setting", known)
         if game := registry().get(self.default):
-            game.set({key: it for key, it in self._settings.items() if key in game.offered})
+            game.set({key: it for key, it in self._settings.items() if key in game.option_specs})
         self._books: dict[tuple[str, str], Rulebook] = {}
 
     @property
     def chained(self) -> bool:
         """Whether the default is a crash game."""
-        return self.default in registry() and isinstance(registry()[self.default].scheme, Chained)
+        return self.default in registry() and isinstance(
+            registry()[self.default].scheme, ChainScheme
+        )
 
     @property
     def wanted(self) -> list[str]:
@@ -101,7 +104,7 @@ class Library:
                     f"The bet was played under version {quoted(version)} of {game.name}'s rules, "
                     f"and we have version {game.version}. Audit it with the release that has them."
                 )
-            given = {key: it for key, it in self._settings.items() if key in game.offered}
+            given = {key: it for key, it in self._settings.items() if key in game.option_specs}
             return self._book(game.set(given | _read_settings(settings)))
         except InputError as error:
             return str(error)
@@ -120,9 +123,9 @@ class Library:
     def _book(self, game: Game) -> Rulebook:
         if (key := (game.name, repr(sorted(game.changed.items())))) not in self._books:
             RULEBOOKS.check(len(self._books) + 1)
-            if game.law and not isinstance(game.outcome, Numeric) and game.bets:
+            if game.law and not isinstance(game.outcome, NumberOutcome) and game.bets:
                 LAWS.check(1 + sum(name == game.name for name, _ in self._books))
-            self._books[key] = Rulebook(game, unstated(game))
+            self._books[key] = Rulebook(game)
         return self._books[key]
 
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from housemath._core.errors import InputError, quoted
 from housemath._core.files import decode, read_bytes
 from housemath._core.limits import Limit
-from housemath._engine.scheme import Chained, Scheme, is_hex, read_hash, read_seed
+from housemath._engine.scheme import ChainScheme, Scheme, is_hex, read_hash, read_seed
 from housemath._questions.audit.entries import Source
 
 SEEDS_BYTES = Limit("bytes in a file of seeds", 50_000_000)
@@ -107,14 +107,14 @@ def read_pair(
         promised = None if is_hidden(commitment) else read_hash(commitment)
         if is_hidden(server):
             seed = revealed.find(scheme, promised, asking) if promised else None
-        elif isinstance(scheme, Chained):
+        elif isinstance(scheme, ChainScheme):
             seed = read_hash(server, "game hash")
         else:
             seed = read_seed(server, "server")
         hashed = promised if seed is None else scheme.commitment(seed)
     except InputError as error:
         raise InputError(doubt or str(error)) from error
-    if not client and not isinstance(scheme, Chained):
+    if not client and not isinstance(scheme, ChainScheme):
         doubt = doubt or "The client seed is empty. Fill it in."
     key = hash(f"{scheme.name} {hashed} {read_seed(client, 'client')}") if hashed else 0
     return Pair(seed, promised, client, promised in (None, hashed), doubt, key << 64)

@@ -16,22 +16,19 @@ import numpy as np
 
 from housemath._core.errors import InputError
 from housemath._engine.bets import NOTHING
-from housemath._engine.game import Game
-from housemath._engine.outcomes import Board
-from housemath._games.plinko import stake_path as plinko_path, stake_rule as plinko
+from housemath._engine.game import Game, Rule
+from housemath._engine.outcomes import BoardOutcome
 from housemath._questions.audit.checker import Checker
 from housemath._questions.audit.dealing import Keyring
 from housemath._questions.audit.entries import Cells
 from housemath._questions.audit.money import Purse, returned, shows_multiplier
 from housemath._questions.audit.numerals import currency_of, each_fits
-from housemath._questions.audit.outcomes import is_path, plain_results
+from housemath._questions.audit.outcomes import plain_results, spelling_of
 from housemath._questions.audit.rulebooks import Rulebook, Wager
 from housemath._questions.audit.seeds import Pair
 
 _NONCE, _HASH = re.compile(r"\d{1,18}", re.ASCII), re.compile("[0-9a-f]{64}")
 _ANY_HASH = Pair("", None, "", True, "", 0)  # Stands for the pair of every crash round.
-_PATH = re.compile("[LR](?:[ ,]{0,2}[LR]){1,30}")
-_TURNS = str.maketrans("LR", "01", " ,")
 
 
 class Sifted:
@@ -106,7 +103,7 @@ class Sieve:
         """A rulebook whose result alone is the outcome."""
         if isinstance(book := self._checker.book(game, settings, rules), str):
             return None
-        return book if book.numeric or isinstance(book.game.outcome, Board) else None
+        return book if book.numeric or isinstance(book.game.outcome, BoardOutcome) else None
 
     def _read_seeds(self, cells: Cells, found: Sifted) -> tuple[Keyring, Any]:
         """Fill in the pairs and the nonces. Returns the pairs, and each row's place among them."""
@@ -142,16 +139,16 @@ class Sieve:
     def _check_outcomes(self, cells: Cells, found: Sifted, ring: Keyring, places: Any) -> None:
         """Keep the rows whose outcome is right, or can be read while their seed is hidden."""
         true, claims = found.results.copy(), found.claims
-        forms = [book and (book.game.outcome, book.game.rule is plinko) for book in found.shelf]
+        forms = [book and (book.game.outcome, book.game.spelling) for book in found.shelf]
         for at, rows in _groups(_spread(map(forms.index, forms), found.book_of), found.plain):
             book, written = found.shelf[at], _taken(cells.outcome, rows)
-            if isinstance(board := book.game.outcome, Board):
+            if isinstance(board := book.game.outcome, BoardOutcome):
                 claims[rows] = _results(map(board.result, written))
-            elif book.game.rule is plinko and is_path(written[0]):
-                claims[rows] = _results(map(_path, written))
+            elif spelling := spelling_of(book.game, written[0]):
+                claims[rows] = _results(map(spelling.read, written))
                 wanted = np.isin(np.arange(len(true)), rows) & found.revealed
                 for each, own in found.by_book(wanted):
-                    game = _paths(each.game)
+                    game = _with_rule(each.game, spelling.rule)
                     true[own] = self._rounds.results(game, ring, places[own], found.nonces[own])
             elif (results := plain_results(book, written)) is not None:
                 claims[rows] = results
@@ -220,13 +217,9 @@ def _results(claims: Iterable[Any]) -> list[int]:
     return [claim if type(claim) is int and 0 <= claim < 2**63 else -1 for claim in claims]
 
 
-def _path(cell: str) -> int | None:
-    return int(f"1{cell.translate(_TURNS)}", 2) if _PATH.fullmatch(cell) else None
-
-
 @lru_cache(64)
-def _paths(game: Game) -> Game:
-    return replace(game, rule=plinko_path)
+def _with_rule(game: Game, rule: Rule) -> Game:
+    return replace(game, rule=rule)
 
 
 def _or_none(read: Callable[..., Any]) -> Callable[..., Any]:

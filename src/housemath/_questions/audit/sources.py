@@ -15,7 +15,7 @@ from housemath._engine.outcomes import outcome_text
 from housemath._io.jsonfile import Item, Numeral, is_json, read_items
 from housemath._io.tables import Batch, Kind, Table, fold, read_table
 from housemath._io.tables.table import COLUMNS, Opened, opener
-from housemath._questions.audit.archive import Archives, is_envelope
+from housemath._questions.audit.archive import Archives, reader_for
 from housemath._questions.audit.entries import (
     BATCH,
     BETS,
@@ -69,8 +69,8 @@ class Opener:
                 self._lines += lines
             return _tabular(table, table.batches, ended=not table.separator or _is_ended(opened))
         items = partial(read_items, opened, name)
-        if any(is_envelope(item) for _, item in islice(items(), 100)):
-            self.archives.add(name, items())
+        if reader := reader_for(islice(items(), 100)):
+            self.archives.add(name, items(), reader)
             return None
         return self._records(name, items)
 

@@ -17,7 +17,7 @@ from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table, Verbatim
 from housemath._engine.game import Game
 from housemath._engine.options import settings_of
-from housemath._engine.scheme import Chained, Seeds, read_hash
+from housemath._engine.scheme import ChainScheme, Seeds, read_hash
 from housemath._games import registry
 from housemath._questions.verify.explain import Step
 from housemath._questions.verify.near_misses import NearMiss
@@ -52,7 +52,7 @@ class Chain(Result):
     near_misses: tuple[NearMiss, ...]
     steps: tuple[Step, ...]
     seconds: float
-    _game: Game
+    _title: str
     _walked: int  # The most links that were tried.
     _claimed: Any
 
@@ -71,7 +71,7 @@ class Chain(Result):
         yield from ((link.hash, link.outcome, link.number) for link in self.rounds)
 
     def _view(self) -> Iterator[Block]:
-        yield Heading(f"{self._game.title}, going back in time")
+        yield Heading(f"{self._title}, going back in time")
         shown = self.rounds[:_SHOWN]
         rows = [(link.outcome or "unknown", link.hash) for link in shown]
         if shown[0].number is None:
@@ -183,7 +183,7 @@ def chain(
         near_misses=first.near_misses if covered else (),
         steps=first.steps if covered else (),
         seconds=seconds + time.perf_counter() - began,
-        _game=rules,
+        _title=rules.title,
         _walked=most,
         _claimed=claimed,
     )
@@ -192,10 +192,10 @@ def chain(
     return result
 
 
-def _scheme_of(game: Game) -> Chained:
-    if isinstance(game.scheme, Chained):
+def _scheme_of(game: Game) -> ChainScheme:
+    if isinstance(game.scheme, ChainScheme):
         return game.scheme
-    names = [name for name, it in registry.registry().items() if isinstance(it.scheme, Chained)]
+    names = [name for name, it in registry.registry().items() if isinstance(it.scheme, ChainScheme)]
     raise InputError(
         f"{game.name} has no chain of hashes: check its rounds with verify. "
         f"These games have one: {', '.join(names)}."

@@ -20,13 +20,13 @@ from housemath._core.parameters import NameOrFile, Settings
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table, bar
+from housemath._engine.bets import Bet
 from housemath._engine.chances import law_of, law_up_to
 from housemath._engine.game import Game
-from housemath._engine.laws import Counted, Law
+from housemath._engine.laws import Law, Uncountable, WeightedLaw
 from housemath._engine.options import settings_of
-from housemath._engine.outcomes import Listed, Numeric, Outcome
+from housemath._engine.outcomes import ListOutcome, NumberOutcome, Outcome
 from housemath._engine.sampling import sampled
-from housemath._engine.walk import Uncountable
 from housemath._games import registry
 
 CUTS = Limit("cuts in --bands", 1000)
@@ -82,6 +82,7 @@ class Outcomes(Result):
 
 def outcomes(
     game: NameOrFile[registry.GameLike],
+    bet: Number | None = None,
     /,
     *,
     bands: Number | Iterable[Number] | None = None,
@@ -93,6 +94,7 @@ def outcomes(
 
     Args:
         game: A name from `housemath games`, a slot file (.toml) or your own (.py).
+        bet: Give the chances of what this bet pays.
         bands: Where to cut the results. Each band includes its lower cut.
         settings: Change a rule of the game.
 
@@ -104,14 +106,16 @@ def outcomes(
     Fraction(2, 101)
     """
     rules = registry.game(game, settings)
-    if rules.kind:
-        return _paid(rules, _cuts(Numeric(), bands))
-    counting = rules.outcome.counting if isinstance(rules.outcome, Listed) else ""
-    scale = Numeric() if counting else rules.outcome
+    usual = rules.bet(rules.bet_menu.usual) if rules.bets else None
+    chosen_bet = usual if bet is None else rules.bet(bet)
+    if chosen_bet and (bet is not None or rules.analyser or chosen_bet.law):
+        return _paid(rules, chosen_bet, _cuts(NumberOutcome(), bands))
+    counting = rules.outcome.counting if isinstance(rules.outcome, ListOutcome) else ""
+    scale = NumberOutcome() if counting else rules.outcome
     title, chosen = f"{rules.title}: {counting or 'the outcome'}", settings_of(rules.chosen)
-    if not (isinstance(scale, Numeric) or rules.law):
+    if not (isinstance(scale, NumberOutcome) or rules.law):
         raise InputError(f"The outcome of {rules.name} is no single number, so it has no bands.")
-    if not isinstance(scale, Numeric):
+    if not isinstance(scale, NumberOutcome):
         if bands is not None:
             raise InputError(f"The outcome of {rules.name} is not a number. Leave out --bands.")
         return Outcomes(rules.name, chosen, _groups(law_of(rules), scale), None, title)
@@ -133,7 +137,7 @@ def span_name(low: object, high: object) -> str:
     return f"{low} to under {high}"
 
 
-def _cuts(scale: Numeric, bands: Number | Iterable[Number] | None) -> Sequence[Fraction]:
+def _cuts(scale: NumberOutcome, bands: Number | Iterable[Number] | None) -> Sequence[Fraction]:
     return rising([scale.result(cut, "a band's cut") for cut in listed(bands)])
 
 
@@ -151,18 +155,19 @@ def _figure(share: Fraction | float, rounds: int) -> Figure:
     return Figure.of(round(share, _DECIMALS) if isinstance(share, float) else share)
 
 
-def _paid(game: Game, asked: Sequence[Fraction]) -> Outcomes:
-    """The bands of a game whose result is an amount: a profit, if its stake can grow."""
+def _paid(game: Game, bet: Bet, asked: Sequence[Fraction]) -> Outcomes:
+    """The bands of what a bet pays, or of its profit where actions can add to the stake."""
     top, rounds = (asked or _PAYS)[-1], 0
     try:
-        law = law_up_to(game, top)
+        law = law_up_to(game, bet, top)
     except Uncountable:
         seen = sampled(game).results
-        law, rounds = Counted(seen), seen.total()
-    returns = game.bet().returns(law)
+        law, rounds = WeightedLaw(seen), seen.total()
+    returns = bet.returns(law)
     chances = {back - bool(game.actions): returns[back] for back in sorted(returns)}
     amounts = list(chances)
-    cuts = asked or (amounts[1:] if game.actions else _usual_cuts(amounts))
+    one_by_one = game.actions or (not game.analyser and len(amounts) <= _ONE_BY_ONE)
+    cuts = asked or (amounts[1:] if one_by_one else _usual_cuts(amounts))
     shares = [0 * chances[amounts[0]]] * (len(cuts) + 1)
     for amount, chance in chances.items():
         shares[bisect_right(cuts, amount)] += chance
@@ -170,14 +175,17 @@ def _paid(game: Game, asked: Sequence[Fraction]) -> Outcomes:
     ends = list(pairwise([None, *map(decimal_text, cuts), None]))
     names = [span_name(*pair) for pair in ends]
     if not asked:  # A band of one amount goes by that amount.
-        single = len(amounts) if game.actions else int(amounts[0] == 0)
+        single = len(amounts) if one_by_one else int(amounts[0] == 0)
         names[:single] = map(decimal_text, amounts[:single])
     found = tuple(Band(n, p, *pair) for n, p, pair in zip(names, figures, ends, strict=True))
     totals = zip(amounts, accumulate(chances.values()), strict=True)
     middle = next(amount for amount, total in totals if 2 * total > 1)
-    median = decimal_text(middle) if rounds or middle <= top else None  # Beyond it lies a lump.
+    # An analyser lumps together the pays above the top.
+    median = decimal_text(middle) if rounds or middle <= top or not game.analyser else None
     what = "the profit, in first stakes" if game.actions else "what a round pays, in stakes"
-    return Outcomes(game.name, settings_of(game.chosen), found, median, f"{game.title}: {what}")
+    return Outcomes(
+        game.name, settings_of(game.chosen), found, median, f"{game.bet_title(bet)}: {what}"
+    )
 
 
 def _usual_cuts(pays: Sequence[Fraction]) -> list[Fraction]:
@@ -193,7 +201,7 @@ def _groups(law: Law, outcome: Outcome) -> tuple[Band, ...]:
     return tuple(Band(name, Figure.of(chance)) for name, chance in chances.items())
 
 
-def _bands(law: Law, scale: Numeric, cuts: Sequence[Fraction]) -> Iterator[Band]:
+def _bands(law: Law, scale: NumberOutcome, cuts: Sequence[Fraction]) -> Iterator[Band]:
     if not cuts and len(law.results()) <= _ONE_BY_ONE:
         for result in law.results():
             low, high = scale.value(result), scale.value(result + 1)

@@ -2,14 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from housemath._core.chart import RED, Chart, category, chart, quantity, share_bars
 from housemath._core.formatting import percent, plain
 from housemath._questions.price.quotes import Quote
-
-if TYPE_CHECKING:
-    from housemath._questions.price.views import GameRow
 
 _MOST_BARS = 40
 
@@ -55,10 +52,10 @@ def wins_within(title: str, quotes: Sequence[Quote]) -> Chart:
     return chart(f"{title}: a win within so many rounds", rows, mark=mark, encoding=encoding)
 
 
-def returns(title: str, bet: str, chances: Mapping[Fraction, Fraction]) -> Chart:
+def returns(title: str, chances: Mapping[Fraction, Fraction]) -> Chart:
     likeliest = sorted(sorted(chances, key=lambda back: -chances[back])[:_MOST_BARS])
     bars = {f"x{plain(back)}": float(chances[back]) for back in likeliest}
-    return share_bars(f"{title}, bet {bet}: what comes back", "Chance", bars)
+    return share_bars(f"{title}: what comes back", "Chance", bars)
 
 
 def bet_edges(title: str, quotes: Sequence[Quote]) -> Chart:
@@ -73,6 +70,5 @@ def bet_edges(title: str, quotes: Sequence[Quote]) -> Chart:
     return share_bars(f"{title}: the house edge of each bet", "House edge", bars)
 
 
-def edges(rows: Sequence["GameRow"]) -> Chart:
-    bars = {f"{row.game} ({row.bet})": row.edge.value for row in rows}
+def edges(bars: Mapping[str, float]) -> Chart:
     return share_bars("The house edge: what is lost of each stake, on average", "House edge", bars)

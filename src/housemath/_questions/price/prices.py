@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, overload
+from typing import TYPE_CHECKING, Annotated, Any, cast, overload
 
 from housemath._core.errors import InputError
 from housemath._core.figure import Figure
@@ -15,15 +16,24 @@ from housemath._core.limits import Limit
 from housemath._core.numbers import Number, listed, read_amount, read_count, read_rate
 from housemath._core.parameters import Amount, Count, NameOrFile, Param, Settings
 from housemath._core.progress import progress
-from housemath._engine.bets import Bet, bet_text
-from housemath._engine.chances import analyser, chances_of, law_of
+from housemath._core.result import Result
+from housemath._engine.bets import Bet, StakeTerms, bet_text
+from housemath._engine.chances import analysed_chances, analyser_of, law_of
 from housemath._engine.game import Game
+from housemath._engine.laws import Uncountable
 from housemath._engine.options import settings_of
-from housemath._engine.outlook import OUTLOOK_ROUNDS, StakeTerms, outlook
+from housemath._engine.outlook import OUTLOOK_ROUNDS, outlook
 from housemath._games import registry
 from housemath._questions.price.bands import rising
 from housemath._questions.price.quotes import Quote, bare_quote, over_rounds, quote
-from housemath._questions.price.views import GameComparison, GameRow, Price, Prices, ReturnBand
+from housemath._questions.price.views import (
+    GameComparison,
+    GameRow,
+    Price,
+    Prices,
+    ReturnBand,
+    remarks_on,
+)
 
 if TYPE_CHECKING:
     from housemath._games.slots.analysis.views import SlotPrice
@@ -107,19 +117,17 @@ def price(
         return _compare(terms, played)
     rules = registry.game(game, settings)
     chosen, swept = _chosen(rules, bets)
-    if expert := analyser(rules):
+    if rules.analyser:
         _refuse(f"{rules.name}, which has one bet", bands=cuts)
         if tries:
             raise InputError(
                 f"--within needs the chance of a win, which price does not count for {rules.name}. "
                 "Ask streak instead, with --of wins --length 1 --rounds N."
             )
-    if hasattr(expert, "price"):
-        sheet = None if xlsx is None else Path(xlsx)
-        slot: SlotPrice = expert.price(rules, terms=terms, rounds=played, xlsx=sheet)
-        return slot
+        if fuller := _analysers_own_price(rules, chosen[0], terms, played, xlsx):
+            return cast("SlotPrice", fuller)
     _refuse("a game that is no slot", xlsx=xlsx)
-    if expert or (len(chosen) == 1 and len(tries) <= 1 and not cuts):
+    if rules.analyser or (len(chosen) == 1 and len(tries) <= 1 and not cuts):
         return _single(rules, chosen[0], terms, tries, played)
     _refuse("a table of bets", rounds=played)
     return _table(rules, chosen, swept, terms, tries, cuts)
@@ -134,23 +142,39 @@ def _refuse(question: str, **options: object) -> None:
 def _chosen(game: Game, texts: Sequence[Number]) -> tuple[list[Bet], bool]:
     """The bets that are named, and whether any name stood for many."""
     if not texts:
-        return list(game.book.every()), True
+        return list(game.bet_menu.every()), True
     chosen: list[Bet] = []
-    families = game.book.families()
+    families = game.bet_menu.families()
     for text in map(bet_text, texts):
-        chosen += game.book.every(text) if text in families else [game.bet(text)]
+        chosen += game.bet_menu.every(text) if text in families else [game.bet(text)]
         ROWS.check(len(chosen))
     return chosen, len(chosen) > len(texts)
+
+
+def _analysers_own_price(
+    game: Game, bet: Bet, terms: StakeTerms, rounds: int | None, xlsx: str | Path | None
+) -> Result | None:
+    try:
+        analyser = analyser_of(game, bet)
+    except Uncountable:
+        if xlsx:  # A workbook of counted figures has no measured form.
+            raise
+        return None
+    return analyser.price(terms, rounds, None if xlsx is None else Path(xlsx))
 
 
 def _single(
     game: Game, bet: Bet, terms: StakeTerms, tries: Sequence[int], rounds: int | None
 ) -> Price:
-    if expert := analyser(game):
-        expert.warm(game)
+    if game.analyser:
+        game.analyser(game).warm_up()
     start, terms = time.perf_counter(), replace(terms, stake=terms.stake or bet.stake)
-    law = None if expert else law_of(game)
-    found = quote(bet, law, terms) if law else bare_quote(bet, chances_of(game, bet))
+    if game.analyser and not bet.law:
+        law, (chances, warning) = None, analysed_chances(game, bet)
+        found = bare_quote(bet, chances)
+    else:
+        law, warning = law_of(game, bet), ""
+        found = quote(bet, law, terms)
     found = over_rounds(found, tries[0]) if tries else found
     return Price(
         **vars(found),
@@ -159,7 +183,11 @@ def _single(
         stake=terms.money(terms.stake) if terms.stake else None,
         seconds=time.perf_counter() - start,
         outlook=outlook(game, bet, law, found.edge, terms, rounds) if rounds else None,
-        _question=(game, bet, law, terms),
+        warnings=(warning,) if warning else (),
+        _title=game.bet_title(bet),
+        _remarks=tuple(remarks_on(game, bet, terms)),
+        _returns=bet.returns(law, terms.stake, terms.decimals) if law else {},
+        _slider=None if bet.position is None else (game, terms),
     )
 
 
@@ -172,8 +200,8 @@ def _table(
     cuts: Sequence[Fraction],
 ) -> Prices:
     ROWS.check(len(bets) * max(1, len(tries)))
-    start, law = time.perf_counter(), law_of(game)
-    quotes = [quote(bet, law, terms) for bet in bets]
+    start, shared_law = time.perf_counter(), cache(partial(law_of, game))
+    quotes = [quote(bet, bet.law or shared_law(), terms) for bet in bets]
     returns = [Fraction(found.rtp.number) for found in quotes]
     in_band = Counter(bisect_right(cuts, rtp) for rtp in returns)
     ends = [None, *map(float, cuts), None]
@@ -184,7 +212,7 @@ def _table(
         settings=settings_of(game.chosen),
         stake=terms.money(terms.stake) if terms.stake else None,
         bets=len(bets),
-        offered=game.book.offered if swept else None,
+        offered=game.bet_menu.size if swept else None,
         mean_rtp=Figure.of(sum(returns, Fraction(0)) / len(returns)),
         best=quotes[returns.index(max(returns))],
         worst=quotes[returns.index(min(returns))],
@@ -203,7 +231,7 @@ def _compare(terms: StakeTerms, rounds: int | None) -> GameComparison:
     rows, seconds = [], 0.0
     with progress("Pricing every game", len(games)) as advance:
         for game in games:
-            found = _single(game, game.bet(game.book.usual), terms, (), rounds)
+            found = _single(game, game.bet(game.bet_menu.usual), terms, (), rounds)
             rows.append(
                 GameRow(game.name, found.bet, found.rtp, found.edge, found.sd, found.outlook)
             )

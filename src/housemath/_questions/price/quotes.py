@@ -7,11 +7,10 @@ from fractions import Fraction
 from housemath._core.errors import InputError
 from housemath._core.figure import Figure
 from housemath._core.formatting import decimal_text
-from housemath._engine.bets import Bet
-from housemath._engine.chances import EXACT_BITS, Chances, summed
-from housemath._engine.game import Game
+from housemath._engine.analyser import Chances
+from housemath._engine.bets import Bet, StakeTerms
+from housemath._engine.chances import EXACT_BITS, chances_from_returns
 from housemath._engine.laws import Law
-from housemath._engine.outlook import StakeTerms
 
 
 @dataclass(frozen=True)
@@ -44,22 +43,18 @@ class Quote:
     _position: Fraction | None = None
 
 
-def bet_title(game: Game, bet: Bet) -> str:
-    return game.title if game.book.only() else f"{game.title}, bet {bet.text}"
-
-
 def bare_quote(bet: Bet, chances: Chances) -> Quote:
     return Quote(bet=bet.text, edge=chances.edge, _position=bet.position, **vars(chances))
 
 
 def quote(bet: Bet, law: Law, terms: StakeTerms) -> Quote:
     stake = terms.stake
-    if stake and bet.rounding == "floor" and (stake * 10**terms.decimals).denominator != 1:
+    if stake and (unit := bet.rounding.unit(terms.decimals)) and stake % unit:
         raise InputError(
             f"The stake {decimal_text(stake)} is finer than a currency with {terms.decimals} "
             "decimals. Give its decimals, such as --decimals 8 for a coin."
         )
-    chances = summed(bet.returns(law, stake, terms.decimals))
+    chances = chances_from_returns(bet.returns(law, stake, terms.decimals))
     plain = bare_quote(bet, chances)
     cases = [(result, bet.pays(result), chance) for result, chance in bet.cases(law)]
     wins = [case for case in cases if case[1] > 1]

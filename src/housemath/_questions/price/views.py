@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any, Literal
 
 from housemath._core.chart import Chart
@@ -20,14 +21,15 @@ from housemath._core.view import (
     number_fact,
     share_fact,
 )
-from housemath._engine.bets import Bet
+from housemath._engine.bets import Bet, StakeTerms
+from housemath._engine.chances import law_of
 from housemath._engine.game import Game
-from housemath._engine.laws import Law
 from housemath._engine.options import setting_text
-from housemath._engine.outlook import Outlook, StakeTerms, outlook_sentence
+from housemath._engine.outlook import Outlook, outlook_sentence
+from housemath._engine.rounding import Rounding
 from housemath._questions.price import charts
 from housemath._questions.price.bands import span_name
-from housemath._questions.price.quotes import Quote, bet_title, quote
+from housemath._questions.price.quotes import Quote, quote
 
 _LISTED = 60  # More rows than this are left to --csv.
 
@@ -47,11 +49,14 @@ class Price(Quote, Result):
     stake: str | None
     outlook: Outlook | None
     seconds: float
-    _question: tuple[Game, Bet, Law | None, StakeTerms]
+    warnings: tuple[str, ...]
+    _title: str
+    _remarks: tuple[str, ...]
+    _returns: dict[Fraction, Fraction]  # The chance of each return, where that is counted.
+    _slider: tuple[Game, StakeTerms] | None  # For pricing the other targets, if a chart is drawn.
 
     def _view(self) -> Iterator[Block]:
-        game, bet, _, terms = self._question
-        yield Heading(bet_title(game, bet))
+        yield Heading(self._title)
         fair, rounds = self.fair_multiplier, counted(self.within_rounds or 0, "round")
         yield facts(
             chance_fact("Chance of a win", self.chance),
@@ -69,17 +74,8 @@ class Price(Quote, Result):
             share_fact("  two or more", self.two_or_more),
         )
         yield cost_sentence(self.edge)
-        if game.actions:
-            yield "That counts first stakes: doubles, splits and insurance are extra."
-        if bet.advertised:
-            yield (
-                f"The rest of the edge is the advertised {percent(1 - bet.advertised)}. "
-                "The missing outcome is a roll on the target, which loses both under and over."
-            )
-        if self.stake and bet.rounding == "floor":
-            yield f"The payout is rounded down to {terms.decimals} decimals, which is priced in."
-        if self.stake and bet.rounding == "unpublished":
-            yield "The site does not say how it rounds this payout, so no rounding is priced in."
+        yield from self.warnings
+        yield from self._remarks
         if self.outlook:
             yield outlook_sentence(self.outlook, self.stake)
         yield from _rules(self.settings)
@@ -88,17 +84,27 @@ class Price(Quote, Result):
         return _quote_rows([self])
 
     def _chart(self) -> Chart:
-        game, bet, law, terms = self._question
-        if law is None:
-            return charts.edges([GameRow(self.game, self.bet, self.rtp, self.edge, self.sd, None)])
-        if bet.position is None:
-            return charts.returns(
-                game.title, bet.text, bet.returns(law, terms.stake, terms.decimals)
-            )
-        family = [
-            quote(other, law, terms) for other in game.book.every(bet.text.rpartition(":")[0])
-        ]
-        return charts.slider(game.title, family, marked=self)
+        if self._slider:
+            game, terms = self._slider
+            law, bets = law_of(game), game.bet_menu.every(self.bet.rpartition(":")[0])
+            return charts.slider(game.title, [quote(bet, law, terms) for bet in bets], marked=self)
+        if self._returns:
+            return charts.returns(self._title, self._returns)
+        return charts.edges({f"{self.game} ({self.bet})": self.edge.value})
+
+
+def remarks_on(game: Game, bet: Bet, terms: StakeTerms) -> Iterator[str]:
+    if game.action_costs:
+        yield "That counts first stakes: doubles, splits and insurance are extra."
+    if bet.advertised:
+        yield (
+            f"The rest of the edge is the advertised {percent(1 - bet.advertised)}. "
+            "The missing outcome is a roll on the target, which loses both under and over."
+        )
+    if terms.stake and bet.rounding is Rounding.DOWN:
+        yield f"The payout is rounded down to {terms.decimals} decimals, which is priced in."
+    if terms.stake and bet.rounding is Rounding.UNPUBLISHED:
+        yield "The site does not say how it rounds this payout, so no rounding is priced in."
 
 
 @dataclass(frozen=True)
@@ -230,7 +236,7 @@ class GameComparison(Result):
             yield row.game, row.bet, row.rtp, row.edge, row.sd, *run
 
     def _chart(self) -> Chart:
-        return charts.edges(self.rows)
+        return charts.edges({f"{row.game} ({row.bet})": row.edge.value for row in self.rows})
 
 
 def _quote_rows(quotes: Sequence[Quote]) -> Rows:

@@ -15,7 +15,7 @@ from housemath._core.figure import Figure
 from housemath._core.limits import Limit
 from housemath._core.progress import progress
 from housemath._engine.compiled.jit import compiled
-from housemath._engine.walk import Uncountable
+from housemath._engine.laws import Uncountable
 from housemath._questions.sessions import graph as graphs, lattice as lattices
 from housemath._questions.sessions.fates import SHARES, Ends, Fan, Fate, marks, spread
 from housemath._questions.sessions.graph import ALIVE, LOST, PLAYED, SIDE, WAGERED, WORK, Flow

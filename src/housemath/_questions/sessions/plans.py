@@ -6,6 +6,8 @@ Fibonacci's place in its terms, or any other plan's next stake. Numba compiles t
 
 from typing import Any, NamedTuple
 
+from housemath._engine.rounding import round_down
+
 PLANS = ("flat", "martingale", "dalembert", "fibonacci", "paroli", "labouchere")
 FLAT, MARTINGALE, DALEMBERT, FIBONACCI, PAROLI, LABOUCHERE = range(6)
 GOAL, BROKE, SHORT, TIME, OPEN = range(5)
@@ -101,4 +103,4 @@ def times(stake: int, ratios: Any, row: int) -> int:
 def payout(rules: Rules, stake: int, pays: Any, row: int) -> int:
     """`Bet.payout`, in ticks."""
     owed = times(stake, pays, row)
-    return owed - owed % rules.grain if rules.grain > 1 and owed < CEILING else owed
+    return round_down(owed, rules.grain) if rules.grain > 1 and owed < CEILING else owed

@@ -11,13 +11,13 @@ from numba import typeof
 from housemath._core.errors import InputError
 from housemath._core.progress import progress
 from housemath._engine.bets import Bet
-from housemath._engine.compiled.game import Dealer, count_results
+from housemath._engine.compiled.game import CompiledGame, count_results
 from housemath._engine.compiled.jit import compiled
 from housemath._engine.game import Game
 from housemath._engine.sampling import affordable
 from housemath._engine.scheme import NONCE, Seeds
-from housemath._questions.sessions.cover import within_means
 from housemath._questions.sessions.fates import marks
+from housemath._questions.sessions.limited_player import within_means
 from housemath._questions.sessions.plans import (
     CEILING,
     OPEN,
@@ -33,7 +33,7 @@ from housemath._questions.sessions.plans import (
 )
 from housemath._questions.sessions.terms import ROUNDS, SIMULATED, Terms, ratios
 from housemath._questions.simulate.jobs import compiled_faults
-from housemath._questions.simulate.shards import read_workers, shards, thread_crew
+from housemath._questions.simulate.shards import read_workers, shards, thread_pool
 from housemath._questions.simulate.simulation import RESULTS
 
 # Where play stands between two calls of the kernel.
@@ -103,7 +103,7 @@ class Table:
 
     game: Game
     bet: Bet
-    dealer: Dealer
+    dealer: CompiledGame
     workers: int
     parts: int = 1  # Every pay so far is a whole number of these parts of the stake.
     _rows: dict[int, int] = field(default_factory=dict)  # Of each result, in the two lists below.
@@ -146,7 +146,7 @@ class Table:
 
         parts = shards(NONCE.most, affordable(self.game, 10 * _SHARD) // 10)
         # Each thread deals ahead, so those beyond the cores would only deal rounds nobody plays.
-        dealing = thread_crew(self._deal, parts, min(self.workers, read_workers(None)))
+        dealing = thread_pool(self._deal, parts, min(self.workers, read_workers(None)))
         with dealing as crew, progress("Playing sessions", sessions) as show:
             while (before := int(seat[SESSION])) < sessions:
                 with compiled_faults(self.game):
@@ -186,8 +186,8 @@ class Table:
     def _deal(self, first: int, count: int) -> tuple[int, list[int], Any]:
         """The first nonce, the results that came, and each round's place among those."""
         results = self.dealer.results(first, count)
-        if steps := self.bet.steps:
-            return first, [steps[0] - 1, *steps], np.searchsorted(steps, results, side="right")
+        if key := self.bet.key:
+            return first, list(key.examples), key.of(results).astype(np.intp)
         seen = sorted(count_results(results))
         return first, seen, np.searchsorted(seen, results)
 

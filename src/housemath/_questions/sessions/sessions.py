@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -10,17 +10,16 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Annotated
 
 from housemath._core.errors import InputError, one_of
-from housemath._core.figure import Figure
+from housemath._core.figure import Figure, map_figure
 from housemath._core.limits import Limit
 from housemath._core.numbers import Number, read_amount, read_count
 from housemath._core.parameters import Amount, Count, Local, NameOrFile, Param, Settings
 from housemath._engine.bets import Bet
-from housemath._engine.chances import analyser, counted_chances, law_of, through
+from housemath._engine.chances import analyser_of, law_of
 from housemath._engine.game import Game
+from housemath._engine.laws import Uncountable
 from housemath._engine.options import settings_of
-from housemath._engine.walk import Uncountable
 from housemath._games import registry
-from housemath._questions.price.quotes import bet_title
 from housemath._questions.sessions.fates import Fan, Fate
 from housemath._questions.sessions.plans import PLANS
 from housemath._questions.sessions.ruin import ruin
@@ -90,7 +89,7 @@ def session(
     rules = registry.game(game, settings)
     wager, plans = rules.bet(bet), read_plans(plan)
     entries = read_line(line, plans)
-    cent = Fraction(1, 10 ** read_count(decimals, "--decimals", most=18))
+    cent = wager.rounding.unit(read_count(decimals, "--decimals", most=18))
     shared = partial(
         Terms,
         bankroll=read_amount(bankroll, "the bankroll"),
@@ -99,7 +98,7 @@ def session(
         rounds=None if rounds is None else read_count(rounds, "--rounds", least=1, most=ROUNDS),
         table_max=None if table_max is None else read_amount(table_max, "the table maximum"),
         short=one_of(short, "value of --short", _WHEN_SHORT),
-        cent=cent if wager.rounding == "floor" else None,
+        cent=cent,
     )
     asked = [shared(plan=name, line=entries if name == "labouchere" else ()) for name in plans]
     sessions = None
@@ -144,22 +143,22 @@ class _Study:
             **{key: value for key, value in vars(terms).items() if key != "cent"},
             **vars(fate),
             edge=edge,
-            expected_loss=edge and through(lambda total: edge.number * total, fate.mean_wagered),
+            expected_loss=edge and map_figure(lambda total: edge.number * total, fate.mean_wagered),
             exact=counted if sessions else None,
             sessions=sessions,
             server_seed=dealer.server if dealer else None,
             client_seed=dealer.client if dealer else None,
             notes=tuple(notes_on(terms, fate, self.bet, self.pays, why)),
             seconds=time.perf_counter() - self._idle - start,
-            _title=bet_title(self.game, self.bet),
-            _late_fan=None if terms.rounds else partial(self._early_rounds, terms, fate),
+            _title=self.game.bet_title(self.bet),
+            _late_fan=None if terms.rounds else self._late_fan(terms, fate),
         )
 
     @cached_property
     def pays(self) -> dict[Fraction, Fraction] | None:
         """The chance of each pay, where that is counted and the stake never grows."""
         try:
-            cases = self.bet.cases(law_of(self.game))
+            cases = self.bet.cases(law_of(self.game, self.bet))
         except Uncountable:
             return None
         pays: dict[Fraction, Fraction] = defaultdict(Fraction)
@@ -172,17 +171,17 @@ class _Study:
         if self.pays:
             return Figure.of(1 - sum(pay * chance for pay, chance in self.pays.items()))
         with suppress(Uncountable):
-            return counted_chances(self.game).edge if self.game.kind else None
+            return analyser_of(self.game, self.bet).counted_chances().edge
         return None
 
     @cached_property
     def table(self) -> "Table":
         from housemath._questions.sessions.playing import Table
-        from housemath._questions.simulate.jobs import open_dealer, read_stream
+        from housemath._questions.simulate.jobs import compile_game, read_stream
 
-        if expert := analyser(self.game):
-            expert.warm(self.game)
-        dealer = open_dealer(self.game, *read_stream(self.server, self.client, "hmac"))
+        if self.game.analyser:
+            self.game.analyser(self.game).warm_up()
+        dealer = compile_game(self.game, *read_stream(self.server, self.client, "hmac"))
         return Table(self.game, self.bet, dealer, self.workers)
 
     def _count(self, terms: Terms, *, beside: bool) -> Fate:
@@ -211,10 +210,19 @@ class _Study:
         sessions = sessions or enough_sessions(self.table, terms)
         return measure(self.table, terms, sessions, self.edge), sessions
 
-    def _early_rounds(self, terms: Terms, fate: Fate) -> Fan:
-        """The fan of a session without a last round, worked out only if a chart is drawn."""
+    def _late_fan(self, terms: Terms, fate: Fate) -> Callable[[], Fan]:
+        """The fan of a session without a last round, which is worked out if a chart is drawn."""
         rounds = min(max(round(3 * fate.mean_rounds.value), 1), ROUNDS.most)
-        timed = replace(terms, rounds=rounds)
-        with suppress(Uncountable):
-            return self._count(timed, beside=True)._fan
-        return self._measure(timed, 1000)[0]._fan
+        seeds, timed = (self.server, self.client), replace(terms, rounds=rounds)
+        fan = partial(_fan, self.game, self.bet.text, seeds, self.workers, timed)
+        # A game that was made in Python may not pickle, so the result cannot keep it.
+        return fan if self.game.reload else partial(tuple, fan())
+
+
+def _fan(
+    game: Game, bet: str, seeds: tuple[str | None, str | None], workers: int, terms: Terms
+) -> Fan:
+    study = _Study(game, game.bet(bet), *seeds, workers)
+    with suppress(Uncountable):
+        return study._count(terms, beside=True)._fan
+    return study._measure(terms, 1000)[0]._fan

@@ -11,7 +11,7 @@ from typing import Any
 
 from housemath._core.chart import BLUE, ORANGE, Chart, chart, quantity
 from housemath._core.errors import one_of
-from housemath._core.figure import Figure
+from housemath._core.figure import Figure, map_figure
 from housemath._core.formatting import counted, one_in
 from housemath._core.intervals import measured_share
 from housemath._core.limits import Limit
@@ -21,13 +21,12 @@ from housemath._core.progress import progress
 from housemath._core.result import Result
 from housemath._core.view import Block, Heading, Verbatim, facts, number_fact, share_fact
 from housemath._engine.bets import Bet
-from housemath._engine.chances import analyser, law_up_to, through
+from housemath._engine.chances import analyser_of, law_up_to
 from housemath._engine.game import Game
+from housemath._engine.laws import Uncountable
 from housemath._engine.options import settings_of
 from housemath._engine.sampling import affordable
-from housemath._engine.walk import Uncountable
 from housemath._games import registry
-from housemath._questions.price.quotes import bet_title
 from housemath._questions.sessions import runs
 
 ROUNDS = Limit("rounds in a streak's --length or --rounds", 10**12)
@@ -166,7 +165,7 @@ def streak(
     one = _one_round(rules, wager, of, server, client)
 
     def chance(formula: Callable[[Any], Any]) -> Figure:
-        found = through(formula, one.chance)
+        found = map_figure(formula, one.chance)
         # Rounding must not make a certainty of what is not one.
         if found.how != "exact" and one.chance.value < 1:
             return replace(found, value=min(found.value, math.nextafter(1, 0)))
@@ -185,13 +184,13 @@ def streak(
         chance=one.chance,
         in_a_row=chance(lambda p: runs.in_a_row(p, run)),
         within=chance(lambda p: runs.run_within(p, run, span)) if span else None,
-        mean_longest=through(lambda p: runs.mean_longest(p, span), one.chance) if span else None,
-        mean_wait=through(lambda p: runs.mean_wait(p, run), one.chance) if waits else None,
+        mean_longest=map_figure(lambda p: runs.mean_longest(p, span), one.chance) if span else None,
+        mean_wait=map_figure(lambda p: runs.mean_wait(p, run), one.chance) if waits else None,
         martingale_stake=stake,
         martingale_lost=stake and stake - 1,
         server_seed=one.server,
         client_seed=one.client,
-        _title=bet_title(rules, wager),
+        _title=rules.bet_title(wager),
         _pushes=one.pushes,
     )
 
@@ -206,11 +205,11 @@ class _Round:
 
 def _one_round(game: Game, bet: Bet, of: str, server: str | None, client: str | None) -> _Round:
     belongs = partial(_KINDS[of][1], bet)
-    if of == "blanks" and hasattr(expert := analyser(game), "blanks"):
+    if of == "blanks":
         with suppress(Uncountable):
-            return _Round(expert.blanks(game))
+            return _Round(analyser_of(game, bet).no_payout_chance())
     with suppress(Uncountable):
-        cases = bet.cases(law_up_to(game, Fraction(1), quickly=True))
+        cases = bet.cases(law_up_to(game, bet, Fraction(1), quickly=True))
         chance = sum((share for result, share in cases if belongs(result)), Fraction(0))
         return _Round(Figure.of(chance), any(bet.net(result) == 0 for result, _ in cases))
     tally, server, client = _sample(game, bet, server, client)
@@ -222,16 +221,24 @@ def _sample(
     game: Game, bet: Bet, server: str | None, client: str | None
 ) -> tuple[Counter[int], str, str]:
     """How often each result came in real rounds, and their seeds."""
-    from housemath._questions.simulate.jobs import Shift, compiled_faults, open_dealer, read_stream
-    from housemath._questions.simulate.shards import read_workers, shards, thread_crew
+    from housemath._questions.simulate.jobs import (
+        SimulationJob,
+        compile_game,
+        compiled_faults,
+        read_stream,
+    )
+    from housemath._questions.simulate.shards import read_workers, shards, thread_pool
     from housemath._questions.simulate.simulation import RESULTS
 
     server, client, rng = read_stream(server, client, "hmac")
-    shift, tally = Shift.of([open_dealer(game, server, client, rng)], [bet]), Counter[int]()
+    shift, tally = (
+        SimulationJob.of([compile_game(game, server, client, rng)], [bet]),
+        Counter[int](),
+    )
     rounds = affordable(game, SAMPLE)
     with (
         compiled_faults(game),
-        thread_crew(shift, shards(rounds), read_workers(None)) as crew,
+        thread_pool(shift, shards(rounds), read_workers(None)) as crew,
         progress("Playing rounds", rounds) as advance,
     ):
         for count, part in crew.answers:

@@ -13,6 +13,7 @@ from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table, Verbatim, facts
 from housemath._engine.bets import Bet
+from housemath._engine.rounding import Rounding
 from housemath._questions.sessions.charts import Drawn, fans_and_ends
 from housemath._questions.sessions.fates import Fan, Fate
 from housemath._questions.sessions.terms import ROUNDS, Asked, Terms
@@ -186,7 +187,7 @@ def notes_on(
             f"Each payout is rounded down to {decimal_text(terms.cent)}. That is counted in the "
             "balances and the mean loss, and comes on top of the edge."
         )
-    if bet.rounding == "unpublished":
+    if bet.rounding is Rounding.UNPUBLISHED:
         yield "The site does not say how it rounds a payout, so none is rounded here."
     if fate._tick:
         yield f"This game rounds no payout, but any part below {float(fate._tick):.1g} is cut."

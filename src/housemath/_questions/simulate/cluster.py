@@ -14,9 +14,9 @@ from typing import Any
 from housemath._core.errors import InputError, quoted
 from housemath._core.extras import require
 from housemath._core.limits import Limit
-from housemath._engine.compiled.game import Stopped
-from housemath._questions.simulate.jobs import Shift, Tally
-from housemath._questions.simulate.shards import LARGEST, Crew, in_order, shards
+from housemath._engine.compiled.game import RuleError
+from housemath._questions.simulate.jobs import SimulationJob, Tally
+from housemath._questions.simulate.shards import LARGEST, WorkerPool, in_order, shards
 
 ANSWER = Limit("seconds for a cluster to answer", 2)
 DESERTED = Limit("seconds that a run waits for a worker, once all are gone", 30)
@@ -44,7 +44,9 @@ def read_address(text: str) -> str:
 
 
 @contextmanager
-def cluster_crew(address: str, shift: Shift, rounds: int, most: int | None) -> Iterator[Crew]:
+def cluster_pool(
+    address: str, shift: SimulationJob, rounds: int, most: int | None
+) -> Iterator[WorkerPool]:
     """The workers of a cluster, compiled and tried. At `most` so many shards are under way."""
     address = read_address(address)
     distributed, parcel = require("distributed", "cluster"), _pack(shift)
@@ -60,8 +62,8 @@ def cluster_crew(address: str, shift: Shift, rounds: int, most: int | None) -> I
                 shards(rounds, 8 * LARGEST),  # Larger, so that the scheduler keeps up with many.
                 most or max(64, 4 * threads),
             )
-            yield Crew(answers, min(threads, most or threads), kernels)
-        except (InputError, Stopped):
+            yield WorkerPool(answers, min(threads, most or threads), kernels)
+        except (InputError, RuleError):
             raise
         except distributed.KilledWorker as error:
             raise InputError(
@@ -166,25 +168,27 @@ def _quiet() -> Iterator[None]:
         yield
 
 
-def _pack(shift: Shift) -> bytes:
+def _pack(shift: SimulationJob) -> bytes:
     """The work and a trial's answer. A user's own code goes along, so no worker needs its file."""
     return bytes(require("cloudpickle", "cluster").dumps((shift, _trial(shift))))
 
 
-def _trial(shift: Shift) -> list[list[int]]:
+def _trial(shift: SimulationJob) -> list[list[int]]:
     return [dealer.results(0, _TRIAL).tolist() for dealer in shift.dealers]
 
 
 @lru_cache(maxsize=8)  # A rule that was unpacked again would be compiled again.
-def _unpacked(parcel: bytes) -> Shift:
-    contents: tuple[Shift, list[list[int]]] = require("cloudpickle", "cluster").loads(parcel)
+def _unpacked(parcel: bytes) -> SimulationJob:
+    contents: tuple[SimulationJob, list[list[int]]] = require("cloudpickle", "cluster").loads(
+        parcel
+    )
     shift, expected = contents
     if _trial(shift) != expected:
         raise InputError(f"A worker plays this game differently from this machine. {_SAME}")
     return shift
 
 
-def _unpack(parcel: bytes) -> Shift:
+def _unpack(parcel: bytes) -> SimulationJob:
     with _unpacking:
         return _unpacked(parcel)
 

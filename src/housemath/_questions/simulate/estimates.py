@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from housemath._core.figure import Figure
 from housemath._core.intervals import Z95, measured_mean, measured_share
-from housemath._engine.chances import Chances
+from housemath._engine.analyser import Chances
 
 _FEW = 20  # A prize seen fewer times than this says little about its own frequency.
 

@@ -12,11 +12,11 @@ from typing import TypeAlias
 import numpy as np
 
 from housemath._core.errors import InputError, one_of
-from housemath._engine.bets import Bet
-from housemath._engine.chances import chart_of
-from housemath._engine.compiled.game import Dealer, Results, Stopped, count_results
+from housemath._engine.bets import Bet, TallyKey
+from housemath._engine.compiled.game import CompiledGame, Results, RuleError, count_results
 from housemath._engine.compiled.sources import GENERATORS
 from housemath._engine.game import Game
+from housemath._engine.sampling import chart_of
 from housemath._engine.scheme import Seeds, new_server_seed, read_seed
 
 # How often each result came; with two tables, each pair of results.
@@ -34,17 +34,17 @@ def read_stream(server: str | None, client: str | None, rng: str) -> tuple[str, 
     )
 
 
-def open_dealer(game: Game, server: str, client: str, rng: str) -> Dealer:
+def compile_game(game: Game, server: str, client: str, rng: str) -> CompiledGame:
     """A dealer whose code is compiled, and tried against the interpreter if it is a user's."""
-    dealer = Dealer.of(game, chart_of(game), server=server, client=client, rng=rng)
+    dealer = CompiledGame.of(game, chart_of(game), server=server, client=client, rng=rng)
     with compiled_faults(game):
-        if game.own:
+        if game.user_defined:
             _compare(game, replace(dealer, rng="hmac"))
         dealer.warm()
     return dealer
 
 
-def _compare(game: Game, dealer: Dealer) -> None:
+def _compare(game: Game, dealer: CompiledGame) -> None:
     seeds = (Seeds(dealer.server, dealer.client, nonce) for nonce in range(COMPARED))
     expected = [game.play(game.stream(each)).result for each in seeds]
     found = dealer.results(0, COMPARED)
@@ -62,11 +62,11 @@ def compiled_faults(game: Game) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if not game.own or isinstance(error, InputError | OSError):
+        if not game.user_defined or isinstance(error, InputError | OSError):
             raise
         code, text = game.rule.__code__, re.sub(r"\x1b\[[\d;]*m", "", str(error))
         name = Path(code.co_filename).name
-        if isinstance(error, Stopped):
+        if isinstance(error, RuleError):
             # Compiled code has no line numbers, but the interpreter meets the same fault.
             if error.dealer.rng == "hmac":
                 seeds = Seeds(error.dealer.server, error.dealer.client, error.nonce)
@@ -84,39 +84,29 @@ def compiled_faults(game: Game) -> Iterator[None]:
 
 
 @dataclass(frozen=True)
-class Shift:
+class SimulationJob:
     """The work of a simulation: one or two dealers on the same nonces. It can be pickled."""
 
-    dealers: tuple[Dealer, ...]
-    steps: tuple[tuple[int, ...], ...]
+    dealers: tuple[CompiledGame, ...]
+    keys: tuple[TallyKey | None, ...]
 
     @classmethod
-    def of(cls, dealers: list[Dealer], bets: list[Bet]) -> "Shift":
-        return cls(tuple(dealers), tuple(bet.steps for bet in bets))
+    def of(cls, dealers: list[CompiledGame], bets: list[Bet]) -> "SimulationJob":
+        return cls(tuple(dealers), tuple(bet.key for bet in bets))
 
     def __call__(self, first: int, count: int) -> Tally:
         tally: Tally = Counter()
         for parts in zip(*(dealer.chunks(first, count) for dealer in self.dealers), strict=True):
             if len(parts) == 2:
-                tally.update(_count_pairs(*map(_banded, parts, self.steps)))
-            elif self.steps[0]:
-                tally.update(_count_steps(parts[0], self.steps[0]))
+                tally.update(_count_pairs(*map(_as_examples, parts, self.keys)))
             else:
-                tally.update({(result,): n for result, n in count_results(parts[0]).items()})
+                tally.update({(it,): n for it, n in count_results(parts[0], self.keys[0]).items()})
         return tally
 
 
-def _count_steps(results: Results, steps: tuple[int, ...]) -> dict[tuple[int, ...], int]:
-    reached = [len(results), *(int(np.count_nonzero(results >= step)) for step in steps), 0]
-    starts = (steps[0] - 1, *steps)
-    return {(r,): n for i, r in enumerate(starts) if (n := reached[i] - reached[i + 1])}
-
-
-def _banded(results: Results, steps: tuple[int, ...]) -> Results:
-    """Results that pay alike, made alike."""
-    if not steps:
-        return results
-    return np.array((steps[0] - 1, *steps))[np.searchsorted(steps, results, side="right")]
+def _as_examples(results: Results, key: TallyKey | None) -> Results:
+    """Each result replaced by the one that stands for its group."""
+    return np.take(key.examples, key.of(results)) if key else results
 
 
 def _count_pairs(left: Results, right: Results) -> dict[tuple[int, ...], int]:

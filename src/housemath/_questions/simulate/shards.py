@@ -36,7 +36,7 @@ def shards(rounds: int, largest: int = LARGEST) -> Iterator[tuple[int, int]]:
         first += count
 
 
-class Crew(NamedTuple):
+class WorkerPool(NamedTuple):
     """Who plays: each shard's count and answer in order, their threads, and their kernels."""
 
     answers: Iterator[tuple[int, Any]]
@@ -45,12 +45,12 @@ class Crew(NamedTuple):
 
 
 @contextmanager
-def thread_crew(
+def thread_pool(
     work: Callable[[int, int], Any], parts: Iterator[tuple[int, int]], workers: int
-) -> Iterator[Crew]:
+) -> Iterator[WorkerPool]:
     pool = ThreadPoolExecutor(workers)
     try:
-        yield Crew(
+        yield WorkerPool(
             in_order(lambda *part: pool.submit(work, *part).result, parts, 4 * workers), workers
         )
     finally:

@@ -16,11 +16,12 @@ from housemath._core.limits import Limit
 from housemath._core.numbers import Number, read_count
 from housemath._core.parameters import Count, Local, NameOrFile, Param, Settings
 from housemath._core.progress import progress
+from housemath._engine.analyser import Chances
 from housemath._engine.bets import Bet
-from housemath._engine.chances import Chances, counted_chances, law_of, summed
+from housemath._engine.chances import analyser_of, chances_from_returns, law_of
 from housemath._engine.game import Game
+from housemath._engine.laws import Uncountable
 from housemath._engine.options import settings_of
-from housemath._engine.walk import Uncountable
 from housemath._games import registry
 from housemath._questions.simulate.estimates import (
     Sample,
@@ -28,7 +29,7 @@ from housemath._questions.simulate.estimates import (
     sole_prize,
     spread_figures,
 )
-from housemath._questions.simulate.shards import read_workers, shards, thread_crew
+from housemath._questions.simulate.shards import read_workers, shards, thread_pool
 from housemath._questions.simulate.views import Simulation
 
 if TYPE_CHECKING:
@@ -82,18 +83,23 @@ def simulate(
     changes = settings_of(_changes(*games)) if versus else None
     count, threads = read_count(rounds, "--rounds", least=1, most=ROUNDS), read_workers(workers)
 
-    from housemath._questions.simulate.jobs import Shift, compiled_faults, open_dealer, read_stream
+    from housemath._questions.simulate.jobs import (
+        SimulationJob,
+        compile_game,
+        compiled_faults,
+        read_stream,
+    )
 
     server, client, rng = read_stream(server, client, rng)
-    dealers = [open_dealer(rules, server, client, rng) for rules in games]
+    dealers = [compile_game(rules, server, client, rng) for rules in games]
     nets = [cache(each.net) for each in bets]
-    shift = Shift.of(dealers, bets)
+    shift = SimulationJob.of(dealers, bets)
     if cluster is None:
-        hired = thread_crew(shift, shards(count), threads)
+        hired = thread_pool(shift, shards(count), threads)
     else:
-        from housemath._questions.simulate.cluster import cluster_crew
+        from housemath._questions.simulate.cluster import cluster_pool
 
-        hired = cluster_crew(cluster, shift, count, None if workers is None else threads)
+        hired = cluster_pool(cluster, shift, count, None if workers is None else threads)
     with compiled_faults(first), hired as crew:
         start = time.perf_counter()
         tally, trace = _gather(crew.answers, nets[0], count)
@@ -133,7 +139,7 @@ def simulate(
         kernel=crew.kernel or dealers[0].warm(),
         workers=crew.workers,
         seconds=seconds,
-        _title=first.title if first.book.only() else f"{first.title}, bet {bets[0].text}",
+        _title=first.bet_title(bets[0]),
         _trace=trace,
     )
 
@@ -185,12 +191,12 @@ def _regrouped(counts: Mapping[Any, int], by: Callable[[Any], Any]) -> Counter[A
 def _counted(game: Game, bet: Bet) -> tuple[Chances | None, Fraction | None]:
     """The exact figures where they can be had, and the prize of a win-or-lose bet."""
     try:
-        if game.kind:
-            return counted_chances(game), None
-        returns = bet.returns(law_of(game, BESIDE))
+        if game.analyser and not bet.law:
+            return analyser_of(game, bet).counted_chances(), None
+        returns = bet.returns(law_of(game, bet, BESIDE))
     except Uncountable:
         return None, None
-    return summed(returns), sole_prize(returns)
+    return chances_from_returns(returns), sole_prize(returns)
 
 
 def _changes(first: Game, second: Game) -> dict[str, Any]:

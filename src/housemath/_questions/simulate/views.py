@@ -12,7 +12,7 @@ from housemath._core.intervals import Z95
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table, Verbatim
-from housemath._engine.chances import Chances
+from housemath._engine.analyser import Chances
 from housemath._engine.options import setting_text
 
 _LABELS: dict[str, tuple[str, Callable[[Any], str]]] = {

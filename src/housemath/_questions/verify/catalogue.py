@@ -10,7 +10,7 @@ from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table
 from housemath._engine.game import Game
 from housemath._engine.options import setting_text
-from housemath._engine.scheme import Chained
+from housemath._engine.scheme import ChainScheme
 from housemath._games import registry
 
 
@@ -32,6 +32,7 @@ class Entry:
     settings: tuple[Setting, ...]
     actions: tuple[str, ...]
     evidence: str
+    pays_source: str | None
     version: int
     chained: bool  # A round is a game hash, with no client seed or nonce.
 
@@ -73,16 +74,17 @@ def _entry(game: Game) -> Entry:
     return Entry(
         name=game.name,
         about=game.about,
-        bets=game.book.about if game.bets else None,
-        usual_bet=game.book.usual if game.bets else None,
+        bets=game.bet_menu.about if game.bets else None,
+        usual_bet=game.bet_menu.usual if game.bets else None,
         settings=tuple(
             Setting(key, option.default, option.allowed, option.choices, option.about)
-            for key, option in game.offered.items()
+            for key, option in game.option_specs.items()
         ),
         actions=game.actions,
         evidence=game.evidence,
+        pays_source=game.pay_table.source if game.pay_table else None,
         version=game.version,
-        chained=isinstance(game.scheme, Chained),
+        chained=isinstance(game.scheme, ChainScheme),
     )
 
 
@@ -99,3 +101,5 @@ def _details(entry: Entry) -> Iterator[Block]:
         rows = [(s.name, setting_text(s.default), s.allowed, s.about) for s in entry.settings]
         yield Table(("Setting", "Default", "Allowed", "Meaning"), rows, "llll")
     yield f"Evidence: {entry.evidence}"
+    if entry.pays_source:
+        yield f"Pay table: {entry.pays_source}"

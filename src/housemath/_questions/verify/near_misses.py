@@ -9,8 +9,8 @@ from housemath._core.errors import InputError
 from housemath._core.figure import Figure
 from housemath._core.formatting import one_in
 from housemath._engine.game import Game
-from housemath._engine.outcomes import Listed, Numeric, claim_words
-from housemath._engine.scheme import Chained, Seeds, is_hex
+from housemath._engine.outcomes import ListOutcome, NumberOutcome, claim_words
+from housemath._engine.scheme import ChainScheme, Seeds, is_hex
 from housemath._games.registry import registry
 
 
@@ -38,7 +38,7 @@ class _Try(NamedTuple):
 
 
 def commitment_misses(game: Game, seeds: Seeds, commitment: str) -> list[NearMiss]:
-    if isinstance(game.scheme, Chained):
+    if isinstance(game.scheme, ChainScheme):
         return [
             NearMiss(tried.kind, "commitment", tried.explanation, None)
             for tried in _other_rounds(game, seeds)
@@ -73,7 +73,7 @@ def outcome_misses(
 
 
 def _other_seeds(game: Game, seeds: Seeds) -> Iterator[_Try]:
-    if isinstance(game.scheme, Chained):
+    if isinstance(game.scheme, ChainScheme):
         earlier = seeds._replace(server=game.scheme.commitment(seeds.server))
         yield _Try("link", "it belongs to the game before this one", game, earlier)
         return
@@ -108,28 +108,24 @@ def _other_seeds(game: Game, seeds: Seeds) -> Iterator[_Try]:
 
 def _other_rounds(game: Game, seeds: Seeds) -> Iterator[_Try]:
     for nonce in (seeds.nonce - 1, seeds.nonce + 1):
-        if nonce >= 0 and not isinstance(game.scheme, Chained):
+        if nonce >= 0 and not isinstance(game.scheme, ChainScheme):
             yield _Try("nonce", f"the nonce is {nonce}", game, seeds._replace(nonce=nonce))
-    for key, option in game.offered.items():
+    for key, option in game.option_specs.items():
         for value in option.choices if option.variant else ():
             if value != game.chosen[key]:
                 yield _Try("formula", f"it is --set {key}={value}", game.set({key: value}), seeds)
     for name, other in registry().items():
-        if name != game.name and _family(name) == _family(game.name):
-            keys = [key for key, option in other.offered.items() if not option.variant]
+        if name != game.name and other.family == game.family:
+            keys = [key for key, option in other.option_specs.items() if not option.variant]
             shared = {key: game.changed[key] for key in keys if key in game.changed}
             yield _Try("scheme", f"the game is {name}", other.set(shared), seeds)
 
 
-def _family(name: str) -> str:
-    return name.rpartition("/")[2].removeprefix("classic-")
-
-
 def _luck(game: Game, result: int, claimed: Any) -> Fraction | None:
     outcome = game.outcome
-    if isinstance(outcome, Listed):
+    if isinstance(outcome, ListOutcome):
         return Fraction(1, outcome.ways(game.settings)) if outcome.ways else None
-    if game.law and isinstance(outcome, Numeric):
+    if game.law and isinstance(outcome, NumberOutcome):
         return game.law(game.settings).chance(result)
     if game.law and claim_words(claimed) == [group := outcome.group(result)]:
         law = game.law(game.settings)

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import islice
-from typing import Any
+from itertools import islice, starmap
+from typing import Any, NamedTuple
 
 from housemath._core.errors import InputError, quoted
 from housemath._core.limits import Limit
@@ -15,14 +15,20 @@ from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Table
 from housemath._engine.draws import Stream
 from housemath._engine.game import Game
-from housemath._engine.outcomes import Numeric
-from housemath._engine.players import Charted
-from housemath._engine.scheme import Chained, read_nonce, read_seed
+from housemath._engine.options import settings_of
+from housemath._engine.outcomes import NumberOutcome
+from housemath._engine.players import ChartPlayer
+from housemath._engine.scheme import ChainScheme, read_nonce, read_seed
 from housemath._games import registry
 from housemath._questions.verify.rounds import needs_chain
 
 HELD_ROUNDS = Limit("replayed rounds in one JSON object", 1_000_000, "CSV streams any number.")
 _SHOWN = 20
+
+
+class ReplayedRound(NamedTuple):
+    nonce: int
+    outcome: Any
 
 
 @dataclass(frozen=True)
@@ -34,30 +40,34 @@ class Replay(Result):
     client_seed: str
     first: int
     last: int
+    settings: dict[str, Any]
     _game: Game
 
-    def __iter__(self) -> Iterator[tuple[int, Any]]:
+    def __iter__(self) -> Iterator[ReplayedRound]:
+        return starmap(ReplayedRound, self._outcomes())
+
+    def _outcomes(self) -> Iterator[tuple[int, Any]]:
         game, client = self._game, self.client_seed
         scheme, sign = game.scheme, game.scheme.signer(self.server_seed)
         nonces = range(self.first, self.last + 1)
-        if game.own or game.actions or not isinstance(game.outcome, Numeric):
+        if game.user_defined or game.actions or not isinstance(game.outcome, NumberOutcome):
             for nonce in nonces:
                 yield nonce, game.outcome_of(game.play(Stream(scheme, sign, client, nonce)))
             return
         # The result alone is the outcome, and writing it out costs as much as playing the round.
-        rule, value, player = game.rule, lru_cache(2**15)(game.outcome.value), Charted(())
+        rule, value, player = game.rule, lru_cache(2**15)(game.outcome.value), ChartPlayer(())
         for nonce in nonces:
             yield nonce, value(rule(Stream(scheme, sign, client, nonce), game.settings, player))
 
     def to_dict(self) -> dict[str, Any]:
         HELD_ROUNDS.check(self.last - self.first + 1)
-        rounds = [{"nonce": nonce, "outcome": outcome} for nonce, outcome in self]
+        rounds = [{"nonce": nonce, "outcome": outcome} for nonce, outcome in self._outcomes()]
         return super().to_dict() | {"rounds": rounds}
 
     def _rows(self) -> Rows:
         yield "nonce", "outcome"
         text = self._game.outcome.text
-        for nonce, outcome in self:
+        for nonce, outcome in self._outcomes():
             yield nonce, outcome if isinstance(outcome, str) else text(outcome)
 
     def _view(self) -> Iterator[Block]:
@@ -90,10 +100,10 @@ def replay(
     In Python, `nonces` may also be a `range`.
 
     >>> list(replay("betkyo/limbo", server="0" * 63 + "1", client="betkyo", nonces="1..1"))
-    [(1, '1.86')]
+    [ReplayedRound(nonce=1, outcome='1.86')]
     """
     rules = registry.game(game, settings)
-    if isinstance(rules.scheme, Chained):
+    if isinstance(rules.scheme, ChainScheme):
         raise needs_chain(rules)
     if isinstance(nonces, range) and nonces.step == 1:
         nonces = f"{nonces.start}..{nonces.stop - 1}"
@@ -103,8 +113,10 @@ def replay(
         raise InputError(
             f"The nonces {quoted(nonces)} are no range. Write FIRST..LAST, like 0..99."
         )
+    seeds = read_seed(server, "server"), read_seed(client, "client")
+    # Without the bets, since a user's pays are often lambdas, which do not pickle.
     result = Replay(
-        rules.name, read_seed(server, "server"), read_seed(client, "client"), first, last, rules
+        rules.name, *seeds, first, last, settings_of(rules.chosen), replace(rules, bets=None)
     )
     next(iter(result))  # A fault in the key or the rule shows now, before any row is printed.
     return result

@@ -13,7 +13,7 @@ from housemath._core.view import Block, Heading, Verbatim, facts
 from housemath._engine.game import Game
 from housemath._engine.options import settings_of
 from housemath._engine.players import DECLINE
-from housemath._engine.scheme import Chained, Seeds, read_hash, read_seeds
+from housemath._engine.scheme import ChainScheme, Seeds, read_hash, read_seeds
 from housemath._games import registry
 from housemath._questions.verify.explain import Step, explained
 from housemath._questions.verify.near_misses import NearMiss, commitment_misses, outcome_misses
@@ -40,7 +40,11 @@ class Verification(Result):
     near_misses: tuple[NearMiss, ...]
     warnings: tuple[str, ...]
     steps: tuple[Step, ...]
-    _game: Game
+    _title: str
+    _outcome_text: str
+    _picture: str | None
+    _assumed: str  # The settings that were not given, with the values that were taken.
+    _priced: bool
     _claims: tuple[str | None, Any]
 
     def _status(self) -> int:
@@ -51,9 +55,8 @@ class Verification(Result):
         if self.commitment_matches is False:
             yield f"The {self._secret} does not hash to the commitment {commitment}."
         if self.outcome_matches is False:
-            text = self._game.outcome.text(self.outcome)
             gives = "game hash gives" if self.nonce is None else "seeds give"
-            yield f"The {gives} {text}, not the claimed {claimed}."
+            yield f"The {gives} {self._outcome_text}, not the claimed {claimed}."
 
     @property
     def _secret(self) -> str:
@@ -61,17 +64,15 @@ class Verification(Result):
 
     def _view(self) -> Iterator[Block]:
         verdicts = {None: "", True: "matches", False: "DOES NOT MATCH"}
-        outcome, chosen = self._game.outcome, self._game.chosen
-        assumed = " ".join(f"{key}={chosen[key]}" for key in unstated(self._game))
-        yield Heading(self._game.title + ("" if self.nonce is None else f", nonce {self.nonce}"))
+        yield Heading(self._title + ("" if self.nonce is None else f", nonce {self.nonce}"))
         yield facts(
-            ("Outcome", outcome.text(self.outcome), verdicts[self.outcome_matches]),
-            ("Taken as", assumed, "change with --set") if assumed else None,
+            ("Outcome", self._outcome_text, verdicts[self.outcome_matches]),
+            ("Taken as", self._assumed, "change with --set") if self._assumed else None,
             ("Actions", ", ".join(self.actions)) if self.actions else None,
             ("Paid back", f"x{self.multiplier} of the stake") if self.multiplier else None,
         )
-        if picture := outcome.picture(self.outcome):
-            yield Verbatim(picture)
+        if self._picture:
+            yield Verbatim(self._picture)
         hashed = "game before" if self.nonce is None else "server seed"
         yield Verbatim(f"Hash of the {hashed}: {self.commitment}")
         if self.steps:
@@ -94,7 +95,7 @@ class Verification(Result):
             yield (
                 "The server seed matches its commitment. If you saw that commitment before you "
                 "bet, this outcome was fixed by then. That does not prove that the odds are good"
-                + (": see housemath price." if self._game.bets else ".")
+                + (": see housemath price." if self._priced else ".")
             )
         else:
             yield (
@@ -138,7 +139,7 @@ def verify(
     '1.86'
     """
     rules = registry.game(game, settings)
-    seeds, chained = _seeds(rules, server, client, nonce), isinstance(rules.scheme, Chained)
+    seeds, chained = _seeds(rules, server, client, nonce), isinstance(rules.scheme, ChainScheme)
     promised = None if commitment is None else read_hash(commitment)
     moves = actions.replace(",", " ").split() if isinstance(actions, str) else actions
     played = rules.play(rules.stream(seeds), moves)
@@ -147,7 +148,10 @@ def verify(
     true = None if claimed is None else rules.outcome.matches(claimed, outcome)
     misses = commitment_misses(rules, seeds, promised) if promised and not kept else []
     misses += outcome_misses(rules, seeds, claimed, moves) if true is False else []
-    bet = rules.book.only() if rules.bets else None
+    bet = rules.bet_menu.only() if rules.bets else None
+    assumed = [
+        it for it in rules.unstated_settings() if bet or not rules.option_specs[it].pays_only
+    ]
     result = Verification(
         game=rules.name,
         settings=settings_of(rules.chosen),
@@ -163,22 +167,16 @@ def verify(
         near_misses=tuple(misses),
         warnings=() if chained else tuple(seed_warnings(seeds.server, seeds.client)),
         steps=_steps(rules, seeds, moves) if explain else (),
-        _game=rules,
+        _title=rules.title,
+        _outcome_text=rules.outcome.text(outcome),
+        _picture=rules.outcome.picture(outcome),
+        _assumed=" ".join(f"{key}={rules.chosen[key]}" for key in assumed),
+        _priced=bool(rules.bets),
         _claims=(promised, claimed),
     )
     if result._status():
         raise Mismatch(" ".join(result._faults()), result)
     return result
-
-
-def unstated(game: Game) -> tuple[str, ...]:
-    """The settings that a player chooses for each round on a site, and that were not given."""
-    on_site = "/" in game.name.removeprefix("slots/")  # The house's defaults are its rules.
-    return tuple(
-        name
-        for name, option in game.offered.items()
-        if on_site and option.default and not option.variant and name not in game.changed
-    )
 
 
 def needs_chain(game: Game) -> InputError:
@@ -189,7 +187,7 @@ def needs_chain(game: Game) -> InputError:
 
 
 def _seeds(game: Game, server: str, client: str | None, nonce: Number | None) -> Seeds:
-    if isinstance(game.scheme, Chained):
+    if isinstance(game.scheme, ChainScheme):
         if client is not None or nonce is not None:
             raise needs_chain(game)
         return Seeds(read_hash(server, "game hash"), "", 0)
@@ -200,7 +198,7 @@ def _seeds(game: Game, server: str, client: str | None, nonce: Number | None) ->
 
 def _steps(game: Game, seeds: Seeds, actions: Sequence[str] | None) -> tuple[Step, ...]:
     steps = explained(game, seeds, actions)
-    if not isinstance(game.scheme, Chained):
+    if not isinstance(game.scheme, ChainScheme):
         return steps
     values = steps[0].values
     pair = "salt {message}, game hash as bytes"

@@ -23,7 +23,7 @@ HIT_OR_STAND = 1 << HIT | 1 << STAND
 
 
 def first_allowed(rankings: Integers, allowed: Integers | int) -> Integers:
-    """`Charted.choose`, for many situations at once."""
+    """`ChartPlayer.choose`, for many situations at once."""
     chosen = np.full(rankings.shape, STAND)
     for place in reversed(range((int(rankings.max()).bit_length() + 3) // 4)):
         code = rankings >> 4 * place & 15

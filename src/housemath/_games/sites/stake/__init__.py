@@ -3,14 +3,13 @@
 import math
 from typing import Any
 
-from housemath._engine.bets import NOTHING, Bet, Bets
 from housemath._engine.draws import Draws
 from housemath._engine.game import Game
-from housemath._engine.options import choice
-from housemath._engine.scheme import Chained, Scheme
+from housemath._engine.options import Option, choice_option
+from housemath._engine.scheme import ChainScheme, Scheme
 
 SCHEME = Scheme(name="Stake")
-CHAIN = Chained(
+CHAIN = ChainScheme(
     name="Stake",
     salt="0000000000000000001b34dc6a1e86083f95500b096231436e9b25cbdd0075c4",
     end="78a9757d3be42b74a3f70239078ad9317125fe9ee630d5bdada46de963e56752",
@@ -22,8 +21,11 @@ EVIDENCE = "Over 500 example rounds, from the site's calculator and from third p
 THIRD_PARTY_PAYS = "The multipliers are a third party's record, not the operator's."
 POOL_FORMULA = "each f takes the item at floor(f × items left), and the others keep their order"
 CARD_FORMULA = "each card is number floor(f × 52) of 2d 2h 2s 2c 3d ... Ac"
-RISKS = ("medium", "low", "high")
-RISK = choice(*RISKS, about="Which table of multipliers pays.")
+
+
+def risk_option(*levels: str) -> Option:
+    about = "Which table of multipliers pays."
+    return choice_option(*levels, about=about, pays_only=True, columns=("riesgo",))
 
 
 def stake_below(draws: Draws, n: int) -> int:
@@ -51,10 +53,6 @@ def pick_squares(draws: Draws, tag: str, first: int, size: int, count: int) -> i
         draws.show(tag, first + index)
         taken |= 1 << index
     return taken << first
-
-
-def only_bet(text: str, pays: dict[int, Any]) -> Bets:
-    return Bets([Bet(text=text, pays=lambda r: pays.get(r, NOTHING), rounding="unpublished")])
 
 
 def stake_card(draws: Draws, tag: str) -> int:

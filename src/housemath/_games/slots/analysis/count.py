@@ -9,9 +9,9 @@ from functools import cached_property
 from typing import Generic, TypeVar
 
 from housemath._core.figure import Figure
+from housemath._engine.analyser import Chances
 from housemath._engine.chances import EXACT_BITS
-from housemath._engine.laws import Counted, Law
-from housemath._engine.walk import Uncountable
+from housemath._engine.laws import Law, Uncountable, WeightedLaw
 from housemath._games.slots.analysis.capped import capped_round, capped_spin, totals_under
 from housemath._games.slots.analysis.effort import Effort
 from housemath._games.slots.analysis.misses import misses
@@ -81,6 +81,9 @@ class Count:
         """Before any cap."""
         return self.paytable.parts(self.machine)
 
+    def chances(self) -> Chances:
+        return Chances(self.rtp, self.sd, hit_rate=self.hit_rate)
+
     def counted_rtp(self) -> Fraction | float:
         """Raises `Uncountable`."""
         if not self.cap_bites:
@@ -140,13 +143,13 @@ class Count:
             ways = Counter[int]()
             for (pay, _), count in base.items():
                 ways[min(pay, lump)] += count
-            return Counted(ways)
+            return WeightedLaw(ways)
         effort = Effort(2 * self._share)
         step, chances = totals_under(lump, machine, base, self._grids(machine.free), effort)
         effort.spend(200 * len(chances))
         found = {at * step: chance for at, chance in enumerate(chances.tolist())}
         found[lump] = 1 - float(chances.sum())
-        return Counted({pay: chance for pay, chance in found.items() if chance > _NOISE})
+        return WeightedLaw({pay: chance for pay, chance in found.items() if chance > _NOISE})
 
     @cached_property
     def max_win(self) -> Largest | None:

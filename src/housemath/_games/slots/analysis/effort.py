@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import TypeVar
 
 from housemath._core.limits import Limit
-from housemath._engine.walk import Uncountable
+from housemath._engine.laws import Uncountable
 
 T = TypeVar("T")
 

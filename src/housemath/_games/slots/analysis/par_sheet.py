@@ -13,7 +13,6 @@ from housemath._core.figure import Figure
 from housemath._core.formatting import basis
 from housemath._core.intervals import Z95
 from housemath._games.slots.analysis.views import PayRow, SlotPrice, Spin, largest_words
-from housemath._games.slots.game import layout
 from housemath._games.slots.machine import Reels, Strip
 from housemath._io.workbook import workbook
 
@@ -85,7 +84,7 @@ class _Sheets:
             ]
         columns = [_Column("Figure", 46, _TEXT), _Column("Value", 24, _AMOUNT)]
         columns.append(_Column("Known as", 52, _TEXT))
-        self._sheet("Summary", f"PAR sheet: {layout(machine)}.", columns, rows)
+        self._sheet("Summary", f"PAR sheet: {machine.layout}.", columns, rows)
 
     def symbols(self, title: str, reels: Reels) -> None:
         machine, counts = self._machine, [reel.counts() for reel in reels]

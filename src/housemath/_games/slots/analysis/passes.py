@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from housemath._engine.walk import Uncountable
+from housemath._engine.laws import Uncountable
 from housemath._games.slots.analysis import line
 from housemath._games.slots.analysis.effort import Effort
 from housemath._games.slots.machine import Cells, Machine, Reel, Reels

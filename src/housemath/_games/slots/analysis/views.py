@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias
 from housemath._core.chart import Chart, share_bars
 from housemath._core.figure import Figure
 from housemath._core.formatting import decimal_text, plain
-from housemath._core.result import Result
+from housemath._core.result import Result, flat_record
 from housemath._core.view import (
     HIT_RATE,
     SWING,
@@ -23,7 +23,6 @@ from housemath._core.view import (
 )
 from housemath._engine.outlook import Outlook, outlook_sentence
 from housemath._games.slots.analysis.count import Count
-from housemath._games.slots.game import layout
 from housemath._games.slots.machine import Machine, Reels
 
 Known: TypeAlias = Literal["exact", "at least", "unbounded"]
@@ -104,7 +103,7 @@ class SlotPrice(Result):
 
     def _view(self) -> Iterator[Block]:
         machine, parts, feature = self._machine, self.parts, self.feature
-        yield Heading(f"{self.game}: {layout(machine)}")
+        yield Heading(f"{self.game}: {machine.layout}")
         yield facts(
             share_fact("Return to player", self.rtp),
             share_fact(f"  from {'lines' if machine.lines else 'ways'}", parts.lines),
@@ -132,6 +131,9 @@ class SlotPrice(Result):
             yield outlook_sentence(self.outlook, self.stake)
         if self.xlsx:
             yield f"The PAR sheet is in {self.xlsx}."
+
+    def _records(self) -> Iterator[dict[str, Any]]:
+        return map(flat_record, self.pays)
 
     def _chart(self) -> Chart:
         shares: dict[str, float] = defaultdict(float)

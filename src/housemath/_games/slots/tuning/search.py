@@ -14,7 +14,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from housemath._core.progress import Advance
-from housemath._engine.walk import Uncountable
+from housemath._engine.laws import Uncountable
 from housemath._games.slots.analysis.count import Count
 from housemath._games.slots.analysis.returns import Paytable
 from housemath._games.slots.machine import Machine

@@ -16,9 +16,10 @@ from housemath._core.progress import progress
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import HIT_RATE, SWING, Block, Heading, Table
-from housemath._engine.walk import Uncountable
+from housemath._engine.chances import analyser_of
+from housemath._engine.laws import Uncountable
 from housemath._games import registry
-from housemath._games.slots import machine_of
+from housemath._games.slots.outcome import machine_of
 from housemath._games.slots.tuning.goal import SEARCH_SECONDS, Goal
 from housemath._io.toml import parse_toml
 
@@ -97,6 +98,7 @@ def tune(
 
     game, path = registry.game(slot), Path(out)
     machine = machine_of(game)
+    analyser_of(game, game.bet())  # Refuses a mechanic that the counting does not cover.
     goal = Goal(
         _rate(rtp, "--rtp", 10), None if hit_rate is None else _rate(hit_rate, "--hit-rate", 1)
     )

@@ -1,4 +1,4 @@
-"""Blackjack, as `price` and `simulate` ask about it."""
+"""The value of each named strategy under one set of rules."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -6,9 +6,6 @@ from pathlib import Path
 
 import numpy as np
 
-from housemath._core.figure import Figure
-from housemath._engine.chances import Chances
-from housemath._engine.game import Game
 from housemath._games.blackjack.analysis.best_play import Basic, composition
 from housemath._games.blackjack.analysis.counting import Play, Shoe
 from housemath._games.blackjack.analysis.tables import Table, index
@@ -36,18 +33,9 @@ class Strategies:
         return Play(self.shoe, np.array(self.chart(name).rankings(), np.int64))
 
 
-def warm(game: Game) -> None:
+def warm_up(rules: Rules) -> None:
+    """Compile the kernels, on a tiny table."""
     hands = index().pairs[0, :1]
-    table = Table(np.ones(10), game.settings, hands)
+    table = Table(np.ones(10), rules, hands)
     hits = table.draw > 1
     table.reach(table.profits(hits)[0], hits)
-
-
-def chances(game: Game) -> Chances:
-    return Chances(Figure.of(1 + Strategies(game.settings).play(game.chosen["strategy"]).profit()))
-
-
-def chart(game: Game) -> Sequence[int]:
-    if game.chart and game.chosen["strategy"] != "composition":
-        return game.chart(game)
-    return composition(Shoe(game.settings))[0].rankings.ravel().tolist()

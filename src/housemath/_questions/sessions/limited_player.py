@@ -7,17 +7,15 @@ from housemath._core.errors import InputError
 from housemath._engine.bets import Bet
 from housemath._engine.draws import Draws
 from housemath._engine.game import Game
-from housemath._engine.players import Charted
-
-_HALF_STAKES = {"double": 2, "split": 2, "insure": 1}  # What each action adds to the table.
+from housemath._engine.players import ChartPlayer
 
 
-class _Pinched:
-    """Takes the chart's best action among those that the money still covers."""
+class BankrollLimitedPlayer:
+    """Takes the chart's best action among those that the balance still covers."""
 
-    def __init__(self, chart: Sequence[int], names: Sequence[str], spare: int) -> None:
-        self._player, self._spare = Charted(chart), spare
-        self._costs = [_HALF_STAKES.get(name, 0) for name in names]
+    def __init__(self, game: Game, chart: Sequence[int], spare: Fraction) -> None:
+        self._player, self._spare = ChartPlayer(chart), spare
+        self._costs = [game.cost_of([action]) for action in game.actions]
 
     def choose(self, situation: int, allowed: int) -> int:
         covered = sum(1 << action for action, cost in enumerate(self._costs) if cost <= self._spare)
@@ -28,7 +26,7 @@ class _Pinched:
 
 def within_means(game: Game, bet: Bet, chart: Sequence[int], draws: Draws, means: Fraction) -> int:
     """The result of a round for a player whose balance is `means` times the first stake."""
-    result = game.rule(draws, game.settings, _Pinched(chart, game.actions, int(2 * means) - 2))
+    result = game.rule(draws, game.settings, BankrollLimitedPlayer(game, chart, means - 1))
     if bet.staked(result) > means:
         raise InputError(
             f"A round of {game.name} put up more than the balance, with no choice to stake less. "

@@ -1,0 +1,82 @@
+"""The contract of an analyser, which counts a game that has too many results for a law.
+
+An analyser states the rules a second time, so it can fall behind the rule itself. Two things guard
+against a wrong "exact". It is only asked about games whose every feature it declares, and the
+conformance tests compare it with the rule under every value of every setting.
+"""
+
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import ClassVar, Protocol
+
+from housemath._core.figure import Figure, map_figure
+from housemath._core.result import Result
+from housemath._engine.bets import StakeTerms
+from housemath._engine.laws import Law, Uncountable
+
+
+@dataclass(frozen=True)
+class Chances:
+    """Per unit of the first stake. An analyser may know the return alone."""
+
+    rtp: Figure
+    sd: Figure | None = None
+    chance: Figure | None = None  # Of a profit.
+    hit_rate: Figure | None = None  # Of any payout.
+
+    @property
+    def edge(self) -> Figure:
+        return map_figure(lambda rtp: 1 - rtp, self.rtp)
+
+
+class _AnyValue:
+    def __contains__(self, value: object) -> bool:
+        return True
+
+
+ANY_VALUE = _AnyValue()
+
+
+class Analyser(Protocol):
+    """The analysis of one game with its settings. A subclass inherits the optional methods."""
+
+    # For each feature, the values that are counted right. The features are the game's "rule", its
+    # "actions", the "bet", every setting, and those that `more_features` adds.
+    understands: ClassVar[Mapping[str, Container[object]]]
+
+    def more_features(self) -> Mapping[str, object]:
+        """What else decides the game, such as the keys of a slot's file."""
+        return {}
+
+    def warm_up(self) -> None:
+        """Import and compile, so that the timing of the work leaves that out."""
+
+    def chances(self) -> Chances:
+        """The bet's figures. One that is too large to count may be measured, and says so."""
+
+    def counted_chances(self) -> Chances:
+        """Only the figures that are quick to count. Raises `Uncountable`."""
+        return self.chances()
+
+    def law_up_to(self, top: Fraction, *, quickly: bool) -> Law:
+        """The chance of each result. Those that pay over `top` may be lumped together."""
+        raise Uncountable("The chance of each result is not counted.")
+
+    def no_payout_chance(self) -> Figure:
+        raise Uncountable("The chance that a round pays nothing is not counted.")
+
+    def price(self, terms: StakeTerms, rounds: int | None, xlsx: Path | None) -> Result | None:
+        """A fuller answer to `price` than `chances` gives, if the game has one."""
+        return None
+
+    # These two serve a simulation, so they are asked even where a feature is not understood.
+
+    def chart(self) -> Sequence[int] | None:
+        """The strategy's chart, if only the analyser can work it out."""
+        return None
+
+    def affordable_rounds(self) -> int | None:
+        """How many rounds can be played in a few seconds, if rounds may be slow."""
+        return None

@@ -1,0 +1,29 @@
+"""How a game rounds a payout. Pricing, sessions, the house and the audit all ask here."""
+
+from decimal import Decimal
+from enum import Enum
+from fractions import Fraction
+from typing import TypeVar
+
+Money = TypeVar("Money", int, Decimal, Fraction)
+
+
+def round_down(owed: Money, unit: Money) -> Money:
+    """Sessions compile this function, with money in whole numbers."""
+    return owed - owed % unit
+
+
+class Rounding(Enum):
+    NONE = "Every digit of the payout is paid."
+    DOWN = "The payout is rounded down to the currency's smallest unit."
+    UNPUBLISHED = "The site does not say. Prices assume no rounding, and an audit allows one unit."
+
+    def unit(self, decimals: int) -> Fraction | None:
+        """What payouts are rounded down to, in a currency with that many decimals."""
+        return Fraction(1, 10**decimals) if self is Rounding.DOWN else None
+
+    def allows(self, owed: Decimal, paid: Decimal, unit: Decimal, noise: Decimal) -> bool:
+        """Whether a site may have paid this. `noise` is an error that saving a number can add."""
+        if self is Rounding.DOWN and round_down(owed, unit) <= paid < owed:
+            return True
+        return abs(owed - paid) <= (unit if self is Rounding.UNPUBLISHED else 0) + noise

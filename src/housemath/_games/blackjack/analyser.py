@@ -1,0 +1,43 @@
+"""What the questions ask of blackjack. The counting needs NumPy, so it is imported on first use."""
+
+from collections.abc import Container, Mapping, Sequence
+from typing import ClassVar
+
+from housemath._core.figure import Figure
+from housemath._engine.analyser import ANY_VALUE, Analyser, Chances
+from housemath._engine.game import Game
+from housemath._games.blackjack.rule import rule
+
+
+class BlackjackAnalyser(Analyser):
+    understands: ClassVar[Mapping[str, Container[object]]] = {
+        "rule": [rule],
+        "actions": [("hit", "stand", "double", "split", "surrender", "insure", "decline")],
+        "bet": ["hand"],
+        "decks": [*range(1, 9), "inf"],
+        "max_hands": range(1, 9),
+        "surrender": ["none", "late"],
+        "double": ["any", "9-11", "10-11"],
+        **dict.fromkeys(["h17", "das", "resplit_aces", "peek"], (False, True)),
+        **dict.fromkeys(["pays", "strategy"], ANY_VALUE),
+    }
+
+    def __init__(self, game: Game) -> None:
+        self._rules, self._strategy = game.settings, game.chosen["strategy"]
+
+    def warm_up(self) -> None:
+        from housemath._games.blackjack.analysis.strategies import warm_up
+
+        warm_up(self._rules)
+
+    def chances(self) -> Chances:
+        from housemath._games.blackjack.analysis.strategies import Strategies
+
+        return Chances(Figure.of(1 + Strategies(self._rules).play(self._strategy).profit()))
+
+    def chart(self) -> Sequence[int] | None:
+        if self._strategy != "composition":
+            return None
+        from housemath._games.blackjack.analysis.strategies import Strategies
+
+        return Strategies(self._rules).play(self._strategy).rankings.ravel().tolist()

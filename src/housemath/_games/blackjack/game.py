@@ -1,0 +1,135 @@
+"""The house's blackjack: its settings and its outcome."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from housemath._core.cards import card_name
+from housemath._core.errors import InputError, one_of, quoted
+from housemath._core.numbers import read_count, read_number
+from housemath._engine.bets import BetMenu
+from housemath._engine.draws import Shown
+from housemath._engine.game import Game
+from housemath._engine.options import Option, choice_option, flag_option, integer_option
+from housemath._engine.outcomes import CardOutcome
+from housemath._games.blackjack.analyser import BlackjackAnalyser
+from housemath._games.blackjack.hands import all_hands
+from housemath._games.blackjack.rule import ACTION_COSTS, ACTIONS, MOST_HANDS, Rules, main_bet, rule
+from housemath._games.blackjack.strategies import NAMES, stored_chart
+from housemath._games.sites.house import EVIDENCE
+
+_DOUBLE_FROM = {"any": 0, "9-11": 9, "10-11": 10}
+
+
+def table_of(shown: Shown) -> tuple[list[list[str]], list[str], int]:
+    """The player's hands, the dealer's cards, and which hand is being played."""
+    hands: list[list[str]] = [[]]
+    dealer: list[str] = []
+    current = 0
+    for tag, value in shown:
+        if tag == "split":
+            hands.insert(current + 1, [hands[current].pop()])
+        elif tag == "hand":
+            current += 1
+        else:
+            (dealer if tag == "dealer" else hands[current]).append(card_name(value))
+    return hands, dealer, current
+
+
+class Hands(CardOutcome):
+    def of(self, result: int, shown: Shown, settings: Any) -> Any:
+        hands, dealer, _ = table_of(shown)
+        return {"hands": hands, "dealer": dealer}
+
+    def label(self, tag: str, value: Any, settings: Any) -> str:
+        return f"number {value}" if tag in ("split", "hand") else card_name(value)
+
+
+def _read_decks(value: Any, name: str) -> int | str:
+    if str(value).strip().lower() in ("inf", "infinite"):
+        return "inf"
+    try:
+        return read_count(value, name, least=1, most=8)
+    except InputError as error:
+        raise InputError(f"The setting decks, {quoted(value)}, must be 1 to 8, or inf.") from error
+
+
+def _read_pays(value: Any, name: str) -> str:
+    odds = read_number(str(value).replace(":", "/"), "the setting pays")
+    if not 0 <= odds <= 100 or odds.denominator > 100:
+        raise InputError(f"The setting pays, {quoted(value)}, must be odds like 3:2, up to 100:1.")
+    return f"{odds.numerator}:{odds.denominator}"
+
+
+def _read_strategy(value: Any, name: str) -> str | Path:
+    return value if isinstance(value, Path) else one_of(value, name, NAMES)
+
+
+def _prepare(*, decks: Any, surrender: str, pays: str, double: str, **plain: Any) -> Rules:
+    del plain["strategy"]
+    odds = Fraction(pays.replace(":", "/"))
+    return Rules(
+        decks=0 if decks == "inf" else decks,
+        surrender=surrender == "late",
+        double_from=_DOUBLE_FROM[double],
+        pays_top=odds.numerator,
+        pays_bottom=odds.denominator,
+        after=all_hands().after,
+        **plain,
+    )
+
+
+def _chart(game: Game) -> Sequence[int]:
+    return stored_chart(game.chosen["strategy"], game.settings).rankings()
+
+
+BLACKJACK = Game(
+    name="blackjack",
+    about="Nearest to 21 against the dealer, from a fresh shoe every round.",
+    rule=rule,
+    options={
+        "decks": Option(
+            default=6,
+            about="Decks in the shoe.",
+            allowed="1 to 8, inf",
+            read=_read_decks,
+            values=(*range(1, 9), "inf"),
+        ),
+        "h17": flag_option(False, "The dealer hits a soft 17."),
+        "das": flag_option(True, "Doubling is allowed after a split."),
+        "max_hands": integer_option(4, 1, MOST_HANDS, "The most hands that splitting can make."),
+        "resplit_aces": flag_option(False, "Split aces may split again."),
+        "surrender": choice_option(
+            "none", "late", about="Giving up half, unless the dealer has blackjack."
+        ),
+        "pays": Option(
+            default="3:2",
+            about="What a blackjack pays.",
+            allowed="odds like 6:5",
+            read=_read_pays,
+            values=("6:5", "4:3", "2:1"),
+        ),
+        "double": choice_option(
+            *_DOUBLE_FROM, about="Doubling on any two cards, or on these hard totals."
+        ),
+        "peek": flag_option(True, "The dealer checks for blackjack before the player acts."),
+        "strategy": Option(
+            default=NAMES[0],
+            about="How the hands are played.",
+            allowed=", ".join([*NAMES, "a chart file"]),
+            read=_read_strategy,
+            choices=NAMES,
+            is_strategy=True,
+        ),
+    },
+    evidence=EVIDENCE,
+    formula="player, dealer, player, hole card, then cards as they are asked for",
+    outcome=Hands(),
+    prepare=_prepare,
+    bets=lambda rules: BetMenu([main_bet(rules)]),
+    analyser=BlackjackAnalyser,
+    actions=ACTIONS,
+    action_costs=ACTION_COSTS,
+    chart=_chart,
+)

@@ -1,0 +1,77 @@
+"""Stake's bet archive. Only the fields named here are read, so no address or id of the player."""
+
+import math
+from typing import Any
+
+from housemath._core.errors import quoted
+from housemath._engine.archives import ArchivedBet
+from housemath._io.jsonfile import Numeral
+
+
+def recognises(item: Any) -> bool:
+    data = item.get("data") if isinstance(item, dict) else None
+    return isinstance(data, dict) and ("type" in data or "gameName" in data)
+
+
+def read(item: Any) -> ArchivedBet:
+    bet = item["data"]
+    bet_id = _text(bet, "id") or _text(item, "id")
+    if bet.get("type") == "sportsbook":
+        return ArchivedBet(bet_id)
+    game = _text(bet, "gameName") or _text(bet, "type")
+    settings, outcome = _state(game, bet)
+    cells = {
+        "game": f"stake/{game}",
+        "commitment": _text(bet, "serverSeedHash"),
+        "client_seed": _text(bet, "clientSeed"),
+        "nonce": _text(bet, "nonce"),
+        "stake": _number(bet, "amount"),
+        "payout": _number(bet, "payout"),
+        "multiplier": _number(bet, "payoutMultiplier"),
+        "currency": _text(bet, "currency"),
+        "settings": settings,
+        "outcome": outcome,
+        "unread": "" if outcome else _unread(game, bet),
+    }
+    time = float(bet["createdAt"]) if type(bet.get("createdAt")) is Numeral else None
+    return ArchivedBet(bet_id, time, cells, _adds_up(bet))
+
+
+def _text(record: dict[str, Any], key: str) -> str:
+    value = record.get(key)
+    return str(value) if isinstance(value, str) else ""
+
+
+def _number(record: dict[str, Any], key: str) -> str:
+    """Without a double's noise, and in one spelling, so that two copies of a bet are equal."""
+    value = record.get(key)
+    return f"{float(value):.15g}" if type(value) is Numeral else _text(record, key)
+
+
+def _adds_up(bet: dict[str, Any]) -> bool:
+    try:
+        owed, paid = float(bet["amount"]) * float(bet["payoutMultiplier"]), float(bet["payout"])
+    except (KeyError, TypeError, ValueError):
+        return True
+    # The site's rounding of either is not published.
+    return math.isclose(owed, paid, rel_tol=0.005, abs_tol=1.5e-8)
+
+
+def _state(game: str, bet: dict[str, Any]) -> tuple[str, str]:
+    """The settings and the outcome, for the states whose layout is known."""
+    match game, bet:
+        case "plinko", {"statePlinko": {"path": [*path], "risk": str(risk), "rows": str(rows)}}:
+            if path.count("L") + path.count("R") == len(path):
+                return f"rows={rows} risk={risk}", " ".join(path)
+        case "mines", {"stateMines": {"_mines": [*squares], "minesCount": str(count)}}:
+            if all(isinstance(square, str) for square in squares):
+                return f"mines={count}", " ".join(squares)
+    return "", ""
+
+
+def _unread(game: str, bet: dict[str, Any]) -> str:
+    if game == "crash":
+        return "An archive has no game hash for a crash bet. Check it with housemath chain."
+    states = [key for key, value in bet.items() if key.startswith("state") and value]
+    state = f"the state {quoted(states[0])}" if states else "a bet with no state"
+    return f"We cannot read {state} of the game {quoted(game)}. Check it with housemath verify."

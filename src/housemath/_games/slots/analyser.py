@@ -1,0 +1,74 @@
+"""What the questions ask of a slot. The counting needs NumPy, so it is imported on first use."""
+
+from collections.abc import Container, Mapping
+from contextlib import suppress
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+from housemath._core.figure import Figure
+from housemath._core.result import Result
+from housemath._engine.analyser import ANY_VALUE, Analyser, Chances
+from housemath._engine.bets import StakeTerms
+from housemath._engine.game import Game
+from housemath._engine.laws import Law, Uncountable
+from housemath._games.slots.outcome import machine_of
+from housemath._games.slots.rule import rule
+
+if TYPE_CHECKING:
+    from housemath._games.slots.analysis.count import Count
+
+_QUICK = 0.1  # The share of the usual effort, for a count that only stands beside a simulation.
+# The fields of `Machine` that the counting covers. A slot with any other is measured.
+_MECHANICS = (
+    "name files rows symbols base free own_free lines pays wild wild_multiplier "
+    "scatter scatter_pays free_spins multiplier cap"
+)
+
+
+class SlotAnalyser(Analyser):
+    understands: ClassVar[Mapping[str, Container[object]]] = {
+        "rule": [rule],
+        "actions": [()],
+        "bet": ["spin"],
+        **dict.fromkeys(_MECHANICS.split(), ANY_VALUE),
+    }
+
+    def __init__(self, game: Game) -> None:
+        self._game, self._machine = game, machine_of(game)
+
+    def more_features(self) -> Mapping[str, object]:
+        return self._machine._asdict()
+
+    def chances(self) -> Chances:
+        return self._count().chances()
+
+    def counted_chances(self) -> Chances:
+        count = self._count(_QUICK)
+        rtp, sd, hit_rate = Figure.of(count.counted_rtp()), None, None
+        with suppress(Uncountable):
+            sd = count.counted_sd()
+        with suppress(Uncountable):
+            hit_rate = Figure.of(count.counted_hit_rate())
+        return Chances(rtp, sd, hit_rate=hit_rate)
+
+    def law_up_to(self, top: Fraction, *, quickly: bool) -> Law:
+        return self._count(_QUICK if quickly else 1).law_up_to(top)
+
+    def no_payout_chance(self) -> Figure:
+        return Figure.of(1 - self._count().counted_hit_rate())
+
+    def price(self, terms: StakeTerms, rounds: int | None, xlsx: Path | None) -> Result:
+        from housemath._games.slots.analysis.price import slot_price
+
+        return slot_price(self._game, terms, rounds, xlsx)
+
+    def affordable_rounds(self) -> int:
+        from housemath._games.slots.analysis.sample import affordable_rounds
+
+        return affordable_rounds(self._machine)
+
+    def _count(self, share: float = 1) -> "Count":
+        from housemath._games.slots.analysis.count import Count
+
+        return Count(self._machine, share=share)

@@ -1,0 +1,105 @@
+"""A rule is changed in a way that its analyser does not know. No answer may be a wrong "exact"."""
+
+from collections import namedtuple
+from dataclasses import replace
+
+import pytest
+from games.blackjack.small_shoes import check_small_shoes
+from games.conformance import check_law, check_price
+
+import housemath
+from housemath._engine.compiled.jit import snapshot
+from housemath._engine.options import choice_option, flag_option
+from housemath._games.blackjack import rule as blackjack
+from housemath._games.blackjack.game import BLACKJACK
+from housemath._games.slots import rule as slots
+from housemath._games.slots.analyser import SlotAnalyser
+from housemath._games.slots.game import slot_game
+from housemath._games.slots.outcome import machine_of
+
+ORCHARD = housemath.game("slots/orchard")
+usual_actions, usual_fill = blackjack.opening_actions, slots._fill
+
+
+def hit_split_aces(first, second, hands, rules):
+    return usual_actions(first, second, hands, rules) | 1 << blackjack.HIT
+
+
+def expanding_wilds(draws, settings, rows, free, grid):
+    """A wild, which is symbol 0, fills its whole reel."""
+    scatters, wild = usual_fill(draws, settings, rows, free, grid), settings.stands_for[0]
+    for cell in range(rows * settings.reels):
+        if grid[cell] == wild:
+            for row in range(rows):
+                grid[cell - cell % rows + row] = wild
+    return scatters
+
+
+@pytest.fixture(scope="module")
+def expanding():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(slots, "_fill", expanding_wilds)
+        return replace(ORCHARD, rule=snapshot(slots.rule))
+
+
+def test_another_rule_is_measured_by_every_question(expanding, tmp_path):
+    price = housemath.price(expanding, rounds=100)
+    run = housemath.simulate(expanding, rounds="500k", server="a", client="b")
+    assert price.rtp.how == price.edge.how == "measured"
+    assert price.rtp == pytest.approx(run.rtp.value, abs=run.rtp.high - run.rtp.low)
+    assert price.rtp.low > 1.5 * housemath.price(ORCHARD).rtp
+    assert "does not understand its rule" in str(price)
+    assert run.exact is None
+    assert housemath.session(expanding, bankroll=5, rounds=5, simulate=10).edge is None
+    assert housemath.streak(expanding, length=3, of="blanks").chance.how == "measured"
+    assert {band.chance.how for band in housemath.outcomes(expanding).bands} == {"measured"}
+    with pytest.raises(housemath.InputError, match="does not understand"):
+        housemath.tune(expanding, rtp="95%", out=tmp_path / "tuned.toml")
+    with pytest.raises(housemath.InputError, match="does not understand"):
+        housemath.price(expanding, xlsx=tmp_path / "sheet.xlsx")
+
+
+def test_a_new_key_of_a_slot_is_measured():
+    usual = machine_of(ORCHARD)
+
+    class Machine(namedtuple("Fields", [*usual._fields, "expanding"]), type(usual)):
+        pass
+
+    price = housemath.price(slot_game("new", lambda: Machine(*usual, True)))
+    assert price.rtp.how == "measured" and "its expanding" in price.warnings[0]
+
+
+def test_a_new_setting_is_measured_even_at_its_default():
+    options = {**BLACKJACK.options, "charlie": flag_option(True, "Five cards win.")}
+    game = replace(BLACKJACK, options=options, prepare=lambda **_: BLACKJACK.settings)
+    price = housemath.price(game)
+    assert price.edge.how == "measured" and "its charlie" in price.warnings[0]
+
+
+def test_a_new_value_of_a_known_setting_is_measured():
+    surrender = choice_option("none", "late", "early", about="")
+    game = replace(BLACKJACK, options={**BLACKJACK.options, "surrender": surrender})
+    assert housemath.price(game, settings={"surrender": "late"}).edge.how == "computed"
+    assert housemath.price(game, settings={"surrender": "early"}).edge.how == "measured"
+
+
+def test_expanding_wilds_written_into_the_rule_fail_the_conformance_check(expanding, monkeypatch):
+    monkeypatch.setitem(SlotAnalyser.understands, "rule", [expanding.rule])
+    assert housemath.price(expanding).rtp.how == "exact"
+    with pytest.raises(AssertionError, match="but the rule gives"):
+        check_price(expanding, "spin")
+
+
+def test_hitting_split_aces_written_into_the_rule_fails_the_conformance_check(monkeypatch):
+    monkeypatch.setattr(blackjack, "opening_actions", hit_split_aces)
+    with pytest.raises(AssertionError, match="but the rule gives"):
+        check_small_shoes(BLACKJACK)
+
+
+def test_a_law_that_ignores_a_setting_fails_the_conformance_check():
+    game = housemath.game("roulette")
+    one_zero = game.law(game.settings)
+    game = replace(game, law=lambda _: one_zero)
+    check_law(game)
+    with pytest.raises(AssertionError):
+        check_law(game.set({"zeros": 2}))
