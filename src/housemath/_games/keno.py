@@ -1,25 +1,104 @@
-"""Keno: ten numbers are drawn out of 40."""
+"""Keno: a ticket marks up to ten of 40 numbers, ten are drawn, and the pay goes by the hits."""
 
 import math
-from typing import Any
+import re
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from functools import cache
+from typing import Any, NamedTuple
 
+from housemath._core.errors import InputError, quoted, unknown
+from housemath._core.numbers import read_count
+from housemath._engine.bets import Bet, BetMenu
 from housemath._engine.draws import Draws
+from housemath._engine.laws import Law, WeightedLaw
 from housemath._engine.outcomes import BoardOutcome
 from housemath._engine.players import Player
-from housemath._games.sites import stake
+from housemath._games.sites import pay_table, stake
 from housemath._games.sites.stake import pick_squares
+
+SIZE, DRAWN, MOST_SPOTS = 40, 10, 10
+NUMBERS = range(1, SIZE + 1)
+_PAYS = pay_table("betkyo/keno")
+_ANY_NUMBERS = "A keno payout depends on the numbers marked. Write the bet like numbers:4,9,17."
 
 
 def stake_rule(draws: Draws, settings: Any, player: Player) -> int:
-    return pick_squares(draws, "number", 1, 40, 10)
+    """The result has the bit 1 << n set for each number n that is drawn."""
+    return pick_squares(draws, "number", 1, SIZE, DRAWN)
+
+
+class Hits(NamedTuple):
+    """A ticket's tally key: how many of its numbers were drawn."""
+
+    numbers: Sequence[int]
+    examples: Sequence[int]
+
+    def of(self, results: Any) -> Any:
+        return sum(results >> number & 1 for number in self.numbers)
+
+
+@cache
+def _law_of_hits(spots: int) -> Law:
+    """The hypergeometric distribution."""
+    ways = (
+        math.comb(spots, hits) * math.comb(SIZE - spots, DRAWN - hits) for hits in range(spots + 1)
+    )
+    return WeightedLaw(dict(enumerate(ways)))
+
+
+def _ticket(
+    text: str, numbers: Sequence[int], pays: Mapping[int, Fraction], incomplete: str = ""
+) -> Bet:
+    others = [number for number in NUMBERS if number not in numbers]
+    draws = ((*numbers[:hits], *others[: DRAWN - hits]) for hits in range(len(numbers) + 1))
+    key = Hits(numbers, [sum(1 << number for number in drawn) for drawn in draws])
+    return Bet(
+        text=text,
+        pays=lambda result: pays[key.of(result)],
+        key=key,
+        law=_law_of_hits(len(numbers)),
+        incomplete=incomplete,
+    )
+
+
+class Tickets(BetMenu):
+    """All tickets of one size have the same odds, so `spots:3` plays the numbers 1, 2 and 3."""
+
+    def __init__(self, settings: Any) -> None:
+        self._pays = {spots: _PAYS.row(settings.risk, spots) for spots in NUMBERS[:MOST_SPOTS]}
+        super().__init__(
+            (
+                _ticket(f"spots:{n}", NUMBERS[:n], pays, _ANY_NUMBERS)
+                for n, pays in self._pays.items()
+            ),
+            about="spots:1 to spots:10, or the numbers marked, like numbers:4,9,17",
+            usual="spots:10",
+        )
+
+    def _read(self, text: str) -> Bet:
+        kind, _, value = text.partition(":")
+        if kind == "spots":
+            return self._bets[f"spots:{read_count(value, 'the spots', least=1, most=MOST_SPOTS)}"]
+        if kind != "numbers":
+            raise unknown("bet", text, ["spots:10", "numbers:4,9,17"])
+        words = re.findall(r"[^\s,;]+", value)
+        numbers = sorted(read_count(word, "a keno number", least=1, most=SIZE) for word in words)
+        if not 1 <= len(set(numbers)) == len(numbers) <= MOST_SPOTS:
+            raise InputError(f"The ticket {quoted(text)} must mark 1 to 10 numbers, each once.")
+        return _ticket(f"numbers:{','.join(map(str, numbers))}", numbers, self._pays[len(numbers)])
 
 
 GAMES = (
     stake.game(
         "keno",
         f"from the numbers 1 to 40, {stake.POOL_FORMULA}",
-        about="Ten numbers out of 40.",
+        "The pays are Betkyo's published tables, which agree with every real Stake bet seen.",
+        about="Ten numbers out of 40 are drawn, and a ticket pays by its hits.",
         rule=stake_rule,
-        outcome=BoardOutcome(range(1, 41), 8, lambda _: math.comb(40, 10)),
+        options={"risk": stake.risk_option("classic", "low", "medium", "high")},
+        outcome=BoardOutcome(NUMBERS, 8, lambda _: math.comb(SIZE, DRAWN)),
+        bets=Tickets,
+        pay_table=_PAYS,
     ),
 )

@@ -25,6 +25,9 @@ def changed(rows, index, **cells):
     return [row | cells if at == index else row for at, row in enumerate(rows)]
 
 
+FULL_BETS = {"stake/keno": "numbers:4,9,17"}  # Where the usual bet cannot settle a round.
+
+
 def found(result):
     return [(problem.line, problem.kind) for problem in result.problems]
 
@@ -36,7 +39,7 @@ def test_every_games_honest_history_is_verified(game):
         text = "game hash,outcome\n" + "".join(f"{r.hash},{r.outcome}\n" for r in rounds)
         result = audited(text, game=game.name)
     else:
-        bet = game.bet_menu.usual if game.bets else ""
+        bet = FULL_BETS.get(game.name, game.bet_menu.usual) if game.bets else ""
         stated = {name: game.chosen[name] for name in game.unstated_settings()}
         result = audited(history(30, [(game.name, bet, stated)]))
     assert counts(result) == (30, 0, 0)
