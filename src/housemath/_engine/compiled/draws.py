@@ -22,17 +22,17 @@ CURSOR, END = 0, 1  # The next word in the buffer, and the end of its block.
 BLOCK, ROW, NONCE = 2, 3, 4  # The current block, and the round's row in the batch and its nonce.
 DEPTH, MISSED = 5, 6  # MISSED counts the rounds that needed more than DEPTH blocks.
 DEALT, SCRATCH_USED, PER_BLOCK = 7, 8, 9  # Counts of cards, integers and usable words in a block.
-FILL, SOURCE, SPACE = 10, 11, 12  # Addresses: the source's function, its memory and the buffer.
-DEEPEST = 16  # The largest DEPTH.
+FILL, SOURCE, BUFFER = 10, 11, 12  # Addresses: the source's function, its memory and the buffer.
+MAX_DEPTH = 16  # The largest DEPTH.
 _USUAL_CARDS = 8
-PLANE = 8 * (BATCH + SLACK)  # The words of one block of every round in a batch.
+WORDS_PER_DEPTH = 8 * (BATCH + SLACK)  # The words of one block of every round in a batch.
 
 # Byte offsets in the buffer. Each swap is logged as (position << 8 | the card that belongs there).
 _CARDS, _MOST_SCRATCH, _MOST_BLOCKS = 52 * DECKS.most, SCRATCH.most, BLOCKS.most
-_SCRATCH = 4 * PLANE * (DEEPEST + 1)
+_SCRATCH = 4 * WORDS_PER_DEPTH * (MAX_DEPTH + 1)
 _SWAPS = _SCRATCH + 8 * _MOST_SCRATCH
 SHOE = _SWAPS + 4 * _CARDS
-SPACE_SIZE = SHOE + _CARDS
+BUFFER_SIZE = SHOE + _CARDS
 
 
 class BatchDraws(NamedTuple):
@@ -47,7 +47,7 @@ def begin_round(state: Any, row: int, nonce: int) -> None:
 
 def end_round(state: Any) -> None:
     """Undo the shoe's swaps, which is cheaper than refilling it."""
-    shoe, swaps = bytes_at(state[SPACE] + SHOE), words_at(state[SPACE] + _SWAPS)
+    shoe, swaps = bytes_at(state[BUFFER] + SHOE), words_at(state[BUFFER] + _SWAPS)
     if state[DEALT]:
         # A loop of fixed length is never mispredicted, and undoing an old swap again is harmless.
         for dealt in range(_USUAL_CARDS):
@@ -61,17 +61,17 @@ def _word(self: Any) -> int:
     if unlikely(state[CURSOR] == state[END]):
         state[BLOCK] += 1
         if state[BLOCK] < state[DEPTH]:
-            state[CURSOR] = PLANE * state[BLOCK] + 8 * state[ROW]
+            state[CURSOR] = WORDS_PER_DEPTH * state[BLOCK] + 8 * state[ROW]
         else:
             if state[BLOCK] >= _MOST_BLOCKS:
                 raise ValueError("a round used too many HMAC blocks")
             state[MISSED] += state[BLOCK] == state[DEPTH]
-            state[CURSOR] = PLANE * DEEPEST
-            out = state[SPACE] + 4 * state[CURSOR]
+            state[CURSOR] = WORDS_PER_DEPTH * MAX_DEPTH
+            out = state[BUFFER] + 4 * state[CURSOR]
             call_at(state[FILL], state[SOURCE], state[NONCE], 1, state[BLOCK], out)
         state[END] = state[CURSOR] + state[PER_BLOCK]
     state[CURSOR] += 1
-    return int64(words_at(state[SPACE])[state[CURSOR] - 1])  # type: ignore[no-any-return]
+    return int64(words_at(state[BUFFER])[state[CURSOR] - 1])  # type: ignore[no-any-return]
 
 
 def _dealt(self: Any) -> int:
@@ -80,11 +80,11 @@ def _dealt(self: Any) -> int:
 
 def _take(self: Any, ahead: int) -> int:
     state = self.state
-    shoe, top = bytes_at(state[SPACE] + SHOE), state[DEALT]
+    shoe, top = bytes_at(state[BUFFER] + SHOE), state[DEALT]
     picked = top + ahead
     card = shoe[picked]
     shoe[picked] = shoe[top]
-    words_at(state[SPACE] + _SWAPS)[top] = picked << 8 | picked % 52
+    words_at(state[BUFFER] + _SWAPS)[top] = picked << 8 | picked % 52
     state[DEALT] += 1
     return int64(card)  # type: ignore[no-any-return]
 
@@ -97,7 +97,7 @@ def _scratch(self: Any, size: int) -> Any:
     state = self.state
     if size < 0 or state[SCRATCH_USED] + size > _MOST_SCRATCH:
         raise ValueError("a round used too much scratch space")
-    space = integers_at(state[SPACE] + _SCRATCH + 8 * state[SCRATCH_USED])
+    space = integers_at(state[BUFFER] + _SCRATCH + 8 * state[SCRATCH_USED])
     state[SCRATCH_USED] += size
     for index in range(size):
         space[index] = 0

@@ -11,16 +11,16 @@ from numpy.typing import NDArray
 
 from housemath._engine.bets import TallyKey
 from housemath._engine.compiled.draws import (
-    DEEPEST,
+    BUFFER,
+    BUFFER_SIZE,
     DEPTH,
     FILL,
+    MAX_DEPTH,
     MISSED,
     PER_BLOCK,
-    PLANE,
     SHOE,
     SOURCE,
-    SPACE,
-    SPACE_SIZE,
+    WORDS_PER_DEPTH,
     BatchDraws,
     begin_round,
     end_round,
@@ -80,8 +80,8 @@ class CompiledGame:
     def chunks(self, first: int, count: int) -> Iterator[Results]:
         """The same, a part at a time. Each part is written over the one before."""
         source = open_source(self.scheme, self.server, self.client, self.rng)
-        space = np.zeros(SPACE_SIZE, np.uint8)
-        space[SHOE:] = np.arange(SPACE_SIZE - SHOE) % 52
+        space = np.zeros(BUFFER_SIZE, np.uint8)
+        space[SHOE:] = np.arange(BUFFER_SIZE - SHOE) % 52
         play, results = _player(self.rule, self.checked), np.empty(min(count, CHUNK), np.int64)
         fixed = (source.fill, source.memory, self.scheme.words, space, self.settings, self.chart)
         for done in range(0, count, CHUNK):
@@ -111,21 +111,28 @@ def _player(rule: Any, checked: bool) -> Callable[..., None]:
         results: Results,
     ) -> None:
         state = registers()
-        state[FILL], state[SOURCE], state[SPACE] = fill, source.ctypes.data, space.ctypes.data
+        state[FILL], state[SOURCE], state[BUFFER] = fill, source.ctypes.data, space.ctypes.data
         state[PER_BLOCK], state[DEPTH] = per_block, 1
         draws, player, done = BatchDraws(state), ChartPlayer(chart), 0
         while done < len(results):
             nonce = first + done
             count = min(BATCH - nonce % BATCH, len(results) - done)
             for block in range(state[DEPTH]):
-                call_at(fill, state[SOURCE], nonce, count, block, state[SPACE] + 4 * PLANE * block)
+                call_at(
+                    fill,
+                    state[SOURCE],
+                    nonce,
+                    count,
+                    block,
+                    state[BUFFER] + 4 * WORDS_PER_DEPTH * block,
+                )
             state[MISSED] = 0
             for row in range(count):
                 begin_round(state, row, nonce + row)
                 results[done + row] = rule(draws, settings, player)
                 end_round(state)
             # A block hashed alone costs about three in a batch.
-            state[DEPTH] += 3 * state[MISSED] > BATCH and state[DEPTH] < DEEPEST
+            state[DEPTH] += 3 * state[MISSED] > BATCH and state[DEPTH] < MAX_DEPTH
             done += count
 
     return compiled(play, allocates=checked, checked=checked)

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from housemath._engine.compiled.draws import (
+    BUFFER,
+    BUFFER_SIZE,
     DEPTH,
     FILL,
     PER_BLOCK,
     SOURCE,
-    SPACE,
-    SPACE_SIZE,
     BatchDraws,
     begin_round,
 )
@@ -25,7 +25,7 @@ from housemath._engine.players import ChartPlayer
 
 def play(game: Game, fill: int, sources: Any, nonces: Any) -> Any:
     """The results of a rule with no shoe and no decisions. `sources` are their addresses."""
-    results, space = np.empty(len(nonces), np.int64), np.empty(SPACE_SIZE, np.uint8)
+    results, space = np.empty(len(nonces), np.int64), np.empty(BUFFER_SIZE, np.uint8)
     fixed = (fill, game.scheme.words, space, compilable(game.settings), np.empty(0, np.int32))
     _player(game.rule)(*fixed, sources, nonces, results)
     return results
@@ -44,12 +44,12 @@ def _player(rule: Rule) -> Callable[..., None]:
         results: Any,
     ) -> None:
         state = registers()
-        state[FILL], state[SPACE] = fill, space.ctypes.data
+        state[FILL], state[BUFFER] = fill, space.ctypes.data
         state[PER_BLOCK], state[DEPTH] = per_block, 1
         draws: Any = BatchDraws(state)
         for row in range(len(results)):
             state[SOURCE] = sources[row]
-            call_at(fill, sources[row], nonces[row], 1, 0, state[SPACE])
+            call_at(fill, sources[row], nonces[row], 1, 0, state[BUFFER])
             begin_round(state, 0, nonces[row])
             results[row] = rule(draws, settings, ChartPlayer(chart))
 

@@ -12,7 +12,7 @@ from housemath._engine.compiled.jit import compiled
 from housemath._engine.compiled.pointers import copy_block, words_at
 from housemath._engine.compiled.sha import INITIAL_STATE, choose_kernel, compress_intrinsic
 
-STRIDE = 250_000  # Links in one call: a fraction of a second, so that Ctrl-C is prompt.
+LINKS_PER_CALL = 250_000  # Links in one call: a fraction of a second, so that Ctrl-C is prompt.
 # The byte offset at which each 64-byte block of the working memory starts.
 _HASH, _MESSAGE, _INITIAL, _PADDING, _END = range(0, 320, 64)
 # SHA-256's padding for a message of 32 bytes, and for one of 64 hex digits.
@@ -34,8 +34,8 @@ def links_between(start: str, end: str, as_bytes: bool, most: int) -> int | None
     kernel: Any = choose_kernel(alone=True)
     memory, walk = np.array(blocks, np.uint32), _compile_walk(kernel, as_bytes)
     with progress("Walking the chain", most) as advance:
-        for done in range(0, most, STRIDE):
-            count = min(STRIDE, most - done)
+        for done in range(0, most, LINKS_PER_CALL):
+            count = min(LINKS_PER_CALL, most - done)
             if links := walk(memory.ctypes.data, count):
                 return done + links
             advance(count)
