@@ -1,4 +1,4 @@
-"""The two ways a call can fail, and the words that their messages share."""
+"""The two exceptions that a call can raise, and helpers for their messages."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches

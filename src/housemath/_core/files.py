@@ -43,18 +43,18 @@ def decode(data: bytes, name: str) -> str:
 def replacing(path: Path) -> Iterator[Path]:
     """A path to write to. It takes the place of `path` only if the writing succeeds."""
     target = path.resolve()
-    draft = target.parent / f".{secrets.token_hex(6)}{path.suffix}"
+    temporary = target.parent / f".{secrets.token_hex(6)}{path.suffix}"
     try:
         if target.exists() and not target.is_file():
             raise InputError(f"Cannot write {path}: it is not an ordinary file. Name a file.")
-        draft.touch(exist_ok=False)
+        temporary.touch(exist_ok=False)
         try:
             if target.exists():
-                shutil.copymode(target, draft)
-            yield draft
-            draft.replace(target)
+                shutil.copymode(target, temporary)
+            yield temporary
+            temporary.replace(target)
         finally:
-            draft.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(
             f"Cannot write {path}: {error.strerror}. Nothing was changed; check the folder."

@@ -17,7 +17,7 @@ EXPONENT = Limit("powers of ten in a number", 100, "Write a smaller exponent.")
 
 _DECIMAL = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e([+-]?\d+))?", re.ASCII | re.IGNORECASE)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([, ])\d{3}(?:\1\d{3})*(?:\.\d+)?", re.ASCII)
-_TWO_READINGS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}", re.ASCII)
+_AMBIGUOUS_COMMA = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}", re.ASCII)
 _SUFFIXES = {"k": 10**3, "m": 10**6, "b": 10**9}
 
 
@@ -40,7 +40,7 @@ def read_number(value: Number, name: str) -> Fraction:
         return number
     if divisor := _decimal(bottom.strip(), value, name):
         return number / divisor
-    raise InputError(f"{_lead(name, value)} divides by zero. Give another denominator.")
+    raise InputError(f"{_subject(name, value)} divides by zero. Give another denominator.")
 
 
 def read_count(value: Number, name: str, *, least: int = 0, most: int | Limit) -> int:
@@ -58,7 +58,9 @@ def read_count(value: Number, name: str, *, least: int = 0, most: int | Limit) -
         most.check(number)
         most = most.most
     if number.denominator != 1 or not least <= number <= most:
-        raise InputError(f"{_lead(name, value)} must be a whole number from {least:,} to {most:,}.")
+        raise InputError(
+            f"{_subject(name, value)} must be a whole number from {least:,} to {most:,}."
+        )
     return number.numerator
 
 
@@ -72,7 +74,7 @@ def read_rate(value: Number, name: str, *, most: int = 1) -> Fraction:
     rate = read_number(_text(value)[:-1], name) / 100 if percent else read_number(value, name)
     if not 0 <= rate <= most:
         hint = "" if percent or not 0 < rate <= 100 * most else f" For percent, write {value}%."
-        raise InputError(f"{_lead(name, value)} must be from 0% to {most:.0%}.{hint}")
+        raise InputError(f"{_subject(name, value)} must be from 0% to {most:.0%}.{hint}")
     return rate
 
 
@@ -80,7 +82,7 @@ def read_amount(value: Number, name: str) -> Fraction:
     """Money, or any other number that must be above zero."""
     amount = read_number(value, name)
     if not Fraction(1, 10**18) <= amount <= 10**18:
-        raise InputError(f"{_lead(name, value)} must be above 0: from 1e-18 to 1e18.")
+        raise InputError(f"{_subject(name, value)} must be above 0: from 1e-18 to 1e18.")
     return amount
 
 
@@ -110,19 +112,19 @@ def _text(value: object) -> str:
     return tidy(text)
 
 
-def _lead(name: str, value: object) -> str:
+def _subject(name: str, value: object) -> str:
     return f"{name[0].upper()}{name[1:]}, {quoted(value)},"
 
 
 def _decimal(text: str, value: object, name: str) -> Fraction:
-    if _TWO_READINGS.fullmatch(text):
+    if _AMBIGUOUS_COMMA.fullmatch(text):
         whole, point = text.replace(",", ""), text.replace(",", ".")
-        raise InputError(f"{_lead(name, value)} reads two ways. Write {whole} or {point}.")
+        raise InputError(f"{_subject(name, value)} reads two ways. Write {whole} or {point}.")
     if grouped := _GROUPED.fullmatch(text):
         text = text.replace(grouped[1], "")
     text = re.sub(r"(?<=\d)_(?=\d)", "", text).replace(",", ".")
     if not (match := _DECIMAL.fullmatch(text)):
-        raise InputError(f"{_lead(name, value)} is not a number. Write it in digits, like 12.")
+        raise InputError(f"{_subject(name, value)} is not a number. Write it in digits, like 12.")
     # Checked first: 1e999999999 would take minutes to expand.
     EXPONENT.check(abs(int(match[1] or 0)))
     return Fraction(text)

@@ -1,4 +1,4 @@
-"""What every call returns: one frozen value, of which all output is a view."""
+"""The base of every result: a frozen value, from which its text, JSON, CSV and chart are made."""
 
 import dataclasses
 import json

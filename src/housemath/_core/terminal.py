@@ -18,18 +18,18 @@ _UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud8
 
 
 def to_text(blocks: Iterable[Block], *, width: int = 200, colour: bool = False) -> str:
-    page = StringIO()
+    output = StringIO()
     console = Console(
-        file=page,
+        file=output,
         width=width,
         force_terminal=colour,
         force_jupyter=False,
         color_system="auto" if colour else None,
     )
     for block in blocks:
-        console.print(_drawn(block, width), soft_wrap=not isinstance(block, Table))
+        console.print(_renderable(block, width), soft_wrap=not isinstance(block, Table))
         console.print()
-    return "\n".join(line.rstrip() for line in page.getvalue().rstrip().split("\n"))
+    return "\n".join(line.rstrip() for line in output.getvalue().rstrip().split("\n"))
 
 
 def harmless(text: str) -> str:
@@ -37,11 +37,13 @@ def harmless(text: str) -> str:
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-def _drawn(block: Block, width: int) -> RenderableType:
+def _renderable(block: Block, width: int) -> RenderableType:
     if isinstance(block, str):
-        room = min(width, _PARAGRAPH_WIDTH)
+        line_width = min(width, _PARAGRAPH_WIDTH)
         return Text(
-            textwrap.fill(harmless(block), room, break_long_words=False, break_on_hyphens=False)
+            textwrap.fill(
+                harmless(block), line_width, break_long_words=False, break_on_hyphens=False
+            )
         )
     if isinstance(block, Heading | Verbatim):
         return Text(harmless(block.text), style="bold" if isinstance(block, Heading) else "")

@@ -1,4 +1,4 @@
-"""What a result shows to people, apart from where it is shown.
+"""What a result shows to people, whether in a terminal or a notebook.
 
 A view is a list of blocks, and a plain string is a paragraph. All of it is text, never markup.
 """

@@ -90,8 +90,8 @@ class Bet:
         """The chance of each return per unit staked: 1 + the profit, after any rounding."""
         chances: dict[Fraction, Fraction] = defaultdict(Fraction)
         for result, chance in self.cases(law):
-            back = self.payout(result, stake, decimals) / stake if stake else self.pays(result)
-            chances[back + 1 - self.staked(result)] += chance
+            returned = self.payout(result, stake, decimals) / stake if stake else self.pays(result)
+            chances[returned + 1 - self.staked(result)] += chance
         return dict(chances)
 
 

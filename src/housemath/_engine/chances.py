@@ -24,7 +24,9 @@ def analyser_of(game: Game, bet: Bet) -> Analyser:
     features = {"rule": game.rule, "actions": game.actions, "bet": bet.text, **game.chosen}
     features |= analyser.more_features()
     understood = analyser.understands
-    if unknown := [name for name, it in features.items() if it not in understood.get(name, ())]:
+    if unknown := [
+        name for name, value in features.items() if value not in understood.get(name, ())
+    ]:
         raise Uncountable(
             f"The analyser of {game.name} does not understand its {' and '.join(unknown)}."
         )
@@ -72,13 +74,16 @@ def _measured_chances(game: Game, bet: Bet) -> Chances:
 
 def chances_from_returns(returns: Mapping[Fraction, Fraction]) -> Chances:
     """The figures of a bet, from the chance of each of its returns."""
-    mean = square = profit = paid = Fraction(0)
-    for back, chance in returns.items():
-        if back:
-            mean += (share := back * chance)
-            square += back * share
-            paid += chance
-            profit += chance if back > 1 else 0
+    mean = mean_square = profit_chance = payout_chance = Fraction(0)
+    for returned, chance in returns.items():
+        if returned:
+            mean += (share := returned * chance)
+            mean_square += returned * share
+            payout_chance += chance
+            profit_chance += chance if returned > 1 else 0
     return Chances(
-        Figure.of(mean), Figure.root(square - mean**2), Figure.of(profit), Figure.of(paid)
+        Figure.of(mean),
+        Figure.root(mean_square - mean**2),
+        Figure.of(profit_chance),
+        Figure.of(payout_chance),
     )

@@ -1,4 +1,4 @@
-"""What a rule may ask of chance.
+"""The random draws that a rule can make.
 
 Numba compiles `unit`, `below`, `weighted` and `card` from this very source. Stored rounds replay
 through them, so they never change.
@@ -26,9 +26,9 @@ class Draws:
 
     def __init__(self) -> None:
         self.shown: Shown = []
-        self._moved: dict[int, int] = {}
+        self._swapped: dict[int, int] = {}
         self._dealt = 0
-        self._lent = 0
+        self._scratch_used = 0
 
     def word(self) -> int:
         """The next 32 random bits."""
@@ -75,8 +75,8 @@ class Draws:
     def take(self, ahead: int) -> int:
         """One step of Fisher-Yates: swap the top card with one `ahead` of it, and deal it."""
         top, picked = self._dealt, self._dealt + ahead
-        card = self._moved.get(picked, picked % 52)
-        self._moved[picked] = self._moved.get(top, top % 52)
+        card = self._swapped.get(picked, picked % 52)
+        self._swapped[picked] = self._swapped.get(top, top % 52)
         self._dealt += 1
         return card
 
@@ -86,8 +86,8 @@ class Draws:
 
     def scratch(self, size: int) -> MutableSequence[int]:
         """Zeroed working space for this round, so that compiled code allocates nothing."""
-        self._lent += size
-        SCRATCH.check(self._lent)
+        self._scratch_used += size
+        SCRATCH.check(self._scratch_used)
         return [0] * size
 
 

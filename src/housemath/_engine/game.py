@@ -1,20 +1,17 @@
 """A game, and the contract of its rule."""
 
-import traceback
 from collections import namedtuple
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
 from functools import cached_property, partial
 from keyword import iskeyword
 from numbers import Integral
-from pathlib import Path
 from types import FunctionType
 from typing import Any, NamedTuple, TypeAlias
 
 from housemath._core.errors import InputError, one_of, quoted
-from housemath._core.numbers import Number, read_number
 from housemath._engine.analyser import Analyser
 from housemath._engine.bets import NOTHING, Bet, BetMenu
 from housemath._engine.draws import Draws, Shown, Stream
@@ -30,9 +27,9 @@ from housemath._engine.players import (
     ReplayPlayer,
 )
 from housemath._engine.scheme import HOUSE, Scheme, Seeds
+from housemath._engine.user_code import Pays, checked_pays, user_code_error
 
 Rule: TypeAlias = Callable[[Draws, Any, Player], int]
-Pays: TypeAlias = Mapping[int, Number] | Callable[[int], Number]
 _UNPRICED = "What it pays is not established, but its rounds can be checked."
 _BAD_BETS = 'bets must map each name to its pays, like {"six": {6: 5}}.'
 
@@ -46,7 +43,7 @@ class PlayedRound(NamedTuple):
     allowed: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Game:
     """A rule, with its bets and settings.
 
@@ -62,39 +59,39 @@ class Game:
     """
 
     name: str
-    rule: Rule = field(repr=False)
-    bets: Mapping[str, Pays] | Callable[[Any], BetMenu] | None = field(default=None, repr=False)
-    options: Mapping[str, Option | int] = field(default_factory=dict, repr=False)
-    about: str = field(default="", repr=False)
+    rule: Rule
+    bets: Mapping[str, Pays] | Callable[[Any], BetMenu] | None = None
+    options: Mapping[str, Option | int] = field(default_factory=dict)
+    about: str = ""
 
-    changed: Mapping[str, Any] = field(default_factory=dict)  # The settings not at their default.
-    scheme: Scheme = field(default=HOUSE, repr=False)
-    evidence: str = field(default="Your own rule, on the house's scheme.", repr=False)
-    formula: str = field(default="", repr=False)  # From the draws to the result, for --explain.
-    unpriced: str = field(default=_UNPRICED, repr=False)  # Why there are no bets.
-    version: int = field(default=1, repr=False)  # Raised when a rule or a pay changes.
-    outcome: Outcome = field(default=NumberOutcome(), repr=False)
-    spelling: Spelling | None = field(default=None, repr=False)
-    pay_table: PayTable | None = field(default=None, repr=False)  # For naming the pays' source.
+    changed: Mapping[str, Any] = field(default_factory=dict)  # The settings that were given.
+    scheme: Scheme = HOUSE
+    evidence: str = "Your own rule, on the house's scheme."
+    formula: str = ""  # From the draws to the result, for --explain.
+    unpriced: str = _UNPRICED  # Why there are no bets.
+    version: int = 1  # Raised when a rule or a pay changes.
+    outcome: Outcome = field(default=NumberOutcome())
+    spelling: Spelling | None = None
+    pay_table: PayTable | None = None  # For naming the pays' source.
     # The rule's settings, from the options: a named tuple of numbers and flat arrays.
-    prepare: Callable[..., Any] | None = field(default=None, repr=False)
+    prepare: Callable[..., Any] | None = None
     # A game with neither a law nor an analyser is priced by walking every branch of its rule.
-    law: Callable[[Any], Law] | None = field(default=None, repr=False)
-    analyser: Callable[["Game"], Analyser] | None = field(default=None, repr=False)
-    actions: tuple[str, ...] = field(default=(), repr=False)
+    law: Callable[[Any], Law] | None = None
+    analyser: Callable[["Game"], Analyser] | None = None
+    actions: tuple[str, ...] = ()
     # What an action such as a double adds to the stake, as a multiple of the first stake.
-    action_costs: Mapping[str, Fraction] = field(default_factory=dict, repr=False)
-    chart: Callable[["Game"], Sequence[int]] | None = field(default=None, repr=False)
-    family: str = field(default="", repr=False)  # The same game at other sites shares it.
+    action_costs: Mapping[str, Fraction] = field(default_factory=dict)
+    chart: Callable[["Game"], Sequence[int]] | None = None  # The strategy; see `ChartPlayer`.
+    family: str = ""  # The same game at other sites shares it.
     # Loads this game again. It is pickled in the game's place, as lambdas cannot be.
-    reload: Callable[[], "Game"] | None = field(default=None, repr=False)
+    reload: Callable[[], "Game"] | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.rule, FunctionType):
             raise InputError("A game's rule must be a function, rule(draws, settings, player).")
-        if not (callable(self.bets) or _maps_text(self.bets or {})):
+        if not (callable(self.bets) or _has_text_keys(self.bets or {})):
             raise InputError(_BAD_BETS)
-        if not _maps_text(self.options) or not all(
+        if not _has_text_keys(self.options) or not all(
             key.isidentifier()
             and key[0] != "_"
             and not iskeyword(key)
@@ -102,6 +99,9 @@ class Game:
             for key, item in self.options.items()
         ):
             raise InputError('options must map plain names to whole numbers, like {"dice": 3}.')
+
+    def __repr__(self) -> str:
+        return f"Game(name={self.name!r}, changed={self.changed!r})"
 
     def __reduce__(self) -> tuple[Any, ...]:
         arguments = {each.name: getattr(self, each.name) for each in fields(self)}
@@ -135,12 +135,12 @@ class Game:
 
     @cached_property
     def chosen(self) -> dict[str, Any]:
-        """Every setting's value."""
+        """Every setting's value: the one given, or else its default."""
         return {key: self.changed.get(key, item.default) for key, item in self.option_specs.items()}
 
     @cached_property
     def settings(self) -> Any:
-        """What the rule is given."""
+        """The settings in the form that the rule takes."""
         if self.prepare:
             return self.prepare(**self.chosen)
         return namedtuple("Settings", self.chosen)(**self.chosen)
@@ -151,12 +151,12 @@ class Game:
         if not self.bets:
             raise InputError(f"{self.name} has no bets to price or simulate. {self.unpriced}")
         if not callable(self.bets):
-            return BetMenu(
-                Bet(text=text, pays=self._payer(pays)) for text, pays in self.bets.items()
-            )
-        with (
-            suppress(Exception) if self.user_defined else nullcontext()
-        ):  # A user means it as the pays.
+            source = self.name, self.rule.__code__.co_filename
+            pays = {text: checked_pays(each, *source) for text, each in self.bets.items()}
+            return BetMenu(Bet(text=text, pays=each) for text, each in pays.items())
+        if not self.user_defined:
+            return self.bets(self.settings)
+        with suppress(Exception):  # A user's function here is most likely meant as one bet's pays.
             if isinstance(menu := self.bets(self.settings), BetMenu):
                 return menu
         raise InputError(_BAD_BETS)
@@ -204,18 +204,18 @@ class Game:
         A `live` round stops, open, where the actions run out.
         """
         if actions is None:
-            return self._played(draws, self._chart_player)
+            return self._run_rule(draws, self._chart_player)
         player = ReplayPlayer(actions, self.actions, live=live)
-        played = self._played(draws, player)
+        played = self._run_rule(draws, player)
         if played.allowed and not live:
             raise InputError(
                 f"Too few actions: after {len(actions)}, the hand is still open. "
                 f"Add one of: {', '.join(played.allowed)}."
             )
-        if player.left:
+        if player.unused:
             raise InputError(
-                f"Too many actions: the hand ends after {len(actions) - len(player.left)}. "
-                f"Leave out the rest: {', '.join(player.left)}."
+                f"Too many actions: the hand ends after {len(actions) - len(player.unused)}. "
+                f"Leave out the rest: {', '.join(player.unused)}."
             )
         return played
 
@@ -228,7 +228,7 @@ class Game:
     def _chart_player(self) -> ChartPlayer:
         return ChartPlayer(self.chart(self) if self.chart else ())
 
-    def _played(self, draws: Draws, player: Player) -> PlayedRound:
+    def _run_rule(self, draws: Draws, player: Player) -> PlayedRound:
         recorder = RecordingPlayer(player, self.actions)
         try:
             result = self.rule(draws, self.settings, recorder)
@@ -237,59 +237,16 @@ class Game:
         except (Exception, SystemExit) as error:
             if not self.user_defined or isinstance(error, InputError):
                 raise
-            raise own_fault(error, self.rule.__code__.co_filename) from error
+            raise user_code_error(error, self.rule.__code__.co_filename) from error
         if not isinstance(result, Integral) or not -(2**63) <= int(result) < 2**63:
             where = f"{self.rule.__code__.co_filename}, line {self.rule.__code__.co_firstlineno}"
             raise InputError(f"{where}: the rule returned {quoted(result)}, not a 64-bit integer.")
         return PlayedRound(int(result), draws.shown, tuple(recorder.taken))
-
-    def _payer(self, pays: Pays) -> Callable[[int], Fraction]:
-        if not (
-            callable(pays)
-            or (isinstance(pays, Mapping) and all(isinstance(r, Integral) for r in pays))
-        ):
-            raise InputError(
-                f"{self.name} has the pays {quoted(pays)}. Give a function of the result, or map "
-                "whole results to payouts, like {6: 5}."
-            )
-
-        def payout(result: int) -> Fraction:
-            with own_code(self.rule.__code__.co_filename):
-                value = pays(result) if callable(pays) else pays.get(result, 0)
-            amount = read_number(value, f"the payout of {self.name} on {result}")
-            if not 0 <= amount <= 10**18:
-                raise InputError(
-                    f"{self.name} pays {quoted(value)} on {result}. A payout includes the stake, "
-                    "so it runs from 0, for a loss, to 1e18."
-                )
-            return amount
-
-        return payout
 
 
 def _unpickled(load: Callable[[], Game], settings: Mapping[str, Any]) -> Game:
     return load().set(settings)
 
 
-def _maps_text(mapping: object) -> bool:
+def _has_text_keys(mapping: object) -> bool:
     return isinstance(mapping, Mapping) and all(isinstance(key, str) for key in mapping)
-
-
-def own_fault(error: BaseException, filename: str) -> InputError:
-    """An error in a user's game, with the last line of theirs that ran."""
-    frames = traceback.extract_tb(error.__traceback__)
-    lines = [frame.lineno for frame in frames if frame.filename == filename]
-    line, cause = lines[-1] if lines else None, str(error)
-    if isinstance(error, SyntaxError):
-        line, cause = error.lineno, error.msg
-    where = f"{Path(filename).name}, line {line}" if line else Path(filename).name
-    kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-    return InputError(f"{where}: {kind}{cause.removesuffix('.')}. Mend the game and run it again.")
-
-
-@contextmanager
-def own_code(filename: str) -> Iterator[None]:
-    try:
-        yield
-    except (Exception, SystemExit) as error:
-        raise own_fault(error, filename) from error

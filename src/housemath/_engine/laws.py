@@ -1,4 +1,4 @@
-"""The exact chances of a rule's results."""
+"""Laws: the exact probability distribution of a rule's results."""
 
 import math
 from bisect import bisect_left
@@ -15,7 +15,7 @@ class Uncountable(InputError):
 
 
 class Law:
-    """Results run from `low` to `high`, both included. This base makes them equally likely."""
+    """Results run from `low` to `high`, both included. This base class is uniform."""
 
     def __init__(self, low: int, high: int) -> None:
         self.low, self.high = low, high

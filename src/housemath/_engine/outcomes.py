@@ -43,16 +43,16 @@ class Outcome:
 
     def matches(self, claimed: Any, outcome: Any) -> bool:
         """Whether a claim is this outcome. One that cannot be read is bad input."""
-        said, true = _parts(claimed, outcome), _parts(outcome, outcome)
-        kinds = {_kind(word) for words in true.values() for word in words}
-        if said.keys() != true.keys() or any(
-            _kind(w) not in kinds for p in said.values() for w in p
+        claim, true = _words_by_key(claimed, outcome), _words_by_key(outcome, outcome)
+        kinds = {_word_kind(word) for words in true.values() for word in words}
+        if claim.keys() != true.keys() or any(
+            _word_kind(w) not in kinds for p in claim.values() for w in p
         ):
             raise self.unreadable(claimed, outcome)
-        return said == true
+        return claim == true
 
     def unreadable(self, claimed: Any, outcome: Any) -> InputError:
-        """A claim in another form is no evidence of cheating."""
+        """A claim in another form is refused, since it is no evidence of cheating."""
         return InputError(
             f"The claimed outcome {quoted(claimed)} cannot be read. "
             f"Write it like this: {self.text(outcome)}"
@@ -197,17 +197,17 @@ def claim_words(claimed: Any) -> list[str]:
     return words
 
 
-def _parts(claimed: Any, outcome: Any) -> dict[str, list[str]]:
+def _words_by_key(claimed: Any, outcome: Any) -> dict[str, list[str]]:
     """A claim's words under each of the outcome's keys, which may come in any order.
 
-    >>> _parts("winner banker; banker 9D; player 10♥", {"player": 0, "banker": 0, "winner": 0})
+    >>> _words_by_key("winner banker; banker 9D; player 10♥", dict(player=0, banker=0, winner=0))
     {'winner': ['banker'], 'banker': ['9d'], 'player': ['th']}
     """
     keys = outcome if isinstance(outcome, Mapping) else ()
     parts: dict[str, list[str]] = {}
     key = ""
     for word in claim_words(claimed):
-        # A key's first word is its value, even if it is also a key.
+        # In "winner banker", banker is a value although it is also a key.
         if word in keys and (not key or parts[key]):
             parts[key := word] = []
         else:
@@ -215,5 +215,5 @@ def _parts(claimed: Any, outcome: Any) -> dict[str, list[str]]:
     return parts
 
 
-def _kind(word: str) -> str:
+def _word_kind(word: str) -> str:
     return "number" if word.isdigit() else "card" if re.fullmatch(r"[2-9tjqka][cdhs]", word) else ""

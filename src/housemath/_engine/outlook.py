@@ -41,8 +41,12 @@ def outlook(
 ) -> Outlook:
     stake = terms.stake or Fraction(1)
     returns = bet.returns(law or WeightedLaw(sampled(game).results), terms.stake, terms.decimals)
-    # A sample gives the spread; the centre is still the counted one.
-    drift = 0 if law else 1 - edge.value - sum(back * chance for back, chance in returns.items())
+    # Without a law a sample gives the spread, and `drift` moves its mean to the known one.
+    drift = (
+        0
+        if law
+        else 1 - edge.value - sum(returned * chance for returned, chance in returns.items())
+    )
     low, high = (
         float(stake * (end + (drift - 1) * rounds)) for end in middle_range(returns, rounds)
     )
@@ -53,34 +57,39 @@ def outlook(
 def middle_range(returns: Mapping[Fraction, Fraction], rounds: int) -> tuple[Fraction, Fraction]:
     """The 2.5% and 97.5% points of the sum of some rounds, by a Fourier transform.
 
+    One round's distribution is put on a grid. The power of its transform is the transform of
+    the sum, which is a circular convolution.
+
     >>> middle_range({Fraction(0): Fraction(1, 2), Fraction(1): Fraction(1, 2)}, 100)
     (Fraction(40, 1), Fraction(60, 1))
     """
     import numpy as np
 
     least = min(returns)
-    gaps = {back - least: float(chance) for back, chance in returns.items()}
-    if len(gaps) == 1:
+    chance_by_offset = {returned - least: float(chance) for returned, chance in returns.items()}
+    if len(chance_by_offset) == 1:
         return least * rounds, least * rounds
-    mean = sum(gap * chance for gap, chance in gaps.items())
-    spread = math.sqrt(rounds * sum((gap - mean) ** 2 * chance for gap, chance in gaps.items()))
-    # The sum wraps around a window, outside which Bernstein's inequality leaves under 1e-8.
-    reach = 6.5 * spread + 14 * float(max(gaps))
-    start, end = (
-        max(0.0, rounds * mean - reach),
-        min(rounds * float(max(gaps)), rounds * mean + reach),
+    mean = sum(offset * chance for offset, chance in chance_by_offset.items())
+    spread = math.sqrt(
+        rounds * sum((offset - mean) ** 2 * chance for offset, chance in chance_by_offset.items())
     )
-    common = math.lcm(*(gap.denominator for gap in gaps))
-    step = Fraction(math.gcd(*(int(gap * common) for gap in gaps)), common)
+    # The sum wraps around a window, outside which Bernstein's inequality leaves under 1e-8.
+    half_width = 6.5 * spread + 14 * float(max(chance_by_offset))
+    start, end = (
+        max(0.0, rounds * mean - half_width),
+        min(rounds * float(max(chance_by_offset)), rounds * mean + half_width),
+    )
+    common = math.lcm(*(offset.denominator for offset in chance_by_offset))
+    step = Fraction(math.gcd(*(int(offset * common) for offset in chance_by_offset)), common)
     step *= math.ceil((end - start) / step / (_MOST_CELLS - 2))
     size, first = 2 ** math.ceil(math.log2((end - start) / step + 2)), math.floor(start / step)
-    one = np.zeros(size)
-    for gap, chance in gaps.items():
+    one_round = np.zeros(size)
+    for offset, chance in chance_by_offset.items():
         # On a coarser grid a prize is shared between two cells, which keeps its mean.
-        cell, part = divmod(gap / step, 1)
-        one[cell % size] += chance * (1 - part)
-        one[(cell + 1) % size] += chance * part
-    totals = np.roll(np.fft.irfft(np.fft.rfft(one) ** rounds, size), -first).cumsum()
+        cell, part = divmod(offset / step, 1)
+        one_round[cell % size] += chance * (1 - part)
+        one_round[(cell + 1) % size] += chance * part
+    totals = np.roll(np.fft.irfft(np.fft.rfft(one_round) ** rounds, size), -first).cumsum()
     low, high = (first + int(np.argmax(totals >= share)) for share in (0.025, 0.975))
     return least * rounds + low * step, least * rounds + high * step
 

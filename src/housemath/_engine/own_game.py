@@ -9,7 +9,8 @@ from types import ModuleType
 from housemath._core.errors import InputError
 from housemath._core.files import decode, read_bytes
 from housemath._core.limits import Limit
-from housemath._engine.game import Game, own_code
+from housemath._engine.game import Game
+from housemath._engine.user_code import running_user_code
 
 GAME_FILE = Limit("bytes in a game's Python file", 1_000_000)
 
@@ -23,7 +24,7 @@ def _run(source: str, path: Path) -> Game:
     # Listed as a module, because dataclasses look theirs up.
     module = sys.modules["own_game"] = ModuleType("own_game")
     module.__file__, names = str(path), vars(module)
-    with own_code(str(path)):
+    with running_user_code(str(path)):
         exec(compile(source, str(path), "exec"), names)
     games = {value for value in names.values() if isinstance(value, Game)}
     if len(games) != 1:

@@ -19,7 +19,7 @@ class Player(Protocol):
 
 
 def ranking(actions: Iterable[int]) -> int:
-    """A chart's entry: actions from best to worst, four bits each."""
+    """A chart's entry: the actions from best to worst, each packed as action + 1 in four bits."""
     return sum((action + 1) << 4 * place for place, action in enumerate(actions))
 
 
@@ -46,24 +46,24 @@ class OutOfActions(Exception):
 
 
 class ReplayPlayer:
-    """Plays a list of actions. A `live` player is asked about offers too."""
+    """Plays recorded actions. A record may omit `DECLINE`, but a `live` player is asked."""
 
     def __init__(self, actions: Sequence[str], names: Sequence[str], *, live: bool) -> None:
         ACTIONS.check(len(actions))
         self._names, self._live = names, live
-        self.left = [one_of(action, "action", names) for action in actions]
-        self._count = len(self.left)
+        self.unused = [one_of(action, "action", names) for action in actions]
+        self._count = len(self.unused)
 
     def choose(self, situation: int, allowed: int) -> int:
         names = tuple(name for index, name in enumerate(self._names) if allowed >> index & 1)
-        if self.left and self.left[0] in names:
-            return self._names.index(self.left.pop(0))
-        if DECLINE in names and not (self._live and not self.left):
+        if self.unused and self.unused[0] in names:
+            return self._names.index(self.unused.pop(0))
+        if DECLINE in names and not (self._live and not self.unused):
             return self._names.index(DECLINE)
-        if not self.left:
+        if not self.unused:
             raise OutOfActions(names)
         raise InputError(
-            f"Action {self._count - len(self.left) + 1}, {self.left[0]}, is not allowed at that "
+            f"Action {self._count - len(self.unused) + 1}, {self.unused[0]}, is not allowed at that "
             f"point of the hand. Allowed there: {', '.join(names)}."
         )
 

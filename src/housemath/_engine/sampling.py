@@ -1,4 +1,4 @@
-"""A game's own rounds, where its results are too many to count."""
+"""A sample of a game's rounds, for where its results are too many to count."""
 
 import time
 from collections import Counter
@@ -13,7 +13,7 @@ ROUNDS = 2_000_000
 
 class Sampled(NamedTuple):
     results: Counter[int]
-    compiling: float  # The seconds that went before the first round.
+    compiling: float  # Seconds spent compiling, which a result's `seconds` leaves out.
 
 
 def chart_of(game: Game) -> Sequence[int]:
@@ -33,14 +33,14 @@ def sampled(game: Game, most: int = ROUNDS) -> Sampled:
     start = time.perf_counter()
     from housemath._engine.compiled.game import CompiledGame, count_results
 
-    dealer = CompiledGame.of(
+    compiled_game = CompiledGame.of(
         game, chart_of(game), server="housemath", client="price", rng="xoshiro"
     )
-    dealer.warm()
-    compiling, seen, rounds = time.perf_counter() - start, Counter[int](), affordable(game, most)
+    compiled_game.warm()
+    compiling, counts, rounds = time.perf_counter() - start, Counter[int](), affordable(game, most)
     with progress("Measuring what is too large to count", rounds) as advance:
         for first in range(0, rounds, part := max(rounds // 200, 10)):
-            results = dealer.results(first, min(part, rounds - first))
-            seen.update(count_results(results))
+            results = compiled_game.results(first, min(part, rounds - first))
+            counts.update(count_results(results))
             advance(len(results))
-    return Sampled(seen, compiling)
+    return Sampled(counts, compiling)

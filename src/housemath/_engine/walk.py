@@ -1,4 +1,8 @@
-"""The law of any small rule, found by playing it down every branch."""
+"""The law of any small rule, found by playing it down every branch.
+
+This is a depth-first enumeration of the tree of draws. A path lists the choice made at each draw.
+The rule is run once for each path, and the next path is found as on an odometer.
+"""
 
 import itertools
 import math
@@ -20,8 +24,11 @@ DEPTH = Limit("draws in a round that is walked", 100, _REMEDY)
 _PROBES = 200
 
 
-class Branch(Draws):
-    """Draws that follow a path. At a fork beyond its end, `pick` chooses among so many ways."""
+class PathDraws(Draws):
+    """Draws that follow a path. Past its end, `pick(n)` chooses one of n ways and extends it.
+
+    `forks` has the number of ways at each draw, and the path's chance is `ways / out_of`.
+    """
 
     def __init__(
         self, path: list[int], pick: Callable[[int], int], shoe: Mapping[int, int] | None
@@ -30,7 +37,7 @@ class Branch(Draws):
         self.path, self._pick = path, pick
         self.forks: list[int] = []
         self.ways = self.out_of = 1
-        self._shoe, self._given = dict(shoe or {}), bool(shoe)
+        self._shoe, self._fixed_shoe = dict(shoe or {}), bool(shoe)
         self._decks: int | None = None
 
     def word(self) -> int:
@@ -39,7 +46,7 @@ class Branch(Draws):
     def below(self, n: int) -> int:
         if not 1 <= operator.index(n) <= 2**32:
             return super().below(n)
-        _within(BRANCHES, n)
+        _check_countable(BRANCHES, n)
         self.out_of *= n
         return self._fork(n)
 
@@ -47,10 +54,10 @@ class Branch(Draws):
         weights = {i: high - low for i, (low, high) in enumerate(itertools.pairwise((0, *totals)))}
         if min(map(operator.index, weights.values())) < 0 or not 1 <= totals[-1] <= 2**32:
             raise ValueError(BAD_TOTALS)
-        return self._among(weights)
+        return self._pick_weighted(weights)
 
     def card(self, decks: int) -> int:
-        if not self._given:
+        if not self._fixed_shoe:
             if not 0 < decks <= MOST_DECKS:
                 return super().card(decks)  # An infinite shoe, or the refusal that play gives.
             if self._decks not in (None, decks):
@@ -58,11 +65,11 @@ class Branch(Draws):
             self._decks, self._shoe = decks, self._shoe or dict.fromkeys(range(52), decks)
         if not any(self._shoe.values()):
             raise ValueError("the shoe is empty")
-        card = self._among(self._shoe)
+        card = self._pick_weighted(self._shoe)
         self._shoe[card] -= decks > 0
         return card
 
-    def _among(self, weights: Mapping[int, int]) -> int:
+    def _pick_weighted(self, weights: Mapping[int, int]) -> int:
         possible = [key for key, weight in weights.items() if weight]
         chosen = possible[self._fork(len(possible))]
         self.ways *= weights[chosen]
@@ -71,7 +78,7 @@ class Branch(Draws):
 
     def _fork(self, count: int) -> int:
         if len(self.forks) == len(self.path):
-            _within(DEPTH, len(self.path) + 1)
+            _check_countable(DEPTH, len(self.path) + 1)
             self.path.append(self._pick(count))
         self.forks.append(count)
         return self.path[len(self.forks) - 1]
@@ -84,19 +91,19 @@ def walk(
     shoe: Mapping[int, int] | None = None,
 ) -> Law:
     """The exact chance of each result of `play`. A `shoe` gives the count of each card."""
-    _within(most, estimate := _estimate(play, shoe))
+    _check_countable(most, estimate := _estimate_branches(play, shoe))
     ways: Counter[tuple[int, int]] = Counter()
     path: list[int] = []
     with progress("Walking every branch", estimate) as advance:
         for walked in itertools.count(1):
-            branch = Branch(path, lambda _: 0, shoe)
+            branch = PathDraws(path, lambda _: 0, shoe)
             ways[play(branch) or 0, branch.out_of] += branch.ways
             while path and path[-1] + 1 == branch.forks[len(path) - 1]:
                 path.pop()
             if not path:
                 break
             path[-1] += 1
-            _within(most, walked + 1)
+            _check_countable(most, walked + 1)
             if walked % 1000 == 0:
                 advance(1000)
     chances: dict[int, Fraction] = defaultdict(Fraction)
@@ -105,12 +112,12 @@ def walk(
     return WeightedLaw(chances)
 
 
-def _estimate(play: Callable[[Draws], int | None], shoe: Mapping[int, int] | None) -> int:
+def _estimate_branches(play: Callable[[Draws], int | None], shoe: Mapping[int, int] | None) -> int:
     """Knuth's estimate of a tree's leaves: the product of the forks along random paths."""
     pick, leaves = random.Random(0).randrange, 0
     for _ in range(_PROBES):
-        branch = Branch([], pick, shoe)
-        if play(branch) != play(Branch(branch.path, pick, shoe)):
+        branch = PathDraws([], pick, shoe)
+        if play(branch) != play(PathDraws(branch.path, pick, shoe)):
             raise InputError(
                 "The rule gives two results for the same draws. "
                 "Take all its chance from draws, and keep nothing from one round to the next."
@@ -119,7 +126,7 @@ def _estimate(play: Callable[[Draws], int | None], shoe: Mapping[int, int] | Non
     return leaves // _PROBES
 
 
-def _within(limit: Limit, amount: int) -> None:
+def _check_countable(limit: Limit, amount: int) -> None:
     if amount > limit.most:
         try:
             limit.check(amount)

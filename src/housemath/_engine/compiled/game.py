@@ -1,4 +1,9 @@
-"""Playing a game's own rule, compiled, over a range of nonces."""
+"""Playing a game's own rule, compiled, over a range of nonces.
+
+The first blocks of a whole batch of rounds are hashed at once, and the rule then reads its words
+from them. A round that needs more blocks hashes them alone. If that happens often, later batches
+hash one more block ahead.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -40,7 +45,7 @@ _UNPLAYED = -(2**63)
 
 
 class RuleError(Exception):
-    """A checked rule raised an error in one round."""
+    """A user's compiled rule raised an error in one round."""
 
     def __init__(self, cause: str, dealer: "CompiledGame", nonce: int) -> None:
         super().__init__(cause, dealer, nonce)
@@ -55,7 +60,7 @@ class CompiledGame:
     settings: Any
     chart: NDArray[np.int32]
     scheme: Scheme
-    checked: bool
+    checked: bool  # A user's rule, which is compiled with bounds checks.
     server: str
     client: str
     rng: str
@@ -64,9 +69,9 @@ class CompiledGame:
     def of(
         cls, game: Game, chart: Sequence[int], *, server: str, client: str, rng: str = "hmac"
     ) -> "CompiledGame":
-        settings, ranked = compilable(game.settings), np.array(chart, np.int32)
+        settings, chart_array = compilable(game.settings), np.array(chart, np.int32)
         rule = snapshot(game.rule) if game.user_defined else game.rule
-        return cls(rule, settings, ranked, game.scheme, game.user_defined, server, client, rng)
+        return cls(rule, settings, chart_array, game.scheme, game.user_defined, server, client, rng)
 
     def warm(self) -> str:
         """Compile what is needed, and return the kernel's name."""
@@ -80,10 +85,13 @@ class CompiledGame:
     def chunks(self, first: int, count: int) -> Iterator[Results]:
         """The same, a part at a time. Each part is written over the one before."""
         source = open_source(self.scheme, self.server, self.client, self.rng)
-        space = np.zeros(BUFFER_SIZE, np.uint8)
-        space[SHOE:] = np.arange(BUFFER_SIZE - SHOE) % 52
-        play, results = _player(self.rule, self.checked), np.empty(min(count, CHUNK), np.int64)
-        fixed = (source.fill, source.memory, self.scheme.words, space, self.settings, self.chart)
+        buffer = np.zeros(BUFFER_SIZE, np.uint8)
+        buffer[SHOE:] = np.arange(BUFFER_SIZE - SHOE) % 52
+        play, results = (
+            _compiled_loop(self.rule, self.checked),
+            np.empty(min(count, CHUNK), np.int64),
+        )
+        fixed = (source.fill, source.memory, self.scheme.words, buffer, self.settings, self.chart)
         for done in range(0, count, CHUNK):
             part = results[: count - done]
             if self.checked:
@@ -99,19 +107,19 @@ class CompiledGame:
 
 
 @cache
-def _player(rule: Any, checked: bool) -> Callable[..., None]:
+def _compiled_loop(rule: Any, checked: bool) -> Callable[..., None]:
     def play(
         fill: int,
         source: Any,
         per_block: int,
-        space: Any,
+        buffer: Any,
         settings: Any,
         chart: Any,
         first: int,
         results: Results,
     ) -> None:
         state = registers()
-        state[FILL], state[SOURCE], state[BUFFER] = fill, source.ctypes.data, space.ctypes.data
+        state[FILL], state[SOURCE], state[BUFFER] = fill, source.ctypes.data, buffer.ctypes.data
         state[PER_BLOCK], state[DEPTH] = per_block, 1
         draws, player, done = BatchDraws(state), ChartPlayer(chart), 0
         while done < len(results):

@@ -6,28 +6,28 @@ from typing import Any
 
 from housemath._core.chart import RED, Chart, category, chart, quantity, share_bars
 from housemath._core.formatting import percent, plain
-from housemath._questions.price.quotes import Quote
+from housemath._questions.price.one_bet import BetPrice
 
 _MOST_BARS = 40
 
 
-def slider(title: str, quotes: Sequence[Quote], marked: Quote | None = None) -> Chart:
-    """The return along a slider; where that is level, the chance."""
-    level = len({quote.rtp for quote in quotes}) == 1
+def slider(title: str, prices: Sequence[BetPrice], marked: BetPrice | None = None) -> Chart:
+    """The return along a slider; where that is the same everywhere, the chance."""
+    is_flat = len({price_bet.rtp for price_bet in prices}) == 1
 
-    def point(quote: Quote) -> dict[str, Any]:
-        y = float((quote.chance if level else quote.rtp) or 0)
+    def point(price_bet: BetPrice) -> dict[str, Any]:
+        y = float((price_bet.chance if is_flat else price_bet.rtp) or 0)
         return {
-            "x": float(quote._position or 0),
+            "x": float(price_bet._position or 0),
             "y": round(y, 9),
-            "side": quote.bet.rpartition(":")[0],
+            "side": price_bet.bet.rpartition(":")[0],
         }
 
-    rows = list(map(point, quotes))
-    wide = max(row["x"] for row in rows) > 100 * min(row["x"] for row in rows)
-    x = quantity("x", "Target", type="log" if wide else "linear", nice=False)
-    y = quantity("y", "Chance of a win" if level else "Return", share=True, zero=False)
-    if level and wide:
+    rows = list(map(point, prices))
+    spans_decades = max(row["x"] for row in rows) > 100 * min(row["x"] for row in rows)
+    x = quantity("x", "Target", type="log" if spans_decades else "linear", nice=False)
+    y = quantity("y", "Chance of a win" if is_flat else "Return", share=True, zero=False)
+    if is_flat and spans_decades:
         y["scale"] = {"type": "log"}
         y["axis"]["values"] = [10.0**-power for power in range(7)]
     line: dict[str, Any] = {"mark": {"type": "line", "strokeWidth": 1, "point": len(rows) < 50}}
@@ -35,14 +35,14 @@ def slider(title: str, quotes: Sequence[Quote], marked: Quote | None = None) -> 
         line["encoding"] = {"color": category("side")}
     dot = {"type": "point", "color": RED, "size": 120, "filled": True, "opacity": 1}
     layers = [line, *([{"data": {"values": [point(marked)]}, "mark": dot}] if marked else [])]
-    about = f"Each of these targets returns {percent(quotes[0].rtp)}." if level else ""
+    about = f"Each of these targets returns {percent(prices[0].rtp)}." if is_flat else ""
     about += f" The dot is {marked.bet}." if marked else ""
-    heading = f"{title}: the {'chance' if level else 'return'} at each target"
+    heading = f"{title}: the {'chance' if is_flat else 'return'} at each target"
     return chart(heading, rows, about.strip(), encoding={"x": x, "y": y}, layer=layers)
 
 
-def wins_within(title: str, quotes: Sequence[Quote]) -> Chart:
-    rows = [{"bet": q.bet, "n": q.within_rounds, "p": float(q.within or 0)} for q in quotes]
+def wins_within(title: str, prices: Sequence[BetPrice]) -> Chart:
+    rows = [{"bet": q.bet, "n": q.within_rounds, "p": float(q.within or 0)} for q in prices]
     encoding = {
         "x": quantity("n", "Rounds", type="log"),
         "y": quantity("p", "Chance of at least one win", share=True),
@@ -58,11 +58,13 @@ def returns(title: str, chances: Mapping[Fraction, Fraction]) -> Chart:
     return share_bars(f"{title}: what comes back", "Chance", bars)
 
 
-def bet_edges(title: str, quotes: Sequence[Quote]) -> Chart:
+def bet_edges(title: str, prices: Sequence[BetPrice]) -> Chart:
     """Bets of one family and one edge share a bar."""
     first: dict[tuple[str, float], list[str]] = {}
-    for quote in quotes:
-        first.setdefault((quote.bet.partition(":")[0], quote.edge.value), []).append(quote.bet)
+    for price_bet in prices:
+        first.setdefault((price_bet.bet.partition(":")[0], price_bet.edge.value), []).append(
+            price_bet.bet
+        )
     bars = {
         bets[0] if len(bets) == 1 else f"{bets[0]} and {len(bets) - 1} more": edge
         for (_, edge), bets in list(first.items())[:_MOST_BARS]

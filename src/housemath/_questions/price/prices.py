@@ -24,8 +24,13 @@ from housemath._engine.laws import Uncountable
 from housemath._engine.options import settings_of
 from housemath._engine.outlook import OUTLOOK_ROUNDS, outlook
 from housemath._games import registry
-from housemath._questions.price.bands import rising
-from housemath._questions.price.quotes import Quote, bare_quote, over_rounds, quote
+from housemath._questions.price.one_bet import (
+    BetPrice,
+    price_bet,
+    price_from_chances,
+    with_wins_within,
+)
+from housemath._questions.price.outcome_bands import checked_cuts
 from housemath._questions.price.views import (
     GameComparison,
     GameRow,
@@ -105,41 +110,45 @@ def price(
         None if stake is None else read_amount(stake, "the stake"),
         read_count(decimals, "--decimals", most=18),
     )
-    played = (
+    round_count = (
         None if rounds is None else read_count(rounds, "--rounds", least=1, most=OUTLOOK_ROUNDS)
     )
-    tries = [read_count(count, "--within", least=1, most=WITHIN) for count in listed(within)]
-    cuts = rising([read_rate(cut, "a band's cut", most=10) for cut in listed(bands)])
+    within_counts = [
+        read_count(count, "--within", least=1, most=WITHIN) for count in listed(within)
+    ]
+    cuts = checked_cuts([read_rate(cut, "a band's cut", most=10) for cut in listed(bands)])
     if game is None:
         if bets:
             raise InputError("A bet needs its game. Name the game first.")
-        _refuse("the comparison of all games", set=settings, within=tries, bands=cuts, xlsx=xlsx)
-        return _compare(terms, played)
+        _refuse_options(
+            "the comparison of all games", set=settings, within=within_counts, bands=cuts, xlsx=xlsx
+        )
+        return _compare(terms, round_count)
     rules = registry.game(game, settings)
-    chosen, swept = _chosen(rules, bets)
+    chosen, names_a_family = _named_bets(rules, bets)
     if rules.analyser:
-        _refuse(f"{rules.name}, which has one bet", bands=cuts)
-        if tries:
+        _refuse_options(f"{rules.name}, which has one bet", bands=cuts)
+        if within_counts:
             raise InputError(
                 f"--within needs the chance of a win, which price does not count for {rules.name}. "
                 "Ask streak instead, with --of wins --length 1 --rounds N."
             )
-        if fuller := _analysers_own_price(rules, chosen[0], terms, played, xlsx):
-            return cast("SlotPrice", fuller)
-    _refuse("a game that is no slot", xlsx=xlsx)
-    if rules.analyser or (len(chosen) == 1 and len(tries) <= 1 and not cuts):
-        return _single(rules, chosen[0], terms, tries, played)
-    _refuse("a table of bets", rounds=played)
-    return _table(rules, chosen, swept, terms, tries, cuts)
+        if own_price := _analysers_own_price(rules, chosen[0], terms, round_count, xlsx):
+            return cast("SlotPrice", own_price)
+    _refuse_options("a game that is no slot", xlsx=xlsx)
+    if rules.analyser or (len(chosen) == 1 and len(within_counts) <= 1 and not cuts):
+        return _one_bet(rules, chosen[0], terms, within_counts, round_count)
+    _refuse_options("a table of bets", rounds=round_count)
+    return _many_bets(rules, chosen, names_a_family, terms, within_counts, cuts)
 
 
-def _refuse(question: str, **options: object) -> None:
+def _refuse_options(question: str, **options: object) -> None:
     for name, value in options.items():
         if value:
             raise InputError(f"--{name} has no meaning for {question}. Leave it out.")
 
 
-def _chosen(game: Game, texts: Sequence[Number]) -> tuple[list[Bet], bool]:
+def _named_bets(game: Game, texts: Sequence[Number]) -> tuple[list[Bet], bool]:
     """The bets that are named, and whether any name stood for many."""
     if not texts:
         return list(game.bet_menu.every()), True
@@ -163,26 +172,26 @@ def _analysers_own_price(
     return analyser.price(terms, rounds, None if xlsx is None else Path(xlsx))
 
 
-def _single(
-    game: Game, bet: Bet, terms: StakeTerms, tries: Sequence[int], rounds: int | None
+def _one_bet(
+    game: Game, bet: Bet, terms: StakeTerms, within_counts: Sequence[int], rounds: int | None
 ) -> Price:
     if game.analyser:
         game.analyser(game).warm_up()
     start, terms = time.perf_counter(), replace(terms, stake=terms.stake or bet.stake)
     if game.analyser and not bet.law:
         law, (chances, warning) = None, analysed_chances(game, bet)
-        found = bare_quote(bet, chances)
+        priced = price_from_chances(bet, chances)
     else:
         law, warning = law_of(game, bet), ""
-        found = quote(bet, law, terms)
-    found = over_rounds(found, tries[0]) if tries else found
+        priced = price_bet(bet, law, terms)
+    priced = with_wins_within(priced, within_counts[0]) if within_counts else priced
     return Price(
-        **vars(found),
+        **vars(priced),
         game=game.name,
         settings=settings_of(game.chosen),
         stake=terms.money(terms.stake) if terms.stake else None,
         seconds=time.perf_counter() - start,
-        outlook=outlook(game, bet, law, found.edge, terms, rounds) if rounds else None,
+        outlook=outlook(game, bet, law, priced.edge, terms, rounds) if rounds else None,
         warnings=(warning,) if warning else (),
         _title=game.bet_title(bet),
         _remarks=tuple(remarks_on(game, bet, terms)),
@@ -191,31 +200,33 @@ def _single(
     )
 
 
-def _table(
+def _many_bets(
     game: Game,
     bets: Sequence[Bet],
-    swept: bool,
+    names_a_family: bool,
     terms: StakeTerms,
-    tries: Sequence[int],
+    within_counts: Sequence[int],
     cuts: Sequence[Fraction],
 ) -> Prices:
-    ROWS.check(len(bets) * max(1, len(tries)))
+    ROWS.check(len(bets) * max(1, len(within_counts)))
     start, shared_law = time.perf_counter(), cache(partial(law_of, game))
-    quotes = [quote(bet, bet.law or shared_law(), terms) for bet in bets]
-    returns = [Fraction(found.rtp.number) for found in quotes]
+    prices = [price_bet(bet, bet.law or shared_law(), terms) for bet in bets]
+    returns = [Fraction(priced.rtp.number) for priced in prices]
     in_band = Counter(bisect_right(cuts, rtp) for rtp in returns)
     ends = [None, *map(float, cuts), None]
-    costs = [found.cost.floor.exact for found in quotes if found.cost]
-    rows: list[Quote] = [over_rounds(found, n) for found in quotes for n in tries] or quotes
+    costs = [priced.cost.floor.exact for priced in prices if priced.cost]
+    rows: list[BetPrice] = [
+        with_wins_within(priced, n) for priced in prices for n in within_counts
+    ] or prices
     return Prices(
         game=game.name,
         settings=settings_of(game.chosen),
         stake=terms.money(terms.stake) if terms.stake else None,
         bets=len(bets),
-        offered=game.bet_menu.size if swept else None,
+        offered=game.bet_menu.size if names_a_family else None,
         mean_rtp=Figure.of(sum(returns, Fraction(0)) / len(returns)),
-        best=quotes[returns.index(max(returns))],
-        worst=quotes[returns.index(min(returns))],
+        best=prices[returns.index(max(returns))],
+        worst=prices[returns.index(min(returns))],
         floor_free=costs.count(Fraction(0)) if costs else None,
         bands=tuple(
             ReturnBand(ends[i], ends[i + 1], in_band[i]) for i in range(len(cuts) + 1) if cuts
@@ -231,11 +242,11 @@ def _compare(terms: StakeTerms, rounds: int | None) -> GameComparison:
     rows, seconds = [], 0.0
     with progress("Pricing every game", len(games)) as advance:
         for game in games:
-            found = _single(game, game.bet(game.bet_menu.usual), terms, (), rounds)
+            priced = _one_bet(game, game.bet(game.bet_menu.usual), terms, (), rounds)
             rows.append(
-                GameRow(game.name, found.bet, found.rtp, found.edge, found.sd, found.outlook)
+                GameRow(game.name, priced.bet, priced.rtp, priced.edge, priced.sd, priced.outlook)
             )
-            seconds += found.seconds
+            seconds += priced.seconds
             advance(1)
     stake = terms.money(terms.stake or Fraction(1))
     return GameComparison(

@@ -28,10 +28,10 @@ from housemath._engine.options import setting_text
 from housemath._engine.outlook import Outlook, outlook_sentence
 from housemath._engine.rounding import Rounding
 from housemath._questions.price import charts
-from housemath._questions.price.bands import span_name
-from housemath._questions.price.quotes import Quote, quote
+from housemath._questions.price.one_bet import BetPrice, price_bet
+from housemath._questions.price.outcome_bands import band_name
 
-_LISTED = 60  # More rows than this are left to --csv.
+_MOST_ROWS_SHOWN = 60  # More rows than this are left to --csv.
 
 
 def _rules(settings: dict[str, Any]) -> Iterator[str]:
@@ -40,7 +40,7 @@ def _rules(settings: dict[str, Any]) -> Iterator[str]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Price(Quote, Result):
+class Price(BetPrice, Result):
     """The price of one bet. Shares are fractions of 1, and `payout` includes the stake."""
 
     kind: Literal["bet"] = "bet"
@@ -81,13 +81,15 @@ class Price(Quote, Result):
         yield from _rules(self.settings)
 
     def _rows(self) -> Rows:
-        return _quote_rows([self])
+        return _price_rows([self])
 
     def _chart(self) -> Chart:
         if self._slider:
             game, terms = self._slider
             law, bets = law_of(game), game.bet_menu.every(self.bet.rpartition(":")[0])
-            return charts.slider(game.title, [quote(bet, law, terms) for bet in bets], marked=self)
+            return charts.slider(
+                game.title, [price_bet(bet, law, terms) for bet in bets], marked=self
+            )
         if self._returns:
             return charts.returns(self._title, self._returns)
         return charts.edges({f"{self.game} ({self.bet})": self.edge.value})
@@ -127,17 +129,17 @@ class Prices(Result):
     bets: int
     offered: int | None  # Where the game offers more than were priced.
     mean_rtp: Figure
-    best: Quote
-    worst: Quote
+    best: BetPrice
+    worst: BetPrice
     floor_free: int | None
     bands: tuple[ReturnBand, ...]
-    rows: tuple[Quote, ...]
+    rows: tuple[BetPrice, ...]
     seconds: float
     _title: str
 
     def _view(self) -> Iterator[Block]:
         yield Heading(f"{self._title}: {counted(self.bets, 'bet')}")
-        if len(self.rows) <= _LISTED:
+        if len(self.rows) <= _MOST_ROWS_SHOWN:
             yield self._table()
             yield "The swing is the standard deviation of a round, in stakes."
         if self.best.rtp == self.worst.rtp:
@@ -150,18 +152,18 @@ class Prices(Result):
                 share_fact(f"Worst: {self.worst.bet}", self.worst.rtp),
             )
         if self.bands:
-            rows = [(_band_name(band), f"{band.bets:,}") for band in self.bands]
+            rows = [(_return_band_name(band), f"{band.bets:,}") for band in self.bands]
             yield Table(("Return", "Bets"), rows)
         if self.floor_free is not None:
             yield f"Flooring the multiplier costs nothing on {self.floor_free:,} of them."
         if self.offered:
             yield f"These are the usual ones of {self.offered:,}. Name any other to price it."
-        if len(self.rows) > _LISTED:
+        if len(self.rows) > _MOST_ROWS_SHOWN:
             yield "For every row, add --csv. For the chart, add --plot FILE."
         yield from _rules(self.settings)
 
     def _table(self) -> Table:
-        columns: dict[str, Callable[[Quote], Any]] = {
+        columns: dict[str, Callable[[BetPrice], Any]] = {
             "Bet": lambda row: row.bet,
             "Pays": lambda row: row.multiplier and f"x{row.multiplier}",
             "Payout": lambda row: self.stake and row.payout,
@@ -177,7 +179,7 @@ class Prices(Result):
         return Table(list(used), [[cell(row) or "" for cell in used.values()] for row in self.rows])
 
     def _rows(self) -> Rows:
-        return _quote_rows(self.rows)
+        return _price_rows(self.rows)
 
     def _chart(self) -> Chart:
         if len({row.within_rounds for row in self.rows}) > 1:
@@ -239,14 +241,14 @@ class GameComparison(Result):
         return charts.edges({f"{row.game} ({row.bet})": row.edge.value for row in self.rows})
 
 
-def _quote_rows(quotes: Sequence[Quote]) -> Rows:
+def _price_rows(prices: Sequence[BetPrice]) -> Rows:
     keys = ["bet", "multiplier", "payout", "chance", "shown_chance", "rtp", "edge", "sd"]
-    keys += ["within_rounds", "within"] * bool(quotes[0].within)
+    keys += ["within_rounds", "within"] * bool(prices[0].within)
     yield *keys, "cost_floor", "cost_grid"
-    for row in quotes:
+    for row in prices:
         costs = (row.cost.floor, row.cost.grid) if row.cost else (None, None)
         yield *(getattr(row, key) for key in keys), *costs
 
 
-def _band_name(band: ReturnBand) -> str:
-    return span_name(*(None if end is None else percent(end) for end in (band.low, band.high)))
+def _return_band_name(band: ReturnBand) -> str:
+    return band_name(*(None if end is None else percent(end) for end in (band.low, band.high)))

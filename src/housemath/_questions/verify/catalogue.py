@@ -15,7 +15,7 @@ from housemath._games import registry
 
 
 @dataclass(frozen=True)
-class Setting:
+class SettingEntry:
     name: str
     default: Any
     allowed: str
@@ -24,12 +24,12 @@ class Setting:
 
 
 @dataclass(frozen=True)
-class Entry:
+class GameEntry:
     name: str
     about: str
     bets: str | None
     usual_bet: str | None
-    settings: tuple[Setting, ...]
+    settings: tuple[SettingEntry, ...]
     actions: tuple[str, ...]
     evidence: str
     pays_source: str | None
@@ -39,7 +39,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Games(Result):
-    games: tuple[Entry, ...]
+    games: tuple[GameEntry, ...]
 
     def _view(self) -> Iterator[Block]:
         if len(self.games) == 1:
@@ -70,14 +70,14 @@ def games(game: NameOrFile[registry.GameLike] | None = None, /) -> Games:
     return Games(tuple(map(_entry, listed)))
 
 
-def _entry(game: Game) -> Entry:
-    return Entry(
+def _entry(game: Game) -> GameEntry:
+    return GameEntry(
         name=game.name,
         about=game.about,
         bets=game.bet_menu.about if game.bets else None,
         usual_bet=game.bet_menu.usual if game.bets else None,
         settings=tuple(
-            Setting(key, option.default, option.allowed, option.choices, option.about)
+            SettingEntry(key, option.default, option.allowed, option.choices, option.about)
             for key, option in game.option_specs.items()
         ),
         actions=game.actions,
@@ -88,7 +88,7 @@ def _entry(game: Game) -> Entry:
     )
 
 
-def _details(entry: Entry) -> Iterator[Block]:
+def _details(entry: GameEntry) -> Iterator[Block]:
     yield Heading(entry.name)
     if entry.about:
         yield entry.about

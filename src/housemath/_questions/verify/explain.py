@@ -38,40 +38,40 @@ def step(kind: str, **values: object) -> Step:
     return Step(kind, texts, WORDING[kind].format_map(texts))
 
 
-class Narrated(Stream):
-    """A stream that notes what it does."""
+class NarratingStream(Stream):
+    """A stream that records each draw as a step of the explanation."""
 
     def __init__(self, game: Game, seeds: Seeds) -> None:
         sign = game.scheme.signer(seeds.server)
 
-        def noted(message: str) -> bytes:
+        def sign_and_note(message: str) -> bytes:
             self.steps.append(step("block", message=f'"{message}"', digest=sign(message).hex()))
             return sign(message)
 
-        super().__init__(game.scheme, noted, seeds.client, seeds.nonce)
+        super().__init__(game.scheme, sign_and_note, seeds.client, seeds.nonce)
         self.steps: list[Step] = []
         self._game = game
-        self._held: list[int] | None = None  # The words of the draw in hand.
+        self._words_of_draw: list[int] | None = None  # Collected while `unit` or `below` runs.
 
     def word(self) -> int:
         word = super().word()
-        if self._held is None:
+        if self._words_of_draw is None:
             self.steps.append(step("word", words=_hex([word]), value=word))
         else:
-            self._held.append(word)
+            self._words_of_draw.append(word)
         return word
 
     def unit(self) -> float:
         words: list[int] = []
-        self._held = words
-        value, self._held = super().unit(), None
+        self._words_of_draw = words
+        value, self._words_of_draw = super().unit(), None
         self.steps.append(step("unit", words=_hex(words), value=value))
         return value
 
     def below(self, n: int) -> int:
         words: list[int] = []
-        self._held = words
-        value, self._held = super().below(n), None
+        self._words_of_draw = words
+        value, self._words_of_draw = super().below(n), None
         self.steps += [step("rejected", words=_hex([word])) for word in words[:-1]]
         self.steps.append(step("below", words=_hex(words[-1:]), n=n, value=value))
         return value
@@ -93,7 +93,7 @@ class Narrated(Stream):
 
 
 def explained(game: Game, seeds: Seeds, actions: Sequence[str] | None) -> tuple[Step, ...]:
-    stream = Narrated(game, seeds)
+    stream = NarratingStream(game, seeds)
     outcome = game.outcome.text(game.outcome_of(game.play(stream, actions)))
     formula = [step("formula", formula=game.formula)] if game.formula else []
     return (*stream.steps, *formula, step("outcome", value=outcome))

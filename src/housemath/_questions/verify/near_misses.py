@@ -1,4 +1,4 @@
-"""Innocent explanations of a mismatch. One that fits never turns the mismatch into a pass."""
+"""Innocent explanations of a mismatch, such as swapped seeds. None turns it into a pass."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -30,7 +30,7 @@ class NearMiss:
         return f"The claimed {self.fits} fits if {self.explanation}.{luck}"
 
 
-class _Try(NamedTuple):
+class _Attempt(NamedTuple):
     kind: str
     explanation: str
     game: Game
@@ -40,18 +40,18 @@ class _Try(NamedTuple):
 def commitment_misses(game: Game, seeds: Seeds, commitment: str) -> list[NearMiss]:
     if isinstance(game.scheme, ChainScheme):
         return [
-            NearMiss(tried.kind, "commitment", tried.explanation, None)
-            for tried in _other_rounds(game, seeds)
-            if tried.game.scheme.commitment(seeds.server) == commitment
+            NearMiss(attempt.kind, "commitment", attempt.explanation, None)
+            for attempt in _other_rounds(game, seeds)
+            if attempt.game.scheme.commitment(seeds.server) == commitment
         ][:1]
     if seeds.server.strip().lower().removeprefix("0x") == commitment:
         why = "the hash was given as the seed: rotate the seed on the site to reveal the real one"
         return [NearMiss("hash-as-seed", "commitment", why, None)]
     return [
-        NearMiss(tried.kind, "commitment", tried.explanation, None)
-        for tried in _other_seeds(game, seeds)
-        if (is_hex(tried.seeds.server) or not tried.game.scheme.hex_key)
-        and tried.game.scheme.commitment(tried.seeds.server) == commitment
+        NearMiss(attempt.kind, "commitment", attempt.explanation, None)
+        for attempt in _other_seeds(game, seeds)
+        if (is_hex(attempt.seeds.server) or not attempt.game.scheme.hex_key)
+        and attempt.game.scheme.commitment(attempt.seeds.server) == commitment
     ][:1]
 
 
@@ -59,23 +59,23 @@ def outcome_misses(
     game: Game, seeds: Seeds, claimed: Any, actions: Sequence[str] | None = None
 ) -> list[NearMiss]:
     found = []
-    for tried in (*_other_rounds(game, seeds), *_other_seeds(game, seeds)):
+    for attempt in (*_other_rounds(game, seeds), *_other_seeds(game, seeds)):
         try:
-            played = tried.game.play(tried.game.stream(tried.seeds), actions)
-            fits = tried.game.outcome.matches(claimed, tried.game.outcome_of(played))
+            played = attempt.game.play(attempt.game.stream(attempt.seeds), actions)
+            fits = attempt.game.outcome.matches(claimed, attempt.game.outcome_of(played))
         except InputError:  # The actions or the key do not suit this try.
             continue
         if fits:
-            luck = _luck(tried.game, played.result or 0, claimed)
+            luck = _chance_by_luck(attempt.game, played.result or 0, claimed)
             figure = None if luck is None else Figure.of(luck)
-            found.append(NearMiss(tried.kind, "outcome", tried.explanation, figure))
+            found.append(NearMiss(attempt.kind, "outcome", attempt.explanation, figure))
     return found
 
 
-def _other_seeds(game: Game, seeds: Seeds) -> Iterator[_Try]:
+def _other_seeds(game: Game, seeds: Seeds) -> Iterator[_Attempt]:
     if isinstance(game.scheme, ChainScheme):
         earlier = seeds._replace(server=game.scheme.commitment(seeds.server))
-        yield _Try("link", "it belongs to the game before this one", game, earlier)
+        yield _Attempt("link", "it belongs to the game before this one", game, earlier)
         return
     server, client, nonce = seeds
     spaces = "the spaces around the {} are left out"
@@ -99,29 +99,31 @@ def _other_seeds(game: Game, seeds: Seeds) -> Iterator[_Try]:
     for kind, explanation, *pair in changes:
         if (other := Seeds(pair[0], pair[1], nonce)) not in seen:
             seen.add(other)
-            yield _Try(kind, explanation, game, other)
+            yield _Attempt(kind, explanation, game, other)
     if is_hex(server):
         scheme = replace(game.scheme, hex_key=not game.scheme.hex_key)
         why = "the server seed is " + ("decoded from hex" if scheme.hex_key else "taken as text")
-        yield _Try("hex-key", why, replace(game, scheme=scheme), seeds)
+        yield _Attempt("hex-key", why, replace(game, scheme=scheme), seeds)
 
 
-def _other_rounds(game: Game, seeds: Seeds) -> Iterator[_Try]:
+def _other_rounds(game: Game, seeds: Seeds) -> Iterator[_Attempt]:
     for nonce in (seeds.nonce - 1, seeds.nonce + 1):
         if nonce >= 0 and not isinstance(game.scheme, ChainScheme):
-            yield _Try("nonce", f"the nonce is {nonce}", game, seeds._replace(nonce=nonce))
+            yield _Attempt("nonce", f"the nonce is {nonce}", game, seeds._replace(nonce=nonce))
     for key, option in game.option_specs.items():
         for value in option.choices if option.variant else ():
             if value != game.chosen[key]:
-                yield _Try("formula", f"it is --set {key}={value}", game.set({key: value}), seeds)
+                yield _Attempt(
+                    "formula", f"it is --set {key}={value}", game.set({key: value}), seeds
+                )
     for name, other in registry().items():
         if name != game.name and other.family == game.family:
             keys = [key for key, option in other.option_specs.items() if not option.variant]
             shared = {key: game.changed[key] for key in keys if key in game.changed}
-            yield _Try("scheme", f"the game is {name}", other.set(shared), seeds)
+            yield _Attempt("scheme", f"the game is {name}", other.set(shared), seeds)
 
 
-def _luck(game: Game, result: int, claimed: Any) -> Fraction | None:
+def _chance_by_luck(game: Game, result: int, claimed: Any) -> Fraction | None:
     outcome = game.outcome
     if isinstance(outcome, ListOutcome):
         return Fraction(1, outcome.ways(game.settings)) if outcome.ways else None

@@ -22,7 +22,7 @@ from housemath._engine.scheme import ChainScheme, read_nonce, read_seed
 from housemath._games import registry
 from housemath._questions.verify.rounds import needs_chain
 
-HELD_ROUNDS = Limit("replayed rounds in one JSON object", 1_000_000, "CSV streams any number.")
+JSON_ROUNDS = Limit("replayed rounds in one JSON object", 1_000_000, "CSV streams any number.")
 _SHOWN = 20
 
 
@@ -60,7 +60,7 @@ class Replay(Result):
             yield nonce, value(rule(Stream(scheme, sign, client, nonce), game.settings, player))
 
     def to_dict(self) -> dict[str, Any]:
-        HELD_ROUNDS.check(self.last - self.first + 1)
+        JSON_ROUNDS.check(self.last - self.first + 1)
         rounds = [{"nonce": nonce, "outcome": outcome} for nonce, outcome in self._outcomes()]
         return super().to_dict() | {"rounds": rounds}
 

@@ -73,8 +73,8 @@ class Verification(Result):
         )
         if self._picture:
             yield Verbatim(self._picture)
-        hashed = "game before" if self.nonce is None else "server seed"
-        yield Verbatim(f"Hash of the {hashed}: {self.commitment}")
+        seed_hash = "game before" if self.nonce is None else "server seed"
+        yield Verbatim(f"Hash of the {seed_hash}: {self.commitment}")
         if self.steps:
             yield Verbatim("\n".join(f"{n:>2}. {s.text}" for n, s in enumerate(self.steps, 1)))
         yield from self.warnings
@@ -140,17 +140,21 @@ def verify(
     """
     rules = registry.game(game, settings)
     seeds, chained = _seeds(rules, server, client, nonce), isinstance(rules.scheme, ChainScheme)
-    promised = None if commitment is None else read_hash(commitment)
-    moves = actions.replace(",", " ").split() if isinstance(actions, str) else actions
-    played = rules.play(rules.stream(seeds), moves)
-    outcome, hashed = rules.outcome_of(played), rules.scheme.commitment(seeds.server)
-    kept = None if promised is None else promised == hashed
-    true = None if claimed is None else rules.outcome.matches(claimed, outcome)
-    misses = commitment_misses(rules, seeds, promised) if promised and not kept else []
-    misses += outcome_misses(rules, seeds, claimed, moves) if true is False else []
+    given_commitment = None if commitment is None else read_hash(commitment)
+    action_list = actions.replace(",", " ").split() if isinstance(actions, str) else actions
+    played = rules.play(rules.stream(seeds), action_list)
+    outcome, seed_hash = rules.outcome_of(played), rules.scheme.commitment(seeds.server)
+    commitment_matches = None if given_commitment is None else given_commitment == seed_hash
+    outcome_matches = None if claimed is None else rules.outcome.matches(claimed, outcome)
+    misses = (
+        commitment_misses(rules, seeds, given_commitment)
+        if given_commitment and not commitment_matches
+        else []
+    )
+    misses += outcome_misses(rules, seeds, claimed, action_list) if outcome_matches is False else []
     bet = rules.bet_menu.only() if rules.bets else None
     assumed = [
-        it for it in rules.unstated_settings() if bet or not rules.option_specs[it].pays_only
+        name for name in rules.unstated_settings() if bet or not rules.option_specs[name].pays_only
     ]
     result = Verification(
         game=rules.name,
@@ -161,18 +165,18 @@ def verify(
         outcome=outcome,
         multiplier=decimal_text(bet.pays(played.result or 0), bet.places) if bet else None,
         actions=tuple(action for action in played.actions if action != DECLINE),
-        commitment=hashed,
-        commitment_matches=kept,
-        outcome_matches=true,
+        commitment=seed_hash,
+        commitment_matches=commitment_matches,
+        outcome_matches=outcome_matches,
         near_misses=tuple(misses),
         warnings=() if chained else tuple(seed_warnings(seeds.server, seeds.client)),
-        steps=_steps(rules, seeds, moves) if explain else (),
+        steps=_steps(rules, seeds, action_list) if explain else (),
         _title=rules.title,
         _outcome_text=rules.outcome.text(outcome),
         _picture=rules.outcome.picture(outcome),
         _assumed=" ".join(f"{key}={rules.chosen[key]}" for key in assumed),
         _priced=bool(rules.bets),
-        _claims=(promised, claimed),
+        _claims=(given_commitment, claimed),
     )
     if result._status():
         raise Mismatch(" ".join(result._faults()), result)

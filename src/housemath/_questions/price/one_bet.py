@@ -14,7 +14,7 @@ from housemath._engine.laws import Law
 
 
 @dataclass(frozen=True)
-class Cost:
+class CostParts:
     """Two parts of the gap between the advertised return and the true one."""
 
     floor: Figure  # From flooring the multiplier.
@@ -22,7 +22,7 @@ class Cost:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Quote:
+class BetPrice:
     """`within` is the chance of a win in `within_rounds`: `exactly_one`, or `two_or_more`."""
 
     bet: str
@@ -35,7 +35,7 @@ class Quote:
     payout: str | None = None
     fair_multiplier: Figure | None = None
     shown_chance: Figure | None = None
-    cost: Cost | None = None
+    cost: CostParts | None = None
     within_rounds: int | None = None
     within: Figure | None = None
     exactly_one: Figure | None = None
@@ -43,11 +43,11 @@ class Quote:
     _position: Fraction | None = None
 
 
-def bare_quote(bet: Bet, chances: Chances) -> Quote:
-    return Quote(bet=bet.text, edge=chances.edge, _position=bet.position, **vars(chances))
+def price_from_chances(bet: Bet, chances: Chances) -> BetPrice:
+    return BetPrice(bet=bet.text, edge=chances.edge, _position=bet.position, **vars(chances))
 
 
-def quote(bet: Bet, law: Law, terms: StakeTerms) -> Quote:
+def price_bet(bet: Bet, law: Law, terms: StakeTerms) -> BetPrice:
     stake = terms.stake
     if stake and (unit := bet.rounding.unit(terms.decimals)) and stake % unit:
         raise InputError(
@@ -55,21 +55,21 @@ def quote(bet: Bet, law: Law, terms: StakeTerms) -> Quote:
             "decimals. Give its decimals, such as --decimals 8 for a coin."
         )
     chances = chances_from_returns(bet.returns(law, stake, terms.decimals))
-    plain = bare_quote(bet, chances)
+    priced = price_from_chances(bet, chances)
     cases = [(result, bet.pays(result), chance) for result, chance in bet.cases(law)]
     wins = [case for case in cases if case[1] > 1]
     if len({pays for _, pays, _ in wins}) != 1:
-        return plain
+        return priced
     (result, multiplier, _), won = wins[0], sum(chance for *_, chance in wins)
     # Pushes and partial returns stay as they are; a fair win makes up the rest.
     fair = (1 - sum(pays * chance for _, pays, chance in cases if pays <= 1)) / Fraction(won)
     shown, cost = bet.shown_chance, None
     if shown and bet.advertised:
-        cost = Cost(
+        cost = CostParts(
             Figure.of(bet.advertised - shown * multiplier), Figure.of((shown - won) * multiplier)
         )
     return replace(
-        plain,
+        priced,
         multiplier=decimal_text(multiplier, bet.places),
         payout=terms.money(bet.payout(result, stake, terms.decimals) if stake else multiplier),
         fair_multiplier=Figure.of(fair),
@@ -78,7 +78,7 @@ def quote(bet: Bet, law: Law, terms: StakeTerms) -> Quote:
     )
 
 
-def over_rounds(single: Quote, rounds: int) -> Quote:
+def with_wins_within(single: BetPrice, rounds: int) -> BetPrice:
     """The quote, with the chances of a win in some rounds."""
     assert single.chance and single.chance.exact is not None
     p = single.chance.exact
@@ -86,12 +86,12 @@ def over_rounds(single: Quote, rounds: int) -> Quote:
         some, once = 1 - (1 - p) ** rounds, rounds * p * (1 - p) ** (rounds - 1)
         figures = map(Figure.of, (some, once, some - once))
     else:
-        figures = map(Figure.of, _rare_wins(float(p), rounds))
+        figures = map(Figure.of, _wins_in_doubles(float(p), rounds))
     within, one, more = figures
     return replace(single, within_rounds=rounds, within=within, exactly_one=one, two_or_more=more)
 
 
-def _rare_wins(p: float, rounds: int) -> tuple[float, float, float]:
+def _wins_in_doubles(p: float, rounds: int) -> tuple[float, float, float]:
     miss = math.log1p(-p) if p < 1 else -math.inf
     return (
         -math.expm1(rounds * miss),

@@ -31,10 +31,10 @@ from housemath._games import registry
 
 CUTS = Limit("cuts in --bands", 1000)
 _ONE_BY_ONE = 60  # Up to this many results are listed singly.
-_SHARES = [Fraction(percent, 100) for percent in (10, 25, 50, 75, 90, 99)]
-# A computed band is a difference of sums in doubles, so a rarer one is mostly their rounding.
-_FAINT, _DECIMALS = 1e-9, 12
-_PAYS = [Fraction(pay) for pay in (1, 2, 5, 10, 20, 50, 100)]
+_QUANTILES = [Fraction(percent, 100) for percent in (10, 25, 50, 75, 90, 99)]
+# A computed band is a difference of sums in doubles, so a chance under this is mostly noise.
+_NOISE_BELOW, _DECIMALS = 1e-9, 12
+_USUAL_PAY_CUTS = [Fraction(pay) for pay in (1, 2, 5, 10, 20, 50, 100)]
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Outcomes(Result):
         yield Heading(self._title)
         most = max(band.chance.value for band in self.bands)
         rows = [
-            (name, *_written(p), bar(p.value / most, 16), basis(p, share=True))
+            (name, *_chance_texts(p), bar(p.value / most, 16), basis(p, share=True))
             for name, p in ((band.name, band.chance) for band in self.bands)
         ]
         yield Table(("Result", "Chance", "How often", "", "Known as"), rows, "lrrll")
@@ -109,7 +109,7 @@ def outcomes(
     usual = rules.bet(rules.bet_menu.usual) if rules.bets else None
     chosen_bet = usual if bet is None else rules.bet(bet)
     if chosen_bet and (bet is not None or rules.analyser or chosen_bet.law):
-        return _paid(rules, chosen_bet, _cuts(NumberOutcome(), bands))
+        return _payout_bands(rules, chosen_bet, _cuts(NumberOutcome(), bands))
     counting = rules.outcome.counting if isinstance(rules.outcome, ListOutcome) else ""
     scale = NumberOutcome() if counting else rules.outcome
     title, chosen = f"{rules.title}: {counting or 'the outcome'}", settings_of(rules.chosen)
@@ -118,33 +118,35 @@ def outcomes(
     if not isinstance(scale, NumberOutcome):
         if bands is not None:
             raise InputError(f"The outcome of {rules.name} is not a number. Leave out --bands.")
-        return Outcomes(rules.name, chosen, _groups(law_of(rules), scale), None, title)
+        return Outcomes(rules.name, chosen, _named_bands(law_of(rules), scale), None, title)
     cuts, law = _cuts(scale, bands), law_of(rules)
-    found = tuple(_bands(law, scale, cuts))
-    return Outcomes(rules.name, chosen, found, scale.value(law.quantile(Fraction(1, 2))), title)
+    result_bands = tuple(_number_bands(law, scale, cuts))
+    return Outcomes(
+        rules.name, chosen, result_bands, scale.value(law.quantile(Fraction(1, 2))), title
+    )
 
 
-def rising(cuts: Sequence[Fraction]) -> Sequence[Fraction]:
+def checked_cuts(cuts: Sequence[Fraction]) -> Sequence[Fraction]:
     CUTS.check(len(cuts))
     if any(low >= high for low, high in pairwise(cuts)):
         raise InputError("The cuts of --bands must rise from left to right, like 1.01,2,10.")
     return cuts
 
 
-def span_name(low: object, high: object) -> str:
+def band_name(low: object, high: object) -> str:
     if low is None or high is None:
         return f"under {high}" if low is None else f"{low} or more"
     return f"{low} to under {high}"
 
 
 def _cuts(scale: NumberOutcome, bands: Number | Iterable[Number] | None) -> Sequence[Fraction]:
-    return rising([scale.result(cut, "a band's cut") for cut in listed(bands)])
+    return checked_cuts([scale.result(cut, "a band's cut") for cut in listed(bands)])
 
 
-def _written(chance: Figure) -> tuple[str, str]:
+def _chance_texts(chance: Figure) -> tuple[str, str]:
     """As a percentage, and as how often."""
-    if chance.how == "computed" and chance.value < _FAINT:
-        return f"<{percent(_FAINT)}", "almost never"
+    if chance.how == "computed" and chance.value < _NOISE_BELOW:
+        return f"<{percent(_NOISE_BELOW)}", "almost never"
     never = "not seen" if chance.rounds else "never"
     return percent(chance), one_in(chance) if chance.value else never
 
@@ -155,16 +157,16 @@ def _figure(share: Fraction | float, rounds: int) -> Figure:
     return Figure.of(round(share, _DECIMALS) if isinstance(share, float) else share)
 
 
-def _paid(game: Game, bet: Bet, asked: Sequence[Fraction]) -> Outcomes:
+def _payout_bands(game: Game, bet: Bet, asked: Sequence[Fraction]) -> Outcomes:
     """The bands of what a bet pays, or of its profit where actions can add to the stake."""
-    top, rounds = (asked or _PAYS)[-1], 0
+    top, rounds = (asked or _USUAL_PAY_CUTS)[-1], 0
     try:
         law = law_up_to(game, bet, top)
     except Uncountable:
         seen = sampled(game).results
         law, rounds = WeightedLaw(seen), seen.total()
     returns = bet.returns(law)
-    chances = {back - bool(game.actions): returns[back] for back in sorted(returns)}
+    chances = {returned - bool(game.actions): returns[returned] for returned in sorted(returns)}
     amounts = list(chances)
     one_by_one = game.actions or (not game.analyser and len(amounts) <= _ONE_BY_ONE)
     cuts = asked or (amounts[1:] if one_by_one else _usual_cuts(amounts))
@@ -173,45 +175,45 @@ def _paid(game: Game, bet: Bet, asked: Sequence[Fraction]) -> Outcomes:
         shares[bisect_right(cuts, amount)] += chance
     figures = (_figure(share, rounds) for share in shares)
     ends = list(pairwise([None, *map(decimal_text, cuts), None]))
-    names = [span_name(*pair) for pair in ends]
+    names = [band_name(*pair) for pair in ends]
     if not asked:  # A band of one amount goes by that amount.
         single = len(amounts) if one_by_one else int(amounts[0] == 0)
         names[:single] = map(decimal_text, amounts[:single])
-    found = tuple(Band(n, p, *pair) for n, p, pair in zip(names, figures, ends, strict=True))
+    result_bands = tuple(Band(n, p, *pair) for n, p, pair in zip(names, figures, ends, strict=True))
     totals = zip(amounts, accumulate(chances.values()), strict=True)
     middle = next(amount for amount, total in totals if 2 * total > 1)
     # An analyser lumps together the pays above the top.
     median = decimal_text(middle) if rounds or middle <= top or not game.analyser else None
     what = "the profit, in first stakes" if game.actions else "what a round pays, in stakes"
     return Outcomes(
-        game.name, settings_of(game.chosen), found, median, f"{game.bet_title(bet)}: {what}"
+        game.name, settings_of(game.chosen), result_bands, median, f"{game.bet_title(bet)}: {what}"
     )
 
 
 def _usual_cuts(pays: Sequence[Fraction]) -> list[Fraction]:
     """The least win, and the round numbers from there to the largest."""
-    least = min(next((pay for pay in pays if pay), _PAYS[0]), _PAYS[-1])
-    return [least, *(cut for cut in _PAYS if least < cut <= pays[-1])]
+    least = min(next((pay for pay in pays if pay), _USUAL_PAY_CUTS[0]), _USUAL_PAY_CUTS[-1])
+    return [least, *(cut for cut in _USUAL_PAY_CUTS if least < cut <= pays[-1])]
 
 
-def _groups(law: Law, outcome: Outcome) -> tuple[Band, ...]:
+def _named_bands(law: Law, outcome: Outcome) -> tuple[Band, ...]:
     chances: dict[str, Fraction] = defaultdict(Fraction)
     for result in law.results():
         chances[outcome.group(result) or str(result)] += law.chance(result)
     return tuple(Band(name, Figure.of(chance)) for name, chance in chances.items())
 
 
-def _bands(law: Law, scale: NumberOutcome, cuts: Sequence[Fraction]) -> Iterator[Band]:
+def _number_bands(law: Law, scale: NumberOutcome, cuts: Sequence[Fraction]) -> Iterator[Band]:
     if not cuts and len(law.results()) <= _ONE_BY_ONE:
         for result in law.results():
             low, high = scale.value(result), scale.value(result + 1)
             yield Band(scale.text(low), Figure.of(law.chance(result)), low, high)
         return
-    cuts = cuts or sorted({Fraction(law.quantile(share)) for share in _SHARES})
+    cuts = cuts or sorted({Fraction(law.quantile(share)) for share in _QUANTILES})
     names = [
         scale.value(int(cut)) if cut.denominator == 1 else decimal_text(cut / 10**scale.places)
         for cut in cuts
     ]
     below = [Fraction(0), *(law.below(math.ceil(cut)) for cut in cuts), Fraction(1)]
     for ends, (under, up_to) in zip(pairwise([None, *names, None]), pairwise(below), strict=True):
-        yield Band(span_name(*ends), Figure.of(up_to - under), *ends)
+        yield Band(band_name(*ends), Figure.of(up_to - under), *ends)
