@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from housemath import InputError, pulls
-from housemath._calculators.pulls.files import built_in
+from housemath._calculators.pulls.banner_files import built_in_banners
 from housemath._core.progress import DISPLAY
 
 # Files like this one are promised to read the same for good.
@@ -52,9 +52,9 @@ def saved(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_a_file_says_what_the_options_say(cli, saved, encoding):
     path = saved(EVERY_KEY, encoding=encoding, newline="\r\n")
-    filed, typed = (cli("pulls", *given, "--json").json for given in ([path], THE_SAME.split()))
-    assert filed["banner"]["name"] == "Año nuevo"
-    assert filed | {"banner": None, "seconds": 0} == typed | {"seconds": 0}
+    from_file, typed = (cli("pulls", *given, "--json").json for given in ([path], THE_SAME.split()))
+    assert from_file["banner"]["name"] == "Año nuevo"
+    assert from_file | {"banner": None, "seconds": 0} == typed | {"seconds": 0}
 
 
 @pytest.mark.parametrize(
@@ -73,8 +73,9 @@ def test_a_file_says_what_the_options_say(cli, saved, encoding):
     ],
 )
 def test_the_other_keys_and_forms_of_a_file(cli, saved, text, options):
-    filed, typed = (cli("pulls", *it, "--json").json for it in ([saved(text)], options.split()))
-    assert filed | {"banner": None, "seconds": 0} == typed | {"seconds": 0}
+    inputs = [saved(text)], options.split()
+    from_file, typed = (cli("pulls", *given, "--json").json for given in inputs)
+    assert from_file | {"banner": None, "seconds": 0} == typed | {"seconds": 0}
 
 
 def test_a_banners_pity_and_spark_can_be_turned_off():
@@ -90,9 +91,9 @@ def test_a_banners_pity_and_spark_can_be_turned_off():
         {"solve": "pulls", "box": 100_000, "targets": 1, "explode": True},
     ],
 )
-def test_a_hopeless_search_is_refused_before_its_first_trial(monkeypatch, options):
-    monkeypatch.delattr("housemath._calculators.pulls.solve.success")
-    monkeypatch.delattr("housemath._calculators.pulls.solve.wait")
+def test_too_large_a_search_is_refused_before_its_first_trial(monkeypatch, options):
+    monkeypatch.delattr("housemath._calculators.pulls.solve.goal_chance")
+    monkeypatch.delattr("housemath._calculators.pulls.solve.pulls_needed")
     with pytest.raises(InputError, match="limit"):
         pulls(want="99%", **options)
 
@@ -118,8 +119,8 @@ def test_options_take_the_place_of_a_banners_own(cli, saved):
 
 
 def test_tiers_as_a_table(saved):
-    found = pulls(saved('event = "a>=1"\n[tiers]\na = 0.1\nb = "30%"'))
-    assert found.chance == pulls(rate="10%").at_least_one
+    result = pulls(saved('event = "a>=1"\n[tiers]\na = 0.1\nb = "30%"'))
+    assert result.chance == pulls(rate="10%").at_least_one
 
 
 def test_only_a_path_loads_a_file(saved):
@@ -150,11 +151,11 @@ def test_a_bad_file_is_named_with_its_fault(refused, saved, text, cause):
     assert "my.toml" in message
 
 
-@pytest.mark.parametrize("name", built_in())
+@pytest.mark.parametrize("name", built_in_banners())
 def test_built_in_banners_show_their_source(cli, name):
-    origin = pulls(name).banner
-    assert f"{origin.source}, {origin.date}" in " ".join(cli("pulls", name).out.split())
-    assert origin.source
+    notes = pulls(name).banner
+    assert f"{notes.source}, {notes.date}" in " ".join(cli("pulls", name).out.split())
+    assert notes.source
     assert name in cli("pulls", "--help").out
 
 
@@ -225,19 +226,19 @@ def test_charts(cli, tmp_path, options, title):
 
 def test_a_plain_workbook_has_formulas_that_carry_their_values(tmp_path):
     path = tmp_path / "a.xlsx"
-    found = pulls(rate="10%", cost=2, xlsx=path)
+    result = pulls(rate="10%", cost=2, xlsx=path)
     formulas, values = (openpyxl.load_workbook(path, data_only=only) for only in (False, True))
     assert {formulas["Summary"][f"B{row}"].data_type for row in (8, 10, 14, 17)} == {"f"}
     assert "BINOMDIST" in formulas["Hits"]["B3"].value
-    assert values["Summary"]["B8"].value == found.at_least_one.value
+    assert values["Summary"]["B8"].value == result.at_least_one.value
     assert values["Summary"]["C17"].value == 88
 
 
 def test_any_other_workbook_has_values_and_text(tmp_path):
-    found = pulls(tiers="+SUM(A1)=10%", hard_pity=20, xlsx=tmp_path / "a.xlsx")
+    result = pulls(tiers="+SUM(A1)=10%", hard_pity=20, xlsx=tmp_path / "a.xlsx")
     book = openpyxl.load_workbook(tmp_path / "a.xlsx")
     assert "f" not in {cell.data_type for sheet in book for row in sheet for cell in row}
-    assert book["Summary"]["B14"].value == pytest.approx(found.mean_pulls.value)
+    assert book["Summary"]["B14"].value == pytest.approx(result.mean_pulls.value)
 
 
 @pytest.mark.parametrize(

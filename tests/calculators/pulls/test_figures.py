@@ -43,52 +43,52 @@ def test_at_least_one(options, chance):
     ],
 )
 def test_published_banners(banner, options, mean, median):
-    found = pulls(banner, **options)
-    assert (found.mean_pulls.value, found.median_pulls) == (pytest.approx(mean, abs=1e-9), median)
-    assert found.mean_pulls.how == "exact"
+    result = pulls(banner, **options)
+    assert (result.mean_pulls.value, result.median_pulls) == (pytest.approx(mean, abs=1e-9), median)
+    assert result.mean_pulls.how == "exact"
 
 
 @pytest.mark.parametrize(("rate", "size", "copies"), [(0.01, 5000, 40), (1e-9, 10**10, 3)])
 def test_long_batches_match_scipy(rate, size, copies):
-    found, law = pulls(rate=rate, pulls=size, copies=copies), stats.binom(size, rate)
-    assert list(map(float, found.exactly[:60])) == pytest.approx(
-        law.pmf(range(60))[: len(found.exactly)]
+    result, law = pulls(rate=rate, pulls=size, copies=copies), stats.binom(size, rate)
+    assert list(map(float, result.exactly[:60])) == pytest.approx(
+        law.pmf(range(60))[: len(result.exactly)]
     )
-    assert found.chance.value == pytest.approx(law.sf(copies - 1), rel=1e-9)
-    assert (found.mean.value, found.variance.value) == pytest.approx(law.stats())
-    assert found.mean_pulls.exact == copies / F(str(rate))
-    assert found.median_pulls == stats.nbinom(copies, rate).median() + copies
+    assert result.chance.value == pytest.approx(law.sf(copies - 1), rel=1e-9)
+    assert (result.mean.value, result.variance.value) == pytest.approx(law.stats())
+    assert result.mean_pulls.exact == copies / F(str(rate))
+    assert result.median_pulls == stats.nbinom(copies, rate).median() + copies
 
 
 def test_a_box_is_hypergeometric():
-    found = pulls(box=300, targets=12, pulls=40, copies=3)
-    assert list(map(float, found.exactly)) == pytest.approx(
+    result = pulls(box=300, targets=12, pulls=40, copies=3)
+    assert list(map(float, result.exactly)) == pytest.approx(
         stats.hypergeom(300, 12, 40).pmf(range(41))
     )
-    assert found.mean_pulls.exact == F(3 * 301, 13)
+    assert result.mean_pulls.exact == F(3 * 301, 13)
 
 
 @pytest.mark.parametrize("rate", [0.1, 0.8])
 def test_exploding_is_negative_binomial(rate):
-    found, law = pulls(rate=rate, explode=True), stats.nbinom(10, 1 - rate)
-    assert list(map(float, found.exactly[:30])) == pytest.approx(law.pmf(range(30)))
-    assert (found.mean.value, found.variance.value) == pytest.approx(law.stats())
+    result, law = pulls(rate=rate, explode=True), stats.nbinom(10, 1 - rate)
+    assert list(map(float, result.exactly[:30])) == pytest.approx(law.pmf(range(30)))
+    assert (result.mean.value, result.variance.value) == pytest.approx(law.stats())
     assert 0 < pulls(rate=rate, explode=True, hard_pity=5).mean.lost < 1e-17
 
 
 def test_tiers_match_enumeration():
     rates = {"crit": F(1, 10), "hit": F(3, 10), "miss": F(6, 10)}
     rolls = [r for r in product(rates, repeat=5) if r.count("crit") != 1 and r.count("miss") < 3]
-    found = pulls(tiers="crit=10%,hit=0,3", pulls=5, event="CRIT ≠ 1 and hits>2")
-    assert found.chance.exact == sum(math.prod(map(rates.get, roll)) for roll in rolls)
-    assert found.tiers["hit"].exactly == pulls(rate="30%", pulls=5).exactly
-    assert found.at_least_one == pulls(rate="40%", pulls=5).at_least_one
+    result = pulls(tiers="crit=10%,hit=0,3", pulls=5, event="CRIT ≠ 1 and hits>2")
+    assert result.chance.exact == sum(math.prod(map(rates.get, roll)) for roll in rolls)
+    assert result.tiers["hit"].exactly == pulls(rate="30%", pulls=5).exactly
+    assert result.at_least_one == pulls(rate="40%", pulls=5).at_least_one
 
 
-def test_tiers_in_a_long_batch_and_in_the_twin():
-    found = pulls(tiers={"a": "1%", "b": "5%"}, pulls=400, event="a>=4", simulate=5000, seed=1)
-    assert found.chance.value == pytest.approx(stats.binom(400, 0.01).sf(3))
-    assert found.simulated.chance.low < found.chance.value < found.simulated.chance.high
+def test_tiers_in_a_long_batch_and_in_the_simulation():
+    result = pulls(tiers={"a": "1%", "b": "5%"}, pulls=400, event="a>=4", simulate=5000, seed=1)
+    assert result.chance.value == pytest.approx(stats.binom(400, 0.01).sf(3))
+    assert result.simulated.chance.low < result.chance.value < result.simulated.chance.high
 
 
 @pytest.mark.parametrize("options", [{}, {"hard_pity": 50}, {"spark": 50}, {"event": ">=1"}])
@@ -101,21 +101,21 @@ def test_an_exact_tie_counts_as_reached(options):
 @pytest.mark.parametrize("options", [{}, {"explode": True}, {"copies": 7}, {"hard_pity": 90}])
 def test_a_solved_rate_needs_the_pulls_it_was_solved_for(want, level, options):
     batches = [10, 25, 60, 77]
-    found = [pulls(solve="rate", want=want, pulls=batch, **options) for batch in batches]
-    assert [it.needed[level].pulls for it in found] == batches
+    results = [pulls(solve="rate", want=want, pulls=batch, **options) for batch in batches]
+    assert [result.needed[level].pulls for result in results] == batches
 
 
 def test_long_chains_of_rerolled_tries_are_negative_binomial():
-    found = pulls(rate="2.123456789%", rerolls=20, explode=True, pulls=5, copies=30)
+    result = pulls(rate="2.123456789%", rerolls=20, explode=True, pulls=5, copies=30)
     misses = stats.nbinom(5, (1 - 0.02123456789) ** 21)
-    assert found.chance.value == pytest.approx(misses.sf(29), rel=1e-12, abs=0)
-    assert [it.value for it in found.exactly[:30]] == pytest.approx(misses.pmf(range(30)), 1e-12, 0)
+    assert result.chance.value == pytest.approx(misses.sf(29), rel=1e-12, abs=0)
+    assert list(map(float, result.exactly[:30])) == pytest.approx(misses.pmf(range(30)), 1e-12, 0)
 
 
 def test_a_certainty_is_found_where_the_batch_is_counted_in_doubles():
     options = {"rate": "13.123456%", "hard_pity": 10, "boost_if": "4%:20%", "copies": 30}
-    found = pulls(solve="pulls", want=1, **options)
-    assert (found.pulls, found.chance.how) == (300, "computed")
+    result = pulls(solve="pulls", want=1, **options)
+    assert (result.pulls, result.chance.how) == (300, "computed")
 
 
 def test_solving_for_pulls():
@@ -153,25 +153,25 @@ def test_a_playtest():
 
 
 def test_costs():
-    found = pulls(rate="10%", cost="2.50").to_dict()
-    assert [(row["pulls"], row["cost"]) for row in found["needed"]] == [
+    result = pulls(rate="10%", cost="2.50").to_dict()
+    assert [(row["pulls"], row["cost"]) for row in result["needed"]] == [
         (7, "17.5"),
         (22, "55"),
         (44, "110"),
     ]
-    assert (found["batch_cost"], found["mean_cost"]["exact"]) == ("25", "25")
+    assert (result["batch_cost"], result["mean_cost"]["exact"]) == ("25", "25")
 
 
 def test_a_wait_that_may_never_end_has_no_mean():
     assert pulls(rate=0).mean_pulls is None
-    found = pulls(box=10, targets=1, featured="50%")
-    assert (found.mean_pulls, [row.pulls for row in found.needed]) == (None, [10, None, None])
+    result = pulls(box=10, targets=1, featured="50%")
+    assert (result.mean_pulls, [row.pulls for row in result.needed]) == (None, [10, None, None])
 
 
 def test_a_sweep():
-    found = pulls(sweep="1%..20%", hard_pity=30)
-    assert [row.rate for row in found.sweep] == [k / 100 for k in range(1, 21)]
-    assert found.sweep[4].mean_pulls == pulls(rate="5%", hard_pity=30).mean_pulls
+    result = pulls(sweep="1%..20%", hard_pity=30)
+    assert [row.rate for row in result.sweep] == [k / 100 for k in range(1, 21)]
+    assert result.sweep[4].mean_pulls == pulls(rate="5%", hard_pity=30).mean_pulls
     assert [row.rate for row in pulls(sweep="0..0.5:0.2").sweep] == [0, 0.2, 0.4, 0.5]
 
 

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
 
-from housemath._calculators.pulls.answer import Pulls
-from housemath._calculators.pulls.files import built_in, load
-from housemath._calculators.pulls.question import answer, read_question
-from housemath._calculators.pulls.sheet import write_workbook
+from housemath._calculators.pulls.answer import answer
+from housemath._calculators.pulls.banner_files import built_in_banners, load_banner
+from housemath._calculators.pulls.question import read_question
+from housemath._calculators.pulls.result import Pulls
+from housemath._calculators.pulls.workbook import write_workbook
 from housemath._core.errors import InputError
 from housemath._core.numbers import Number
 from housemath._core.parameters import Amount, Count, Param
@@ -17,7 +18,7 @@ __all__ = ["Pulls", "pulls"]
 
 
 def pulls(
-    banner: Annotated[str | Path | None, Param(kind="name", choices=built_in())] = None,
+    banner: Annotated[str | Path | None, Param(kind="name", choices=built_in_banners())] = None,
     /,
     *,
     rate: Annotated[Number | None, Param(example="5%", heading="The chance of a hit")] = None,
@@ -98,14 +99,14 @@ def pulls(
     options.pop("banner", None)
     if options.pop("xlsx", None) is not None:
         check_workbook_file(xlsx := Path(str(xlsx)))
-    origin, options = (None, options) if banner is None else load(banner, options)
+    notes, options = (None, options) if banner is None else load_banner(banner, options)
     try:
         question = read_question(options)
     except InputError as error:
         if not isinstance(banner, Path):
             raise
         raise InputError(f"{error} The keys of {banner} count as options too.") from error
-    found = answer(question, origin)
+    result = answer(question, notes)
     if xlsx is not None:
-        write_workbook(found, question.cost, Path(xlsx))
-    return found
+        write_workbook(result, question.cost, Path(xlsx))
+    return result

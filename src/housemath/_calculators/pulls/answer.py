@@ -1,274 +1,183 @@
-"""The answer to a question about pulls, and its views."""
+"""Answers a question about pulls: solves for any unknown, checks the work needed, then counts."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from fractions import Fraction
+from importlib import import_module
 from typing import Any
 
+from housemath._calculators.pulls import workload
 from housemath._calculators.pulls.banner import Banner
-from housemath._calculators.pulls.files import Origin
-from housemath._calculators.pulls.twin import Simulated
-from housemath._core.chart import Chart, category, chart, quantity
+from housemath._calculators.pulls.banner_files import BannerNotes
+from housemath._calculators.pulls.batch import chance_of_at_least, count_hits
+from housemath._calculators.pulls.description import describe
+from housemath._calculators.pulls.events import event_chance
+from housemath._calculators.pulls.options import check_banner
+from housemath._calculators.pulls.question import BannerQuestion
+from housemath._calculators.pulls.result import Playtest, Pulls, PullsNeeded, SweepRow, TierFigures
+from housemath._calculators.pulls.solve import solve_pulls, solve_rate
+from housemath._calculators.pulls.waiting_time import pulls_needed
 from housemath._core.figure import Figure
-from housemath._core.formatting import basis, counted, percent, plain
-from housemath._core.result import Result
-from housemath._core.spreadsheet import Rows
-from housemath._core.view import Block, Heading, Table, bar, facts, number_fact, share_fact
+from housemath._core.formatting import counted, percent
+from housemath._core.intervals import measured_share
+from housemath._core.limits import Limit
+from housemath._core.progress import DISPLAY, progress
 
-_WORTH_SHOWING = 1e-6
-_MOST_ROWS, _MOST_BARS = 25, 80
-_SURPRISING = 0.05
-_ANY_HIT = "Chance of at least one hit"
+SIMULATED_TRIES = Limit(
+    "pulls and rerolls in --simulate, counting at least 2,000 batches",
+    5 * 10**9,
+    "Simulate fewer batches, or shorter ones.",
+)
 
-
-@dataclass(frozen=True)
-class Needed:
-    """The fewest pulls that bring the copies with a chance; None if no number does."""
-
-    chance: float
-    pulls: int | None
-    cost: Fraction | None
+_QUANTILES = Fraction(1, 2), Fraction(9, 10), Fraction(99, 100)
+_QUICK_WORK = 2 * 10**7  # Work that is over before a progress bar could be read.
+_LONGEST_EXACT_SWEEP = 100
+_OVERHEAD_BATCHES = 2_000  # Fewer simulated batches than this take no less time.
 
 
-@dataclass(frozen=True)
-class Tier:
-    rate: Figure
-    at_least_one: Figure
-    mean: Figure
-    variance: Figure
-    exactly: tuple[Figure, ...]
+def answer(question: BannerQuestion, notes: BannerNotes | None) -> Pulls:
+    _preload_modules(question)
+    started = time.perf_counter()
+    with progress("Solving") if question.solve else nullcontext(), _hide_progress():
+        banner, solved, solution = _solve(question)
+    approximate = banner.pulls > _LONGEST_EXACT_SWEEP
+    swept = [replace(banner, rates=(rate,), approximate=approximate) for rate in question.sweep]
+    work = _checked_work(question, banner, swept)
+    with _hide_progress() if work < _QUICK_WORK else nullcontext():
+        result = _count(banner, question)
+    extras: dict[str, Any] = {"banner": notes, "solved": solved, "_solution": solution}
+    if question.observed:
+        extras |= _playtest(*question.observed, result.at_least_one)
+    if question.simulate:
+        from housemath._calculators.pulls.simulation import simulate
+
+        batches, variance = question.simulate, result.variance.value
+        extras["simulated"] = simulate(banner, question.event, batches, question.seed, variance)
+    if swept:
+        extras["sweep"] = tuple(_sweep(swept, question))
+    if question.only_sweep:
+        extras |= {"reading": describe(banner, rate="each of these rates"), "_only_sweep": True}
+    return replace(result, **extras, seconds=time.perf_counter() - started)
 
 
-@dataclass(frozen=True)
-class Observed:
-    hits: int
-    batches: int
-    share: Figure
-    expected: Figure
+@contextmanager
+def _hide_progress() -> Iterator[None]:
+    """Hide the progress of small steps, whose bars would only flicker."""
+    token = DISPLAY.set(None)
+    try:
+        yield
+    finally:
+        DISPLAY.reset(token)
 
 
-@dataclass(frozen=True)
-class AtRate:
-    """One row of a sweep."""
-
-    rate: float
-    at_least_one: Figure
-    chance: Figure
-    mean: Figure
-    mean_pulls: Figure | None
-    median_pulls: int | None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Pulls(Result):
-    """The hits in a batch, and the pulls that the wanted copies take.
-
-    `chance` is that of the `event`, or else of `copies` hits or more. `exactly` and `at_least` are
-    indexed by the hits; a long list ends where less than 1e-17 is left.
-    """
-
-    reading: str
-    banner: Origin | None
-    pulls: int
-    copies: int
-    event: str | None
-    at_least_one: Figure
-    chance: Figure
-    mean: Figure
-    variance: Figure
-    exactly: tuple[Figure, ...]
-    at_least: tuple[Figure, ...]
-    mean_pulls: Figure | None
-    median_pulls: int | None
-    needed: tuple[Needed, ...]
-    batch_cost: Fraction | None
-    mean_cost: Figure | None
-    tiers: Mapping[str, Tier] | None
-    solved: Figure | None = None
-    observed: Observed | None = None
-    p_value: Figure | None = None
-    simulated: Simulated | None = None
-    sweep: tuple[AtRate, ...] | None = None
-    seconds: float = 0.0
-    _rules: Banner
-    _solution: str = ""
-    _only_sweep: bool = False
-
-    @property
-    def _goal(self) -> str:
-        return f"Chance of {self.event or f'at least {self.copies} hits'}"
-
-    @property
-    def _has_goal(self) -> bool:
-        """Whether `chance` says more than `at_least_one`."""
-        return bool(self.event) or self.copies > 1
-
-    def _view(self) -> Iterator[Block]:
-        if self.banner:
-            yield Heading(self.banner.name)
-        if self._solution:
-            yield self._solution
-        yield self.reading
-        if not self._only_sweep:
-            yield from self._batch_view()
-            yield from self._wait_view()
-            yield from self._checks_view()
-        if self.sweep:
-            yield from self._sweep_view(self.sweep)
-        if self.banner and (notes := " ".join(_notes(self.banner))):
-            yield notes
-
-    def _batch_view(self) -> Iterator[Block]:
-        yield facts(
-            (_ANY_HIT, _percent(self.at_least_one), basis(self.at_least_one)),
-            (self._goal, _percent(self.chance), basis(self.chance)) if self._has_goal else None,
-            number_fact("Mean hits", self.mean),
-            number_fact("Variance", self.variance),
-            ("Cost of the batch", _money(self.batch_cost)) if self.batch_cost else None,
-        )
-        bands = self._bands(_MOST_ROWS)
-        tallest = max(float(chance) for _, chance, _ in bands)
-        rows = [
-            (hits, _percent(chance), _percent(tail), bar(float(chance) / tallest))
-            for hits, chance, tail in bands
-        ]
-        yield Table(("Hits", "Chance", "At least", ""), rows, "rrrl")
-        if self.tiers:
-            rows = [
-                (name, percent(tier.rate), _percent(tier.at_least_one), plain(tier.mean))
-                for name, tier in self.tiers.items()
-            ]
-            yield Table(("Tier", "Rate", "Chance of at least one", "Mean hits"), rows)
-
-    def _wait_view(self) -> Iterator[Block]:
-        yield Heading(f"Pulls needed for {counted(self.copies, 'hit')}")
-        known = basis(self.mean_pulls) if self.mean_pulls else ""
-        rows = [("Mean", _pulls(self.mean_pulls), _money(self.mean_cost), known)]
-        rows += [
-            (f"For a {percent(row.chance)} chance", _pulls(row.pulls), _money(row.cost), "")
-            for row in self.needed
-        ]
-        if self.batch_cost:
-            yield Table(("", "Pulls", "Cost", ""), rows, "lrrl")
-        else:
-            yield facts(*((label, pulls, how) for label, pulls, _, how in rows))
-
-    def _checks_view(self) -> Iterator[Block]:
-        if (seen := self.observed) and self.p_value:
-            yield Heading("The playtest")
-            yield facts(
-                share_fact(f"{seen.hits:,} of {seen.batches:,} batches had a hit", seen.share),
-                ("Expected", plain(seen.expected, 1)),
-                ("p-value", plain(self.p_value), "two-sided exact binomial test"),
-            )
-            verdict = (
-                "Check the rules, and how the batches were counted."
-                if self.p_value.value < _SURPRISING
-                else "That is no evidence against them."
-            )
-            yield (
-                f"Under these rules, a count at least this unusual comes in "
-                f"{_percent(self.p_value)} of such playtests. {verdict}"
-            )
-        if twin := self.simulated:
-            batches = counted(twin.batches, "simulated batch", "simulated batches")
-            yield Heading(f"{batches}, seed {twin.seed}")
-            yield facts(
-                share_fact(_ANY_HIT, twin.at_least_one),
-                share_fact(self._goal, twin.chance) if self._has_goal else None,
-                number_fact("Mean hits", twin.mean),
-            )
-
-    def _sweep_view(self, sweep: tuple[AtRate, ...]) -> Iterator[Block]:
-        goal = [self._goal] if self._has_goal else []
-        header = ["Rate", _ANY_HIT, *goal, "Mean hits", "Mean pulls", "Median pulls"]
-        rows = [
-            (
-                percent(row.rate),
-                _percent(row.at_least_one),
-                *[_percent(row.chance)] * len(goal),
-                plain(row.mean),
-                _pulls(row.mean_pulls),
-                _pulls(row.median_pulls),
-            )
-            for row in sweep
-        ]
-        yield Table(header, rows, "r")
-
-    def _bands(self, most: int) -> list[tuple[str, Figure, Figure]]:
-        """The counts worth showing, in at most `most` bands: a label, its chance, and at least."""
-        shown = [hits for hits, chance in enumerate(self.exactly) if chance.value >= _WORTH_SHOWING]
-        first, last = shown[0] if shown[0] > 3 else 0, max(shown[-1], 1)
-        width = -(-(last - first + 1) // most)
-        bands = []
-        for low in range(first, last + 1, width):
-            chances = self.exactly[low : low + width]
-            label = f"{low:,}" + (f" to {low + len(chances) - 1:,}" if len(chances) > 1 else "")
-            chance = chances[0] if width == 1 else Figure.of(sum(map(float, chances)))
-            bands.append((label, chance, self.at_least[low]))
-        return bands
-
-    def _rows(self) -> Rows:
-        if self.sweep:
-            return [tuple(vars(self.sweep[0])), *(tuple(vars(row).values()) for row in self.sweep)]
-        tiers = self.tiers or {}
-        rows: list[Any] = [("hits", "exactly", "at_least", *tiers)]
-        for hits, pair in enumerate(zip(self.exactly, self.at_least, strict=True)):
-            cells = (t.exactly[hits] if hits < len(t.exactly) else 0 for t in tiers.values())
-            rows.append((hits, *pair, *cells))
-        return rows
-
-    def _chart(self) -> Chart:
-        batch = counted(self.pulls, "pull")
-        if self.sweep:
-            return chart(
-                f"{self._goal if self._has_goal else _ANY_HIT} in {batch}",
-                ({"rate": row.rate, "chance": row.chance.value} for row in self.sweep),
-                mark={"type": "line", "point": True},
-                encoding={
-                    "x": quantity("rate", "Rate of one pull", share=True),
-                    "y": quantity("chance", "Chance", share=True),
-                },
-            )
-        return chart(
-            f"Hits in {batch}",
-            ({"hits": hits, "chance": chance.value} for hits, chance, _ in self._bands(_MOST_BARS)),
-            f"At least one: {_percent(self.at_least_one)}. Mean: {plain(self.mean)}.",
-            mark="bar",
-            encoding={
-                "x": category(
-                    "hits",
-                    "Hits",
-                    axis={"labelAngle": 0, "labelOverlap": True, "labelSeparation": 12},
-                ),
-                "y": quantity("chance", "Chance", share=True),
-            },
-        )
+def _preload_modules(question: BannerQuestion) -> None:
+    """Load what the work will need, so that `seconds` leaves it out."""
+    banner = question.banner
+    needs = {
+        "numpy": (banner.certain_at or banner.spark) and not banner.box,
+        "numpy.random": question.simulate,
+        "scipy.special": question.simulate,
+        "scipy.optimize": question.solve == "rate",
+        "scipy.stats": question.observed,
+    }
+    for module, needed in needs.items():
+        if needed:
+            import_module(module)
 
 
-def _percent(chance: Figure) -> str:
-    """Doubles cannot tell a certainty from a near one."""
-    unsure = chance.exact is None and chance.value in (0, 1)
-    return f"about {percent(chance)}" if unsure else percent(chance)
+def _solve(question: BannerQuestion) -> tuple[Banner, Figure | None, str]:
+    """The banner to describe, what was solved for, and that in words."""
+    banner, want = question.banner, question.want
+    check_banner(banner)
+    goal = question.event or f"at least {counted(banner.copies, 'hit')}"
+    gives = f"a {percent(want)} chance of {goal}"
+    if question.solve == "rate":
+        banner = solve_rate(banner, question.event, want)
+        rate = Figure.of(float(banner.rates[0]) if banner.approximate else banner.rates[0])
+        return banner, rate, f"A rate of {percent(rate, 6)} gives {gives}."
+    if question.solve == "pulls":
+        banner = solve_pulls(banner, question.event, want)
+        fewest = f"It takes {counted(banner.pulls, 'pull')} to reach {gives}."
+        return banner, Figure.of(banner.pulls), fewest
+    return banner, None, ""
 
 
-def _pulls(pulls: Figure | int | None) -> str:
-    if pulls is None:
-        return "no number will do"
-    return f"{pulls:,}" if isinstance(pulls, int) else plain(pulls, 2)
+def _checked_work(question: BannerQuestion, banner: Banner, swept: list[Banner]) -> float:
+    work = workload.event_work(banner) if question.event else 0.0
+    for each in [banner, *swept]:
+        check_banner(each)
+        work += workload.banner_work(each)
+        workload.WORK.check(work)
+    for tier in _tier_banners(banner).values():
+        work += workload.batch_work(tier, workload.likely_cap(tier))
+    workload.WORK.check(work)
+    if question.simulate:
+        tries = banner.pulls * (1 + banner.rerolls) / (1 - banner.extra_try_rate())
+        SIMULATED_TRIES.check(max(question.simulate, _OVERHEAD_BATCHES) * tries)
+    return work
 
 
-def _money(amount: Figure | Fraction | None) -> str:
-    if amount is None:
-        return ""
-    text = plain(amount, 2)
-    return text + "0" if "." in text[-2:] else text
+def _count(banner: Banner, question: BannerQuestion) -> Pulls:
+    event, cost = question.event, question.cost
+    hits = count_hits(banner)
+    mean, variance = hits.mean_and_variance(banner)
+    at_least_one = chance_of_at_least(banner, 1)
+    if event:
+        chance = event_chance(event, banner, hits)
+    else:
+        chance = chance_of_at_least(banner, banner.copies) if banner.copies > 1 else at_least_one
+    mean_pulls, fewest = pulls_needed(banner, _QUANTILES)
+    return Pulls(
+        reading=describe(banner),
+        banner=None,
+        pulls=banner.pulls,
+        copies=banner.copies,
+        event=str(event) if event else None,
+        at_least_one=at_least_one,
+        chance=chance,
+        mean=mean,
+        variance=variance,
+        exactly=hits.exactly(),
+        at_least=hits.at_least(),
+        mean_pulls=mean_pulls,
+        median_pulls=fewest[0],
+        needed=tuple(
+            PullsNeeded(float(level), pulls, pulls * cost if pulls and cost else None)
+            for level, pulls in zip(_QUANTILES, fewest, strict=True)
+        ),
+        batch_cost=banner.pulls * cost if cost else None,
+        mean_cost=Figure.of(mean_pulls.number * cost) if mean_pulls and cost else None,
+        tiers={name: _count_tier(tier) for name, tier in _tier_banners(banner).items()} or None,
+        _rules=banner,
+    )
 
 
-def _notes(origin: Origin) -> Iterator[str]:
-    if cited := ", ".join(filter(None, (origin.source, origin.date))):
-        yield f"Figures from {cited}."
-    if origin.estimates:
-        yield f"Estimated by players: {origin.estimates}."
-    if origin.note:
-        yield origin.note
+def _tier_banners(banner: Banner) -> dict[str, Banner]:
+    """Each tier as a banner of its own, on which that tier is the featured share of the hits."""
+    return {name: replace(banner, featured=share) for name, share in banner.tier_shares.items()}
+
+
+def _count_tier(banner: Banner) -> TierFigures:
+    hits, rate = count_hits(banner), Figure.of(banner.rates[0] * banner.featured)
+    mean, variance = hits.mean_and_variance(banner)
+    return TierFigures(rate, chance_of_at_least(banner, 1), mean, variance, hits.exactly())
+
+
+def _sweep(banners: list[Banner], question: BannerQuestion) -> Iterator[SweepRow]:
+    with progress("Trying each rate", len(banners)) as advance:
+        for banner in banners:
+            with _hide_progress():
+                result = _count(banner, question)
+            batch = result.at_least_one, result.chance, result.mean
+            yield SweepRow(float(banner.rates[0]), *batch, result.mean_pulls, result.median_pulls)
+            advance(1)
+
+
+def _playtest(hits: int, batches: int, chance: Figure) -> dict[str, Any]:
+    from scipy.stats import binomtest
+
+    share, expected = measured_share(hits, batches), Figure.of(chance * batches)
+    p_value = Figure.of(float(binomtest(hits, batches, chance.value).pvalue))
+    return {"observed": Playtest(hits, batches, share, expected), "p_value": p_value}

@@ -1,4 +1,10 @@
-"""A banner: the rules of a run of pulls, and where the player stands."""
+"""A banner: the rules of a run of pulls, and the player's starting position.
+
+The terms come from gacha games. A *pull* is one paid draw, and a *batch* is a run of pulls. A *try*
+is a pull's own roll or a free extra one. A *hit* is a try that succeeds, and a *copy* is a hit of
+the wanted (*featured*) kind. *Pity* counts the pulls since the last hit and may raise the rate.
+A *spark* is a free copy after a fixed number of pulls. A *slot* is a position in a cycle of rates.
+"""
 
 import math
 from dataclasses import dataclass, replace
@@ -7,13 +13,13 @@ from typing import NamedTuple
 
 
 class Boost(NamedTuple):
-    low_miss: Fraction
-    step: Fraction
+    low_miss: Fraction  # The chance that a pull ends in the kind of miss that earns the boost.
+    step: Fraction  # Added to the rate of a batch's last pull, if all the others were low misses.
 
 
 @dataclass(frozen=True, kw_only=True)
 class Banner:
-    """The fields are the options of `pulls`. One rate is a cycle of one slot."""
+    """The fields are the options of `pulls`. A single rate is a cycle of one slot."""
 
     pulls: int = 10
     rates: tuple[Fraction, ...] = (Fraction(0),)
@@ -34,11 +40,11 @@ class Banner:
     guaranteed: bool = False
     copies: int = 1
     spark: int = 0
-    rounded: bool = False  # Work in doubles, as the rate itself is rounded or one of many.
+    approximate: bool = False  # Skip exact arithmetic: the rate is rounded, or is one of a sweep.
 
     @property
     def period(self) -> int:
-        """The pulls after which the slots repeat."""
+        """The number of pulls after which the slots repeat."""
         return self.pulls if self.boost_if else len(self.rates)
 
     @property
@@ -50,22 +56,21 @@ class Banner:
         return min(ends, default=0)
 
     @property
-    def plain(self) -> bool:
+    def is_binomial(self) -> bool:
         """Whether every pull is one independent try at one rate."""
         bare = Banner(pulls=self.pulls, rates=self.rates[:1], copies=self.copies)
-        return replace(self, rounded=False) == bare
+        return replace(self, approximate=False) == bare
 
     @property
-    def independent(self) -> bool:
-        """Whether no pull depends on an earlier one."""
-        owing = self.guarantee or self.guaranteed
-        return not (self.box or self.certain_at or self.boost_if or owing)
+    def tier_shares(self) -> dict[str, Fraction]:
+        """The share of all hits that falls into each tier."""
+        return {name: rate / self.rates[0] for name, rate in self.tiers}
 
-    def sparks(self, pulls: int) -> int:
+    def spark_copies(self, pulls: int) -> int:
         return pulls // self.spark if self.spark else 0
 
     def with_pity(self, rate: Fraction, pity: int) -> Fraction:
-        """The chance of a first try, `pity` pulls after the last hit."""
+        """The chance that a pull's first try hits, `pity` pulls after the last hit."""
         if self.hard_pity and pity + 1 >= self.hard_pity:
             return Fraction(1)
         steps = pity + 2 - self.ramp_from
@@ -75,12 +80,15 @@ class Banner:
         """The chance that a try at this rate, or one of its rerolls, hits."""
         if not self.rerolls:
             return rate
-        again = rate if self.reroll_rate is None else self.reroll_rate
-        earning = Fraction(1) if self.reroll_on is None else self.reroll_on
-        first, later = min(earning, 1 - rate), min(earning, 1 - again)
-        rerolled = (1 - later**self.rerolls) / (1 - later) if later < 1 else self.rerolls
-        return rate + first * rerolled * again
+        reroll_rate = rate if self.reroll_rate is None else self.reroll_rate
+        reroll_on = Fraction(1) if self.reroll_on is None else self.reroll_on
+        # The chance of a first reroll, and of each further one: a geometric series.
+        first, further = min(reroll_on, 1 - rate), min(reroll_on, 1 - reroll_rate)
+        series = (1 - further**self.rerolls) / (1 - further) if further < 1 else self.rerolls
+        return rate + first * series * reroll_rate
 
-    def extra_try(self) -> Fraction:
-        """The highest chance that a try earned by a hit hits in its turn."""
+    def extra_try_rate(self) -> Fraction:
+        """The highest chance that an extra try, earned by a hit, also hits. It is 0 in a box."""
+        if self.box or not self.explode:
+            return Fraction(0)
         return self.with_rerolls(self.with_pity(max(self.rates), 0))

@@ -1,105 +1,98 @@
-"""The hits in one batch of pulls."""
+"""The distribution of the hits in one batch of pulls. Only featured hits and sparks count."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import localcontext
 from fractions import Fraction
 from itertools import accumulate, islice
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
-from housemath._calculators.pulls import costs
+from housemath._calculators.pulls import propagation, workload
 from housemath._calculators.pulls.banner import Banner
-from housemath._calculators.pulls.machine import Machine
-from housemath._calculators.pulls.walks import Leaps, array_walk, exact_walk, many_digits
+from housemath._calculators.pulls.markov_chain import PullChain
 from housemath._core.figure import Figure
 from housemath._core.progress import progress
 
-Chance: TypeAlias = Fraction | float
-T = TypeVar("T")
-
-_LEFT_OUT = 1e-17
-_LISTED_IN_FULL = 1000
+_LARGEST_TAIL = 1e-17
+_LISTED_IN_FULL = 1000  # A batch up to this long lists even the counts that cannot happen.
 
 
 @dataclass(frozen=True)
-class Hits:
-    """The chance of 0, 1, 2, ... hits, and the chance of a count `beyond` those."""
-
-    chances: list[Any]  # All fractions, or all floats.
-    beyond: Any
-
-    @property
-    def exact(self) -> bool:
-        return isinstance(self.beyond, Fraction)
+class HitDistribution:
+    chances: list[Any]  # Of 0, 1, 2, ... hits: all fractions, or all floats.
+    tail: Any  # The chance of more hits than are listed.
 
     def exactly(self) -> tuple[Figure, ...]:
-        return tuple(map(share, self.chances))
+        return tuple(map(_chance_figure, self.chances))
 
     def at_least(self) -> tuple[Figure, ...]:
-        tails = list(accumulate(reversed(self.chances), initial=self.beyond))
-        return (Figure.of(1), *map(share, tails[-2:0:-1]))
+        tails = list(accumulate(reversed(self.chances), initial=self.tail))
+        return (Figure.of(1), *map(_chance_figure, tails[-2:0:-1]))
 
-    def moments(self, banner: Banner) -> tuple[Figure, Figure]:
-        """The mean and the variance."""
-        if (self.beyond or not self.exact) and banner.independent and not banner.rounded:
-            return _summed_moments(banner)
-        lost = float(self.beyond)
-        chances = list(map(float, self.chances)) if self.beyond else self.chances
+    def mean_and_variance(self, banner: Banner) -> tuple[Figure, Figure]:
+        guarantees = banner.guarantee or banner.guaranteed
+        independent = not (banner.box or banner.certain_at or banner.boost_if or guarantees)
+        if independent and not banner.approximate and (self.tail or type(self.tail) is float):
+            return _independent_moments(banner)
+        lost = float(self.tail)
+        chances = list(map(float, self.chances)) if self.tail else self.chances
         mean = sum(hits * chance for hits, chance in enumerate(chances))
         variance = sum((hits - mean) ** 2 * chance for hits, chance in enumerate(chances))
         return Figure.of(mean, lost=lost), Figure.of(variance, lost=lost)
 
 
-def _summed_moments(banner: Banner) -> tuple[Figure, Figure]:
-    """Independent pulls add up, which stays exact where the list is endless or in doubles."""
+def _independent_moments(banner: Banner) -> tuple[Figure, Figure]:
+    """The moments of independent pulls add up, so they are exact even where the list is not."""
     slots, featured = len(banner.rates), banner.featured
-    mean, variance = Fraction(banner.sparks(banner.pulls)), Fraction(0)
+    mean, variance = Fraction(banner.spark_copies(banner.pulls)), Fraction(0)
     for slot, rate in enumerate(banner.rates):
-        hit, pulls = banner.with_rerolls(rate), (banner.pulls - slot + slots - 1) // slots
-        hits = hit / (1 - hit) if banner.explode else hit
-        spread = hits * (1 + hits if banner.explode else 1 - hits)
+        chance, pulls = banner.with_rerolls(rate), (banner.pulls - slot + slots - 1) // slots
+        # One pull's hits are Bernoulli, or geometric with extra tries, then thinned to featured.
+        hits = chance / (1 - chance) if banner.explode else chance
+        hits_variance = hits * (1 + hits if banner.explode else 1 - hits)
         mean += pulls * featured * hits
-        variance += pulls * featured * (featured * spread + (1 - featured) * hits)
+        variance += pulls * featured * (featured * hits_variance + (1 - featured) * hits)
     return Figure.of(mean), Figure.of(variance)
 
 
-def share(chance: Chance) -> Figure:
-    """A chance as a figure. Rounding can take a sum of doubles just past 1."""
+def _chance_figure(chance: Fraction | float) -> Figure:
+    """Rounding can take a sum of doubles just past 1."""
     return Figure.of(min(chance, 1.0) if isinstance(chance, float) else chance)
 
 
-def count_hits(banner: Banner) -> Hits:
-    cap = costs.likely_cap(banner)
-    while (chances := _counts(banner, cap))[-1] > _LEFT_OUT:
+def count_hits(banner: Banner) -> HitDistribution:
+    cap = workload.likely_cap(banner)
+    while (chances := _capped_chances(banner, cap))[-1] > _LARGEST_TAIL:
         cap *= 2
-    *listed, beyond = chances
-    zero = beyond * 0
-    listed = [zero] * banner.sparks(banner.pulls) + listed
-    if not beyond and banner.pulls <= _LISTED_IN_FULL:
+    *listed, tail = chances
+    zero = type(tail)(0)
+    listed = [zero] * banner.spark_copies(banner.pulls) + listed
+    if not tail and banner.pulls <= _LISTED_IN_FULL:
         listed += [zero] * (banner.pulls + 1 - len(listed))
-    return Hits(listed, beyond)
+    return HitDistribution(listed, tail)
 
 
-def chance_of(banner: Banner, copies: int) -> Chance:
-    """The chance of this many copies or more. It stays exact far longer than the whole list."""
-    needed = copies - banner.sparks(banner.pulls)
-    return _counts(banner, needed)[-1] if needed > 0 else Fraction(1)
+def chance_of_at_least(banner: Banner, copies: int) -> Figure:
+    """With so low a cap, this stays exact for far longer batches than `count_hits` does."""
+    needed = copies - banner.spark_copies(banner.pulls)
+    return _chance_figure(_capped_chances(banner, needed)[-1] if needed > 0 else Fraction(1))
 
 
-def _counts(banner: Banner, cap: int) -> list[Chance]:
-    """The chance of each count up to `cap` or more, without sparks."""
-    machine, pulls = Machine(banner, cap), banner.pulls
-    if banner.box or (machine.exact and costs.exact_is_cheap(banner, pulls, cap)):
-        ways, total = _after(exact_walk(machine), pulls)
-        return [Fraction(way, total) for way in ways]
+def _capped_chances(banner: Banner, cap: int) -> list[Fraction | float]:
+    """The chance of 0, 1, ... copies, and last of `cap` or more. Sparks are not included."""
+    chain, pulls = PullChain(banner, cap), banner.pulls
+    if banner.box or (chain.exact and workload.exact_is_cheap(banner, pulls, cap)):
+        weights, total = _step_after(propagation.exact_steps(chain), pulls)
+        return [Fraction(weight, total) for weight in weights]
     if banner.certain_at:
-        chances = _after(array_walk(machine), pulls).sum(axis=1)
+        chances = _step_after(propagation.float_steps(chain), pulls).sum(axis=1)
         return list((chances / chances.sum()).tolist())  # Rounding must not spoil a certainty.
-    with many_digits(), progress("Counting hits"):
-        return list(map(float, Leaps(machine).after(pulls)))
+    with localcontext(propagation.HIGH_PRECISION), progress("Counting hits"):
+        return list(map(float, propagation.ChainPowers(chain).after(pulls)))
 
 
-def _after(walk: Iterator[T], pulls: int) -> T:
+def _step_after(steps: Iterator[Any], pulls: int) -> Any:
     with progress("Counting hits", pulls) as advance:
-        for _ in islice(walk, pulls):
+        for _ in islice(steps, pulls):
             advance(1)
-    return next(walk)
+    return next(steps)

@@ -2,15 +2,16 @@
 
 import operator
 import re
-from dataclasses import dataclass, replace
-from decimal import Decimal
+from dataclasses import dataclass
+from decimal import Decimal, localcontext
 from fractions import Fraction
-from typing import Any, NamedTuple
+from itertools import accumulate
+from typing import Any
 
-from housemath._calculators.pulls import costs
 from housemath._calculators.pulls.banner import Banner
-from housemath._calculators.pulls.batch import Hits
-from housemath._calculators.pulls.walks import many_digits, to_decimal
+from housemath._calculators.pulls.batch import HitDistribution
+from housemath._calculators.pulls.propagation import HIGH_PRECISION, to_decimal
+from housemath._calculators.pulls.workload import bits_per_pull
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.figure import Figure
 from housemath._core.limits import Limit
@@ -20,7 +21,7 @@ from housemath._core.progress import progress
 EVENT_LENGTH = Limit("characters in a batch's --event", 500)
 
 ALL_HITS = "hits"
-_TESTS = {
+_OPERATORS = {
     ">=": operator.ge,
     "<=": operator.le,
     "!=": operator.ne,
@@ -29,44 +30,38 @@ _TESTS = {
     "=": operator.eq,
 }
 _SPELLINGS = {"≥": ">=", "≤": "<=", "≠": "!=", "==": "="}
-_CONDITION = re.compile(rf"([^<>=!]*)({'|'.join(_TESTS)})([^<>=!]+)")
-_MOST_EXACT = 100
-
-
-class Condition(NamedTuple):
-    name: str
-    test: str
-    number: int
+_CONDITION = re.compile(rf"([^<>=!]*)({'|'.join(_OPERATORS)})([^<>=!]+)")
+_MOST_EXACT_HITS = 100
 
 
 @dataclass(frozen=True)
-class Event:
-    conditions: tuple[Condition, ...]
+class BatchEvent:
+    conditions: tuple[tuple[str, str, int], ...]  # A tier's name or ALL_HITS, an operator, a count.
 
     def __str__(self) -> str:
-        return " and ".join(f"{name} {test} {number}" for name, test, number in self.conditions)
+        return " and ".join(f"{name} {symbol} {count}" for name, symbol, count in self.conditions)
 
     @property
-    def rising(self) -> bool:
+    def is_increasing(self) -> bool:
         """Whether more hits can only help."""
-        return all(condition.test in (">=", ">") for condition in self.conditions)
+        return all(symbol in (">=", ">") for _, symbol, _ in self.conditions)
 
     def allows(self, name: str, hits: Any) -> Any:
         """Whether a count, or each of an array of counts, meets the conditions on a name."""
-        allowed = hits >= 0
-        for condition in self.conditions:
-            if condition.name == name:
-                allowed &= _TESTS[condition.test](hits, condition.number)
+        allowed = hits >= 0  # True, in the shape of `hits`.
+        for subject, symbol, count in self.conditions:
+            if subject == name:
+                allowed &= _OPERATORS[symbol](hits, count)
         return allowed
 
 
-def read_event(text: object, banner: Banner) -> Event:
-    """An event. A condition without a name is about all the hits."""
+def read_event(text: object, banner: Banner) -> BatchEvent:
+    """A condition without a name is about all the hits."""
     if not isinstance(text, str):
         raise InputError(f'The event, {quoted(text)}, must be text. Write it like ">=3".')
     EVENT_LENGTH.check(len(text))
-    text = re.sub("|".join(_SPELLINGS), lambda found: _SPELLINGS[found[0]], tidy(text))
-    names = [*(name for name, _ in banner.tiers), ALL_HITS]
+    text = re.sub("|".join(_SPELLINGS), lambda match: _SPELLINGS[match[0]], tidy(text))
+    names = [*banner.tier_shares, ALL_HITS]
     conditions = []
     for part in re.split("[,;]| and ", text):
         if not (match := _CONDITION.fullmatch(part.strip())):
@@ -75,49 +70,34 @@ def read_event(text: object, banner: Banner) -> Event:
                 f'Write conditions like "{names[0]}>=2", with commas between them.'
             )
         name = one_of(match[1] or ALL_HITS, "count", names)
-        number = read_count(match[3], "the event's count", most=10**9)
-        conditions.append(Condition(name, match[2], number))
-    return Event(tuple(conditions))
+        conditions.append((name, match[2], read_count(match[3], "the event's count", most=10**9)))
+    return BatchEvent(tuple(conditions))
 
 
-def tier_banners(banner: Banner) -> dict[str, Banner]:
-    """Each tier as a banner of its own, on which that tier is the featured share of the hits."""
-    return {name: replace(banner, featured=rate / banner.rates[0]) for name, rate in banner.tiers}
-
-
-def event_cost(banner: Banner) -> float:
-    return len(banner.tiers) * costs.likely_cap(banner) ** 2 * costs.INTERPRETED / 2
-
-
-def event_chance(event: Event, banner: Banner, hits: Hits) -> Figure:
-    """Given their number, the hits fall into the tiers as a multinomial."""
+def event_chance(event: BatchEvent, banner: Banner, hits: HitDistribution) -> Figure:
+    """The sum, over each total of hits, of its chance times that of the event given that total."""
     size = len(hits.chances)
-    exact = hits.exact and (
-        not banner.tiers or (size <= _MOST_EXACT + 1 and size * costs.digits(banner) < 2000)
-    )
-    with many_digits(), progress("Counting the event"):
+    small = size <= _MOST_EXACT_HITS + 1 and size * bits_per_pull(banner) < 2000
+    exact = isinstance(hits.tail, Fraction) and (small or not banner.tiers)
+    with localcontext(HIGH_PRECISION), progress("Counting the event"):
         convert: Any = Fraction if exact else lambda chance: to_decimal(Fraction(chance))
-        fitting = _fitting(event, banner, size, convert) if banner.tiers else [1] * size
-        terms = (
-            convert(chance) * fit
-            for total, (chance, fit) in enumerate(zip(hits.chances, fitting, strict=True))
-            if event.allows(ALL_HITS, total)
-        )
-        chance = sum(terms, convert(0))
+        given_total = _tier_chances(event, banner, size, convert) if banner.tiers else [1] * size
+        totals = (total for total in range(size) if event.allows(ALL_HITS, total))
+        chance = sum((convert(hits.chances[n]) * given_total[n] for n in totals), convert(0))
     number = min(float(chance), 1.0) if isinstance(chance, Decimal) else chance
-    return Figure.of(number, lost=float(hits.beyond))
+    return Figure.of(number, lost=float(hits.tail))
 
 
-def _fitting(event: Event, banner: Banner, size: int, convert: Any) -> list[Any]:
-    """For each number of hits, the chance that their tiers meet the event."""
-    factorials = [convert(1)]
-    for hits in range(1, size):
-        factorials.append(factorials[-1] * hits)
+def _tier_chances(event: BatchEvent, banner: Banner, size: int, convert: Any) -> list[Any]:
+    """For each total n of hits, the chance that their multinomial split meets the event.
+
+    It is n! times the nth coefficient of a product of exponential generating functions. Each tier
+    contributes the terms share**k / k! for the counts k that the event allows it.
+    """
+    factorials = list(accumulate(range(1, size), operator.mul, initial=convert(1)))
     product = [convert(1)] + [convert(0)] * (size - 1)
-    for name, rate in banner.tiers:
-        share, power, terms = convert(rate / banner.rates[0]), convert(1), []
-        for hits, factorial in enumerate(factorials):
-            terms.append(power / factorial * event.allows(name, hits))
-            power *= share
+    for name, share in banner.tier_shares.items():
+        powers = accumulate([convert(share)] * size, operator.mul, initial=convert(1))
+        terms = [next(powers) / factorials[k] * event.allows(name, k) for k in range(size)]
         product = [sum(map(operator.mul, terms, product[total::-1])) for total in range(size)]
     return list(map(operator.mul, product, factorials))

@@ -1,10 +1,11 @@
-"""Options as people give them, read into a banner. A combination with no meaning is refused."""
+"""Reads the options of `pulls` into a `Banner`, and refuses combinations that have no meaning."""
 
 import math
 import re
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import partial
+from itertools import combinations
 from typing import Any, TypeAlias
 
 from housemath._calculators.pulls.banner import Banner, Boost
@@ -25,12 +26,13 @@ REROLLS = Limit("rerolls of a pull", 100)
 PITY = Limit("pulls until pity makes a hit certain", 10_000, "Give a lower --hard-pity.")
 COPIES = Limit("copies wanted", 1000)
 SPARK = Limit("pulls to a spark", 1_000_000)
-EXPLODING = Limit("tries that a hit earns on average with --explode", 20, "Give a lower rate.")
-RAREST = Fraction(1, 10**15)
+EXTRA_TRIES = Limit("tries that a hit earns on average with --explode", 20, "Give a lower rate.")
+LOWEST_RATE = Fraction(1, 10**15)
 
-SOURCES = ("rate", "rates", "tiers", "box")
-_OFF_AT_0 = ("pity", "hard_pity", "spark", "guarantee", "guaranteed")
-_NEEDS = {
+RATE_SOURCES = ("rate", "rates", "tiers", "box")
+_RATE_RULES = ("ramp", "boost_if", "reroll_rate", "reroll_on")
+_OFF_WHEN_ZERO = ("pity", "hard_pity", "spark", "guarantee", "guaranteed")
+_REQUIRES = {
     "reroll_rate": ("rerolls",),
     "reroll_on": ("rerolls",),
     "ramp_from": ("ramp",),
@@ -43,11 +45,12 @@ _NEEDS = {
     "want": ("solve",),
     "seed": ("simulate",),
 }
-_CLASHES = [
-    ("box", ("ramp", "boost_if", "reroll_rate", "reroll_on"), "a box's contents set its chances"),
-    ("tiers", ("featured",), "both say which kind a hit is"),
-    ("tiers", ("spark",), "a spark's copy belongs to no tier"),
-    ("sweep", ("rates", "tiers", "box"), "a sweep varies one single rate"),
+_CONFLICTS = [
+    *((*pair, "each sets the chance of a hit") for pair in combinations(RATE_SOURCES, 2)),
+    *(("box", key, "a box's contents set its chances") for key in _RATE_RULES),
+    ("tiers", "featured", "both say which kind a hit is"),
+    ("tiers", "spark", "a spark's copy belongs to no tier"),
+    *(("sweep", key, "a sweep varies one single rate") for key in ("rates", "tiers", "box")),
 ]
 _DECIMAL_COMMA = re.compile(r"(?:^|,)\s*\d+,\d+(?![\d./])")
 
@@ -56,13 +59,13 @@ def flag(key: str) -> str:
     return "--" + key.replace("_", "-")
 
 
-def clash(first: str, second: str, cause: str) -> InputError:
+def conflict_error(first: str, second: str, cause: str) -> InputError:
     return InputError(f"{first} and {second} have no meaning together: {cause}. Leave one out.")
 
 
 def read_share(value: Any, name: str) -> Fraction:
     share = read_rate(value, name)
-    if 0 < share < RAREST:
+    if 0 < share < LOWEST_RATE:
         raise InputError(f"{quoted(value)} is too small for {name}. Give 0, or 1e-15 or more.")
     return share
 
@@ -88,8 +91,8 @@ def read_switch(value: Any, name: str) -> bool:
 def _read_rates(value: Any, name: str) -> tuple[Fraction, ...]:
     rates: list[Fraction] = []
     for item in read_list(value, name):
-        rate, *times = re.split("[xX×*]", item, maxsplit=1) if isinstance(item, str) else [item]
-        repeats = read_count(times[0], f"a count in {name}", least=1, most=SLOTS) if times else 1
+        rate, *count = re.split("[xX×*]", item, maxsplit=1) if isinstance(item, str) else [item]
+        repeats = read_count(count[0], f"a count in {name}", least=1, most=SLOTS) if count else 1
         rates += [read_share(rate, f"a rate in {name}")] * repeats
         SLOTS.check(len(rates))
     return tuple(rates)
@@ -158,10 +161,10 @@ READERS: dict[str, Any] = {
 
 
 def read_banner(options: Options) -> Banner:
-    """The banner that some options describe. Without a source of chances, its rate is 0."""
+    """The banner that some options describe. Without a rate source, its rate is 0."""
     values = {key: read(options[key], flag(key)) for key, read in READERS.items() if key in options}
-    idle = {key for key in _OFF_AT_0 if not values.get(key)}
-    _check_combination(options.keys() - idle)
+    turned_off = {key for key in _OFF_WHEN_ZERO if not values.get(key)}
+    _check_combination(options.keys() - turned_off)
     if "rate" in values:
         values["rates"] = (values.pop("rate"),)
     elif "rates" in values:
@@ -179,14 +182,10 @@ def read_banner(options: Options) -> Banner:
 
 
 def _check_combination(given: set[str]) -> None:
-    first, *others = [key for key in SOURCES if key in given] or [""]
-    if others:
-        raise clash(flag(first), flag(others[0]), "each sets the chance of a hit")
-    for key, rivals, cause in _CLASHES:
-        for rival in rivals:
-            if {key, rival} <= given:
-                raise clash(flag(key), flag(rival), cause)
-    for key, needed in _NEEDS.items():
+    for first, second, cause in _CONFLICTS:
+        if first in given and second in given:
+            raise conflict_error(flag(first), flag(second), cause)
+    for key, needed in _REQUIRES.items():
         if key in given and given.isdisjoint(needed):
             wanted = " or ".join(map(flag, needed))
             raise InputError(f"{flag(key)} has no meaning without {wanted}. Add it, or drop both.")
@@ -196,13 +195,12 @@ def check_sizes(banner: Banner) -> None:
     PULLS.check(banner.pulls)
     SLOTS.check(banner.period)
     PITY.check(banner.certain_at)
-    if banner.explode and not banner.box:
-        if banner.extra_try() == 1:
-            raise InputError(
-                "With --explode, a try that cannot miss never ends. "
-                "Keep every rate under 100%, and --hard-pity above 1."
-            )
-        EXPLODING.check(math.ceil(1 / (1 - banner.extra_try())))
+    if (rate := banner.extra_try_rate()) == 1:
+        raise InputError(
+            "With --explode, a try that cannot miss never ends. "
+            "Keep every rate under 100%, and --hard-pity above 1."
+        )
+    EXTRA_TRIES.check(math.ceil(1 / (1 - rate)))
 
 
 def check_banner(banner: Banner) -> None:
@@ -217,7 +215,7 @@ def check_banner(banner: Banner) -> None:
         raise InputError("With --featured 0%, no hit counts. Give a share, or add --guarantee.")
     if banner.box:
         _check_box(banner)
-    # A slot that cannot miss has no misses to share out, and pity takes its own from them.
+    # Two options name a share of the misses. Slots that cannot miss, and pity, are exempt.
     rate = max((rate for rate in banner.rates if rate < 1), default=Fraction(0))
     if banner.reroll_on is not None:
         later = banner.reroll_rate if banner.rerolls > 1 and banner.reroll_rate != 1 else None
@@ -241,11 +239,13 @@ def _check_box(banner: Banner) -> None:
                 f"{flag(key)} {getattr(banner, key):,} is more than --box {banner.box:,} holds. "
                 f"Give at most {banner.box:,}."
             )
-    if banner.copies > (most := banner.targets + banner.sparks(banner.box)):
+    if banner.copies > (most := banner.targets + banner.spark_copies(banner.box)):
         raise InputError(
             f"--copies {banner.copies} is more than the box can give with --targets "
             f"{banner.targets}. Want at most {most}."
         )
     if banner.spark and (banner.rerolls or banner.explode):
         extra = "--explode" if banner.explode else "--rerolls"
-        raise clash("--spark", f"{extra} on a --box", "the box may be empty before the spark")
+        raise conflict_error(
+            "--spark", f"{extra} on a --box", "the box may be empty before the spark"
+        )

@@ -7,13 +7,13 @@ from housemath._calculators.pulls.banner import Banner
 from housemath._core.formatting import counted, percent
 
 
-def reading(banner: Banner, *, rate: str = "") -> str:
-    """`rate` is text to stand for the banner's one rate."""
-    parts = _chances(banner, rate), *_tries(banner), *_pity(banner), *_copies(banner)
-    return " ".join(parts)
+def describe(banner: Banner, *, rate: str = "") -> str:
+    """`rate` is text to show in place of the banner's one rate."""
+    rules = *_try_sentences(banner), *_pity_sentences(banner), *_copy_sentences(banner)
+    return " ".join((_rate_sentence(banner, rate), *rules))
 
 
-def _chances(banner: Banner, rate: str) -> str:
+def _rate_sentence(banner: Banner, rate: str) -> str:
     pulls = counted(banner.pulls, "pull")
     if banner.box:
         targets = counted(banner.targets, "target")
@@ -31,7 +31,7 @@ def _chances(banner: Banner, rate: str) -> str:
     return f"{pulls}: {', then '.join(runs)}{again}."
 
 
-def _tries(banner: Banner) -> Iterator[str]:
+def _try_sentences(banner: Banner) -> Iterator[str]:
     if banner.rerolls:
         rate = "the same rate" if banner.reroll_rate is None else percent(banner.reroll_rate)
         how = "drawn from the box" if banner.box else f"at {rate}"
@@ -49,7 +49,7 @@ def _tries(banner: Banner) -> Iterator[str]:
         )
 
 
-def _pity(banner: Banner) -> Iterator[str]:
+def _pity_sentences(banner: Banner) -> Iterator[str]:
     if banner.ramp:
         yield (
             f"From pull {banner.ramp_from} since the last hit, "
@@ -61,7 +61,7 @@ def _pity(banner: Banner) -> Iterator[str]:
         yield f"You are {counted(banner.pity, 'pull')} past your last hit."
 
 
-def _copies(banner: Banner) -> Iterator[str]:
+def _copy_sentences(banner: Banner) -> Iterator[str]:
     if banner.featured < 1:
         yield f"Only featured hits count, and {percent(banner.featured)} of hits are featured."
         if banner.guarantee:

@@ -1,26 +1,26 @@
-"""The answer as a workbook. For a plain batch, every figure is a formula on the inputs."""
+"""The result as an Excel workbook. For a binomial batch, its figures are formulas."""
 
 from pathlib import Path
 from typing import Any
 
-from housemath._calculators.pulls.answer import Pulls
+from housemath._calculators.pulls.result import Pulls
 from housemath._core.figure import Figure
 from housemath._core.formatting import percent
 from housemath._io.workbook import workbook
 
 _RATE, _PULLS, _COPIES, _COST = (f"Summary!$B${row}" for row in range(3, 7))
-_LIVE_ROWS = 200  # Room in the table of hits for a longer batch than the one asked about.
-# The fewest pulls has no closed form for several copies, so a sheet halves the range 60 times.
-_HALVINGS = 60
+_FORMULA_ROWS = 200  # Room in the table of hits for a longer batch than the one asked about.
+# The fewest pulls has no closed form for several copies, so a hidden sheet does a binary search.
+_SEARCH_BITS = 60
 
 
 def write_workbook(answer: Pulls, cost: Any, path: Path) -> None:
     with workbook(path) as book:
-        writer = _Writer(book, answer)
+        writer = _PullsWorkbook(book, answer)
         writer.summary(cost)
         writer.hits()
         writer.sweep()
-        if writer.live:
+        if writer.has_formulas:
             writer.search()
 
 
@@ -29,17 +29,17 @@ def _at_least(hits: str, pulls: str = _PULLS, rate: str = _RATE) -> str:
     return f"IF({hits}>{pulls},0,IF({hits}=0,1,BETADIST({rate},{hits},{pulls}-{hits}+1)))"
 
 
-class _Writer:
+class _PullsWorkbook:
     def __init__(self, book: Any, answer: Pulls) -> None:
         self.book, self.answer = book, answer
-        self.live = answer._rules.plain and not answer.event
+        self.has_formulas = answer._rules.is_binomial and not answer.event
         self._goal = f"Chance of {answer.event or 'the copies wanted'}"
         self.bold = book.add_format({"bold": True})
-        self.share = book.add_format({"num_format": "0.0000%"})
+        self.percent = book.add_format({"num_format": "0.0000%"})
 
     def summary(self, cost: Any) -> None:
-        answer, sheet = self.answer, self._sheet("Summary", [], 34)
-        if self.live:
+        answer, sheet = self.answer, self._add_sheet("Summary", [], 34)
+        if self.has_formulas:
             sheet.write(0, 0, "Change the yellow cells, and every sheet follows.", self.bold)
             inputs = {"Rate": float(answer._rules.rates[0]), "Pulls": answer.pulls}
             inputs |= {"Copies wanted": answer.copies, "Cost of a pull": float(cost or 0)}
@@ -52,34 +52,34 @@ class _Writer:
             wrapped = self.book.add_format({"text_wrap": True, "valign": "top"})
             sheet.merge_range(2, 0, 5, 5, answer.reading, wrapped)
         figures = [
-            ("Chance of at least one hit", answer.at_least_one, _at_least("1"), self.share),
-            (self._goal, answer.chance, _at_least(_COPIES), self.share),
+            ("Chance of at least one hit", answer.at_least_one, _at_least("1"), self.percent),
+            (self._goal, answer.chance, _at_least(_COPIES), self.percent),
             ("Mean hits", answer.mean, f"{_PULLS}*{_RATE}", None),
             ("Variance", answer.variance, f"{_PULLS}*{_RATE}*(1-{_RATE})", None),
         ]
-        for row, (label, figure, formula, look) in enumerate(figures, 7):
+        for row, (label, figure, formula, style) in enumerate(figures, 7):
             sheet.write(row, 0, label)
-            self._put(sheet, row, 1, figure, formula, look)
+            self._write(sheet, row, 1, figure, formula, style)
         sheet.write_row(12, 0, ["To get the copies wanted", "Pulls", "Cost"], self.bold)
         waits: list[Any] = [("Mean", answer.mean_pulls, f"{_COPIES}/{_RATE}")]
         for column, needed in zip("BCD", answer.needed, strict=True):
-            found = f"Search!{column}{_HALVINGS + 2}+1"
-            waits.append((f"For a {percent(needed.chance)} chance", needed.pulls, found))
+            searched = f"Search!{column}{_SEARCH_BITS + 2}+1"
+            waits.append((f"For a {percent(needed.chance)} chance", needed.pulls, searched))
         for row, (label, pulls, formula) in enumerate(waits, 13):
             sheet.write(row, 0, label)
-            self._put(sheet, row, 1, pulls, f'IF({_RATE}=0,"",{formula})')
+            self._write(sheet, row, 1, pulls, f'IF({_RATE}=0,"",{formula})')
             price = float(pulls) * float(cost) if pulls and cost else None
-            self._put(sheet, row, 2, price, f'IF({_RATE}*{_COST}=0,"",B{row + 1}*{_COST})')
-        self._extras(sheet, 18)
+            self._write(sheet, row, 2, price, f'IF({_RATE}*{_COST}=0,"",B{row + 1}*{_COST})')
+        self._fixed_figures(sheet, 18)
 
-    def _extras(self, sheet: Any, first: int) -> None:
+    def _fixed_figures(self, sheet: Any, first: int) -> None:
         """Figures that belong to the question as it was asked, and so stay as they are."""
         answer = self.answer
         rows: list[tuple[str, Figure | None]] = [("Solved", answer.solved)]
         rows.append(("p-value of the playtest", answer.p_value))
-        if twin := answer.simulated:
-            rows += [("Simulated: at least one hit", twin.at_least_one)]
-            rows += [("Simulated: mean hits", twin.mean)]
+        if sample := answer.simulated:
+            rows.append(("Simulated: at least one hit", sample.at_least_one))
+            rows.append(("Simulated: mean hits", sample.mean))
         for name, tier in (answer.tiers or {}).items():
             rows += [(f"{name}: at least one", tier.at_least_one), (f"{name}: mean", tier.mean)]
         if known := [(label, figure.value) for label, figure in rows if figure]:
@@ -88,60 +88,60 @@ class _Writer:
                 sheet.write_row(row, 0, cells)
 
     def hits(self) -> None:
-        answer, sheet = self.answer, self._sheet("Hits", ["Hits", "Exactly", "At least"])
+        answer, sheet = self.answer, self._add_sheet("Hits", ["Hits", "Exactly", "At least"])
         listed = len(answer.exactly)
-        for hits in range(max(listed, _LIVE_ROWS + 1) if self.live else listed):
+        for hits in range(max(listed, _FORMULA_ROWS + 1) if self.has_formulas else listed):
             cell = f"A{hits + 2}"
             formulas = f"BINOMDIST({cell},{_PULLS},{_RATE},FALSE)", _at_least(cell)
             sheet.write(hits + 1, 0, hits)
             for column, figures in enumerate((answer.exactly, answer.at_least)):
                 value = figures[hits] if hits < listed else 0 if hits <= answer.pulls else None
                 formula = f'IF({cell}>{_PULLS},"",{formulas[column]})'
-                self._put(sheet, hits + 1, column + 1, value, formula, self.share)
+                self._write(sheet, hits + 1, column + 1, value, formula, self.percent)
 
     def sweep(self) -> None:
         if not self.answer.sweep:
             return
         header = ["Rate", "Chance of at least one hit", self._goal, "Mean hits", "Mean pulls"]
-        sheet = self._sheet("Rates", header)
-        for row, found in enumerate(self.answer.sweep, 1):
+        sheet = self._add_sheet("Rates", header)
+        for row, line in enumerate(self.answer.sweep, 1):
             rate = f"A{row + 1}"
-            sheet.write(row, 0, found.rate, self.share)
-            self._put(sheet, row, 1, found.at_least_one, _at_least("1", rate=rate), self.share)
-            self._put(sheet, row, 2, found.chance, _at_least(_COPIES, rate=rate), self.share)
-            self._put(sheet, row, 3, found.mean, f"{_PULLS}*{rate}")
-            self._put(sheet, row, 4, found.mean_pulls, f'IF({rate}=0,"",{_COPIES}/{rate})')
+            sheet.write(row, 0, line.rate, self.percent)
+            self._write(sheet, row, 1, line.at_least_one, _at_least("1", rate=rate), self.percent)
+            self._write(sheet, row, 2, line.chance, _at_least(_COPIES, rate=rate), self.percent)
+            self._write(sheet, row, 3, line.mean, f"{_PULLS}*{rate}")
+            self._write(sheet, row, 4, line.mean_pulls, f'IF({rate}=0,"",{_COPIES}/{rate})')
 
     def search(self) -> None:
-        """Each row adds its stride, if the pulls then still fall short of the column's chance."""
-        sheet = self._sheet("Search", ["Stride"])
+        """Builds the most pulls that fall short of a chance, one bit a row from the highest."""
+        sheet = self._add_sheet("Search", ["Stride"])
         sheet.hide()
         for column, needed in enumerate(self.answer.needed, 1):
-            letter, short = "ABCD"[column], (needed.pulls or 1) - 1
+            letter, too_few = "ABCD"[column], (needed.pulls or 1) - 1
             sheet.write_column(0, column, [needed.chance, 0])
-            for row in range(2, _HALVINGS + 2):
-                power, before = _HALVINGS + 1 - row, f"{letter}{row}"
+            for row in range(2, _SEARCH_BITS + 2):
+                power, before = _SEARCH_BITS + 1 - row, f"{letter}{row}"
                 sheet.write(row, 0, 2.0**power)
                 ahead = f"({before}+A{row + 1})"
                 falls_short = f"{_at_least(_COPIES, ahead)}<{letter}$1-1E-13"
                 # Strides far past the answer are skipped, as they would strain BETADIST.
                 near = f"A{row + 1}*{_RATE}<=5*{_COPIES}"
                 formula = f"{before}+IF(AND({_RATE}>0,{near}),IF({falls_short},A{row + 1},0),0)"
-                self._put(sheet, row, column, short >> power << power, formula)
+                self._write(sheet, row, column, too_few >> power << power, formula)
 
-    def _sheet(self, name: str, header: list[str], width: int = 16) -> Any:
+    def _add_sheet(self, name: str, header: list[str], width: int = 16) -> Any:
         sheet = self.book.add_worksheet(name)
         sheet.set_column(0, 0, width)
         sheet.set_column(1, 5, 26)
         sheet.write_row(0, 0, header, self.bold)
         return sheet
 
-    def _put(
-        self, sheet: Any, row: int, column: int, value: Any, formula: str, look: Any = None
+    def _write(
+        self, sheet: Any, row: int, column: int, value: Any, formula: str, style: Any = None
     ) -> None:
         """A formula carries its value too, for viewers that do not calculate."""
         shown = "" if value is None else float(value)
-        if self.live:
-            sheet.write_formula(row, column, f"={formula}", look, shown)
+        if self.has_formulas:
+            sheet.write_formula(row, column, f"={formula}", style, shown)
         else:
-            sheet.write(row, column, shown, look)
+            sheet.write(row, column, shown, style)

@@ -1,11 +1,11 @@
-"""Banner files, the user's own and the built-in ones. Their keys are promised for good."""
+"""Banner files, the user's own and the built-in ones. A key never changes its meaning."""
 
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 from typing import Any
 
-from housemath._calculators.pulls.options import READERS, SOURCES
+from housemath._calculators.pulls.options import RATE_SOURCES, READERS
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.limits import Limit
 from housemath._io.toml import read_toml
@@ -13,14 +13,14 @@ from housemath._io.toml import read_toml
 BANNER_FILE = Limit("bytes in a banner file", 100_000, "Is it the right file?")
 
 _FOLDER = Path(__file__).with_name("banners")
-_QUESTIONS = ("event", "cost", "solve", "want", "observed", "simulate", "seed", "sweep")
-_NOTES = ("name", "source", "date", "estimates", "note")
-_KEYS = (*READERS, *_QUESTIONS, *_NOTES)
+_QUESTION_KEYS = ("event", "cost", "solve", "want", "observed", "simulate", "seed", "sweep")
+_NOTE_KEYS = ("name", "source", "date", "estimates", "note")
+_KEYS = (*READERS, *_QUESTION_KEYS, *_NOTE_KEYS)
 
 
 @dataclass(frozen=True)
-class Origin:
-    """What a banner file says of itself. `estimates` names the figures that players worked out."""
+class BannerNotes:
+    """The notes in a banner file. `estimates` names the figures that players worked out."""
 
     name: str
     source: str | None = None
@@ -29,28 +29,28 @@ class Origin:
     note: str | None = None
 
 
-def built_in() -> list[str]:
+def built_in_banners() -> list[str]:
     return sorted(path.stem for path in _FOLDER.glob("*.toml"))
 
 
-def load(banner: str | Path, given: dict[str, Any]) -> tuple[Origin, dict[str, Any]]:
+def load_banner(banner: str | Path, given: dict[str, Any]) -> tuple[BannerNotes, dict[str, Any]]:
     """A banner's notes and options, with the `given` options in the place of its own."""
     if not isinstance(banner, Path):
-        banner = _FOLDER / f"{one_of(banner, 'banner', built_in())}.toml"
+        banner = _FOLDER / f"{one_of(banner, 'banner', built_in_banners())}.toml"
     table = read_toml(banner, BANNER_FILE)
     try:
-        options = _keyed(table)
-        notes = {key: _note(key, options.pop(key)) for key in _NOTES if key in options}
+        options = _normalise_keys(table)
+        notes = {key: _read_note(key, options.pop(key)) for key in _NOTE_KEYS if key in options}
         for key in options.keys() & READERS.keys():
             READERS[key](options[key], f"the value of {key}")
     except InputError as error:
         raise InputError(f"{banner}: {error}") from error
-    for key in _displaced(given):
+    for key in _overridden_keys(given):
         options.pop(key, None)
-    return Origin(notes.pop("name", "") or banner.stem, **notes), options | given
+    return BannerNotes(notes.pop("name", "") or banner.stem, **notes), options | given
 
 
-def _keyed(table: dict[str, Any]) -> dict[str, Any]:
+def _normalise_keys(table: dict[str, Any]) -> dict[str, Any]:
     options = {}
     for written, value in table.items():
         key = one_of(written.replace("-", "_"), "key", _KEYS)
@@ -64,16 +64,16 @@ def _keyed(table: dict[str, Any]) -> dict[str, Any]:
     return options
 
 
-def _note(key: str, value: object) -> str:
+def _read_note(key: str, value: object) -> str:
     if not isinstance(value, str | date):
         raise InputError(f"The {key}, {quoted(value)}, must be text. Put it in quotes.")
     return str(value)
 
 
-def _displaced(given: dict[str, Any]) -> list[str]:
-    """The keys of a file that the given options make void."""
+def _overridden_keys(given: dict[str, Any]) -> list[str]:
+    """The keys of a file that the given options replace or ask to solve for."""
     solving = str(given.get("solve")).strip().lower()
     keys = [solving] if solving in ("rate", "pulls") else []
-    if not given.keys().isdisjoint(SOURCES):
-        keys += SOURCES if "box" in given else [*SOURCES, "targets"]
+    if not given.keys().isdisjoint(RATE_SOURCES):
+        keys += RATE_SOURCES if "box" in given else [*RATE_SOURCES, "targets"]
     return keys

@@ -1,0 +1,295 @@
+"""The result of `pulls`, with its text, table and chart."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+from housemath._calculators.pulls.banner import Banner
+from housemath._calculators.pulls.banner_files import BannerNotes
+from housemath._core.chart import Chart, category, chart, quantity
+from housemath._core.figure import Figure
+from housemath._core.formatting import basis, counted, percent, plain
+from housemath._core.result import Result
+from housemath._core.spreadsheet import Rows
+from housemath._core.view import Block, Heading, Table, bar, facts, number_fact, share_fact
+
+_SMALLEST_SHOWN = 1e-6
+_MOST_ROWS, _MOST_BARS = 25, 80
+_SIGNIFICANCE_LEVEL = 0.05
+_HITS_AXIS = {"labelAngle": 0, "labelOverlap": True, "labelSeparation": 12}
+_ANY_HIT = "Chance of at least one hit"
+
+
+@dataclass(frozen=True)
+class PullsNeeded:
+    """The fewest pulls that bring the copies with a chance; None if no number does."""
+
+    chance: float
+    pulls: int | None
+    cost: Fraction | None
+
+
+@dataclass(frozen=True)
+class TierFigures:
+    rate: Figure
+    at_least_one: Figure
+    mean: Figure
+    variance: Figure
+    exactly: tuple[Figure, ...]
+
+    __repr__ = Result.__repr__
+
+
+@dataclass(frozen=True)
+class Playtest:
+    hits: int
+    batches: int
+    share: Figure
+    expected: Figure
+
+    __repr__ = Result.__repr__
+
+
+@dataclass(frozen=True)
+class SimulatedBatches:
+    batches: int
+    seed: int
+    at_least_one: Figure
+    chance: Figure
+    mean: Figure
+
+    __repr__ = Result.__repr__
+
+
+@dataclass(frozen=True)
+class SweepRow:
+    rate: float
+    at_least_one: Figure
+    chance: Figure
+    mean: Figure
+    mean_pulls: Figure | None
+    median_pulls: int | None
+
+    __repr__ = Result.__repr__
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pulls(Result):
+    """The hits in a batch, and the pulls that the wanted copies take.
+
+    `chance` is that of the `event`, or else of `copies` hits or more. `exactly` and `at_least` are
+    indexed by the hits; a long list ends where less than 1e-17 is left.
+    """
+
+    reading: str
+    banner: BannerNotes | None
+    pulls: int
+    copies: int
+    event: str | None
+    at_least_one: Figure
+    chance: Figure
+    mean: Figure
+    variance: Figure
+    exactly: tuple[Figure, ...]
+    at_least: tuple[Figure, ...]
+    mean_pulls: Figure | None
+    median_pulls: int | None
+    needed: tuple[PullsNeeded, ...]
+    batch_cost: Fraction | None
+    mean_cost: Figure | None
+    tiers: Mapping[str, TierFigures] | None
+    solved: Figure | None = None
+    observed: Playtest | None = None
+    p_value: Figure | None = None
+    simulated: SimulatedBatches | None = None
+    sweep: tuple[SweepRow, ...] | None = None
+    seconds: float = 0.0
+    _rules: Banner
+    _solution: str = ""
+    _only_sweep: bool = False
+
+    @property
+    def _goal_label(self) -> str:
+        return f"Chance of {self.event or f'at least {self.copies} hits'}"
+
+    @property
+    def _has_goal(self) -> bool:
+        """Whether `chance` says more than `at_least_one`."""
+        return bool(self.event) or self.copies > 1
+
+    def _view(self) -> Iterator[Block]:
+        if self.banner:
+            yield Heading(self.banner.name)
+        if self._solution:
+            yield self._solution
+        yield self.reading
+        if not self._only_sweep:
+            yield from self._batch_view()
+            yield from self._wait_view()
+            yield from self._checks_view()
+        if self.sweep:
+            yield from self._sweep_view(self.sweep)
+        if self.banner and (sentences := " ".join(_note_sentences(self.banner))):
+            yield sentences
+
+    def _batch_view(self) -> Iterator[Block]:
+        yield facts(
+            (_ANY_HIT, _percent(self.at_least_one), basis(self.at_least_one)),
+            (self._goal_label, _percent(self.chance), basis(self.chance))
+            if self._has_goal
+            else None,
+            number_fact("Mean hits", self.mean),
+            number_fact("Variance", self.variance),
+            ("Cost of the batch", _money(self.batch_cost)) if self.batch_cost else None,
+        )
+        bins = self._bins(_MOST_ROWS)
+        tallest = max(float(chance) for _, chance, _ in bins)
+        rows = [
+            (hits, _percent(chance), _percent(tail), bar(float(chance) / tallest))
+            for hits, chance, tail in bins
+        ]
+        yield Table(("Hits", "Chance", "At least", ""), rows, "rrrl")
+        if self.tiers:
+            rows = [
+                (name, percent(tier.rate), _percent(tier.at_least_one), plain(tier.mean))
+                for name, tier in self.tiers.items()
+            ]
+            yield Table(("Tier", "Rate", "Chance of at least one", "Mean hits"), rows)
+
+    def _wait_view(self) -> Iterator[Block]:
+        yield Heading(f"Pulls needed for {counted(self.copies, 'hit')}")
+        how = basis(self.mean_pulls) if self.mean_pulls else ""
+        rows = [("Mean", _pulls(self.mean_pulls), _money(self.mean_cost), how)]
+        rows += [
+            (f"For a {percent(row.chance)} chance", _pulls(row.pulls), _money(row.cost), "")
+            for row in self.needed
+        ]
+        if self.batch_cost:
+            yield Table(("", "Pulls", "Cost", ""), rows, "lrrl")
+        else:
+            yield facts(*((label, pulls, how) for label, pulls, _, how in rows))
+
+    def _checks_view(self) -> Iterator[Block]:
+        if (playtest := self.observed) and self.p_value:
+            yield Heading("The playtest")
+            yield facts(
+                share_fact(
+                    f"{playtest.hits:,} of {playtest.batches:,} batches had a hit", playtest.share
+                ),
+                ("Expected", plain(playtest.expected, 1)),
+                ("p-value", plain(self.p_value), "two-sided exact binomial test"),
+            )
+            verdict = (
+                "Check the rules, and how the batches were counted."
+                if self.p_value.value < _SIGNIFICANCE_LEVEL
+                else "That is no evidence against them."
+            )
+            yield (
+                f"Under these rules, a count at least this unusual comes in "
+                f"{_percent(self.p_value)} of such playtests. {verdict}"
+            )
+        if sample := self.simulated:
+            batches = counted(sample.batches, "simulated batch", "simulated batches")
+            yield Heading(f"{batches}, seed {sample.seed}")
+            yield facts(
+                share_fact(_ANY_HIT, sample.at_least_one),
+                share_fact(self._goal_label, sample.chance) if self._has_goal else None,
+                number_fact("Mean hits", sample.mean),
+            )
+
+    def _sweep_view(self, sweep: tuple[SweepRow, ...]) -> Iterator[Block]:
+        goal = [self._goal_label] if self._has_goal else []
+        header = ["Rate", _ANY_HIT, *goal, "Mean hits", "Mean pulls", "Median pulls"]
+        rows = [
+            (
+                percent(row.rate),
+                _percent(row.at_least_one),
+                *([_percent(row.chance)] if goal else []),
+                plain(row.mean),
+                _pulls(row.mean_pulls),
+                _pulls(row.median_pulls),
+            )
+            for row in sweep
+        ]
+        yield Table(header, rows, "r")
+
+    def _bins(self, most: int) -> list[tuple[str, Figure, Figure]]:
+        """The likely counts in at most `most` bins: a label, its chance, and that of it or more."""
+        shown = [
+            hits for hits, chance in enumerate(self.exactly) if chance.value >= _SMALLEST_SHOWN
+        ]
+        first, last = shown[0] if shown[0] > 3 else 0, max(shown[-1], 1)
+        width = math.ceil((last - first + 1) / most)
+        bins = []
+        for low in range(first, last + 1, width):
+            chances = self.exactly[low : low + width]
+            label = f"{low:,}" + (f" to {low + len(chances) - 1:,}" if len(chances) > 1 else "")
+            chance = chances[0] if width == 1 else Figure.of(sum(map(float, chances)))
+            bins.append((label, chance, self.at_least[low]))
+        return bins
+
+    def _rows(self) -> Rows:
+        if self.sweep:
+            return [tuple(vars(self.sweep[0])), *(tuple(vars(row).values()) for row in self.sweep)]
+        tiers = self.tiers or {}
+        rows: list[Any] = [("hits", "exactly", "at_least", *tiers)]
+        for hits, pair in enumerate(zip(self.exactly, self.at_least, strict=True)):
+            cells = (t.exactly[hits] if hits < len(t.exactly) else 0 for t in tiers.values())
+            rows.append((hits, *pair, *cells))
+        return rows
+
+    def _records(self) -> Iterator[dict[str, Any]]:
+        """A tier's column is `tiers.NAME`, so that no tier's name can overwrite another column."""
+        tiers = {f"tiers.{name}": tier for name, tier in (self.tiers or {}).items()}
+        return Result._records(replace(self, tiers=tiers))
+
+    def _chart(self) -> Chart:
+        batch = counted(self.pulls, "pull")
+        if self.sweep:
+            return chart(
+                f"{self._goal_label if self._has_goal else _ANY_HIT} in {batch}",
+                ({"rate": row.rate, "chance": row.chance.value} for row in self.sweep),
+                mark={"type": "line", "point": True},
+                encoding={
+                    "x": quantity("rate", "Rate of one pull", share=True),
+                    "y": quantity("chance", "Chance", share=True),
+                },
+            )
+        return chart(
+            f"Hits in {batch}",
+            ({"hits": hits, "chance": chance.value} for hits, chance, _ in self._bins(_MOST_BARS)),
+            f"At least one: {_percent(self.at_least_one)}. Mean: {plain(self.mean)}.",
+            mark="bar",
+            encoding={
+                "x": category("hits", "Hits", axis=_HITS_AXIS),
+                "y": quantity("chance", "Chance", share=True),
+            },
+        )
+
+
+def _percent(chance: Figure) -> str:
+    """A computed 0% or 100% reads "about", since doubles may have rounded to it."""
+    unsure = chance.exact is None and chance.value in (0, 1)
+    return f"about {percent(chance)}" if unsure else percent(chance)
+
+
+def _pulls(pulls: Figure | int | None) -> str:
+    if pulls is None:
+        return "no number will do"
+    return f"{pulls:,}" if isinstance(pulls, int) else plain(pulls, 2)
+
+
+def _money(amount: Figure | Fraction | None) -> str:
+    text = "" if amount is None else plain(amount, 2)
+    return text + "0" if "." in text[-2:] else text
+
+
+def _note_sentences(notes: BannerNotes) -> Iterator[str]:
+    if cited := ", ".join(filter(None, (notes.source, notes.date))):
+        yield f"Figures from {cited}."
+    if notes.estimates:
+        yield f"Estimated by players: {notes.estimates}."
+    if notes.note:
+        yield notes.note

@@ -1,0 +1,117 @@
+"""Monte Carlo batches, played try by try. It uses no `PullChain`, and so is a check on it."""
+
+from typing import Any
+
+import numpy as np
+
+from housemath._calculators.pulls.banner import Banner
+from housemath._calculators.pulls.events import ALL_HITS, BatchEvent
+from housemath._calculators.pulls.result import SimulatedBatches
+from housemath._core.intervals import measured_mean, measured_share
+from housemath._core.progress import progress
+
+_CHUNK = 2**15
+
+
+def simulate(
+    banner: Banner, event: BatchEvent | None, batches: int, seed: int, variance: float
+) -> SimulatedBatches:
+    """`variance` is the counted variance of one batch's hits, and gives the mean its interval."""
+    rng = np.random.default_rng(seed)
+    with_a_hit = successes = total = 0
+    with progress("Simulating", batches * banner.pulls) as advance:
+        for first in range(0, batches, _CHUNK):
+            players = _SimulatedPlayers(rng, banner, min(_CHUNK, batches - first))
+            for slot in range(banner.pulls):
+                players.pull(slot)
+                advance(len(players.copies))
+            copies = players.copies + banner.spark_copies(banner.pulls)
+            met = _meets(event, banner, copies, rng) if event else copies >= banner.copies
+            with_a_hit += int((copies > 0).sum())
+            successes += int(met.sum())
+            total += int(copies.sum())
+    shares = measured_share(with_a_hit, batches), measured_share(successes, batches)
+    mean = measured_mean(total / batches, variance, batches)
+    return SimulatedBatches(batches, seed, *shares, mean)
+
+
+def _meets(event: BatchEvent, banner: Banner, hits: Any, rng: np.random.Generator) -> Any:
+    met = event.allows(ALL_HITS, hits)
+    if shares := banner.tier_shares:
+        counts = rng.multinomial(hits, list(map(float, shares.values())))
+        for name, column in zip(shares, counts.T, strict=True):
+            met &= event.allows(name, column)
+    return met
+
+
+class _SimulatedPlayers:
+    """An array for each field of `PullState`, by player. `who` is always an array of indices."""
+
+    def __init__(self, rng: np.random.Generator, banner: Banner, size: int) -> None:
+        self.rng, self.banner = rng, banner
+        self.reroll_on = 1.0 if banner.reroll_on is None else float(banner.reroll_on)
+        self.everyone = np.arange(size)
+        self.copies = np.zeros(size, dtype=np.int64)
+        self.pity = np.full(size, banner.pity)
+        self.guaranteed = np.full(size, banner.guaranteed)
+        self.all_low = np.full(size, True)
+        self.items_left = np.full(size, banner.box)
+        self.targets_left = np.full(size, banner.targets)
+
+    def pull(self, slot: int) -> None:
+        banner, boost = self.banner, self.banner.boost_if
+        rate = self._rate(self.everyone, slot)
+        if boost and slot == banner.pulls - 1:
+            rate = np.minimum(rate + self.all_low * float(boost.step), 1)
+        who = self._try(self.everyone, rate)
+        self.pity += 1
+        if boost:
+            self.all_low[who] = False
+            # `low_miss` is a share of all pulls, so a miss is low with chance low_miss / missed.
+            roll = self.rng.random(len(rate)) * self._miss_chance(rate)
+            self.all_low &= roll < float(boost.low_miss)
+        while len(who):
+            self.pity[who] = 0
+            featured = self.guaranteed[who] | (self.rng.random(len(who)) < float(banner.featured))
+            self.copies[who] += featured
+            self.guaranteed[who] = ~featured & banner.guarantee
+            who = self._try(who, self._rate(who, slot)) if banner.explode else who[:0]
+
+    def _rate(self, who: Any, slot: int) -> Any:
+        banner, pull = self.banner, self.pity[who] + 1
+        if banner.box:
+            rate = self.targets_left[who] / np.maximum(self.items_left[who], 1)
+        else:
+            steps = np.maximum(pull - banner.ramp_from + 1, 0)
+            base = float(banner.rates[slot % len(banner.rates)])
+            rate = np.minimum(base + float(banner.ramp) * steps, 1)
+        if banner.hard_pity:
+            rate[(pull >= banner.hard_pity) & ((self.targets_left[who] > 0) | (not banner.box))] = 1
+        return rate
+
+    def _try(self, who: Any, rate: Any) -> Any:
+        """Returns the players who hit, on the try or on one of its rerolls."""
+        banner, winners = self.banner, []
+        for _ in range(1 + banner.rerolls):
+            roll = self.rng.random(len(who))
+            hit = roll < rate
+            winners.append(who[hit])
+            if banner.box:
+                self.items_left[who] -= 1
+                self.targets_left[who] -= hit
+            again = ~hit if banner.reroll_on is None else ~hit & (1 - roll <= self.reroll_on)
+            who = who[again]
+            rate = self._rate(who, 0) if banner.box else self._reroll_rate(rate[again])
+        return np.concatenate(winners)
+
+    def _reroll_rate(self, rate: Any) -> Any:
+        fixed = self.banner.reroll_rate
+        return rate if fixed is None else np.full(len(rate), float(fixed))
+
+    def _miss_chance(self, rate: Any) -> Any:
+        missed, still_trying = 1.0, 1.0
+        for _ in range(1 + self.banner.rerolls):
+            missed = missed - still_trying * rate
+            still_trying = still_trying * np.minimum(1 - rate, self.reroll_on)
+            rate = self._reroll_rate(rate)
+        return missed
