@@ -40,8 +40,8 @@ def test_refusals(refused, command, words):
 
 
 def test_the_last_cards_of_the_deck_are_dealt(cli):
-    found = cli("equity", "AA", "KK", "--dead", first_cards(43), "--json").json
-    assert [player["win"]["exact"] for player in found["players"]] == ["1", "0"]
+    result = cli("equity", "AA", "KK", "--dead", first_cards(43), "--json").json
+    assert [player["win"]["exact"] for player in result["players"]] == ["1", "0"]
 
 
 def test_json_and_csv(cli):

@@ -11,8 +11,8 @@ from phevaluator import evaluate_cards
 from pokerfast import equity as ompeval
 
 from housemath import InputError, equity
-from housemath._calculators.poker.counting import matchups, sweep
-from housemath._calculators.poker.hands import HANDS, kind_name, kind_of
+from housemath._calculators.poker.counting import by_board, by_deal
+from housemath._calculators.poker.hands import HANDS, class_name, hand_class
 from housemath._calculators.poker.spot import read_spot
 from housemath._core.cards import card_name
 
@@ -25,7 +25,7 @@ def text(cards):
 
 
 def enumerated(hands, board, dead):
-    """By player and kind of hand: the weight played, won, tied and taken."""
+    """By player and hand class: the weight played, won and tied, and the pots taken."""
     spot = read_spot(hands, board, dead)
     sums = [defaultdict(lambda: [0, 0, 0, 0]) for _ in hands]
     for deal in product(*(held.weights.items() for held in spot.ranges)):
@@ -38,7 +38,7 @@ def enumerated(hands, board, dead):
             ranks = [evaluate_cards(*HANDS[hand], *spot.board, *rest) for hand, _ in deal]
             sharing = ranks.count(min(ranks))
             for player, (hand, _) in enumerate(deal):
-                row = sums[player][kind_name(kind_of(hand))]
+                row = sums[player][class_name(hand_class(hand))]
                 row[0] += weight
                 if ranks[player] == min(ranks):
                     row[1 if sharing == 1 else 2] += weight
@@ -56,11 +56,11 @@ def assert_as_enumerated(hands, board, dead):
     assert sum(player.equity.exact for player in players) == 1
     for player, kinds in zip(players, sums, strict=True):
         whole = [sum(column) for column in zip(*kinds.values(), strict=True)]
-        for found, (played, *parts) in [
+        for result, (played, *parts) in [
             (player, whole),
             *((k, kinds[k.hand]) for k in player.kinds),
         ]:
-            shares = [found.win.exact, found.tie.exact, found.equity.exact]
+            shares = [result.win.exact, result.tie.exact, result.equity.exact]
             assert shares == [Fraction(part, played) for part in parts]
         if player.kinds:
             chances = {name: Fraction(row[0], whole[0]) for name, row in kinds.items()}
@@ -96,7 +96,7 @@ def test_random_small_ranges_agree_with_enumeration(seed, players, shown):
         (["AhKh", "QsQd", "7c6c"], "Qh7h2c", "3h"),
         (["AKs,QQ:0.25", "JhTh"], "9h8h2h", ""),
         (["random", "AK,77:3"], "Ah7h7c2h3d", ""),
-        # Whole ranks are dead, so all 24 renamings of the suits apply.
+        # Whole ranks are dead, so all 24 permutations of the suits apply.
         (["AA,AKs:0.5", "KQs,QQ"], "", text(range(36))),
         (["AA", "KQs", "JJ,AKs"], "", text(range(36))),
         (["2c2d", "3c3d", "4c4d", "5c5d", "6c6d", "7c7d", "8c8d", "9c9d", "AK"], "ThJhQh", ""),
@@ -106,7 +106,7 @@ def test_chosen_spots_agree_with_enumeration(hands, board, dead):
     assert_as_enumerated(hands, board, dead)
 
 
-SWEPT = [
+TWO_RANGE_SPOTS = [
     (["QQ+,AKs,AKo", WIDE], "", ""),
     (["AKs:0.3,TT+", "AK,JJ:1/7,76s"], "", "2c2d"),
     (["AhKh,QQ", "KK+,AsKs:0.12345678901234567890123"], "", text(range(16))),
@@ -115,11 +115,11 @@ SWEPT = [
 ]
 
 
-@pytest.mark.parametrize(("hands", "board", "dead"), SWEPT)
+@pytest.mark.parametrize(("hands", "board", "dead"), TWO_RANGE_SPOTS)
 def test_counting_by_board_and_by_deal_agree(hands, board, dead):
     spot = read_spot(hands, board, dead)
-    by_deal = matchups.count_matchups(spot, matchups.list_matchups(spot, 10**6))
-    assert sweep.count_boards(spot) == by_deal
+    expected = by_deal.count(spot, by_deal.list_deals(spot, 10**6))
+    assert by_board.count(spot) == expected
 
 
 def test_the_heaviest_weights_do_not_overflow():
@@ -151,8 +151,8 @@ def test_whole_decks_agree_with_ompeval(players):
     for _ in range(8):
         cards = random.sample(range(52), 2 * players + 1)
         hands, dead = [text(cards[n : n + 2]) for n in range(1, len(cards), 2)], text(cards[:1])
-        found = [player.equity.value for player in equity(*hands, dead=dead).players]
-        assert found == pytest.approx(ompeval.equity(hands, dead=dead), abs=1e-8)
+        result = [player.equity.value for player in equity(*hands, dead=dead).players]
+        assert result == pytest.approx(ompeval.equity(hands, dead=dead), abs=1e-8)
 
 
 @pytest.mark.parametrize(
@@ -168,9 +168,9 @@ def test_a_sample_is_unbiased(hands, board):
     exact = equity(*hands, board=board).players
     sampled = equity(*hands, board=board, simulate="1M", seed=1)
     assert (sampled.rounds, sampled.seed) == (10**6, 1)
-    for truth, found in zip(exact, sampled.players, strict=True):
+    for truth, result in zip(exact, sampled.players, strict=True):
         for key in "equity", "win", "tie":
-            figure = getattr(found, key)
+            figure = getattr(result, key)
             assert figure.how == "measured"
             assert abs(figure.value - getattr(truth, key).value) < figure.high - figure.low < 0.002
 
@@ -188,15 +188,15 @@ def test_a_seed_repeats_its_sample():
 
 
 def test_samples_what_it_cannot_count_and_says_so():
-    found = equity("AhAs", "random", "random")
-    assert found.players[0].equity.how == "measured"
-    assert "would take too long" in " ".join(str(found).split())
+    result = equity("AhAs", "random", "random")
+    assert result.players[0].equity.how == "measured"
+    assert "would take too long" in " ".join(str(result).split())
 
 
 def test_ranges_that_seldom_fit_give_a_smaller_sample():
-    found = equity(*["TT+"] * 9, simulate=5000, seed=0)
-    assert 20 <= found.rounds < 5000
-    assert "too seldom" in " ".join(str(found).split())
+    result = equity(*["TT+"] * 9, simulate=5000, seed=0)
+    assert 20 <= result.rounds < 5000
+    assert "too seldom" in " ".join(str(result).split())
 
 
 @pytest.mark.parametrize(
@@ -213,6 +213,6 @@ def test_ranges_that_do_not_fit_are_refused(hands, words):
         equity(*hands)
 
 
-def test_the_sweep_refuses_ranges_that_never_meet():
+def test_counting_by_board_refuses_ranges_that_never_meet():
     with pytest.raises(InputError, match="can never be"):
-        sweep.count_boards(read_spot(["AhKh,AhQh", "AhJh,AhTh"], "2c3c4c", ""))
+        by_board.count(read_spot(["AhKh,AhQh", "AhJh,AhTh"], "2c3c4c", ""))

@@ -79,11 +79,11 @@ def test_winners_share_a_pot():
 
 def test_rough_equity_is_near_the_truth_and_repeats():
     aces = read_cards("AhAs")
-    found = rough_equity(aces, [], 1, Random(1), deals=5000)
-    assert found == pytest.approx(0.852037, abs=0.015)  # OMPEval's exact figure.
-    assert found == rough_equity(aces, [], 1, Random(1), deals=5000)
+    estimate = rough_equity(aces, [], 1, Random(1), deals=5000)
+    assert estimate == pytest.approx(0.852037, abs=0.015)  # OMPEval's exact figure.
+    assert estimate == rough_equity(aces, [], 1, Random(1), deals=5000)
 
 
 def test_rough_equity_splits_a_board_that_plays():
-    found = rough_equity(read_cards("2h3d"), read_cards("AsKsQsJsTs"), 3, Random(1))
-    assert found == 0.25
+    estimate = rough_equity(read_cards("2h3d"), read_cards("AsKsQsJsTs"), 3, Random(1))
+    assert estimate == 0.25

@@ -24,11 +24,11 @@ def test_outs_against_a_hand_agree_with_phevaluator(seed):
         if evaluate_cards(*mine, *board, card) < evaluate_cards(*theirs, *board, card)
     }
     runouts = list(combinations(unseen, 5 - len(board)))
-    found = outs("".join(mine), board=board, against="".join(theirs), dead=dead)
-    assert set(found.outs) == ahead == {card for group in found.groups for card in group.cards}
-    assert found.next_card.exact == Fraction(len(ahead), len(unseen))
+    result = outs("".join(mine), board=board, against="".join(theirs), dead=dead)
+    assert set(result.outs) == ahead == {card for group in result.groups for card in group.cards}
+    assert result.next_card.exact == Fraction(len(ahead), len(unseen))
     hits = sum(bool(ahead & set(runout)) for runout in runouts)
-    assert found.by_river.exact == Fraction(hits, len(runouts))
+    assert result.by_river.exact == Fraction(hits, len(runouts))
 
 
 @pytest.mark.parametrize(
@@ -45,24 +45,24 @@ def test_outs_against_a_hand_agree_with_phevaluator(seed):
     ],
 )
 def test_outs_alone(hand, board, groups):
-    found = outs(hand, board=board)
-    assert {group.makes: len(group.cards) for group in found.groups} == groups
-    assert (found.count, found.equity) == (sum(groups.values()), None)
+    result = outs(hand, board=board)
+    assert {group.makes: len(group.cards) for group in result.groups} == groups
+    assert (result.count, result.equity) == (sum(groups.values()), None)
 
 
 def test_rules_of_thumb_and_pot_odds():
-    found = outs("AhKh", board="7h2h9c", against="QsQd", pot="150", call=50)
-    assert found.rule_of_2.error.exact == Fraction(30, 100) - Fraction(15, 45)
-    assert found.rule_of_4.error.exact == Fraction(60, 100) - Fraction(37, 66)
-    assert found.break_even.exact == Fraction(1, 4)
-    assert "gains on average" in " ".join(str(found).split())
+    result = outs("AhKh", board="7h2h9c", against="QsQd", pot="150", call=50)
+    assert result.rule_of_2.error.exact == Fraction(30, 100) - Fraction(15, 45)
+    assert result.rule_of_4.error.exact == Fraction(60, 100) - Fraction(37, 66)
+    assert result.break_even.exact == Fraction(1, 4)
+    assert "gains on average" in " ".join(str(result).split())
 
 
 def test_the_turn_has_one_card_to_come():
-    found = outs("AhKh", board="7h2h9c3s", against="9s9d", pot=100, call=100)
-    assert found.next_card == found.by_river == found.equity
-    assert (found.count, found.rule_of_4) == (7, None)
-    assert "loses on average" in " ".join(str(found).split())
+    result = outs("AhKh", board="7h2h9c3s", against="9s9d", pot=100, call=100)
+    assert result.next_card == result.by_river == result.equity
+    assert (result.count, result.rule_of_4) == (7, None)
+    assert "loses on average" in " ".join(str(result).split())
 
 
 def test_needs_neither_numpy_nor_numba():

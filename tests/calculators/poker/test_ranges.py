@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given, strategies as st
 
 from housemath import InputError
-from housemath._calculators.poker.hands import kind_name, kind_of
+from housemath._calculators.poker.hands import class_name, hand_class
 from housemath._calculators.poker.ranges import RANGE_ENTRIES, RANGE_TEXT, read_range
 
 
-def kinds(text):
-    return {kind_name(kind_of(hand)) for hand in read_range(text).weights}
+def classes(text):
+    return {class_name(hand_class(hand)) for hand in read_range(text).weights}
 
 
 @pytest.mark.parametrize(
@@ -35,9 +35,9 @@ def kinds(text):
     ],
 )
 def test_reads(text, count, expected, reading):
-    found = read_range(text)
-    assert (len(found.weights), kinds(text)) == (count, set(expected.split()))
-    assert ", ".join(found.reading) == reading
+    held = read_range(text)
+    assert (len(held.weights), classes(text)) == (count, set(expected.split()))
+    assert ", ".join(held.reading) == reading
 
 
 def test_says_when_a_weight_replaces_another():
@@ -45,7 +45,7 @@ def test_says_when_a_weight_replaces_another():
 
 
 def test_random_is_every_hand():
-    assert (len(read_range("Random").weights), len(kinds("random"))) == (1326, 169)
+    assert (len(read_range("Random").weights), len(classes("random"))) == (1326, 169)
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_random_is_every_hand():
     ],
 )
 def test_weights(text, ratio):
-    weights = {kind_name(kind_of(hand)): w for hand, w in read_range(text).weights.items()}
+    weights = {class_name(hand_class(hand)): w for hand, w in read_range(text).weights.items()}
     assert Fraction(weights["AA"], weights["KK"]) == Fraction(ratio)
 
 
@@ -106,7 +106,7 @@ def test_limits_from_both_sides():
 @given(st.text("AKT1029shdco+-:,./%e ♠", max_size=12))
 def test_any_text_is_read_or_refused(text):
     try:
-        found = read_range(text)
+        held = read_range(text)
     except InputError:
         return
-    assert min(found.weights.values()) > 0
+    assert min(held.weights.values()) > 0

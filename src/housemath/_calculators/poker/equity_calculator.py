@@ -1,15 +1,22 @@
-"""How hands and ranges stand against each other."""
+"""`equity`: chooses how to count or sample the showdowns, and turns the tallies into figures."""
 
+import math
 import time
 from fractions import Fraction
 from typing import Annotated
 
-from housemath._calculators.poker.equity_result import Equity, Kind, Player
+from housemath._calculators.poker.equity_result import ClassEquity, Equity, PlayerEquity
 from housemath._calculators.poker.evaluator import describe, mask_of, strength
-from housemath._calculators.poker.hands import kind_name
-from housemath._calculators.poker.ranges import Range
-from housemath._calculators.poker.spot import Cards, Spot, names, read_spot
-from housemath._calculators.poker.tally import POT, Tallies, Tally, count_plainly, total
+from housemath._calculators.poker.hands import class_name
+from housemath._calculators.poker.ranges import HandRange
+from housemath._calculators.poker.spot import Cards, Spot, card_names, read_spot
+from housemath._calculators.poker.tally import (
+    POT,
+    ShowdownTally,
+    Tallies,
+    count_named_hands,
+    sum_tallies,
+)
 from housemath._core.errors import InputError
 from housemath._core.figure import Figure
 from housemath._core.intervals import measured_share
@@ -18,7 +25,7 @@ from housemath._core.numbers import read_count, seed_or_random
 from housemath._core.parameters import Count, Param
 
 SAMPLED_DEALS = Limit("deals in --simulate", 10**10)
-_USUAL_DEALS = 4_000_000
+_DEFAULT_DEALS = 4_000_000
 
 
 def equity(
@@ -58,21 +65,21 @@ def equity(
         deals = read_count(simulate, "the deals to simulate", least=1, most=SAMPLED_DEALS)
     seed = seed_or_random(seed)
     if spot.board and not deals and all(held.cards for held in spot.ranges):
-        tallies, sampled, idle = count_plainly(spot), False, 0.0
+        tallies, sampled, loading = count_named_hands(spot), False, 0.0
     else:
-        tallies, sampled, idle = _compiled_tallies(spot, deals, seed)
-    seconds = time.perf_counter() - started - idle
+        tallies, sampled, loading = _compiled_tallies(spot, deals, seed)
+    seconds = time.perf_counter() - started - loading
     return Equity(
         players=tuple(
-            _player(held, spot, kinds, sampled)
+            _player_equity(held, spot, kinds, sampled)
             for held, kinds in zip(spot.ranges, tallies, strict=True)
         ),
-        board=names(spot.board),
-        dead=names(spot.dead),
-        rounds=total(tallies[0].values()).played if sampled else None,
+        board=card_names(spot.board),
+        dead=card_names(spot.dead),
+        rounds=sum_tallies(tallies[0].values()).played if sampled else None,
         seed=seed if sampled else None,
         seconds=max(seconds, 0.0),
-        _asked=deals,
+        _requested_deals=deals,
     )
 
 
@@ -83,33 +90,37 @@ def _compiled_tallies(spot: Spot, deals: int | None, seed: int) -> tuple[Tallies
 
     from housemath._calculators.poker import counting
 
-    counting.start_up()
-    idle = [time.perf_counter() - started]
-    with install_timer("numba:compiler_lock", idle.append):
+    counting.warm_up()
+    loading = [time.perf_counter() - started]
+    with install_timer("numba:compiler_lock", loading.append):
         exact = None if deals else counting.count(spot)
-        tallies = exact or counting.sample(spot, deals or _USUAL_DEALS, seed)
-    return tallies, not exact, sum(idle)
+        tallies = exact or counting.sample(spot, deals or _DEFAULT_DEALS, seed)
+    return tallies, not exact, sum(loading)
 
 
-def _player(held: Range, spot: Spot, tallies: dict[int, Tally], sampled: bool) -> Player:
-    whole = total(tallies.values())
+def _player_equity(
+    held: HandRange, spot: Spot, tallies: dict[int, ShowdownTally], sampled: bool
+) -> PlayerEquity:
+    whole = sum_tallies(tallies.values())
     made = strength(mask_of(held.cards + spot.board)) if held.cards and spot.board else None
-    kinds = (
-        Kind(kind_name(kind), _share(tally.played, whole, sampled), *_shares(tally, sampled), kind)
-        for kind, tally in tallies.items()
+    kinds = tuple(
+        ClassEquity(
+            class_name(index), _share(tally.played, whole, sampled), *_shares(tally, sampled)
+        )
+        for index, tally in tallies.items()
         if not held.cards
     )
-    return Player(
+    return PlayerEquity(
         held.text,
         ", ".join(held.reading),
         len(held.weights),
         describe(made) if made else None,
         *_shares(whole, sampled),
-        tuple(kinds),
+        kinds,
     )
 
 
-def _shares(tally: Tally, sampled: bool) -> tuple[Figure, Figure, Figure]:
+def _shares(tally: ShowdownTally, sampled: bool) -> tuple[Figure, Figure, Figure]:
     """Equity, wins and ties."""
     pots = Fraction(tally.chips, POT)
     return (
@@ -119,10 +130,11 @@ def _shares(tally: Tally, sampled: bool) -> tuple[Figure, Figure, Figure]:
     )
 
 
-def _share(part: Fraction | int, tally: Tally, sampled: bool) -> Figure:
+def _share(part: Fraction | int, tally: ShowdownTally, sampled: bool) -> Figure:
     share, rounds = Fraction(part, tally.played), tally.played
     if not sampled:
         return Figure.of(share)
     # Split pots vary less than whole ones, so the interval for whole pots covers them too.
-    low, high = measured_share(part // 1, rounds).low, measured_share(-(-part // 1), rounds).high
+    low = measured_share(math.floor(part), rounds).low
+    high = measured_share(math.ceil(part), rounds).high
     return Figure.measured(share, low or 0.0, high or 1.0, rounds)

@@ -1,4 +1,4 @@
-"""The answer of `equity`, and its views."""
+"""The result of `equity`, with its text, table and chart."""
 
 import textwrap
 from collections.abc import Iterator
@@ -17,23 +17,24 @@ _GRID_RANKS = list(reversed(RANKS))
 
 
 @dataclass(frozen=True)
-class Kind:
-    """One of the 169 kinds of hand, such as AKs: how often a range holds it, and how it fares."""
+class ClassEquity:
+    """One of the 169 hand classes, such as AKs: how often a range holds it, and how it fares."""
 
     hand: str
     chance: Figure
     equity: Figure
     win: Figure
     tie: Figure
-    _place: int
+
+    __repr__ = Result.__repr__
 
 
 @dataclass(frozen=True)
-class Player:
+class PlayerEquity:
     """`win` is the chance of the whole pot, and `tie` of a share of it.
 
-    `combos` counts the pairs of cards that the known cards leave possible. A named hand has what
-    it has `made` on the board, and a range has its `kinds`.
+    `combos` counts the pairs of cards that the known cards leave possible. `made` describes a
+    named hand on the board, and `kinds` gives a range's figures for each hand class.
     """
 
     hand: str
@@ -43,26 +44,28 @@ class Player:
     equity: Figure
     win: Figure
     tie: Figure
-    kinds: tuple[Kind, ...]
+    kinds: tuple[ClassEquity, ...]
+
+    __repr__ = Result.__repr__
 
 
 @dataclass(frozen=True)
 class Equity(Result):
     """`rounds` and `seed` are set when the deals were sampled."""
 
-    players: tuple[Player, ...]
+    players: tuple[PlayerEquity, ...]
     board: tuple[str, ...]
     dead: tuple[str, ...]
     rounds: int | None
     seed: int | None
     seconds: float
-    _asked: int | None
+    _requested_deals: int | None
 
     def _view(self) -> Iterator[Block]:
-        yield self._setting()
+        yield self._spot_sentence()
         rows = [
             (
-                _short(player.hand, 30),
+                _shorten(player.hand, 30),
                 *(percent(share, 2) for share in (player.equity, player.win, player.tie)),
                 basis(player.equity, share=True),
             )
@@ -72,24 +75,25 @@ class Equity(Result):
         for number, player in enumerate(self.players, 1):
             if player.kinds:
                 combos = counted(player.combos, "possible hand")
-                yield f"Player {number} has one of {combos}: {_short(player.reading, 400)}."
+                yield f"Player {number} has one of {combos}: {_shorten(player.reading, 400)}."
         if made := [f"{player.hand} has {player.made}." for player in self.players if player.made]:
             yield " ".join(made)
-        yield f"Equity is the mean share of the pot if nobody folds. {self._method()}"
+        yield f"Equity is the mean share of the pot if nobody folds. {self._method_sentence()}"
 
-    def _setting(self) -> str:
+    def _spot_sentence(self) -> str:
         street = f"on the board {' '.join(self.board)}" if self.board else "before the flop"
         dead = f", with {' '.join(self.dead)} out of play" if self.dead else ""
         return f"Texas hold'em, {street}{dead}."
 
-    def _method(self) -> str:
+    def _method_sentence(self) -> str:
         if self.rounds is None:
             return "Every possible deal was counted."
         sampled = f"{counted(self.rounds, 'deal')} from seed {self.seed}"
-        if self._asked is None:
+        if self._requested_deals is None:
             return f"Counting every deal would take too long, so this is a sample: {sampled}."
-        fewer = " The ranges fit together too seldom for more." * (self.rounds < self._asked)
-        return f"This is a sample: {sampled}.{fewer}"
+        if self.rounds < self._requested_deals:
+            return f"This is a sample: {sampled}. The ranges fit together too seldom for more."
+        return f"This is a sample: {sampled}."
 
     def _rows(self) -> Rows:
         yield "player", "hand", "equity", "win", "tie", "how", "equity_low", "equity_high"
@@ -99,28 +103,25 @@ class Equity(Result):
             yield number, player.hand, share, player.win, player.tie, share.how, *ends
 
     def _chart(self) -> Chart:
-        subtitle = f"{self._setting()} {self._method()}"
+        subtitle = f"{self._spot_sentence()} {self._method_sentence()}"
         grids = [_grid(n, player) for n, player in enumerate(self.players, 1) if player.kinds]
         if not grids:
             return _bars(self.players, subtitle)
-        title = _short(" against ".join(_short(player.hand, 30) for player in self.players), 70)
+        title = _shorten(" against ".join(_shorten(player.hand, 30) for player in self.players), 70)
         rows = [{"hconcat": grids[start : start + 2]} for start in range(0, len(grids), 2)]
         return chart(f"Equity by hand: {title}", [], subtitle, vconcat=rows)
 
 
-def _short(text: str, width: int) -> str:
+def _shorten(text: str, width: int) -> str:
     return text if len(text) <= width else textwrap.wrap(text, width - 3)[0] + "..."
 
 
-def _bars(players: tuple[Player, ...], subtitle: str) -> Chart:
+def _bars(players: tuple[PlayerEquity, ...], subtitle: str) -> Chart:
     whole, split = "Whole pots", "Shares of split pots"
     rows = [
         {"hand": f"{player.hand}: {percent(player.equity, 2)}", "part": part, "share": share}
         for player in players
-        for part, share in (
-            (whole, player.win.value),
-            (split, player.equity.value - player.win.value),
-        )
+        for part, share in ((whole, player.win.value), (split, player.equity - player.win.value))
     ]
     encoding = {
         "y": category("hand"),
@@ -131,48 +132,32 @@ def _bars(players: tuple[Player, ...], subtitle: str) -> Chart:
     return chart("Equity", rows, subtitle, mark="bar", encoding=encoding, height=height)
 
 
-def _grid(number: int, player: Player) -> dict[str, Any]:
+def _grid(number: int, player: PlayerEquity) -> dict[str, Any]:
     """The 13 by 13 grid: pairs on the diagonal, suited hands above it."""
-    cells = [
-        {
-            "row": _GRID_RANKS[kind._place // 13],
-            "column": _GRID_RANKS[kind._place % 13],
-            "equity": kind.equity.value,
-            "label": [
-                kind.hand,
-                "<0.1%" if 0 < kind.equity.value < 0.001 else percent(kind.equity, 1),
-            ],
-        }
-        for kind in player.kinds
-    ]
+    cells = []
+    for kind in player.kinds:
+        high, low = kind.hand[0], kind.hand[1]
+        row, column = (low, high) if kind.hand.endswith("o") else (high, low)
+        label = [kind.hand, "<0.1%" if 0 < kind.equity < 0.001 else percent(kind.equity, 1)]
+        cells.append({"row": row, "column": column, "equity": kind.equity.value, "label": label})
     scale = {"domain": _GRID_RANKS}
-    lines = {"ticks": False, "grid": True, "tickBand": "extent", "domain": False, "labelPadding": 6}
+    axis = {"ticks": False, "grid": True, "tickBand": "extent", "domain": False, "labelPadding": 6}
     colours = {"domain": [0, 0.5, 1], "range": [ORANGE, "#f7f7f7", SKY], "interpolate": "lab"}
-    title = f"Player {number}, {_short(player.hand, 40)}: {percent(player.equity, 2)}"
+    legend = {"title": "Equity", "format": ".0%"}
+    fill = {"field": "equity", "type": "quantitative", "scale": colours, "legend": legend}
+    text = {"type": "text", "fontSize": 10, "color": "black", "dy": -5}
+    title = f"Player {number}, {_shorten(player.hand, 40)}: {percent(player.equity, 2)}"
     return {
         "title": {"text": title, "fontSize": 13},
         "data": {"values": cells},
         "width": 520,
         "height": 455,
         "encoding": {
-            "x": category("column", scale=scale, axis={**lines, "orient": "top", "labelAngle": 0}),
-            "y": category("row", scale=scale, axis=lines),
+            "x": category("column", scale=scale, axis={**axis, "orient": "top", "labelAngle": 0}),
+            "y": category("row", scale=scale, axis=axis),
         },
         "layer": [
-            {
-                "mark": {"type": "rect", "stroke": "white"},
-                "encoding": {
-                    "color": {
-                        "field": "equity",
-                        "type": "quantitative",
-                        "scale": colours,
-                        "legend": {"title": "Equity", "format": ".0%"},
-                    }
-                },
-            },
-            {
-                "mark": {"type": "text", "fontSize": 10, "color": "black", "dy": -5},
-                "encoding": {"text": {"field": "label"}},
-            },
+            {"mark": {"type": "rect", "stroke": "white"}, "encoding": {"color": fill}},
+            {"mark": text, "encoding": {"text": {"field": "label"}}},
         ],
     }

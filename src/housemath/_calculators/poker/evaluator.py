@@ -1,7 +1,8 @@
 """The hand evaluator. It is plain Python on integers, which Numba also compiles.
 
-A set of cards is a mask with 13 bits for each suit, deuce lowest. A strength is an integer that is
-larger for the better hand: the category, then the ranks that make it, then the kickers.
+A card is 4 * rank + suit. A set of cards is a bit mask with 13 bits for each suit, deuce lowest.
+A strength is an integer that is larger for the better hand. From its top bits down, it holds the
+category, a 13-bit mask of the ranks that make that category, and a 13-bit mask of the kickers.
 """
 
 from collections.abc import Iterable
@@ -31,7 +32,7 @@ def card_bit(card: int) -> int:
 
 
 def mask_of(cards: Iterable[int]) -> int:
-    """The mask of some different cards."""
+    """The cards must all differ."""
     return sum(map(card_bit, cards))
 
 
@@ -60,33 +61,33 @@ def flush_strength(ranks: int) -> int:
         return 0
     top = _straight_top(ranks)
     if top:
-        return _packed(STRAIGHT_FLUSH, top, 0)
-    return _packed(FLUSH, _highest(ranks, 5), 0)
+        return _pack(STRAIGHT_FLUSH, top, 0)
+    return _pack(FLUSH, _keep_highest(ranks, 5), 0)
 
 
 def rank_strength(mask: int) -> int:
     """The strength of some cards if flushes did not count."""
     c, d, h, s = suit_ranks(mask, 0), suit_ranks(mask, 1), suit_ranks(mask, 2), suit_ranks(mask, 3)
-    held = c | d | h | s
+    held = c | d | h | s  # The ranks held at least once, then at least twice, and so on.
     twice = (c & d) | (h & s) | ((c | d) & (h | s))
     thrice = (c & d & (h | s)) | (h & s & (c | d))
     quads = c & d & h & s
     if quads:
-        return _packed(QUADS, quads, _highest(held ^ quads, 1))
+        return _pack(QUADS, quads, _keep_highest(held ^ quads, 1))
     if thrice and bit_count(twice) > 1:
-        trips = _highest(thrice, 1)
-        return _packed(FULL_HOUSE, trips, _highest(twice ^ trips, 1))
+        trips = _keep_highest(thrice, 1)
+        return _pack(FULL_HOUSE, trips, _keep_highest(twice ^ trips, 1))
     top = _straight_top(held)
     if top:
-        return _packed(STRAIGHT, top, 0)
+        return _pack(STRAIGHT, top, 0)
     if thrice:
-        return _packed(TRIPS, thrice, _highest(held ^ thrice, 2))
+        return _pack(TRIPS, thrice, _keep_highest(held ^ thrice, 2))
     if bit_count(twice) > 1:
-        pairs = _highest(twice, 2)
-        return _packed(TWO_PAIR, pairs, _highest(held ^ pairs, 1))
+        pairs = _keep_highest(twice, 2)
+        return _pack(TWO_PAIR, pairs, _keep_highest(held ^ pairs, 1))
     if twice:
-        return _packed(PAIR, twice, _highest(held ^ twice, 3))
-    return _packed(HIGH_CARD, _highest(held, 5), 0)
+        return _pack(PAIR, twice, _keep_highest(held ^ twice, 3))
+    return _pack(HIGH_CARD, _keep_highest(held, 5), 0)
 
 
 def category(hand_strength: int) -> int:
@@ -101,10 +102,10 @@ def describe(hand_strength: int) -> str:
     >>> describe(strength(mask_of(read_cards("6h6d6cKsKh2c2d"))))
     'a full house, sixes full of kings'
     """
-    made, kickers = _words(hand_strength >> 13), _words(hand_strength)
-    many = [word + ("es" if word == "six" else "s") for word in made + kickers]
-    kind = category(hand_strength)
-    if kind == STRAIGHT_FLUSH and made == ["ace"]:
+    made, kickers = _rank_words(hand_strength >> 13), _rank_words(hand_strength)
+    plurals = [word + ("es" if word == "six" else "s") for word in made + kickers]
+    index = category(hand_strength)
+    if index == STRAIGHT_FLUSH and made == ["ace"]:
         return "a royal flush"
     wording = (
         "{top} high",
@@ -117,7 +118,7 @@ def describe(hand_strength: int) -> str:
         "four of a kind, {0}",
         "a straight flush, {top} high",
     )
-    return wording[kind].format(*many, top=made[0])
+    return wording[index].format(*plurals, top=made[0])
 
 
 def bit_count(bits: int) -> int:
@@ -129,21 +130,21 @@ def bit_count(bits: int) -> int:
     return count
 
 
-def _packed(kind: int, ranks: int, kickers: int) -> int:
-    return kind << 26 | ranks << 13 | kickers
+def _pack(category_index: int, ranks: int, kickers: int) -> int:
+    return category_index << 26 | ranks << 13 | kickers
 
 
-def _highest(ranks: int, keep: int) -> int:
+def _keep_highest(ranks: int, keep: int) -> int:
     for _ in range(bit_count(ranks) - keep):
-        ranks &= ranks - 1
+        ranks &= ranks - 1  # Clears the lowest bit.
     return ranks
 
 
 def _straight_top(ranks: int) -> int:
     """The bit of the best straight's top card, or 0."""
-    row = ranks << 1 | ranks >> 12  # The ace also stands below the deuce.
-    return _highest(row & row >> 1 & row >> 2 & row >> 3 & row >> 4, 1) << 3
+    wide = ranks << 1 | ranks >> 12  # The ace also stands below the deuce.
+    return _keep_highest(wide & wide >> 1 & wide >> 2 & wide >> 3 & wide >> 4, 1) << 3
 
 
-def _words(ranks: int) -> list[str]:
+def _rank_words(ranks: int) -> list[str]:
     return [_RANK_WORDS[rank] for rank in reversed(range(13)) if ranks >> rank & 1]

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from housemath._calculators.poker.equity_calculator import equity
 from housemath._calculators.poker.evaluator import CATEGORIES, category, describe, mask_of, strength
-from housemath._calculators.poker.spot import Cards, Spot, names, read_spot
+from housemath._calculators.poker.spot import Cards, Spot, card_names, read_spot
 from housemath._core.errors import InputError, quoted
 from housemath._core.figure import Figure
 from housemath._core.formatting import counted, percent, plain
@@ -20,7 +20,7 @@ from housemath._core.view import Block, Table, facts, share_fact
 
 
 @dataclass(frozen=True)
-class Group:
+class OutsGroup:
     """The outs that make one category of hand."""
 
     makes: str
@@ -28,11 +28,13 @@ class Group:
 
 
 @dataclass(frozen=True)
-class Estimate:
-    """What a rule of thumb gives, and its `error`: that less the true chance."""
+class RuleOfThumb:
+    """What a rule of thumb gives, and its `error`: the estimate minus the true chance."""
 
     estimate: Figure
     error: Figure
+
+    __repr__ = Result.__repr__
 
 
 @dataclass(frozen=True)
@@ -48,12 +50,12 @@ class Outs(Result):
     standing: str | None
     outs: tuple[str, ...]
     count: int
-    groups: tuple[Group, ...]
+    groups: tuple[OutsGroup, ...]
     unseen: int
     next_card: Figure
     by_river: Figure
-    rule_of_2: Estimate
-    rule_of_4: Estimate | None
+    rule_of_2: RuleOfThumb
+    rule_of_4: RuleOfThumb | None
     equity: Figure | None
     pot: Fraction | None
     call: Fraction | None
@@ -106,7 +108,7 @@ class Outs(Result):
         return [("card", "makes"), *((card, g.makes) for g in self.groups for card in g.cards)]
 
 
-def _rule_fact(label: str, rule: Estimate | None) -> tuple[str, str, str] | None:
+def _rule_fact(label: str, rule: RuleOfThumb | None) -> tuple[str, str, str] | None:
     if rule is None:
         return None
     error = rule.error.value
@@ -141,7 +143,7 @@ def outs(
     >>> outs("AhKh", board="7h2h9c", against="QsQd").by_river.exact
     Fraction(37, 66)
     """
-    spot = _read_draw([hand] if against is None else [hand, against], board, dead)
+    spot = _read_drawing_spot([hand] if against is None else [hand, against], board, dead)
     if (pot is None) != (call is None):
         raise InputError("--pot and --call go together. Give both, or neither.")
     pot = None if pot is None else read_amount(pot, "the pot")
@@ -149,40 +151,42 @@ def outs(
 
     mine, theirs = strengths(spot)
     unseen = spot.unseen()
-    helping = {card: made for card in unseen if (made := _made_by_out(spot, card)) is not None}
-    next_card = Fraction(len(helping), len(unseen))
-    by_river = 1 - Fraction(math.comb(len(unseen) - len(helping), spot.to_come), spot.boards)
+    out_cards = {
+        card: made for card in unseen if (made := _category_if_out(spot, card)) is not None
+    }
+    next_card = Fraction(len(out_cards), len(unseen))
+    by_river = 1 - Fraction(math.comb(len(unseen) - len(out_cards), spot.to_come), spot.board_count)
+    shown, out_of_play = card_names(spot.board), card_names(spot.dead)
+    versus = equity(hand, against, board=shown, dead=out_of_play) if against else None
     return Outs(
         hand=spot.ranges[0].text,
-        board=names(spot.board),
-        dead=names(spot.dead),
+        board=shown,
+        dead=out_of_play,
         made=describe(mine),
         against=spot.ranges[1].text if theirs else None,
         against_made=describe(theirs) if theirs else None,
         standing=_standing(mine, theirs) if theirs else None,
-        outs=names(helping),
-        count=len(helping),
+        outs=card_names(out_cards),
+        count=len(out_cards),
         groups=tuple(
-            Group(CATEGORIES[made], names(c for c in reversed(helping) if helping[c] == made))
-            for made in sorted(set(helping.values()), reverse=True)
+            OutsGroup(
+                CATEGORIES[made], card_names(c for c in reversed(out_cards) if out_cards[c] == made)
+            )
+            for made in sorted(set(out_cards.values()), reverse=True)
         ),
         unseen=len(unseen),
         next_card=Figure.of(next_card),
         by_river=Figure.of(by_river),
-        rule_of_2=_estimate(2 * len(helping), next_card),
-        rule_of_4=_estimate(4 * len(helping), by_river) if spot.to_come == 2 else None,
-        equity=(
-            equity(hand, against, board=names(spot.board), dead=names(spot.dead)).players[0].equity
-            if against
-            else None
-        ),
+        rule_of_2=_estimate(2 * len(out_cards), next_card),
+        rule_of_4=_estimate(4 * len(out_cards), by_river) if spot.to_come == 2 else None,
+        equity=versus.players[0].equity if versus else None,
         pot=pot,
         call=call,
         break_even=Figure.of(call / (pot + call)) if pot and call else None,
     )
 
 
-def _read_draw(hands: list[str], board: Cards, dead: Cards) -> Spot:
+def _read_drawing_spot(hands: list[str], board: Cards, dead: Cards) -> Spot:
     spot = read_spot(hands, board, dead)
     for held in spot.ranges:
         if not held.cards:
@@ -204,19 +208,19 @@ def strengths(spot: Spot, *more: int) -> tuple[int, int | None]:
     return mine, others[0] if others else None
 
 
-def _made_by_out(spot: Spot, card: int) -> int | None:
+def _category_if_out(spot: Spot, card: int) -> int | None:
     """The category that a card makes, if it is an out."""
     mine, theirs = strengths(spot, card)
     if theirs:
         return category(mine) if mine > theirs else None
-    to_pass = max(strengths(spot)[0], strength(mask_of((*spot.board, card))))
-    return category(mine) if category(mine) > category(to_pass) else None
+    to_beat = max(strengths(spot)[0], strength(mask_of((*spot.board, card))))
+    return category(mine) if category(mine) > category(to_beat) else None
 
 
 def _standing(mine: int, theirs: int) -> str:
     return "ahead" if mine > theirs else "behind" if mine < theirs else "level"
 
 
-def _estimate(percentage: int, truth: Fraction) -> Estimate:
+def _estimate(percentage: int, truth: Fraction) -> RuleOfThumb:
     guess = Fraction(percentage, 100)
-    return Estimate(Figure.of(guess), Figure.of(guess - truth))
+    return RuleOfThumb(Figure.of(guess), Figure.of(guess - truth))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
 
-from housemath._calculators.poker.hands import HANDS, hand_of
+from housemath._calculators.poker.hands import HAND_INDEX, HANDS
 from housemath._core.cards import RANKS, card_name, plain_cards, read_cards
 from housemath._core.errors import InputError, quoted
 from housemath._core.formatting import decimal_text
@@ -22,41 +22,38 @@ WEIGHT_DIGITS = Limit(
 
 _RANK = f"[{RANKS.lower()}]"
 _TWO_CARDS = re.compile(f"(?:{_RANK}[cdhs]){{2}}")
+# The groups are the first ranks, "s" or "o", a "+", and the last ranks.
 _RUN = re.compile(rf"({_RANK}{{2}})([so]?)(?:(\+)|[-\N{{EN DASH}}]({_RANK}{{2}})\2)?")
 _DECIMAL_COMMA = re.compile(r"([^,]*: ?0),(\d+) ?(?=,|$)")
-_SUITING = {"s": "suited", "o": "offsuit", "": "any"}
+_SUIT_WORDS = {"s": "suited", "o": "offsuit", "": "any"}
 
 
 @dataclass(frozen=True)
-class Range:
-    """Hands, by their index, with whole weights above 0. `cards` is set for one named hand."""
+class HandRange:
+    """Hands, by their index, with integer weights above 0. `cards` is set for one named hand."""
 
     text: str
     reading: tuple[str, ...]
     weights: dict[int, int]
     cards: tuple[int, ...] = ()
 
-    def without(self, cards: Collection[int]) -> "Range":
-        left = {
-            hand: weight
-            for hand, weight in self.weights.items()
-            if HANDS[hand][0] not in cards and HANDS[hand][1] not in cards
-        }
-        return replace(self, weights=left)
+    def without(self, cards: set[int]) -> "HandRange":
+        kept = {hand: w for hand, w in self.weights.items() if cards.isdisjoint(HANDS[hand])}
+        return replace(self, weights=kept)
 
 
-def read_range(text: str) -> Range:
+def read_range(text: str) -> HandRange:
     """A hand or a range. Where entries overlap, the later weight holds.
 
-    >>> found = read_range("QQ+, AKs:0.5")
-    >>> len(found.weights), found.reading
+    >>> held = read_range("QQ+, AKs:0.5")
+    >>> len(held.weights), held.reading
     (22, ('pairs QQ to AA', 'suited AK at weight 0.5'))
     """
     if not isinstance(text, str):
         raise InputError(f"The hand {quoted(text)} is not text. Write it like 'AhKd' or 'QQ+,AK'.")
     RANGE_TEXT.check(len(text))
     text = tidy(text)
-    entries = _entries(text)
+    entries = _split_entries(text)
     weights: dict[int, Fraction] = {}
     reading = []
     for token, (entry, weight) in entries.items():
@@ -64,17 +61,18 @@ def read_range(text: str) -> Range:
         replaces = any(weights.get(hand, weight) != weight for hand in hands)
         weights |= dict.fromkeys(hands, weight)
         at_weight = f" at weight {decimal_text(weight)}" if weight != 1 or replaces else ""
-        reading.append(words + at_weight + " (in place of the earlier weight)" * replaces)
-    whole = _whole(weights)
-    if not whole:
+        remark = " (in place of the earlier weight)" if replaces else ""
+        reading.append(words + at_weight + remark)
+    integers = _integer_weights(weights)
+    if not integers:
         raise InputError(f"The range {quoted(text)} holds no hand. Give one with a weight above 0.")
     if len(weights) > 1:
-        return Range(text, tuple(reading), whole)
-    (hand,) = whole
-    return Range(words, (words,), {hand: 1}, HANDS[hand])
+        return HandRange(text, tuple(reading), integers)
+    (hand,) = integers
+    return HandRange(words, (words,), {hand: 1}, HANDS[hand])
 
 
-def _entries(text: str) -> dict[str, tuple[str, Fraction]]:
+def _split_entries(text: str) -> dict[str, tuple[str, Fraction]]:
     """Each token in plain letters, with its entry as typed and its weight."""
     parts = [part.strip() for part in text.split(",") if part.strip()]
     RANGE_ENTRIES.check(len(parts))
@@ -83,17 +81,17 @@ def _entries(text: str) -> dict[str, tuple[str, Fraction]]:
     for entry in parts:
         name, colon, weight = entry.partition(":")
         token = plain_cards(name).replace(" ", "")
-        entries.pop(token, None)
+        entries.pop(token, None)  # A repeated entry takes the later place.
         entries[token] = entry, _read_weight(weight, name) if colon else Fraction(1)
     return entries
 
 
 def _refuse_decimal_comma(text: str) -> None:
     for start in (0, *(comma.end() for comma in re.finditer(",", text))):
-        if found := _DECIMAL_COMMA.match(text, start):
-            entry, digits = found[1].strip(), found[2]
+        if match := _DECIMAL_COMMA.match(text, start):
+            entry, digits = match[1].strip(), match[2]
             raise InputError(
-                f"{quoted(found[0].strip())} reads two ways, because commas part a range. Write "
+                f"{quoted(match[0].strip())} reads two ways, because commas part a range. Write "
                 f"{quoted(f'{entry}.{digits}')} for a weight, or {quoted(f'{entry}, {digits}')} "
                 "for two entries."
             )
@@ -107,14 +105,14 @@ def _read_weight(text: str, name: str) -> Fraction:
     return weight / 100 if text.endswith("%") else weight
 
 
-def _whole(weights: dict[int, Fraction]) -> dict[int, int]:
+def _integer_weights(weights: dict[int, Fraction]) -> dict[int, int]:
     scale = 1
     for denominator in {weight.denominator for weight in weights.values()}:
         scale = math.lcm(scale, denominator)
         WEIGHT_DIGITS.check(len(str(scale)))
-    whole = {hand: w.numerator * (scale // w.denominator) for hand, w in weights.items() if w}
-    WEIGHT_DIGITS.check(len(str(max(whole.values(), default=0))))
-    return whole
+    integers = {hand: w.numerator * (scale // w.denominator) for hand, w in weights.items() if w}
+    WEIGHT_DIGITS.check(len(str(max(integers.values(), default=0))))
+    return integers
 
 
 def _read_token(token: str, entry: str) -> tuple[Collection[int], str]:
@@ -127,7 +125,7 @@ def _read_token(token: str, entry: str) -> tuple[Collection[int], str]:
             raise InputError(
                 f"{card_name(first)} is used twice in {quoted(entry)}. A deck has one of each card."
             )
-        return [hand_of(first, second)], card_name(first) + card_name(second)
+        return [HAND_INDEX[first][second]], card_name(first) + card_name(second)
     run = _RUN.fullmatch(token)
     ranks = _run_of_ranks(run[1], run[4], rising=bool(run[3])) if run else []
     if not run or not ranks or (run[2] and ranks[0][0] == ranks[0][1]):
@@ -135,35 +133,36 @@ def _read_token(token: str, entry: str) -> tuple[Collection[int], str]:
             f"Cannot read {quoted(entry)} as a hand or a part of a range. Write two cards like "
             "AhKd, or a list with commas like AA, AKs, AKo, AK, QQ+, ATo+, 99-22, A5s-A2s, random."
         )
-    hands = {hand for high, low in ranks for hand in _suitings(high, low, run[2])}
+    hands = {hand for high, low in ranks for hand in _suit_combos(high, low, run[2])}
     ends = dict.fromkeys(RANKS[high] + RANKS[low] for high, low in (ranks[0], ranks[-1]))
-    label = "pair" + "s" * (len(ends) > 1) if ranks[0][0] == ranks[0][1] else _SUITING[run[2]]
+    pairs = "pairs" if len(ends) > 1 else "pair"
+    label = pairs if ranks[0][0] == ranks[0][1] else _SUIT_WORDS[run[2]]
     return hands, f"{label} {' to '.join(ends)}"
 
 
 def _run_of_ranks(start: str, end: str | None, *, rising: bool) -> list[tuple[int, int]]:
     """The high and low ranks from one end to the other; none if the ends make no run."""
-    high, low = _ranks(start)
+    high, low = _high_and_low(start)
     if rising:
         top = (12, 12) if high == low else (high, high - 1)
     else:
-        (high, low), top = sorted([(high, low), _ranks(end or start)])
+        (high, low), top = sorted([(high, low), _high_and_low(end or start)])
     if top[0] - top[1] == high - low:  # Both ranks rise: 22-99 or 65s-T9s.
         return [(high + step, low + step) for step in range(top[0] - high + 1)]
-    if high == top[0] != top[1]:
+    if high == top[0] != top[1]:  # Only the kicker rises: A2s-A5s.
         return [(high, kicker) for kicker in range(low, top[1] + 1)]
     return []
 
 
-def _ranks(text: str) -> tuple[int, int]:
+def _high_and_low(text: str) -> tuple[int, int]:
     low, high = sorted(map(RANKS.lower().index, text))
     return high, low
 
 
-def _suitings(high: int, low: int, suiting: str) -> list[int]:
+def _suit_combos(high: int, low: int, suiting: str) -> list[int]:
     cards = product(range(4 * high, 4 * high + 4), range(4 * low, 4 * low + 4))
     return [
-        hand_of(first, second)
+        HAND_INDEX[first][second]
         for first, second in cards
         if first != second and suiting in ("", "s" if first % 4 == second % 4 else "o")
     ]

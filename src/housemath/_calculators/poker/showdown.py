@@ -7,15 +7,14 @@ from housemath._calculators.poker.evaluator import card_bit, mask_of, strength
 
 
 def winners(holes: Sequence[Sequence[int]], board: Sequence[int]) -> list[int]:
-    """The places in `holes` of the hands that take or share the pot, in order."""
-    return best_of([mask_of(hole) for hole in holes], mask_of(board))
+    """The indices in `holes` of the hands that take or share the pot, in order."""
+    return winners_of_masks([mask_of(hole) for hole in holes], mask_of(board))
 
 
-def best_of(holes: Sequence[int], board: int) -> list[int]:
-    """`winners`, for masks."""
+def winners_of_masks(holes: Sequence[int], board: int) -> list[int]:
     strengths = [strength(hole | board) for hole in holes]
     best = max(strengths)
-    return [place for place, found in enumerate(strengths) if found == best]
+    return [index for index, value in enumerate(strengths) if value == best]
 
 
 def rough_equity(
@@ -26,11 +25,11 @@ def rough_equity(
     It is meant for a bot's decision: 600 deals give a standard error of at most 0.021.
     """
     unseen = [card_bit(card) for card in range(52) if card not in (*hole, *board)]
-    mine, shown, hidden = mask_of(hole), mask_of(board), 2 * opponents
+    mine, board_mask, hole_cards = mask_of(hole), mask_of(board), 2 * opponents
     won = 0.0
     for _ in range(deals):
-        drawn = random.sample(unseen, hidden + 5 - len(board))
-        theirs = [drawn[place] | drawn[place + 1] for place in range(0, hidden, 2)]
-        best = best_of([mine, *theirs], shown + sum(drawn[hidden:]))
-        won += (best[0] == 0) / len(best)
+        drawn = random.sample(unseen, hole_cards + 5 - len(board))
+        theirs = [drawn[index] | drawn[index + 1] for index in range(0, hole_cards, 2)]
+        best = winners_of_masks([mine, *theirs], board_mask + sum(drawn[hole_cards:]))
+        won += 1 / len(best) if 0 in best else 0
     return won / deals

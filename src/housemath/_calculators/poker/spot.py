@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from housemath._calculators.poker.evaluator import mask_of
-from housemath._calculators.poker.ranges import Range, read_range
+from housemath._calculators.poker.ranges import HandRange, read_range
 from housemath._core.cards import card_name, read_cards
 from housemath._core.errors import InputError, quoted
 from housemath._core.formatting import counted
@@ -19,7 +19,7 @@ PLAYERS = Limit("hands or ranges in a pot", 9)
 
 @dataclass(frozen=True)
 class Spot:
-    ranges: tuple[Range, ...]
+    ranges: tuple[HandRange, ...]
     board: tuple[int, ...]
     dead: tuple[int, ...]
 
@@ -28,18 +28,17 @@ class Spot:
         return 5 - len(self.board)
 
     @property
-    def left(self) -> int:
+    def deck_size(self) -> int:
         """How many cards the rest of the board is drawn from, once all hands are dealt."""
         return 52 - len(self.board) - len(self.dead) - 2 * len(self.ranges)
 
     @property
-    def boards(self) -> int:
+    def board_count(self) -> int:
         """The ways to finish the board for any one deal of the hands."""
-        return math.comb(self.left, self.to_come)
+        return math.comb(self.deck_size, self.to_come)
 
     @property
-    def gone(self) -> int:
-        """The mask of the board and the dead cards."""
+    def known_mask(self) -> int:
         return mask_of(self.board + self.dead)
 
     def unseen(self) -> list[int]:
@@ -51,30 +50,31 @@ class Spot:
 def read_spot(hands: Sequence[str], board: Cards, dead: Cards) -> Spot:
     PLAYERS.check(len(hands))
     ranges = [read_range(hand) for hand in hands]
-    shown, out = _read(board, "the board"), _read(dead, "the dead cards")
+    shown, out = _read_cards(board, "the board"), _read_cards(dead, "the dead cards")
     if len(shown) not in (0, 3, 4, 5):
         raise InputError(
-            f"The board {quoted(''.join(names(shown)))} has {counted(len(shown), 'card')}. "
+            f"The board {quoted(''.join(card_names(shown)))} has {counted(len(shown), 'card')}. "
             "Give 3 for the flop, 4 for the turn or 5 for the river."
         )
     places = {f"in hand {n} ({held.text})": held.cards for n, held in enumerate(ranges, 1)}
-    seen = _each_once(places | {"on the board": shown, "among the dead cards": out})
-    spot = Spot(tuple(held if held.cards else held.without(seen) for held in ranges), shown, out)
+    seen = _distinct_cards(places | {"on the board": shown, "among the dead cards": out})
+    ranges = [held if held.cards else held.without(seen) for held in ranges]
+    spot = Spot(tuple(ranges), shown, out)
     for held in spot.ranges:
         if not held.weights:
             raise InputError(
                 f"The range {quoted(held.text)} has no hand left: each needs a card that is on "
                 "the board, dead or in another hand. Widen the range."
             )
-    if spot.left < spot.to_come:
+    if spot.deck_size < spot.to_come:
         raise InputError(
             f"With {counted(len(out), 'dead card')}, too few are left to deal the hands and the "
-            f"board. Give at most {len(out) + spot.left - spot.to_come}."
+            f"board. Give at most {len(out) + spot.deck_size - spot.to_come}."
         )
     return spot
 
 
-def never_together(spot: Spot, how_often: str = "never") -> InputError:
+def overlap_error(spot: Spot, how_often: str = "never") -> InputError:
     ranges = ", ".join(quoted(held.text) for held in spot.ranges if not held.cards)
     return InputError(
         f"The ranges {ranges} can {how_often} be dealt together, because they need the same "
@@ -82,17 +82,17 @@ def never_together(spot: Spot, how_often: str = "never") -> InputError:
     )
 
 
-def names(cards: Iterable[int]) -> tuple[str, ...]:
+def card_names(cards: Iterable[int]) -> tuple[str, ...]:
     return tuple(map(card_name, cards))
 
 
-def _read(cards: Cards, name: str) -> tuple[int, ...]:
+def _read_cards(cards: Cards, name: str) -> tuple[int, ...]:
     if cards is not None and not isinstance(cards, Iterable):
         raise InputError(f"Cannot read {quoted(cards)} as {name}. Write cards like 'Kh7d2c'.")
     return tuple(read_cards(cards if isinstance(cards, str) else " ".join(map(str, cards or ()))))
 
 
-def _each_once(places: dict[str, tuple[int, ...]]) -> set[int]:
+def _distinct_cards(places: dict[str, tuple[int, ...]]) -> set[int]:
     seen: dict[int, str] = {}
     for place, cards in places.items():
         for card in cards:

@@ -1,4 +1,4 @@
-"""What every way of counting hands back: weighted showdowns, for each player and kind of hand."""
+"""What every method of counting returns: weighted showdowns, by player and hand class."""
 
 import math
 from collections.abc import Iterable
@@ -6,35 +6,35 @@ from itertools import combinations
 from typing import Any, NamedTuple, TypeAlias
 
 from housemath._calculators.poker.evaluator import bit_count, card_bit, mask_of
-from housemath._calculators.poker.hands import hand_of, kind_of
-from housemath._calculators.poker.showdown import best_of
+from housemath._calculators.poker.hands import hand_class
+from housemath._calculators.poker.showdown import winners_of_masks
 from housemath._calculators.poker.spot import PLAYERS, Spot
 
 # A pot of this many chips splits evenly among any number of winners.
 POT = math.lcm(*range(1, PLAYERS.most + 1))
-PLAYED, WON, TIED, CHIPS = range(4)
+PLAYED, WON, TIED, CHIPS = range(4)  # The fields of a tally that is a list or an array.
 
 
-class Tally(NamedTuple):
+class ShowdownTally(NamedTuple):
     played: int
-    won: int
+    won: int  # Alone.
     tied: int
-    chips: int
+    chips: int  # Taken from pots of `POT` chips each.
 
 
-Tallies: TypeAlias = list[dict[int, Tally]]
+Tallies: TypeAlias = list[dict[int, ShowdownTally]]
 
 
-def total(tallies: Iterable[Tally]) -> Tally:
-    return Tally(*map(sum, zip(*tallies, strict=True)))
+def sum_tallies(tallies: Iterable[ShowdownTally]) -> ShowdownTally:
+    return ShowdownTally(*map(sum, zip(*tallies, strict=True)))
 
 
-def contest(best: int, winners: int, player: int, found: int) -> tuple[int, int]:
-    """The best strength and the bits of those who hold it, once one more player has shown."""
-    return max(best, found), winners * (found <= best) | (found >= best) << player
+def update_winners(best: int, winners: int, player: int, strength: int) -> tuple[int, int]:
+    """The best strength and the bit mask of its holders after one more player, with no branch."""
+    return max(best, strength), winners * (strength <= best) | (strength >= best) << player
 
 
-def credit(tally: Any, player: int, winners: int, ways: int) -> None:
+def add_showdowns(tally: Any, player: int, winners: int, ways: int) -> None:
     """Add showdowns to a player's four counts. `winners` has a bit for each winning player."""
     tally[PLAYED] += ways
     if winners >> player & 1:
@@ -43,14 +43,14 @@ def credit(tally: Any, player: int, winners: int, ways: int) -> None:
         tally[CHIPS] += ways * (POT // sharing)
 
 
-def count_plainly(spot: Spot) -> Tallies:
-    """Named hands, board by board. From the flop on, this ends before Numba would have loaded."""
+def count_named_hands(spot: Spot) -> Tallies:
+    """Every board in the interpreter. From the flop on, that is quicker than loading Numba."""
     holes = [mask_of(held.cards) for held in spot.ranges]
     board = mask_of(spot.board)
     counts = [[0] * 4 for _ in holes]
     for runout in combinations(map(card_bit, spot.unseen()), spot.to_come):
-        winners = sum(1 << player for player in best_of(holes, board + sum(runout)))
+        winners = sum(1 << player for player in winners_of_masks(holes, board + sum(runout)))
         for player, tally in enumerate(counts):
-            credit(tally, player, winners, 1)
-    kinds = [kind_of(hand_of(*held.cards)) for held in spot.ranges]
-    return [{kind: Tally(*tally)} for kind, tally in zip(kinds, counts, strict=True)]
+            add_showdowns(tally, player, winners, 1)
+    classes = [hand_class(hand) for held in spot.ranges for hand in held.weights]
+    return [{index: ShowdownTally(*tally)} for index, tally in zip(classes, counts, strict=True)]

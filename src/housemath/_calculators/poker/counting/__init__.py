@@ -3,33 +3,32 @@
 import math
 from functools import cache
 
-from housemath._calculators.poker.counting import matchups, sweep
+from housemath._calculators.poker.counting import by_board, by_deal
 from housemath._calculators.poker.counting.sampler import sample
-from housemath._calculators.poker.counting.symmetry import fixing
+from housemath._calculators.poker.counting.symmetry import permutations_fixing
 from housemath._calculators.poker.spot import Spot, read_spot
 from housemath._calculators.poker.tally import Tallies
 
-__all__ = ["count", "sample", "start_up"]
+__all__ = ["count", "sample", "warm_up"]
 
-# Costs are rough seconds on one core. They come from sizes, not from a clock, so that every
-# machine chooses alike.
-_PATIENCE = 20.0
+# Times are estimated for one core, from sizes and not a clock, so that every machine chooses alike.
+_MOST_SECONDS = 20.0
 
 
 @cache
-def start_up() -> None:
-    """Build the tables that no question changes and load the code, by playing one deal."""
+def warm_up() -> None:
+    """Build the fixed tables and load the compiled code, by counting one deal."""
     count(read_spot(["2c3d", "4h5s"], None, None))
 
 
 def count(spot: Spot) -> Tallies | None:
-    """Exact tallies by the cheaper way, or None if more than two players would take too long."""
-    each = matchups.cost_of_one(spot)
+    """Exact tallies by the quicker method, or None if more than two players would take too long."""
+    per_deal = by_deal.estimated_seconds(spot)
     if len(spot.ranges) > 2 or all(held.cards for held in spot.ranges):
-        found = matchups.list_matchups(spot, most=int(_PATIENCE / each))
-        return matchups.count_matchups(spot, found) if found else None
-    most = int(sweep.cost(spot) / each)
+        deals = by_deal.list_deals(spot, most=int(_MOST_SECONDS / per_deal))
+        return by_deal.count(spot, deals) if deals else None
+    break_even = int(by_board.estimated_seconds(spot) / per_deal)  # In deals.
     pairs = math.prod(len(held.weights) for held in spot.ranges)
-    worth_listing = pairs <= most * len(fixing(spot.board, spot.dead))
-    found = matchups.list_matchups(spot, most) if worth_listing else None
-    return matchups.count_matchups(spot, found) if found else sweep.count_boards(spot)
+    worth_listing = pairs <= break_even * len(permutations_fixing(spot.board, spot.dead))
+    deals = by_deal.list_deals(spot, break_even) if worth_listing else None
+    return by_deal.count(spot, deals) if deals else by_board.count(spot)

@@ -1,8 +1,8 @@
-"""Sampling without bias.
+"""Monte Carlo showdowns, by rejection sampling.
 
-Each player's hand is drawn from the whole range, and a deal with a shared card is thrown away
-whole. Redrawing only the clashing hand would favour the earlier players' cards. Players
-who may hold any two cards are the exception: dealt last, they always have equally many hands left.
+Each hand is drawn from its whole range, and a deal with a shared card is rejected whole: redrawing
+only the clashing hand would favour the earlier players' cards. A player who may hold any two cards
+is the exception. Dealt last, that player always has equally many hands left, so a redraw is fair.
 """
 
 import math
@@ -11,112 +11,109 @@ from typing import NamedTuple
 import numpy as np
 
 from housemath._calculators.poker.counting import tables
-from housemath._calculators.poker.counting.tables import KINDS, MASKS, Array
-from housemath._calculators.poker.evaluator import mask_of, strength
-from housemath._calculators.poker.spot import Spot, never_together
-from housemath._calculators.poker.tally import Tallies, contest, credit
+from housemath._calculators.poker.counting.tables import CLASSES, MASKS, Array
+from housemath._calculators.poker.evaluator import bit_count, mask_of, strength
+from housemath._calculators.poker.spot import Spot, overlap_error
+from housemath._calculators.poker.tally import Tallies, add_showdowns, update_winners
 from housemath._core.progress import progress
 from housemath._engine.compiled.jit import compiled
 
 _BATCH = 250_000  # Random numbers.
 # Ranges that give fewer deals than this from their first batches are refused.
 _TRIAL_BATCHES, _TRIAL_DEALS = 80, 20
-# The most random numbers spent for each deal asked for, beyond the trial.
-_EFFORT = 100
-_GUIDES = 4096
+_MOST_NUMBERS_PER_DEAL = 100  # Beyond the trial batches.
+_GUIDE_SIZE = 4096
 
 
-class _Ranges(NamedTuple):
+class _SamplingTables(NamedTuple):
+    """A hand is drawn by inverse transform sampling, with a guide table to shorten the search."""
+
     order: Array  # The players, in the order dealt.
-    narrow: int  # How many of them cannot hold just any two cards.
+    restricted: int  # How many of them cannot hold just any two cards.
     hands: Array  # By player, like the next two.
-    running: Array  # The running share of the weight.
-    guides: Array  # Where in it to start looking.
+    cumulative: Array  # The cumulative share of the weight.
+    guides: Array  # For each equal slice of [0, 1), where in `cumulative` to start looking.
 
 
 def sample(spot: Spot, deals: int, seed: int) -> Tallies:
     """Tallies of this many deals, or of fewer if the ranges seldom fit together."""
-    ranges, random = _ranges(spot), np.random.default_rng(seed)
+    ranges, rng = _sampling_tables(spot), np.random.default_rng(seed)
     counts = np.zeros((len(spot.ranges), 169, 4), np.int64)
-    hands, units = np.zeros(len(spot.ranges), np.int64), np.empty(_BATCH)
-    board, done = mask_of(spot.board), 0
+    hands, uniforms = np.zeros(len(spot.ranges), np.int64), np.empty(_BATCH)
+    board, known, done = mask_of(spot.board), spot.known_mask, 0
     with progress("Sampling deals", deals) as advance:
-        for batch in range(1, _TRIAL_BATCHES + deals * _EFFORT // _BATCH + 1):
-            random.random(out=units)
-            dealt = _DEAL(
-                units, deals - done, ranges, board, spot.gone, spot.to_come, hands, counts
-            )
+        for batch in range(1, _TRIAL_BATCHES + deals * _MOST_NUMBERS_PER_DEAL // _BATCH + 1):
+            rng.random(out=uniforms)
+            dealt = _DEAL(uniforms, deals - done, ranges, board, known, hands, counts)
             advance(dealt)
             done += dealt
             if done == deals:
                 break
             if batch == _TRIAL_BATCHES and done < _TRIAL_DEALS:
-                raise never_together(spot, "never or hardly ever")
-    return tables.tallies_of(counts)
+                raise overlap_error(spot, "never or hardly ever")
+    return tables.to_tallies(counts)
 
 
-def _ranges(spot: Spot) -> _Ranges:
+def _sampling_tables(spot: Spot) -> _SamplingTables:
     weights = tables.dense_weights(spot)
     hands = np.argsort(weights == 0, axis=1, kind="stable")
     sums = np.take_along_axis(weights, hands, axis=1).cumsum(axis=1)
-    running = (sums / sums[:, -1:]).astype(float)
-    guides = [np.searchsorted(row, np.arange(_GUIDES) / _GUIDES, "right") for row in running]
+    cumulative = (sums / sums[:, -1:]).astype(float)
+    slices = np.arange(_GUIDE_SIZE) / _GUIDE_SIZE
+    guides = np.array([np.searchsorted(row, slices, "right") for row in cumulative], np.uint16)
     every_hand = math.comb(len(spot.unseen()), 2)
-    wide = [
+    any_two = [
         len(held.weights) == every_hand and len(set(held.weights.values())) == 1 and not held.cards
         for held in spot.ranges
     ]
-    order = np.argsort(wide, kind="stable")
-    return _Ranges(order, wide.count(False), hands, running, np.array(guides, np.uint16))
+    order = np.argsort(any_two, kind="stable")
+    return _SamplingTables(order, any_two.count(False), hands, cumulative, guides)
 
 
 def _deal(
-    units: Array,
+    uniforms: Array,
     wanted: int,
-    ranges: _Ranges,
+    ranges: _SamplingTables,
     board: int,
-    gone: int,
-    to_come: int,
+    known: int,
     hands: Array,
     counts: Array,
 ) -> int:
-    """Play deals until the random numbers run out, and return how many."""
-    dealt, turn, used = 0, 0, gone
-    whole, missing = board, to_come
-    for unit in units:
+    """Spend one number on each hand or board card, and return how many deals were completed."""
+    dealt, turn, used, full_board = 0, 0, known, board
+    for uniform in uniforms:
         if turn < len(hands):
             player = ranges.order[turn]
-            hands[player] = _pick(ranges, player, unit)
+            hands[player] = _draw_hand(ranges, player, uniform)
             if not used & MASKS[hands[player]]:
                 turn, used = turn + 1, used | MASKS[hands[player]]
-            elif turn < ranges.narrow:
-                turn, used = 0, gone
+            elif turn < ranges.restricted:
+                turn, used = 0, known
         else:
-            card = 1 << int(unit * 52)
+            card = 1 << int(uniform * 52)
             if not used & card:
-                whole, used, missing = whole | card, used | card, missing - 1
-        if turn == len(hands) and not missing:
-            _show_down(hands, whole, counts)
-            dealt, turn, used = dealt + 1, 0, gone
-            whole, missing = board, to_come
+                full_board, used = full_board | card, used | card
+        if turn == len(hands) and bit_count(full_board) == 5:
+            _tally_showdown(hands, full_board, counts)
+            dealt, turn, used, full_board = dealt + 1, 0, known, board
             if dealt == wanted:
                 break
     return dealt
 
 
-def _pick(ranges: _Ranges, player: int, unit: float) -> int:
-    place = int(ranges.guides[player, int(unit * _GUIDES)])
-    while ranges.running[player, place] <= unit:
-        place += 1
-    return int(ranges.hands[player, place])
+def _draw_hand(ranges: _SamplingTables, player: int, uniform: float) -> int:
+    index = int(ranges.guides[player, int(uniform * _GUIDE_SIZE)])
+    while ranges.cumulative[player, index] <= uniform:
+        index += 1
+    return int(ranges.hands[player, index])
 
 
-def _show_down(hands: Array, board: int, counts: Array) -> None:
+def _tally_showdown(hands: Array, board: int, counts: Array) -> None:
     best, winners = 0, 0
-    for player in range(len(hands)):
-        best, winners = contest(best, winners, player, strength(board | MASKS[hands[player]]))
-    for player in range(len(hands)):
-        credit(counts[player, KINDS[hands[player]]], player, winners, 1)
+    for player, hand in enumerate(hands):
+        best, winners = update_winners(best, winners, player, strength(board | MASKS[hand]))
+    for player, hand in enumerate(hands):
+        add_showdowns(counts[player, CLASSES[hand]], player, winners, 1)
 
 
 _DEAL = compiled(_deal)

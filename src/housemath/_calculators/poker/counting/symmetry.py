@@ -1,4 +1,8 @@
-"""Renaming the suits changes no showdown, so one of each set of look-alikes is enough."""
+"""Suit isomorphism: permuting the suits changes no showdown.
+
+So of the deals or boards that permutations turn into each other (an *orbit*), only one is played.
+A permutation is passed around as its index in `SUIT_PERMUTATIONS`, where 0 is the identity.
+"""
 
 from collections.abc import Sequence
 from itertools import permutations
@@ -7,69 +11,62 @@ import numpy as np
 
 from housemath._calculators.poker.counting.tables import CARDS, Array
 from housemath._calculators.poker.evaluator import mask_of, suit_ranks
+from housemath._calculators.poker.hands import HAND_INDEX
 from housemath._engine.compiled.jit import compiled
 
-RENAMINGS = np.array(list(permutations(range(4))))
+SUIT_PERMUTATIONS = np.array(list(permutations(range(4))))
+_NEW_CARDS = CARDS // 4 * 4 + SUIT_PERMUTATIONS[:, CARDS % 4]
+# The hand that each permutation makes of each hand.
+PERMUTED_HANDS = np.array(HAND_INDEX, np.int16)[_NEW_CARDS[..., 0], _NEW_CARDS[..., 1]].copy()
 
 
-def _renamed_hands() -> Array:
-    index = np.zeros((52, 52), np.int16)
-    index[CARDS[:, 0], CARDS[:, 1]] = index[CARDS[:, 1], CARDS[:, 0]] = np.arange(len(CARDS))
-    cards = CARDS // 4 * 4 + RENAMINGS[:, CARDS % 4]
-    return np.ascontiguousarray(index[cards[..., 0], cards[..., 1]])
-
-
-# What each renaming makes of each hand.
-RENAMED = _renamed_hands()
-
-
-def fixing(*card_sets: Sequence[int]) -> Array:
-    """The indexes of the renamings that leave each set of cards as it is."""
+def permutations_fixing(*card_sets: Sequence[int]) -> Array:
+    """The permutations that leave each of these sets of cards as it is."""
     suits = [[suit_ranks(mask_of(cards), suit) for cards in card_sets] for suit in range(4)]
-    alike = np.array([suits.index(ranks) for ranks in suits])
-    return np.flatnonzero((alike[RENAMINGS] == alike).all(axis=1))
+    first_alike = np.array([suits.index(ranks) for ranks in suits])
+    return np.flatnonzero((first_alike[SUIT_PERMUTATIONS] == first_alike).all(axis=1))
 
 
-def first_look_alikes(deals: Array, renamings: Array) -> Array:
-    """For each row of hands, the earliest row that a renaming makes of it."""
-    firsts = deals.copy()
-    _FIND_FIRSTS(deals, RENAMED[renamings], firsts)
-    return firsts
+def canonical_deals(deals: Array, group: Array) -> Array:
+    """For each row of hands, the lexicographically least row in its orbit under a group."""
+    least = deals.copy()
+    _MINIMISE_DEALS(deals, PERMUTED_HANDS[group], least)
+    return least
 
 
-def board_copies(boards: Array, renamings: Array) -> Array:
-    """For the lowest mask of each set of look-alikes, the size of the set; 0 for the others."""
-    copies = np.zeros(len(boards), np.int64)
-    _COUNT_COPIES(boards, RENAMINGS[renamings], copies)
-    return copies
+def orbit_sizes(boards: Array, group: Array) -> Array:
+    """For the lowest mask in each orbit, the size of the orbit; 0 for every other board."""
+    sizes = np.zeros(len(boards), np.int64)
+    _FILL_ORBIT_SIZES(boards, SUIT_PERMUTATIONS[group], sizes)
+    return sizes
 
 
-def _find_firsts(deals: Array, renamed: Array, firsts: Array) -> None:
+def _minimise_deals(deals: Array, permuted_hands: Array, least: Array) -> None:
     for deal in range(len(deals)):
-        for renaming in range(len(renamed)):
-            earlier = False
+        for permutation in range(len(permuted_hands)):
+            is_less = False
             for player in range(deals.shape[1]):
-                hand = renamed[renaming, deals[deal, player]]
-                if earlier or hand < firsts[deal, player]:
-                    firsts[deal, player] = hand
-                    earlier = True
-                elif hand > firsts[deal, player]:
+                hand = permuted_hands[permutation, deals[deal, player]]
+                if is_less or hand < least[deal, player]:
+                    least[deal, player] = hand
+                    is_less = True
+                elif hand > least[deal, player]:
                     break
 
 
-def _count_copies(boards: Array, renamings: Array, copies: Array) -> None:
+def _fill_orbit_sizes(boards: Array, new_suits: Array, sizes: Array) -> None:
     for index in range(len(boards)):
         board, unchanged = boards[index], 0
-        for renaming in range(len(renamings)):
-            renamed = 0
+        for permutation in range(len(new_suits)):
+            permuted = 0
             for suit in range(4):
-                renamed |= suit_ranks(board, suit) << 13 * renamings[renaming, suit]
-            if renamed < board:
+                permuted |= suit_ranks(board, suit) << 13 * new_suits[permutation, suit]
+            if permuted < board:
                 break
-            unchanged += renamed == board
+            unchanged += permuted == board
         else:
-            copies[index] = len(renamings) // unchanged
+            sizes[index] = len(new_suits) // unchanged  # The orbit-stabiliser theorem.
 
 
-_FIND_FIRSTS = compiled(_find_firsts)
-_COUNT_COPIES = compiled(_count_copies)
+_MINIMISE_DEALS = compiled(_minimise_deals)
+_FILL_ORBIT_SIZES = compiled(_fill_orbit_sizes)
