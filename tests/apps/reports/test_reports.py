@@ -100,8 +100,8 @@ def test_the_fingerprint_follows_behaviour_and_settings_but_not_names():
     assert len({game_fingerprint(game, None) for game in tables}) == 2
 
 
-def no_limits(rules, tape, head, tail, balance):
-    return max(1, min(tape[head], balance))
+def no_limits(rules, plan_state, head, tail, balance):
+    return max(1, min(plan_state[head], balance))
 
 
 def test_the_checks_can_fail(monkeypatch, fresh_bets):

@@ -145,7 +145,7 @@ def test_no_more_threads_deal_ahead_than_there_are_cores(monkeypatch):
         hired.append(workers)
         return thread_pool(work, parts, workers)
 
-    monkeypatch.setattr("housemath._questions.sessions.playing.thread_crew", crew)
+    monkeypatch.setattr("housemath._questions.sessions.playing.thread_pool", crew)
     session("baccarat", "banker", bankroll=5, rounds=5, simulate=10, workers=256)
     assert set(hired) == {read_workers(None)}
 

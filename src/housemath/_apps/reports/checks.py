@@ -115,21 +115,21 @@ def _plans(run: Run) -> Iterator[Entry]:
     fixed_nets = [1 if digit in "02468" else -1 for digit in str(3**300)]
     for number, name in enumerate(plans.PLANS):
         line = plans.fibonacci_terms(1, TABLE_MAX) if name == "fibonacci" else [1, 2, 3, 4]
-        rules = plans.Rules(number, BANKROLL, 1, GOAL, TABLE_MAX, True, 1, line)
+        rules = plans.SessionRules(number, BANKROLL, 1, GOAL, TABLE_MAX, True, 1, line)
         spins = (nets[pocket] for part in dealer.chunks(0, rounds) for pocket in part.tolist())
         faults = sum(not 0 < stake <= min(TABLE_MAX, held) for stake, held in _stakes(rules, spins))
         topic = run.topic("plans", game.name, name, rounds, fingerprint(_stakes(rules, fixed_nets)))
         yield _none(topic, "stakes_over", faults)
 
 
-def _stakes(rules: plans.Rules, nets: Iterable[int]) -> Iterator[tuple[int, int]]:
+def _stakes(rules: plans.SessionRules, nets: Iterable[int]) -> Iterator[tuple[int, int]]:
     """Each stake that a plan places, with the balance before it. An ended session starts again."""
-    tape: dict[int, int] = {}
+    plan_state: dict[int, int] = {}
     balance = head = tail = 0
     for net in nets:
-        if plans.ending(rules, balance) != plans.OPEN:
-            balance, (head, tail) = BANKROLL, plans.begin(rules, tape)
-        stake = plans.next_stake(rules, tape, head, tail, balance)
+        if plans.end_at(rules, balance) != plans.PLAYING:
+            balance, (head, tail) = BANKROLL, plans.start_plan(rules, plan_state)
+        stake = plans.next_stake(rules, plan_state, head, tail, balance)
         yield stake, balance
-        head, tail = plans.follow(rules, tape, head, tail, stake, stake * net)
+        head, tail = plans.update_plan(rules, plan_state, head, tail, stake, stake * net)
         balance += stake * net

@@ -19,7 +19,7 @@ from housemath._engine.laws import Uncountable
 from housemath._questions.sessions import graph as graphs, lattice as lattices
 from housemath._questions.sessions.fates import SHARES, Ends, Fan, Fate, marks, spread
 from housemath._questions.sessions.graph import ALIVE, LOST, PLAYED, SIDE, WAGERED, WORK, Flow
-from housemath._questions.sessions.plans import OPEN, SHORT, TIME, ending
+from housemath._questions.sessions.plans import PLAYING, SHORT, TIME, end_at
 from housemath._questions.sessions.terms import Terms, ratios
 
 STATES = Limit("states of a session that are counted (more are simulated)", 4_000_000)
@@ -138,7 +138,7 @@ class _Counter(ABC):
 class _OnLattice(_Counter):
     def __init__(self, terms: Terms, pays: Mapping[Fraction, Fraction]) -> None:
         super().__init__(terms, pays)
-        playing = self.rounds and ending(self.rules, self.rules.bankroll) == OPEN
+        playing = self.rounds and end_at(self.rules, self.rules.bankroll) == PLAYING
         if not (playing and (lattice := lattices.new_lattice(self.rules, self.pays, self.chances))):
             raise _NoRoom
         self.lattice, self.counters, self.sums = lattice, lattice.counters, lattice.sums

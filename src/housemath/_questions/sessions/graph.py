@@ -11,14 +11,14 @@ import numpy as np
 from housemath._questions.sessions.index import Index, new_index, number
 from housemath._questions.sessions.plans import (
     CEILING,
-    OPEN,
+    PLAYING,
     SHORT,
-    Rules,
-    begin,
-    ending,
-    follow,
+    SessionRules,
+    end_at,
     next_stake,
     payout,
+    start_plan,
+    update_plan,
 )
 
 FULL = -(2**31)
@@ -39,7 +39,7 @@ class Graph(NamedTuple):
     moves: Any  # For each state and each pay.
     pays: Any
     chances: Any
-    tape: Any
+    plan_state: Any
 
 
 class Flow(NamedTuple):
@@ -65,7 +65,7 @@ def new_graph(pays: Any, chances: Any, most: int, longest: int) -> Graph:
         moves=np.empty((most, len(pays)), np.int32),
         pays=pays,
         chances=chances,
-        tape=np.empty(longest + 2, np.int64),
+        plan_state=np.empty(longest + 2, np.int64),
     )
 
 
@@ -80,37 +80,37 @@ def new_flow(graph: Graph) -> Flow:
     )
 
 
-def enter(rules: Rules, graph: Graph) -> int:
+def enter(rules: SessionRules, graph: Graph) -> int:
     """The move into the first state."""
-    head, tail = begin(rules, graph.tape)
+    head, tail = start_plan(rules, graph.plan_state)
     return _move_to(rules, graph, head, tail, rules.bankroll)
 
 
-def _move_to(rules: Rules, graph: Graph, head: int, tail: int, balance: int) -> int:
-    graph.tape[tail] = balance
-    level, end = number(graph.levels, graph.tape, tail, tail + 1), ending(rules, balance)
+def _move_to(rules: SessionRules, graph: Graph, head: int, tail: int, balance: int) -> int:
+    graph.plan_state[tail] = balance
+    level, end = number(graph.levels, graph.plan_state, tail, tail + 1), end_at(rules, balance)
     if level < 0 or balance >= CEILING:
         return FULL
-    if end != OPEN:
+    if end != PLAYING:
         return ~(4 * level + end)
-    state = number(graph.states, graph.tape, head, tail + 1)
+    state = number(graph.states, graph.plan_state, head, tail + 1)
     if state < 0:
         return FULL
     graph.level[state] = level
-    graph.stake[state] = next_stake(rules, graph.tape, head, tail, balance)
+    graph.stake[state] = next_stake(rules, graph.plan_state, head, tail, balance)
     return state
 
 
-def _find_moves(rules: Rules, graph: Graph, state: int) -> bool:
+def _find_moves(rules: SessionRules, graph: Graph, state: int) -> bool:
     """False if there is no room for the states that they lead to."""
     start, stake = graph.states.starts[state], graph.stake[state]
     length = graph.states.starts[state + 1] - start - 1
     for row in range(len(graph.pays)):
         for place in range(length):
-            graph.tape[place] = graph.states.words[start + place]
+            graph.plan_state[place] = graph.states.words[start + place]
         left = graph.states.words[start + length] - stake
         paid = payout(rules, stake, graph.pays, row)
-        head, tail = follow(rules, graph.tape, 0, length, stake, paid - stake)
+        head, tail = update_plan(rules, graph.plan_state, 0, length, stake, paid - stake)
         graph.moves[state, row] = _move_to(rules, graph, head, tail, left + paid)
         if graph.moves[state, row] == FULL:
             return False
@@ -118,7 +118,7 @@ def _find_moves(rules: Rules, graph: Graph, state: int) -> bool:
     return True
 
 
-def explore(rules: Rules, graph: Graph) -> bool:
+def explore(rules: SessionRules, graph: Graph) -> bool:
     """Find every state. False if there is no room."""
     state = 0
     while state < graph.states.size[0]:
@@ -128,7 +128,7 @@ def explore(rules: Rules, graph: Graph) -> bool:
     return True
 
 
-def advance(rules: Rules, graph: Graph, flow: Flow, rounds: int, work: int) -> int:
+def advance(rules: SessionRules, graph: Graph, flow: Flow, rounds: int, work: int) -> int:
     """Play some rounds, or fewer once the `work` is done. Returns how many; -1 without room."""
     until = flow.counters[WORK] + work
     for played in range(rounds):
@@ -139,11 +139,11 @@ def advance(rules: Rules, graph: Graph, flow: Flow, rounds: int, work: int) -> i
     return rounds
 
 
-def negligible(rules: Rules, mass: float, balance: int, least: float) -> bool:
+def negligible(rules: SessionRules, mass: float, balance: int, least: float) -> bool:
     return mass * max(balance, rules.bankroll) < least * rules.bankroll
 
 
-def _round(rules: Rules, graph: Graph, flow: Flow) -> bool:
+def _round(rules: SessionRules, graph: Graph, flow: Flow) -> bool:
     now, rows = flow.counters[SIDE], len(graph.chances)
     after, reached, wagered, played = 1 - now, 0, 0.0, 0.0
     for place in range(flow.counters[ALIVE]):

@@ -14,14 +14,14 @@ from housemath._questions.sessions.graph import ALIVE, LOST, PLAYED, SIDE, WAGER
 from housemath._questions.sessions.plans import (
     CEILING,
     LABOUCHERE,
-    OPEN,
+    PLAYING,
     SHORT,
-    Rules,
-    begin,
-    ending,
-    follow,
+    SessionRules,
+    end_at,
     next_stake,
     payout,
+    start_plan,
+    update_plan,
 )
 
 REACH = ALIVE  # This counter holds the number of cells up to the highest that was reached.
@@ -54,13 +54,13 @@ class Lattice(NamedTuple):
     sums: Any
 
 
-def new_lattice(rules: Rules, pays: Any, chances: Any) -> Lattice | None:
+def new_lattice(rules: SessionRules, pays: Any, chances: Any) -> Lattice | None:
     """None where a stake depends on the balance, or the plan has too many memories."""
     if rules.all_in or rules.plan == LABOUCHERE:
         return None
-    tape = [0]
-    begin(rules, tape)
-    memories, stakes, moves = tape.copy(), [], []
+    plan_state = [0]
+    start_plan(rules, plan_state)
+    memories, stakes, moves = plan_state.copy(), [], []
     for memory in memories:
         if len(memories) > min(_MEMORIES, _MOVES // len(pays)):
             return None
@@ -71,10 +71,10 @@ def new_lattice(rules: Rules, pays: Any, chances: Any) -> Lattice | None:
             continue
         moves.append([])
         for row in range(len(pays)):
-            tape, gain = [memory], int(payout(rules, stake, pays, row)) - stake
-            follow(rules, tape, 0, 1, stake, gain)
-            memories += tape * (tape[0] not in memories)
-            moves[-1].append((memories.index(tape[0]), gain))
+            plan_state, gain = [memory], int(payout(rules, stake, pays, row)) - stake
+            update_plan(rules, plan_state, 0, 1, stake, gain)
+            memories += plan_state * (plan_state[0] not in memories)
+            moves[-1].append((memories.index(plan_state[0]), gain))
     gap = math.gcd(*(gain for row in moves for _, gain in row)) or 1
     (start, first), rows = divmod(rules.bankroll, gap), len(memories)
     width = min(_CELLS // rows, _WIDEST, (CEILING - first) // gap)
@@ -103,7 +103,7 @@ def new_lattice(rules: Rules, pays: Any, chances: Any) -> Lattice | None:
     )
 
 
-def advance(rules: Rules, lattice: Lattice, rounds: int, work: int) -> int:
+def advance(rules: SessionRules, lattice: Lattice, rounds: int, work: int) -> int:
     """Play some rounds, or fewer once the `work` is done. Returns how many; -1 without room."""
     until = lattice.counters[WORK] + work
     for played in range(rounds):
@@ -135,7 +135,7 @@ def _take(lattice: Lattice, side: int, row: int, top: int) -> float:
     return mass
 
 
-def _trim(rules: Rules, lattice: Lattice, side: int, row: int) -> None:
+def _trim(rules: SessionRules, lattice: Lattice, side: int, row: int) -> None:
     """Take out those who are short of the stake, and the negligible at both ends."""
     for top in range(2):
         while lattice.span[side, row, 0] < lattice.span[side, row, 1]:
@@ -150,13 +150,13 @@ def _trim(rules: Rules, lattice: Lattice, side: int, row: int) -> None:
                 break
 
 
-def _settle(rules: Rules, lattice: Lattice, side: int, row: int) -> None:
+def _settle(rules: SessionRules, lattice: Lattice, side: int, row: int) -> None:
     """Take out those who are broke, or at the goal."""
     for top in range(2):
         while lattice.span[side, row, 0] < lattice.span[side, row, 1]:
             cell = lattice.span[side, row, top] - top
-            end = ending(rules, lattice.first + cell * lattice.gap)
-            if end == OPEN:
+            end = end_at(rules, lattice.first + cell * lattice.gap)
+            if end == PLAYING:
                 break
             lattice.ended[cell, end] += _take(lattice, side, row, top)
 

@@ -20,16 +20,16 @@ from housemath._questions.sessions.fates import marks
 from housemath._questions.sessions.limited_player import within_means
 from housemath._questions.sessions.plans import (
     CEILING,
-    OPEN,
+    PLAYING,
     SHORT,
     TIME,
-    Rules,
-    begin,
-    ending,
-    follow,
+    SessionRules,
+    end_at,
     next_stake,
     payout,
+    start_plan,
     times,
+    update_plan,
 )
 from housemath._questions.sessions.terms import ROUNDS, SIMULATED, Terms, ratios
 from housemath._questions.simulate.jobs import compiled_faults
@@ -57,23 +57,30 @@ class Log(NamedTuple):
 
 
 def _play(
-    rules: Rules, log: Log, seat: Any, tape: Any, pays: Any, staked: Any, rows: Any, at: int
+    rules: SessionRules,
+    log: Log,
+    seat: Any,
+    plan_state: Any,
+    pays: Any,
+    staked: Any,
+    rows: Any,
+    at: int,
 ) -> tuple[int, int]:
     """Play the `rows` of pays from `at` on. Returns why it stopped, and where."""
     session, played, balance, mark = seat[SESSION], seat[PLAYED], seat[BALANCE], seat[MARK]
     head, tail, why, stake = seat[HEAD], seat[TAIL], _DONE, 0
     while session < len(log.end):
         if tail == 0:
-            head, tail = begin(rules, tape)
+            head, tail = start_plan(rules, plan_state)
             played, balance, mark = 0, rules.bankroll, 0
-        end, stake = ending(rules, balance), next_stake(rules, tape, head, tail, balance)
-        if end == OPEN:
-            end = TIME if played == log.marks[-1] else SHORT if stake == 0 else OPEN
-        while mark < len(log.marks) and (end != OPEN or played == log.marks[mark]):
+        end, stake = end_at(rules, balance), next_stake(rules, plan_state, head, tail, balance)
+        if end == PLAYING:
+            end = TIME if played == log.marks[-1] else SHORT if stake == 0 else PLAYING
+        while mark < len(log.marks) and (end != PLAYING or played == log.marks[mark]):
             if session < len(log.fan):
                 log.fan[session, mark] = balance
             mark += 1
-        if end != OPEN:
+        if end != PLAYING:
             log.end[session], log.balance[session], log.rounds[session] = end, balance, played
             session, tail = session + 1, 0
             continue
@@ -83,7 +90,7 @@ def _play(
         if put_up > balance or balance - put_up + paid >= CEILING:
             why = _UNCOVERED if put_up > balance else _TOO_RICH
             break
-        head, tail = follow(rules, tape, head, tail, stake, paid - put_up)
+        head, tail = update_plan(rules, plan_state, head, tail, stake, paid - put_up)
         log.wagered[session] += stake
         if put_up != stake:
             log.added[session] += put_up - stake
@@ -136,7 +143,7 @@ class Table:
     def _play(self, terms: Terms, sessions: int) -> Log:
         rounds, ticks = terms.rounds or ROUNDS.most, terms.scale(self.parts)
         rules, log, kernel = terms.rules(ticks[0]), _new_log(sessions, rounds), self._kernel(terms)
-        seat, tape = np.zeros(7, np.int64), np.empty(len(terms.line) + rounds + 1, np.int64)
+        seat, plan_state = np.zeros(7, np.int64), np.empty(len(terms.line) + rounds + 1, np.int64)
 
         def rows_of(results: list[int]) -> Any:
             rows = self._learn(results)
@@ -154,7 +161,9 @@ class Table:
                 SIMULATED.check(first)
                 rows, at = rows_of(results)[places], 0
                 while True:
-                    why, at = kernel(rules, log, seat, tape, self._pays, self._staked, rows, at)
+                    why, at = kernel(
+                        rules, log, seat, plan_state, self._pays, self._staked, rows, at
+                    )
                     if why != _UNCOVERED:
                         break
                     log.uncovered[seat[SESSION]] = True

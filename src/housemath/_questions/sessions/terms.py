@@ -10,7 +10,7 @@ from housemath._core.errors import InputError, one_of
 from housemath._core.formatting import decimal_text
 from housemath._core.limits import Limit
 from housemath._core.numbers import Number, listed, read_amount
-from housemath._questions.sessions.plans import CEILING, PLANS, Rules, fibonacci_terms
+from housemath._questions.sessions.plans import CEILING, PLANS, SessionRules, fibonacci_terms
 
 ROUNDS = Limit("rounds in a session", 1_000_000)
 SIMULATED = Limit("rounds in all simulated sessions", 10**11, "Simulate fewer, or shorter ones.")
@@ -93,7 +93,7 @@ class Terms(Asked):
             TICKS.check(needed)
         return scale, False
 
-    def rules(self, scale: int) -> Rules:
+    def rules(self, scale: int) -> SessionRules:
         import numpy as np
 
         def ticks(amount: Fraction | None) -> int:
@@ -101,7 +101,7 @@ class Terms(Asked):
 
         base, table_max = ticks(self.base), ticks(self.table_max)
         terms = fibonacci_terms(base, table_max) if self.plan == "fibonacci" else None
-        return Rules(
+        return SessionRules(
             plan=PLANS.index(self.plan),
             bankroll=ticks(self.bankroll),
             base=base,
