@@ -63,8 +63,8 @@ class ReplayPlayer:
         if not self.unused:
             raise OutOfActions(names)
         raise InputError(
-            f"Action {self._count - len(self.unused) + 1}, {self.unused[0]}, is not allowed at that "
-            f"point of the hand. Allowed there: {', '.join(names)}."
+            f"Action {self._count - len(self.unused) + 1}, {self.unused[0]}, is not allowed at "
+            f"that point of the hand. Allowed there: {', '.join(names)}."
         )
 
 
