@@ -8,7 +8,7 @@ from bench.harness import Row, best_times, budget
 from housemath import dice
 
 # icepool keeps dice and pools in caches, so each of its runs gets a new process and times itself.
-PEER = """
+ICEPOOL_SCRIPT = """
 import sys, time
 from icepool import d
 sys.setrecursionlimit(10_000)
@@ -22,12 +22,15 @@ def beside_icepool(expression, code, at_least=0):
     ours, theirs = [], []
     for _ in range(3):
         ours += best_times(lambda: dice(expression), repeats=3)
-        seconds, mean = subprocess.check_output([sys.executable, "-c", PEER.format(code)]).split()
+        seconds, mean = subprocess.check_output(
+            [sys.executable, "-c", ICEPOOL_SCRIPT.format(code)]
+        ).split()
         assert mean.decode() == str(dice(expression).mean.exact)
         theirs.append(float(seconds))
-    mine, other = min(ours), min(theirs)
-    measured = f"{other / mine:,.0f}x icepool ({mine * 1000:,.1f} ms against {other * 1000:,.1f})"
-    return Row(f"Dice {expression}", measured, f"at least {at_least}x", other / mine >= at_least)
+    our_best, their_best = min(ours), min(theirs)
+    ratio = their_best / our_best
+    measured = f"{ratio:,.0f}x icepool ({our_best * 1000:,.1f} ms against {their_best * 1000:,.1f})"
+    return Row(f"Dice {expression}", measured, f"at least {at_least}x", ratio >= at_least)
 
 
 def measure():

@@ -14,7 +14,7 @@ def chances(result):
     return {row.value: row.chance.exact for row in result.distribution}
 
 
-def theirs(die):
+def icepool_chances(die):
     return {value: Fraction(ways, die.denominator()) for value, ways in die.items() if ways}
 
 
@@ -49,7 +49,7 @@ def test_random_rolls(seed):
     rng = random.Random(seed)
     (text, die), (other_text, other) = random_roll(rng), random_roll(rng)
     result = dice(text, versus=other_text)
-    assert chances(result) == theirs(die), text
+    assert chances(result) == icepool_chances(die), text
     assert result.mean.exact == die.mean()
     assert result.sd.value == pytest.approx(float(die.variance()) ** 0.5)
     assert result.versus.win.exact == (die > other).probability(True)
@@ -58,11 +58,11 @@ def test_random_rolls(seed):
 
 def test_a_mixed_pool():
     pool = icepool.Pool([d(4), d(6), d(8), d(8), d(12), 2 @ d(6)])
-    assert chances(dice("{d4,d6,d8,d8,d12,2d6}kh3")) == theirs(pool.highest(3).sum())
+    assert chances(dice("{d4,d6,d8,d8,d12,2d6}kh3")) == icepool_chances(pool.highest(3).sum())
 
 
 def test_a_rolled_number_of_dice():
-    assert chances(dice("(1d4+1)d6")) == theirs((d(4) + 1) @ d(6))
+    assert chances(dice("(1d4+1)d6")) == icepool_chances((d(4) + 1) @ d(6))
 
 
 @pytest.mark.parametrize(
@@ -73,5 +73,5 @@ def test_a_rolled_number_of_dice():
         ("12d6!", lambda: 12 @ d(6).explode(depth=10), 60),
     ],
 )
-def test_endless_explosions_match_a_depth_that_passes_the_question(text, peer, target):
+def test_unlimited_explosions_match_a_depth_that_passes_the_question(text, peer, target):
     assert dice(text, event=f">={target}").chance.exact == peer().probability(">=", target)

@@ -34,7 +34,7 @@ def test_means_with_a_closed_form(text, mean):
     assert dice(text).mean.exact == mean
 
 
-def test_a_mean_without_one_says_what_was_left_out():
+def test_a_mean_without_a_closed_form_says_what_was_left_out():
     mean = dice("abs(1d6!-1d6!)").mean
     gap = 2 * (Fraction(29, 5) - Fraction(21, 5))  # The higher of two, less the lower.
     assert (mean.how, mean.value) == ("computed", pytest.approx(float(gap), abs=1e-12))
@@ -55,7 +55,7 @@ def test_what_is_called_exact_stays_when_explosions_are_followed_further(text):
     deeper = evaluate(result._roll.node, 45)
     exact = {row.value: row.chance.exact for row in result.distribution if row.chance.exact}
     assert exact
-    assert exact == {value: deeper.share(deeper.ways[value]) for value in exact}
+    assert exact == {value: deeper.chance(deeper.ways[value]) for value in exact}
 
 
 def test_an_event_past_the_first_cut_is_still_exact():
@@ -85,14 +85,14 @@ def test_opposed_explosions_are_exact():
     ],
 )
 @pytest.mark.parametrize("target", [-7, 0, 3])
-def test_closed_forms_lie_within_the_cut_table(text, target):
+def test_closed_forms_lie_within_the_truncated_table(text, target):
     result = dice(text, event=f">={target}")
     table = result._table
-    listed = table.share(sum(ways for value, ways in table.ways.items() if value >= target))
+    listed = table.chance(sum(ways for value, ways in table.ways.items() if value >= target))
     assert listed <= result.chance.exact <= listed + result.unlisted.chance.exact
 
 
-def test_dropping_from_both_ends_of_an_endless_pool_is_exact():
+def test_dropping_from_both_ends_of_an_exploding_pool_is_exact():
     # 2d2! holds two ones, and k twos with chance (k + 1) / 2 ** (k + 2); 2k - 1 is left.
     result = dice("2d2!dl1dh1", event="==5")
     assert result.chance.exact == Fraction(4, 32)

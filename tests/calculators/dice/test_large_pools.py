@@ -1,4 +1,4 @@
-"""Pools that are too large to enumerate take their own paths."""
+"""Pools that are too large to enumerate, which have algorithms of their own."""
 
 from collections import Counter
 from fractions import Fraction
@@ -56,7 +56,7 @@ def test_the_largest_pool():
 def test_listed_chances_are_in_lowest_terms(text):
     table = (result := dice(text))._table
     exact = [row.chance.exact.as_integer_ratio() for row in result.distribution]
-    assert exact == [table.share(ways).as_integer_ratio() for ways in table.ways.values()]
+    assert exact == [table.chance(ways).as_integer_ratio() for ways in table.ways.values()]
 
 
 def test_a_mixed_pool_of_large_members_is_refused_in_time():
@@ -71,6 +71,6 @@ def test_dropping_the_lowest_of_many_exploding_dice():
 
 
 def test_the_unlisted_chance_is_that_of_the_totals_past_the_cut():
-    left = dice("1d6!").unlisted
-    sixes, rest = divmod(left.low - 1, 6)
-    assert left.chance.exact == Fraction(6 - rest, 6 ** (sixes + 1))
+    unlisted = dice("1d6!").unlisted
+    sixes, rest = divmod(unlisted.low - 1, 6)
+    assert unlisted.chance.exact == Fraction(6 - rest, 6 ** (sixes + 1))

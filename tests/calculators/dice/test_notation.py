@@ -61,7 +61,7 @@ def test_spellings_agree(dialect, text, plain):
     assert dice(text, dialect=dialect) == dice(plain)
 
 
-def test_a_filter_on_an_endless_pool():
+def test_a_filter_on_an_exploding_pool():
     assert dice("2d4e4p<4kh1", dialect="d20") == dice("d{0:9,4:7}")
 
 

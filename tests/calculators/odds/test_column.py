@@ -1,5 +1,6 @@
 import csv
 import datetime
+import pickle
 from pathlib import Path
 
 import openpyxl
@@ -8,6 +9,7 @@ import pytest
 from housemath import InputError, odds
 from housemath._calculators.odds import column
 from housemath._core.limits import Limit
+from tests.plain_values import check_plain_value
 
 SURVEY = (
     "Encuesta\nNota;Respuesta\n=1+1;más o menos 1 de cada 4\naño;01:04:00\n\nc;0,2\nd;\ne;1;2\n"
@@ -21,19 +23,19 @@ def survey(tmp_path):
 
 
 def test_each_row_is_read_or_named(cli, survey):
-    ran = cli("odds", "--file", survey, "--column", "respuesta", "--json")
-    assert ran.status == 3
-    assert ran.json == odds(file=survey, column="respuesta").to_dict()
-    assert [(row["line"], row["probability"]) for row in ran.json["rows"]] == [
+    run = cli("odds", "--file", survey, "--column", "respuesta", "--json")
+    assert run.status == 3
+    assert run.json == odds(file=survey, column="respuesta").to_dict()
+    assert [(row["line"], row["probability"]) for row in run.json["rows"]] == [
         (3, 0.25),
         (4, None),
         (6, 0.2),
         (7, None),
         (8, None),
     ]
-    words = cli("odds", "--file", survey, "--column", "respuesta").out
+    text = cli("odds", "--file", survey, "--column", "respuesta").out
     for named in ("Line 4: '01:04:00' looks like a time", "Line 7: The cell", "Line 8: It has 3"):
-        assert named in words
+        assert named in text
 
 
 @pytest.mark.parametrize(("ending", "separator"), [("csv", ","), ("tsv", "\t")])
@@ -68,9 +70,9 @@ def test_a_long_table(cli, tmp_path):
     (path := tmp_path / "a.csv").write_text(
         "probability\n" + "".join(f"1 in {n}\n" for n in range(1, 10_002))
     )
-    ran = cli("odds", "--file", path, "--json")
-    assert ran.status == 0
-    assert [row["probability"] for row in ran.json["rows"]] == [1 / n for n in range(1, 10_002)]
+    run = cli("odds", "--file", path, "--json")
+    assert run.status == 0
+    assert [row["probability"] for row in run.json["rows"]] == [1 / n for n in range(1, 10_002)]
     result = odds(file=path)
     assert [row.odds for row in (result.rows[-1], *result.rows[4999:5001])] == [
         "1:10000",
@@ -101,11 +103,54 @@ def test_a_header_alone_is_refused(tmp_path):
 
 
 @pytest.mark.parametrize("change", [Path.unlink, lambda path: path.write_text("other")])
-def test_a_file_that_changed_is_not_mixed_with_old_answers(survey, change):
+def test_a_large_file_that_changed_is_not_mixed_with_old_answers(survey, change, monkeypatch):
+    monkeypatch.setattr(column, "_COPIED_BYTES", 0)
     result = odds(file=survey, column="respuesta")
+    before = str(result), result.to_records()
     change(survey)
     with pytest.raises(InputError, match=r"has changed|Cannot read"):
         result.to_csv()
+    copy = pickle.loads(pickle.dumps(result))
+    assert (str(copy), copy.to_records()) == before
+    with pytest.raises(InputError):
+        copy.to_csv()
+
+
+@pytest.fixture
+def workbook(survey):
+    odds(file=survey, column="respuesta", out=(path := survey.with_name("survey.xlsx")))
+    return path
+
+
+@pytest.mark.parametrize("copied_bytes", [0, 10**6])
+@pytest.mark.parametrize("kind", ["survey", "workbook"])
+def test_a_table_is_a_plain_value(request, monkeypatch, kind, copied_bytes):
+    monkeypatch.setattr(column, "_COPIED_BYTES", copied_bytes)
+    path = request.getfixturevalue(kind)
+    check_plain_value(lambda: odds(file=path, column="respuesta"))
+
+
+@pytest.mark.parametrize("kind", ["survey", "workbook"])
+def test_a_result_outlives_a_small_file(request, kind):
+    path = request.getfixturevalue(kind)
+    result = odds(file=path, column="respuesta")
+    before = str(result), result.to_csv()
+    path.unlink()
+    copy = pickle.loads(pickle.dumps(result))
+    assert (str(copy), copy.to_csv()) == before == (str(result), result.to_csv())
+
+
+def test_tables_differ_if_one_row_does(tmp_path):
+    (path := tmp_path / "a.csv").write_text("odds\n1:2\n1:3\n")
+    first = odds(file=path)
+    path.write_text("odds\n1:2\n1:4\n")
+    assert first != odds(file=path)
+    assert [row["probability"] for row in first] == [1 / 3, 1 / 4]
+
+
+def test_a_long_cell_has_a_short_repr(tmp_path):
+    (path := tmp_path / "a.csv").write_text("odds\n" + "word " * 1000)
+    assert len(repr(odds(file=path).rows[0])) < 400
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
@@ -114,7 +159,7 @@ def test_lines_are_counted_before_any_is_converted(tmp_path, monkeypatch, newlin
     monkeypatch.setattr(column, "LINES", Limit("lines", 3))
     (path := tmp_path / "a.csv").write_text(f"odds\n1:2\n1:3{end}", encoding, newline=newline)
     assert odds(file=path).read == 2
-    monkeypatch.delattr(column, "_converted")
+    monkeypatch.delattr(column, "_convert_rows")
     path.write_text(f"odds\n1:2\n1:3\n1:4{end}", encoding, newline=newline)
     with pytest.raises(InputError, match="Too many lines: 4"):
         odds(file=path)

@@ -5,6 +5,7 @@ import shin
 from hypothesis import assume, given, strategies as st
 
 from housemath import InputError, margin
+from tests.plain_values import check_plain_value
 
 METHODS = ["multiplicative", "additive", "power", "odds-ratio", "shin"]
 
@@ -90,3 +91,9 @@ def test_prices_in_other_formats(cli):
 def test_refusals(prices, method, words):
     with pytest.raises(InputError, match=words):
         margin(prices.split(), method=method)
+
+
+@pytest.mark.parametrize("method", ["multiplicative", "shin"])
+@pytest.mark.parametrize("prices", [(2.6, 2.4, 4.3), [90] * 100], ids=["three", "hundred"])
+def test_a_market_is_a_plain_value(method, prices):
+    check_plain_value(lambda: margin(prices, method=method))

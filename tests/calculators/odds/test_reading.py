@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from housemath import InputError, odds
+from tests.plain_values import check_plain_value
 
 READINGS = {
     "1/5": "1:4|1 to 4|1 a 4|2 : 8|0.5:2|20 %|around 20 percent|alrededor del 20 por ciento|"
@@ -54,16 +55,16 @@ REFUSALS = {
 }
 
 
-def spread(table):
+def cases(table):
     return [(text, wanted) for wanted, texts in table.items() for text in texts.split("|")]
 
 
-@pytest.mark.parametrize(("text", "exact"), spread(READINGS))
+@pytest.mark.parametrize(("text", "exact"), cases(READINGS))
 def test_readings(text, exact):
     assert odds(text).exact == exact
 
 
-@pytest.mark.parametrize(("text", "words"), spread(REFUSALS))
+@pytest.mark.parametrize(("text", "words"), cases(REFUSALS))
 def test_refusals(text, words):
     with pytest.raises(InputError, match=words):
         odds(text)
@@ -185,3 +186,9 @@ def test_a_bare_pair_loads_no_patterns():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "housemath._calculators.odds.reading" in loaded
     assert "housemath._calculators.odds.phrases" not in loaded
+
+
+@pytest.mark.parametrize("text", ["1:4", "5/2", "1:0", f"{'1' * 90}:{'7' * 89}1"])
+def test_odds_are_a_plain_value(text):
+    check_plain_value(lambda: odds(text))
+    assert len(repr(odds(text).opposite)) < 400

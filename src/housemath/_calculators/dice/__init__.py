@@ -5,11 +5,11 @@ from dataclasses import replace
 from importlib import import_module
 from typing import Annotated
 
-from housemath._calculators.dice.answer import Dice, Roll, answer
+from housemath._calculators.dice.answer import Dice, ParsedRoll, answer
+from housemath._calculators.dice.budget import new_budget
 from housemath._calculators.dice.events import read_event
-from housemath._calculators.dice.grammar import DIALECTS, OURS, parser
-from housemath._calculators.dice.notation import DEPTH, Reader
-from housemath._calculators.dice.work import metered
+from housemath._calculators.dice.grammar import DEFAULT_DIALECT, DIALECTS, parser
+from housemath._calculators.dice.notation import DEPTH, RollReader
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.limits import Limit
 from housemath._core.numbers import read_count
@@ -51,24 +51,25 @@ def dice(
     EXPRESSIONS.check(1 + len(more))
     if any(part in ("+", "-", "*", "/") for part in more if isinstance(part, str)):
         raise InputError("A roll was given in pieces. Put it in quotes, as in '2d6 + 3'.")
-    spelling = OURS if dialect is None else DIALECTS[one_of(dialect, "dialect", DIALECTS)]
+    syntax = DEFAULT_DIALECT if dialect is None else DIALECTS[one_of(dialect, "dialect", DIALECTS)]
     tries = None if times is None else read_count(times, "the number of tries", least=1, most=TRIES)
     rounds = None if depth is None else read_count(depth, "the depth", most=DEPTH)
     test = None if event is None else read_event(_text(event, "An event"))
-    parser(spelling)
+    # Loaded before the clock starts, so that `seconds` is the counting alone.
+    parser(syntax)
     import_module("flint")
     start = time.perf_counter()
 
-    def read(text: object) -> Roll:
+    def read(text: object) -> ParsedRoll:
         typed = _text(text, "A dice expression")
-        reader = Reader(typed, spelling, rounds)
+        reader = RollReader(typed, syntax, rounds)
         node = reader.read()
-        return Roll(" ".join(typed.split()), node, tuple(dict.fromkeys(reader.notes)))
+        return ParsedRoll(" ".join(typed.split()), node, tuple(dict.fromkeys(reader.notes)))
 
-    with metered():
+    with new_budget():
         rolls = [read(text) for text in (expr, *more)]
-        rival = None if versus is None else read(versus)
-    results = tuple(answer(roll, test, tries, rival) for roll in rolls)
+        opponent = None if versus is None else read(versus)
+    results = tuple(answer(roll, test, tries, opponent) for roll in rolls)
     seconds = time.perf_counter() - start
     return replace(results[0], expressions=results if more else (), seconds=seconds)
 

@@ -1,158 +1,134 @@
-"""From a tree to its distribution, following explosions as far as the question needs."""
+"""From a syntax tree to its distribution, following explosions as far as the question needs.
+
+A `precision` is a number of decimal digits: explosions rarer than 10^-precision go into the tail.
+While the tail still matters, the whole tree is evaluated again at a higher precision.
+"""
 
 import math
 from collections import Counter
-from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 
-from housemath._calculators.dice import pools
-from housemath._calculators.dice.arithmetic import (
-    apply,
-    bounded,
-    combine,
-    each_value,
-    indicator,
-    mapped,
-    product_span,
-)
-from housemath._calculators.dice.distribution import (
-    ANYWHERE,
-    ZERO,
-    Distribution,
-    Value,
-    constant,
-    mix,
-)
-from housemath._calculators.dice.single import Rules
-from housemath._calculators.dice.syntax import (
-    Comparison,
-    Condition,
-    Constant,
-    Counted,
-    Group,
-    Joined,
-    Mapped,
-    Node,
-    Operation,
-    Pool,
-    Select,
-    Test,
-)
+from housemath._calculators.dice import arithmetic, pools, syntax
+from housemath._calculators.dice.distribution import ANYWHERE, ZERO, Distribution, constant, mix
+from housemath._calculators.dice.per_die import PoolRules
 from housemath._core.errors import InputError
 from housemath._core.limits import Limit
 
 DICE = Limit("dice in a pool", 10_000, "Roll fewer.")
-# Explosions are first followed until they are as rare as one in 10 ** this.
-_FIRST_DIGITS, _MOST_DIGITS = 22, 1500
+_FIRST_PRECISION, _MAX_PRECISION = 22, 1500
 
 
-def distribution(node: Node) -> tuple[Distribution, int]:
-    """The distribution, with a tail too slight to move the mean, and the digits that this took."""
-    digits = _FIRST_DIGITS
-    while not _slight(roll := evaluate(node, digits)):
-        if (digits := digits * 3 // 2) > _MOST_DIGITS:
+def evaluate_fully(node: syntax.Node) -> tuple[Distribution, int]:
+    """The distribution, with a tail too rare to move the mean, and the precision that this took."""
+    precision = _FIRST_PRECISION
+    while not _tail_is_negligible(roll := evaluate(node, precision)):
+        if (precision := precision * 3 // 2) > _MAX_PRECISION:
             raise InputError("These explosions do not die out fast enough. Give them a --depth.")
-    if roll.tail and roll.can_cut() and _slight(clean := roll.cut(roll.tail[0])):
-        return clean, digits
-    return roll, digits
+    # If the tail overlaps no listed total, every listed chance is exact.
+    truncated = roll.truncated(roll.tail[0]) if roll.tail and roll.can_truncate() else roll
+    return truncated if _tail_is_negligible(truncated) else roll, precision
 
 
-def _slight(roll: Distribution) -> bool:
-    if not roll.lost:
+def _tail_is_negligible(roll: Distribution) -> bool:
+    """Its share of the mean square is estimated as if it lay at the largest listed total."""
+    if not roll.tail:
         return True
-    reach = max([100, *roll.ways, -min(roll.ways, default=0)])
-    return roll.share(roll.lost) * reach**2 < Fraction(1, 10**13)
+    largest = max([100, *roll.ways, -min(roll.ways, default=0)])
+    return roll.chance(roll.tail_ways) * largest**2 < Fraction(1, 10**13)
 
 
 def decide(
-    roll: Distribution, deeper: Callable[[int], Distribution], test: Condition, digits: int
+    node: syntax.Node, roll: Distribution, precision: int, test: syntax.Condition
 ) -> Distribution:
-    """Whether a roll passes, as 1 or 0. The tail is pushed past the question if it can be."""
-    verdict = indicator(roll, test)
-    # A question too far out to reach still has its answer, with the lost chance stated.
+    """Whether a node passes a test, as 1 or 0. `roll` is its distribution at that precision.
+
+    If the tail is undecided, use the closed form, or else try to push the tail past the question.
+    """
+    verdict = arithmetic.indicator(roll, test)
+    # If the budget runs out, the verdict so far stands, and its tail states what is left out.
     with suppress(InputError):
-        if verdict.lost and (chance := _from_closed_form(roll, test)) is not None:
+        if verdict.tail and (chance := _from_closed_form(roll, test)) is not None:
             return mix([(chance, constant(1)), (1 - chance, ZERO)])
-        while verdict.lost and (digits := digits * 2) <= _MOST_DIGITS and _one_sided(roll):
-            before, roll = roll.tail, deeper(digits)
-            verdict = indicator(roll, test)
-            if roll.tail == before:
+        while verdict.tail and (precision := precision * 2) <= _MAX_PRECISION and _one_sided(roll):
+            old_tail, roll = roll.tail, evaluate(node, precision)
+            verdict = arithmetic.indicator(roll, test)
+            if roll.tail == old_tail:
                 break
     return verdict
 
 
-def _from_closed_form(roll: Distribution, test: Condition) -> Fraction | None:
-    """Adds up the stretches of whole numbers on which the test does not change."""
+def _from_closed_form(roll: Distribution, test: syntax.Condition) -> Fraction | None:
+    """Start from the verdict on very high totals, and correct it below each breakpoint."""
     if roll.form is None:
         return None
-    starts = sorted(_turns(test))
-    chance = Fraction(bool(test(starts[-1], starts[-1])))
-    for start in starts:
-        if change := bool(test(start - 1, start - 1)) - bool(test(start, start)):
-            if (below := roll.form.below(start)) is None:
+    points = sorted(_breakpoints(test))
+    chance = Fraction(bool(test(points[-1], points[-1])))
+    for point in points:
+        if change := bool(test(point - 1, point - 1)) - bool(test(point, point)):
+            if (below := roll.form.chance_below(point)) is None:
                 return None
             chance += change * below
     return chance
 
 
-def _turns(test: Condition) -> set[int]:
-    """The whole numbers at which a test's verdict can differ from that of the one before."""
-    if isinstance(test, Joined):
-        return set().union(*map(_turns, test.parts))
+def _breakpoints(test: syntax.Condition) -> set[int]:
+    """The integers at which a test's verdict can differ from that of the integer before."""
+    if isinstance(test, syntax.JoinedTests):
+        return set().union(*map(_breakpoints, test.parts))
     return {math.ceil(test.number), math.floor(test.number) + 1}
 
 
 def _one_sided(roll: Distribution) -> bool:
+    """Whether the tail has just one infinite end, so that more precision can move the other."""
     return sum(isinstance(end, float) for end in roll.tail or ()) == 1
 
 
-def evaluate(node: Node, digits: int) -> Distribution:
+def evaluate(node: syntax.Node, precision: int) -> Distribution:
     match node:
-        case Constant(value):
+        case syntax.Constant(value):
             return constant(value)
-        case Counted(roll):
+        case syntax.Evaluated(roll):
             return roll
-        case Operation(name, (operand,)):
-            return apply(name, evaluate(operand, digits))
-        case Operation(name, operands):
-            rolls = [bounded(evaluate(operand, digits)) for operand in operands]
-            return reduce(lambda left, right: combine(name, left, right), rolls)
-        case Comparison(sign, left, right):
-            lead = Operation("-", (left, right))
-            return decide(
-                evaluate(lead, digits), lambda more: evaluate(lead, more), Test(sign, 0), digits
-            )
-        case Mapped(function, operand):
-            return mapped(evaluate(operand, digits), function)
-        case Group(members, modifiers, count):
-            dice = Counter(evaluate(member, digits) for member in members)
-            return pools.result(list(dice.items()), modifiers, Rules(ZERO, count, digits))
-    return _pool(node, digits)
+        case syntax.Operation(name, (operand,)):
+            return arithmetic.unary(name, evaluate(operand, precision))
+        case syntax.Operation(name, operands):
+            rolls = [arithmetic.checked_roll(evaluate(operand, precision)) for operand in operands]
+            return reduce(partial(arithmetic.binary, name), rolls)
+        case syntax.Comparison(sign, left, right):
+            gap = syntax.Operation("-", (left, right))
+            return decide(gap, evaluate(gap, precision), precision, syntax.NumberTest(sign, 0))
+        case syntax.Mapped(function, operand):
+            return arithmetic.map_values(evaluate(operand, precision), function)
+        case syntax.MixedPool(members, modifiers, count):
+            dice = Counter(evaluate(member, precision) for member in members)
+            return pools.score(list(dice.items()), modifiers, PoolRules(ZERO, count, precision))
+    return _pool(node, precision)
 
 
-def _pool(pool: Pool, digits: int) -> Distribution:
-    rules = Rules(pool.die.faces, pool.count, digits)
+def _pool(pool: syntax.Pool, precision: int) -> Distribution:
+    rules = PoolRules(pool.die.faces, pool.count, precision)
 
-    def rolled(number: Value) -> Distribution:
+    def score(number: int | Fraction) -> Distribution:
         if not isinstance(number, int) or number < 0:
             raise InputError(
                 f"Cannot roll {number} dice. Make it a whole number from 0 up, "
                 "with floor(...) or max(0, ...)."
             )
         DICE.check(number)
-        return pools.result([(rules.fresh, number)], pool.modifiers, rules)
+        return pools.score([(rules.new_die, number)], pool.modifiers, rules)
 
-    if isinstance(pool.number, Constant):
-        return rolled(pool.number.value)
-    numbers = evaluate(pool.number, digits)
-    roll = each_value(numbers, rolled)
-    if not numbers.tail or any(isinstance(step, Select) for step in pool.modifiers):
+    if isinstance(pool.number, syntax.Constant):
+        return score(pool.number.value)
+    numbers = evaluate(pool.number, precision)
+    # The largest pool comes first, so that one that is too large is refused early.
+    roll = mix((numbers.chance(ways), score(n)) for n, ways in reversed(numbers.ways.items()))
+    if not numbers.tail or any(isinstance(step, syntax.ByRank) for step in pool.modifiers):
         return roll
-    # Unranked dice are independent, which bounds the tail and gives the moments (Wald).
-    each, moments = rolled(1), None
-    if (count := numbers.moments) and (one := each.moments):
+    # Unranked dice are independent, which bounds the tail and gives the moments (Wald's identity).
+    die, moments = score(1), None
+    if (count := numbers.moments) and (one := die.moments):
         moments = count[0] * one[0], count[0] * (one[1] - one[0] ** 2) + count[1] * one[0] ** 2
-    tail = ANYWHERE if each.tail else product_span(numbers.tail, each.span)
-    return Distribution(roll.ways, roll.total, tail, moments)
+    tail = ANYWHERE if die.tail else arithmetic.product_span(numbers.tail, die.span)
+    return Distribution(roll.ways, roll.all_ways, tail, moments)

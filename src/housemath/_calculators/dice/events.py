@@ -1,11 +1,11 @@
-"""The event that a chance is asked for."""
+"""Reading the event whose chance is asked for."""
 
 import re
 from typing import Any
 
-from housemath._calculators.dice.grammar import plain_text
-from housemath._calculators.dice.notation import number_of, sign_and_number
-from housemath._calculators.dice.syntax import Condition, Joined, Test
+from housemath._calculators.dice.grammar import normalise
+from housemath._calculators.dice.notation import read_value, sign_and_number
+from housemath._calculators.dice.syntax import Condition, JoinedTests, NumberTest
 from housemath._core.errors import InputError, quoted
 from housemath._core.limits import Limit
 
@@ -27,21 +27,21 @@ _EVENT_WORDS = {
 def read_event(text: str) -> Condition:
     """An event such as `>=15`, `10`, `8..12` or `7 or 11`. `>` and `<` are always strict."""
     EVENT_LENGTH.check(len(text))
-    event = plain_text(text)
+    event = normalise(text)
     for words, sign in _EVENT_WORDS.items():
         event = re.sub(words, sign, event)
 
-    def test(part: str) -> Test:
+    def test(part: str) -> NumberTest:
         sign, number = sign_and_number(part.strip())
         if not re.fullmatch(r"[+-]?[0-9]+([./][0-9]+)?", number):
             raise InputError(
                 f"Cannot read the event {quoted(text)}. "
                 "Write it like >=15, ==10, !=1, 8..12 or '7 or 11'."
             )
-        return Test(sign, number_of(number))
+        return NumberTest(sign, read_value(number))
 
     def joined(word: Any, parts: list[Condition]) -> Condition:
-        return Joined(word, tuple(parts)) if len(parts) > 1 else parts[0]
+        return JoinedTests(word, tuple(parts)) if len(parts) > 1 else parts[0]
 
-    either = event.split(" or ")
-    return joined("or", [joined("and", [*map(test, part.split(" and "))]) for part in either])
+    alternatives = event.split(" or ")
+    return joined("or", [joined("and", [*map(test, part.split(" and "))]) for part in alternatives])

@@ -1,4 +1,4 @@
-"""Dice notation and its dialects, from text to a parse tree."""
+"""Dice notation and its dialects, from text to a parse tree, with Lark's LALR parser."""
 
 import re
 from dataclasses import dataclass
@@ -21,20 +21,20 @@ OPERATIONS = Limit("chained operations in a roll", 150, "Write d6+d6+d6 as 3d6."
 @dataclass(frozen=True)
 class Dialect:
     name: str
-    # Modifiers that take a count, and modifiers that take a face or a comparison.
-    counted: str = "kh kl k dh dl d min max depth"
-    tested: str = "r ro rr ! !! !p x xo cs cf f df"
-    # Whether a comparison straight after dice counts them.
-    counts: bool = True
+    # The modifiers that take a count, and those that take a face or a comparison.
+    take_count: str = "kh kl k dh dl d min max depth"
+    take_test: str = "r ro rr ! !! !p x xo cs cf f df"
+    comparison_counts_dice: bool = True  # If so, 10d10>=7 counts dice and is not about the total.
 
 
-OURS = Dialect("")
+DEFAULT_DIALECT = Dialect("")
 DIALECTS = {
     "roll20": Dialect("roll20"),
     "foundry": Dialect("foundry"),
-    "d20": Dialect("d20", "kh kl ph pl mi ma depth", "k p ro rr e", counts=False),
+    "d20": Dialect("d20", "kh kl ph pl mi ma depth", "k p ro rr e", False),
 }
 
+# `parser` fills in each $name for the dialect.
 _GRAMMAR = r"""
 ?start: comparison
 ?comparison: sum | sum SIGN sum
@@ -49,7 +49,7 @@ pool: [number | bracket] die modifier*
 die: SIDES | _LISTED face ("," face)* "}"
 face: INTEGER [".." INTEGER] [":" WEIGHT]
 group: ("{" comparison ("," comparison)* "}" | "(" (comparison ",")+ comparison? ")") modifier*
-modifier: COUNTED [ARGUMENT] | TESTED [ARGUMENT | TEST] $bare
+modifier: TAKES_COUNT [ARGUMENT] | TAKES_TEST [ARGUMENT | TEST] $bare_test
 
 SIGN: /[<>=!]=|[<>=]/
 PLUS: "+"
@@ -63,11 +63,11 @@ SIDES: /d([0-9]+|%|f)/
 _LISTED: "d{"
 ARGUMENT: /(?<! )[0-9]+/
 // A number that begins other dice is no target: 2d6>=1d12 compares two totals.
-// After cs or cf a target is due, so the df of 6d6cs>3df is no Fudge die.
+// A target must follow cs or cf, so the df of 6d6cs>3df is no Fudge die.
 TEST.2: /([<>=]=|[<>=]) ?-?[0-9]+(\.[0-9]+)?(?![0-9.]| ?d[0-9%{]| ?df(?![0-9<>=]))/
     | /(?<=c[sf])([<>=]=|[<>=])[0-9]+(?=df)/
-COUNTED.3: /$counted/
-TESTED.3: /$tested/
+TAKES_COUNT.3: /$take_count/
+TAKES_TEST.3: /$take_test/
 %ignore " "
 %ignore /\[[^\W\d][^\[\]]*\]/
 %ignore /^\/r(oll)? /
@@ -75,7 +75,7 @@ TESTED.3: /$tested/
 _SYMBOLS = str.maketrans({"≥": ">=", "≤": "<=", "≠": "!=", "×": "*", "÷": "/", "–": "-"})
 
 
-def plain_text(text: str) -> str:
+def normalise(text: str) -> str:
     """Text in lower case, with ordinary spaces and signs."""
     LENGTH.check(len(text))
     return tidy(text).translate(_SYMBOLS).lower()
@@ -85,18 +85,19 @@ def plain_text(text: str) -> str:
 def parser(dialect: Dialect) -> "Lark":
     from lark import Lark
 
-    words = [*dialect.counted.split(), *dialect.tested.split()]
+    words = [*dialect.take_count.split(), *dialect.take_test.split()]
 
     def pattern(word: str) -> str:
-        longer = [other.removeprefix(word) for other in words if other.startswith(word)]
+        """A modifier's word, unless it is the start of a longer one."""
+        continuations = [other.removeprefix(word) for other in words if other.startswith(word)]
         # After a space, "x 2" could be a product and "d6" another die.
-        joined = "(?<! )" if word in ("x", "d") else ""
-        return joined + word + "".join(f"(?!{rest})" for rest in longer if rest)
+        no_space = "(?<! )" if word in ("x", "d") else ""
+        return no_space + word + "".join(f"(?!{rest})" for rest in continuations if rest)
 
     grammar = (
-        _GRAMMAR.replace("$bare", "| TEST" if dialect.counts else "")
-        .replace("$counted", "|".join(map(pattern, dialect.counted.split())))
-        .replace("$tested", "|".join(map(pattern, dialect.tested.split())))
+        _GRAMMAR.replace("$bare_test", "| TEST" if dialect.comparison_counts_dice else "")
+        .replace("$take_count", "|".join(map(pattern, dialect.take_count.split())))
+        .replace("$take_test", "|".join(map(pattern, dialect.take_test.split())))
     )
     return Lark(grammar, parser="lalr", propagate_positions=True)
 
@@ -116,15 +117,16 @@ def parse_tree(text: str, dialect: Dialect) -> "ParseTree":
 
 
 def _longest_chain(tree: "ParseTree") -> int:
-    """The most operations that each work on the one before. Recursion would overflow."""
+    """The most operations that each work on the one before, found without recursion."""
     from lark import Tree
 
     longest, waiting = 0, [(tree, 0)]
     while waiting:
-        node, links = waiting.pop()
-        links += node.data in ("operation", "signed", "comparison", "call")
-        longest = max(longest, links)
-        waiting += [(child, links) for child in node.children if isinstance(child, Tree)]
+        node, depth = waiting.pop()
+        if node.data in ("operation", "signed", "comparison", "call"):
+            depth += 1
+        longest = max(longest, depth)
+        waiting += [(child, depth) for child in node.children if isinstance(child, Tree)]
     return longest
 
 
@@ -135,8 +137,9 @@ def _syntax_error(text: str, place: int, dialect: Dialect) -> InputError:
         word = re.match(r"[a-z]+|.", text[place:])
         cause = f"{quoted(word and word[0])} is out of place at character {place + 1}. "
         if text[place].isalpha() or text[place] == "!":
-            cause += f"Dice are written like 4d6kh3, with these modifiers: {dialect.counted} "
-            cause += f"{dialect.tested}. To multiply, write *. For other spellings, set --dialect."
+            modifiers = f"{dialect.take_count} {dialect.take_test}"
+            cause += f"Dice are written like 4d6kh3, with these modifiers: {modifiers}. "
+            cause += "To multiply, write *. For other spellings, set --dialect."
         else:
             cause += "Dice are written like 3d6+2, 4d6kh3 or {1d8,1d6}kh1."
     start = max(0, place - 40)

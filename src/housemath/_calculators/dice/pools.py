@@ -1,238 +1,121 @@
-"""The result of a pool: its modifiers in the order written, then its sum or its count."""
+"""The result of a pool: its modifiers in the order written, then its sum or its count.
+
+If no die is kept or dropped by rank, the dice's scores (`per_die`) are independent and are added.
+Otherwise the pool is a mixture of hands (`mixtures`) up to the last keep or drop. Identical dice
+are then counted with polynomials (`order_statistics`), and any others by a slower sweep (`ranks`).
+"""
 
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from fractions import Fraction
-from functools import cache, reduce
-from itertools import groupby, pairwise
-from typing import Any, TypeAlias
+from functools import cache, partial, reduce
+from itertools import groupby
 
-from housemath._calculators.dice import ranks, series
-from housemath._calculators.dice.distribution import (
-    ANYWHERE,
-    FEW,
-    ZERO,
-    Distribution,
-    Part,
-    add,
-    constant,
-    hull,
-    mix,
-    polynomial,
-    pooled,
-    repeat,
-    run,
-    slowness,
-    somewhere,
-    terms,
-)
-from housemath._calculators.dice.hands import (
-    CERTAIN,
-    Hand,
-    Hands,
-    Kind,
-    endless,
-    hand_of,
-    modified,
-    size,
-)
-from housemath._calculators.dice.single import Rules
-from housemath._calculators.dice.syntax import Modifier, Select
-from housemath._calculators.dice.work import book_table, spend
-from housemath._core.progress import Advance, progress
-
-Faces: TypeAlias = Sequence[tuple[Any, int]]  # Each face's score and weight, in rank order.
+from housemath._calculators.dice import closed_form, distribution as dist, mixtures, ranks
+from housemath._calculators.dice.budget import spend
+from housemath._calculators.dice.distribution import Distribution
+from housemath._calculators.dice.mixtures import CERTAIN, DieKind, Hand, Mixture
+from housemath._calculators.dice.order_statistics import kept_sum
+from housemath._calculators.dice.per_die import DieFunction, PoolRules
+from housemath._calculators.dice.syntax import ByRank, Modifier
 
 
-def result(
-    dice: Sequence[tuple[Distribution, int]], modifiers: Sequence[Modifier], rules: Rules
+def score(
+    dice: Sequence[tuple[Distribution, int]], modifiers: Sequence[Modifier], rules: PoolRules
 ) -> Distribution:
-    """What some dice, and how many there are of each, come to."""
-    last = max((i + 1 for i, step in enumerate(modifiers) if isinstance(step, Select)), default=0)
-    if not last:
-        return reduce(add, (_sum(die, number, modifiers, rules) for die, number in dice))
+    """What a pool comes to. `dice` pairs each die with how many there are of it."""
+    end = max((i + 1 for i, step in enumerate(modifiers) if isinstance(step, ByRank)), default=0)
+    if not end:
+        return reduce(dist.add, (_unranked(die, number, modifiers, rules) for die, number in dice))
+    score_die = cache(partial(rules.score, modifiers=modifiers[end:]))
 
     @cache
-    def worth(die: Distribution) -> Distribution:
-        return rules.worth(die, modifiers[last:])
+    def score_entry(kind: DieKind, number: int) -> Distribution:
+        each = score_die(kind.die)
+        if kind.again:
+            each = dist.run_sum(each, CERTAIN * kind.again, rules.precision)
+        return dist.repeat(each, number)
 
-    @cache
-    def total(kind: Kind, number: int) -> Distribution:
-        each = worth(kind.die)
-        return repeat(run(each, CERTAIN * kind.again, rules.digits) if kind.again else each, number)
-
-    hands: Hands = {hand_of((Kind(die), number) for die, number in dice): CERTAIN}
-    selects: list[Select] = []
-    for by_rank, steps in groupby(modifiers[:last], lambda step: isinstance(step, Select)):
-        if selects and not by_rank:
-            hands, selects = ranks.selected(hands, selects), []
+    hands: Mixture = {mixtures.hand_of((DieKind(die), number) for die, number in dice): CERTAIN}
+    pending: list[ByRank] = []  # Consecutive keeps and drops are done in one sweep.
+    for by_rank, steps in groupby(modifiers[:end], lambda step: isinstance(step, ByRank)):
+        if pending and not by_rank:
+            hands, pending = ranks.kept_hands(hands, pending), []
         for step in steps:
-            if isinstance(step, Select):
-                selects.append(step)
+            if isinstance(step, ByRank):
+                pending.append(step)
             else:
-                hands = modified(hands, step, rules)
-    roll = _alike(hands, selects, worth)
-    if roll is None:
-        roll = _totalled(ranks.scores(hands, selects, worth), total)
-    as_shown = rules.count is None and last == len(modifiers)
-    return _with_closed_form(roll, hands, selects) if as_shown and roll.tail else roll
-
-
-def _totalled(
-    endings: Iterable[tuple[Fraction, Distribution, Hand]],
-    total: Callable[[Kind, int], Distribution],
-) -> Distribution:
-    """Adds each ending's dice to its score. Runs are dear, so endings that share them mix first."""
-
-    def with_dice(score: Distribution, hand: Hand) -> Distribution:
-        return reduce(add, (total(*held) for held in hand), score)
-
-    by_runs: dict[Hand, list[Part]] = defaultdict(list)
-    for chance, score, hand in endings:
-        runs = frozenset(held for held in hand if held[0].again)
-        by_runs[runs].append((chance, with_dice(score, hand - runs)))
-    mixed = {runs: pooled(parts) for runs, parts in by_runs.items()}
-    return mix((chance, with_dice(score, runs)) for runs, (chance, score) in mixed.items())
-
-
-def _sum(
-    die: Distribution, number: int, modifiers: Sequence[Modifier], rules: Rules
-) -> Distribution:
-    """Unranked dice alike. Many are cut where one die's tail starts, so that is moved far out."""
-    each = rules.worth(die, modifiers)
-    if number > FEW and each.tail and each.can_cut():
-        mean, square = map(float, each.known_moments)
-        # As far out as a normal curve would need, and a little more for the skew.
-        spread = math.sqrt(7 * rules.digits * number * abs(square - mean**2))
-        listed = each.tail[0] - each.span[0]
-        stretch = 1 + (number * (mean - each.span[0]) + spread) / listed
-        digits = math.ceil(rules.digits * stretch)
-        spend(0, whole=len(each) * stretch * (digits + number * math.log10(die.total)) / 8)
-        each = replace(rules, digits=digits).worth(die, modifiers)
-    return repeat(each, number)
-
-
-def _with_closed_form(roll: Distribution, hands: Hands, selects: Sequence[Select]) -> Distribution:
-    """One die kept from endless totals, as in {1d8!,1d6!}kh1, has one; and so an exact mean."""
+                hands = mixtures.apply_modifier(hands, step, rules)
+    # The two shortcuts need a hand that is certain and has a fixed size.
     hand: Hand = next(iter(hands), frozenset())
-    single = list(hands.values()) == [1] and not endless(hand)
-    if not (roll.tail and single and ranks.window(selects, size(hand), True)[1] == 1):
+    is_fixed = list(hands.values()) == [1] and not mixtures.has_runs(hand)
+    roll = _identical_dice(hand, pending, score_die) if is_fixed and len(hand) == 1 else None
+    if roll is None:
+        roll = _mix_endings(ranks.sweep(hands, pending, score_die), score_entry)
+    scores_are_faces = rules.count is None and end == len(modifiers)
+    return _with_closed_form(roll, hand, pending) if is_fixed and scores_are_faces else roll
+
+
+def _mix_endings(
+    endings: Iterable[ranks.Ending], score_entry: Callable[[DieKind, int], Distribution]
+) -> Distribution:
+    """Add each ending's unscored dice. Runs are costly, so endings that share them merge first."""
+
+    def plus(roll: Distribution, hand: Hand) -> Distribution:
+        return reduce(dist.add, (score_entry(*entry) for entry in hand), roll)
+
+    by_runs: dict[Hand, list[dist.Case]] = defaultdict(list)
+    for chance, roll, hand in endings:
+        runs = frozenset((kind, number) for kind, number in hand if kind.again)
+        by_runs[runs].append((chance, plus(roll, hand - runs)))
+    merged = {runs: dist.merge(cases) for runs, cases in by_runs.items()}
+    return dist.mix((chance, plus(roll, runs)) for runs, (chance, roll) in merged.items())
+
+
+def _unranked(
+    die: Distribution, number: int, modifiers: Sequence[Modifier], rules: PoolRules
+) -> Distribution:
+    each = rules.score(die, modifiers)
+    if number > dist.MANY_DICE and each.tail and each.can_truncate():
+        # The sum's tail will start where one die enters its own, so one die's table must span the
+        # whole sum: as far as a normal curve would need, and a little more for the skew.
+        mean, square = map(float, each.listed_moments)
+        spread = math.sqrt(7 * rules.precision * number * abs(square - mean**2))
+        stretch = 1 + (number * (mean - each.span[0]) + spread) / (each.tail[0] - each.span[0])
+        precision = math.ceil(rules.precision * stretch)
+        spend(bulk=len(each) * stretch * (precision + number * math.log10(die.all_ways)) / 8)
+        each = replace(rules, precision=precision).score(die, modifiers)
+    return dist.repeat(each, number)
+
+
+def _with_closed_form(roll: Distribution, hand: Hand, steps: Sequence[ByRank]) -> Distribution:
+    """One die kept from exploding ones, as in {1d8!,1d6!}kh1, has a form and so an exact mean."""
+    if not roll.tail or ranks.window(steps, mixtures.least_size(hand), True)[1] != 1:
         return roll
     dice = [(kind.die.form, number) for kind, number in hand]
-    form = series.one_ranked(dice, roll.ways, roll.total, float(roll.tail[0]))
-    return Distribution(roll.ways, roll.total, roll.tail, form.moments(), form) if form else roll
+    form = closed_form.order_statistic(dice, roll.ways, roll.all_ways, float(roll.tail[0]))
+    return Distribution(roll.ways, roll.all_ways, roll.tail, form.moments(), form) if form else roll
 
 
-def _alike(hands: Hands, selects: Sequence[Select], worth: ranks.Worth) -> Distribution | None:
-    """The usual pool, of so many dice alike; None for any other."""
-    hand: Hand = next(iter(hands), frozenset())
-    if list(hands.values()) != [1] or len(hand) != 1:
-        return None
-    (((die, again), number),) = hand
-    from_top = ranks.window(selects, number, True) <= ranks.window(selects, number, False)
-    skip, keep = ranks.window(selects, number, from_top)
-    if again or (die.tail and not die.can_cut()):
+def _identical_dice(hand: Hand, steps: Sequence[ByRank], score: DieFunction) -> Distribution | None:
+    """The score of a hand of one kind; None if polynomials do not suit it."""
+    [((die, _), number)] = hand
+    from_top = ranks.window(steps, number, True) <= ranks.window(steps, number, False)
+    skip, keep = ranks.window(steps, number, from_top)
+    if die.tail and not die.can_truncate():
         return None
     if keep in (0, number):
-        return repeat(worth(die), keep)
-    die = (die.cut(die.tail[0]) if die.tail else die).reduced()
+        return dist.repeat(score(die), keep)
+    die = (die.truncated(die.tail[0]) if die.tail else die).reduced()
     spend(30 * len(die))
-    faces = [(worth(constant(value)), ways) for value, ways in die.ways.items()]
-    # Dealing the faces keeps the exact mean of later explosions, and copes with any values.
-    if any(score.tail for score, _ in faces):
+    faces = [(score(dist.constant(value)), ways) for value, ways in die.ways.items()]
+    # If kept dice go on to explode, only the sweep gives an exact mean.
+    if any(face.tail for face, _ in faces):
         return None
-    if die.tail:
-        faces.append((worth(somewhere(die.tail)), die.lost))
-    values = {value for score, _ in faces for value in score.ways}
-    if not values or slowness(values) > 1 or max(values) - min(values) > 20 * len(values):
+    if die.tail:  # It ranks as one more face, above all the others.
+        faces.append((score(dist.all_tail(die.tail)), die.tail_ways))
+    values = {value for face, _ in faces for value in face.ways}
+    if not values or not dist.all_ints(values) or max(values) - min(values) > 20 * len(values):
         return None
-    return _kept(faces[::-1] if from_top else faces, number, skip, keep)
-
-
-def _kept(faces: Faces, number: int, skip: int, keep: int) -> Distribution:
-    """The score of the `keep` dice that follow the first `skip`."""
-    values = [value for score, _ in faces for value in score.ways]
-    start, scale = min(values), math.lcm(*(score.total for score, _ in faces))
-    sides = sum(weight for _, weight in faces)
-    bits = number * math.log2(sides) + keep * math.log2(scale)
-    digits = book_table(int(max(values) - start) * keep + 1, bits, passes=0)
-    # A stretch of equal faces times 1 - x has two terms, and multiplying by it is then two shifts.
-    even = len(values) == len(faces) >= 20 and all(
-        a[1] == b[1] and abs(a[0].span[0] - b[0].span[0]) == 1 for a, b in pairwise(faces)
-    )
-    if skip:
-        passes, cost = len(faces) * (skip + keep) ** 2 / 2, 1.0
-    else:
-        passes = len(faces) * keep
-        cost = 1 + bits / 1000 if even else 0.5 if len(values) < 8 else 8  # As measured, per digit.
-    spend(passes * (10 + bits / 1000), whole=digits * passes * cost / 7000)
-    scores = [(polynomial(score.ways, start) * (scale // score.total), n) for score, n in faces]
-    with progress("Counting", len(faces)) as advance:
-        if skip:
-            answer = _middle(scores, number, skip, keep, advance)
-        else:
-            answer = _first_few(scores, number, keep, even, advance)
-    tail = ANYWHERE
-    if tails := [end for score, _ in faces for end in score.tail or ()]:
-        others = hull([*values, *tails]) if keep > 1 else ZERO.span
-        tail = min(tails) + (keep - 1) * others[0], max(tails) + (keep - 1) * others[1]
-    return Distribution(terms(answer, start * keep), sides**number * scale**keep, tail)
-
-
-def _first_few(faces: Faces, number: int, keep: int, even: bool, advance: Advance) -> Any:
-    """Sorts the rolls by the face of the last die kept, and by how many dice come before it."""
-    gap = polynomial({0: 1, 1: -1} if even else {0: 1}, 0)
-    dropped, later = number - keep, sum(weight for _, weight in faces)
-    orders = [math.comb(number, keep - tied) for tied in range(keep + 1)]
-    places = [math.comb(dropped + tied, tied) for tied in range(keep)]
-    earlier = answer = nothing = polynomial({}, 0)
-    for face, weight in faces:
-        later -= weight
-        # `ways` counts the rolls of `dropped + tied` dice with at least `tied` on this face
-        # and none on an earlier one. The sum over `tied` is Horner's rule in `earlier`.
-        ways, short = (weight + later) ** dropped, later ** (dropped + 1)
-        row, power = nothing, face
-        by_earlier, by_face = _multiplier(earlier * gap), _multiplier(face * gap)
-        for tied in range(1, keep + 1):
-            ways = ways * (weight + later) - places[tied - 1] * short
-            row = by_earlier(row) + power * (orders[tied] * ways)
-            power, short = by_face(power), short * weight
-        answer, earlier = answer + row, earlier + face * weight
-        advance(1)
-    return answer // gap ** (keep - 1)
-
-
-def _middle(faces: Faces, number: int, skip: int, keep: int, advance: Advance) -> Any:
-    """Deals the faces. `rows[n]` holds the scores of the rolls with n dice on the faces so far."""
-    end, later = skip + keep, sum(weight for _, weight in faces)
-    answer = nothing = polynomial({}, 0)
-    rows = [polynomial({0: 1}, 0)]
-    for face, weight in faces:
-        later -= weight
-        after, by_face = [nothing] * end, _multiplier(face)
-        for placed, row in enumerate(rows):
-            left = number - placed
-            settling = (weight + later) ** left  # Less the rolls that leave a kept die open.
-            for shown in range(end - placed):
-                ways = math.comb(left, shown) * weight**shown
-                after[placed + shown] += row * ways
-                settling -= ways * later ** (left - shown)
-                if placed + shown >= skip:
-                    row = by_face(row)
-            answer += row * settling
-        rows = after
-        advance(1)
-    return answer
-
-
-def _multiplier(factor: Any) -> Callable[[Any], Any]:
-    """Multiplies by a polynomial; by shifting, if it has only two terms."""
-    if factor.length() > 8:
-        rest = factor.truncate(high := factor.degree())
-        low = rest.degree()
-        if rest.truncate(max(low, 0)).is_zero():
-            a, b = rest[low], factor[high]
-            return lambda poly: (poly * a).left_shift(max(low, 0)) + (poly * b).left_shift(high)
-    return lambda poly: poly * factor
+    return kept_sum(faces[::-1] if from_top else faces, number, skip, keep)

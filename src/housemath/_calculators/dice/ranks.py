@@ -1,243 +1,224 @@
-"""Keeping and dropping by rank.
+"""Keeping and dropping by rank, in any mixture of hands (see `mixtures`).
 
-The faces are dealt out from one end, a face at a time, until the kept dice are settled. That takes
-a finite number of steps even where explosions make the pool endless, so nothing is cut off.
+A dynamic programme sweeps over the faces, from the highest down or from the lowest up. A step asks
+how many dice of one kind show the next face; the rest are then known not to show it. The state is
+the dice still unseen, and how many are yet to be skipped and taken. The sweep stops once the kept
+dice are settled, which takes finitely many steps even for a run, so it adds nothing to the tail.
 """
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
-from housemath._calculators.dice.distribution import (
-    ZERO,
-    Bound,
-    Distribution,
-    Part,
-    add,
-    constant,
-    pooled,
-    repeat,
-    somewhere,
-    split,
-)
-from housemath._calculators.dice.hands import (
-    CERTAIN,
-    Fates,
-    Hand,
-    Hands,
-    Held,
-    Kind,
-    binomial,
-    endless,
-    hand_of,
-    replaced,
-    run_length,
-    size,
-)
-from housemath._calculators.dice.syntax import Select
-from housemath._calculators.dice.work import spend
+from housemath._calculators.dice import distribution as dist, mixtures
+from housemath._calculators.dice.budget import spend
+from housemath._calculators.dice.distribution import ZERO, Bound, Case, Distribution
+from housemath._calculators.dice.mixtures import CERTAIN, DieKind, Hand, Mixture, hand_of
+from housemath._calculators.dice.per_die import DieFunction
+from housemath._calculators.dice.syntax import ByRank
 
-Worth: TypeAlias = Callable[[Distribution], Distribution]
-ALL = 10**9  # More dice than any pool holds.
+# One way for a sweep to end: its chance, the score so far, and the kept dice not yet scored.
+Ending: TypeAlias = tuple[Fraction, Distribution, Hand]
+ALL = 10**9  # Stands for infinity: more dice than any pool holds.
 
 
-class State(NamedTuple):
-    """Of the dice in `hand`, the first `skip` are dropped and the next `take` join `kept`."""
+class SweepState(NamedTuple):
+    """Of the `unseen` dice, the first `skip` are dropped and the next `take` join `kept`."""
 
-    hand: Hand
+    unseen: Hand
     skip: int
     take: int
     kept: Hand = frozenset()
 
+    def is_settled(self) -> bool:
+        return not self.unseen or (self.take == ALL and not self.skip)
 
-def window(selects: Sequence[Select], dice: int, from_top: bool) -> tuple[int, int]:
-    """The dice to skip from one end, and then to take."""
+
+def window(steps: Sequence[ByRank], dice: int, from_top: bool) -> tuple[int, int]:
+    """Several keeps and drops as one: the dice to skip from one end, and then to take."""
     skip, take = 0, dice
-    for select in selects:
-        named = min(select.count, take)
-        left = named if select.keep else take - named
-        if (select.highest == from_top) != select.keep:
-            skip += take - left
-        take = left
+    for step in steps:
+        named = min(step.count, take)
+        remaining = named if step.keep else take - named
+        if (step.highest == from_top) != step.keep:  # The dice are dropped from our end.
+            skip += take - remaining
+        take = remaining
     return (skip, take) if take else (0, 0)
 
 
-def _open_window(selects: Sequence[Select], hand: Hand, from_top: bool) -> tuple[int, int] | None:
+def _window_for_runs(steps: Sequence[ByRank], hand: Hand, from_top: bool) -> tuple[int, int] | None:
     """A window that is right however long the hand's runs are, if this end has one."""
-    skip, take = window(selects, ALL, from_top)
+    skip, take = window(steps, ALL, from_top)
     if skip > ALL // 2 or ALL // 2 < skip + take < ALL:
-        return None
-    sizes = range(size(hand), size(hand) + sum(select.count for select in selects) + 2)
-    spend(len(sizes) * 10 * len(selects))
+        return None  # An edge of the window is counted from the far end.
+    # It is right for large pools. Check each size at which the counts could overlap.
+    least = mixtures.least_size(hand)
+    sizes = range(least, least + sum(step.count for step in steps) + 2)
+    spend(len(sizes) * 10 * len(steps))
     for dice in sizes:
-        left = max(0, min(take, dice - skip))
-        if window(selects, dice, from_top) != ((skip, left) if left else (0, 0)):
+        taken = max(0, min(take, dice - skip))
+        if window(steps, dice, from_top) != ((skip, taken) if taken else (0, 0)):
             return None
     return skip, ALL if skip + take == ALL else take
 
 
-def _start(hands: Hands, selects: Sequence[Select]) -> tuple[bool, dict[State, Fraction]]:
-    """The end to deal from, which is the one that settles sooner, and the first states."""
+def _plan(hands: Mixture, steps: Sequence[ByRank]) -> tuple[bool, dict[SweepState, Fraction]]:
+    """Whether to sweep from the top, and the first states. The end that sees fewer dice wins."""
     plans = []
     for from_top in (True, False):
-        states, deepest = {}, 0
+        states, most_seen = {}, 0
         for hand, chance in hands.items():
-            if not endless(hand):
-                skip, take = window(selects, size(hand), from_top)
-                take = ALL if skip + take == size(hand) else take
-            elif found := _open_window(selects, hand, from_top):
-                skip, take = found
+            if not mixtures.has_runs(hand):
+                skip, take = window(steps, size := mixtures.least_size(hand), from_top)
+                take = ALL if skip + take == size else take
+            elif usable := _window_for_runs(steps, hand, from_top):
+                skip, take = usable
             else:
                 break
-            states[State(hand, skip, take)] = chance
-            deepest = max(deepest, skip + take % ALL)
+            states[SweepState(hand, skip, take)] = chance
+            most_seen = max(most_seen, skip if take == ALL else skip + take)
         else:
-            plans.append((deepest, from_top, states))
+            plans.append((most_seen, from_top, states))
     if not plans:
-        # One step alone always has such an end.
-        return _start(selected(hands, selects[:1]), selects[1:])
+        # Neither end serves all the steps, but one end always serves the first alone.
+        return _plan(kept_hands(hands, steps[:1]), steps[1:])
     return min(plans, key=lambda plan: plan[0])[1:]
 
 
-def aligned(hands: Hands) -> Hands:
+def _with_common_tail(hands: Mixture) -> Mixture:
     """The hands with one tail for all dice, above every face, so that it ranks like a face."""
-    dice = {kind.die for hand in hands for kind, _ in hand}
-    if not any(die.tail for die in dice):
+    tails = {kind.die: kind.die.tail for hand in hands for kind, _ in hand if kind.die.tail}
+    if not tails:
         return hands
-    usable = {die for die in dice if die.tail and (die.can_cut() or _all_tail(die))}
-    floor = min((die.tail[0] for die in usable if die.tail), default=math.inf)
+    rankable = {die for die in tails if die.can_truncate() or (not die.ways and die.span[0] > 0)}
+    start = min((tails[die][0] for die in rankable), default=math.inf)
 
-    def fates(kind: Kind, number: int) -> Fates:
+    def truncated(kind: DieKind, number: int) -> mixtures.Replacements:
         die, again, chance = kind.die, kind.again, CERTAIN
-        if die.tail and die not in usable:
+        if die.tail and die not in rankable:
+            # This tail lies among the faces, so the rolls in which it comes up are left out.
             if not die.ways:
                 return
-            known = 1 - die.share(die.lost)
-            chance = (1 - again) / (1 - again * known) if again else known
-            die, again = Distribution(die.ways), again * known
-        yield chance**number, [(Kind(die.cut(floor), again), number)]
+            listed = 1 - die.chance(die.tail_ways)
+            chance = (1 - again) / (1 - again * listed) if again else listed
+            die, again = Distribution(die.ways), again * listed
+        yield chance**number, [(DieKind(die.truncated(start), again), number)]
 
-    return replaced(hands, fates)
-
-
-def _all_tail(die: Distribution) -> bool:
-    return not die.ways and die.span[0] > 0
+    return mixtures.replace_entries(hands, truncated)
 
 
-class _Dealer:
-    """Deals the faces. With a `worth`, kept dice are scored at once, so that more states merge."""
+class _Sweep:
+    """With a `score`, dice are scored as soon as they are kept, so that more states merge."""
 
-    def __init__(self, from_top: bool, worth: Worth | None) -> None:
-        self.from_top, self.worth = from_top, worth
-        self.peel = cache(self._peel)
-        self.scored = cache(self._scored)
+    def __init__(self, from_top: bool, score: DieFunction | None) -> None:
+        self.from_top, self.score = from_top, score
+        self.next_face = cache(self._next_face)
+        self.face_score = cache(self._face_score)
 
-    def settle(self, first: dict[State, Fraction]) -> Iterator[tuple[Fraction, Distribution, Hand]]:
-        """Each way to end: its chance, the score so far, and the kept dice not yet scored."""
-        waiting: dict[tuple[Bound, int], dict[State, list[Part]]] = {}
+    def endings(self, first: dict[SweepState, Fraction]) -> Iterator[Ending]:
+        # By priority and then by state: the chance and the score of each path that leads there.
+        waiting: dict[tuple[Bound, int], dict[SweepState, list[Case]]] = {}
 
-        def queue(state: State, part: Part) -> None:
-            waiting.setdefault(self._turn(state), defaultdict(list))[state].append(part)
+        def enqueue(state: SweepState, path: Case) -> None:
+            waiting.setdefault(self._priority(state), defaultdict(list))[state].append(path)
 
         for state, chance in first.items():
-            queue(state, (chance, ZERO))
+            enqueue(state, (chance, ZERO))
         while waiting:
             spend(len(waiting) / 4)
-            for state, parts in waiting.pop(min(waiting)).items():
-                chance, score = pooled(parts)
-                if _settled(state):
-                    yield chance, score, hand_of([*state.kept, *state.hand])
+            for state, paths in waiting.pop(min(waiting)).items():
+                chance, score = dist.merge(paths)
+                if state.is_settled():
+                    yield chance, score, hand_of([*state.kept, *state.unseen])
                     continue
-                for share, after, gain in self._deal(state):
-                    queue(after, (chance * share, add(score, gain)))
+                for share, next_state, gain in self._moves(state):
+                    enqueue(next_state, (chance * share, dist.add(score, gain)))
 
-    def _rank(self, die: Distribution) -> Bound:
-        """Lower for a die whose next face comes sooner."""
+    def _position(self, die: Distribution) -> Bound:
+        """The die's next face, negated in a sweep from the top so that the least comes first."""
         if self.from_top:
             return -(die.tail[0] if die.tail else die.span[1])
         return die.span[0]
 
-    def _turn(self, state: State) -> tuple[Bound, int]:
-        """States are dealt in this order, so that all the ways to reach one have merged."""
-        if _settled(state):
+    def _priority(self, state: SweepState) -> tuple[Bound, int]:
+        """A topological order, so that all the paths to a state merge before it is expanded."""
+        if state.is_settled():
             return math.inf, 0
-        ranks = [self._rank(kind.die) for kind, _ in state.hand]
-        return min(ranks), -ranks.count(min(ranks))
+        positions = [self._position(kind.die) for kind, _ in state.unseen]
+        return min(positions), -positions.count(min(positions))
 
-    def _peel(self, kind: Kind) -> tuple[Distribution, Fraction, Kind | None]:
-        """A kind's next face, the chance of it, and the kind without it."""
-        face = self._rank(kind.die) * (-1 if self.from_top else 1)
-        sides = split(kind.die, lambda low, _: low == face)
-        chance, shown = sides[True]
-        shown = somewhere(shown.tail) if shown.tail else constant(next(iter(shown.ways)))
-        rest = Kind(sides[False][1], kind.again * (1 - chance) or 0) if False in sides else None
+    def _next_face(self, kind: DieKind) -> tuple[Distribution, Fraction, DieKind | None]:
+        """A kind's next face, the chance of it, and the kind without that face.
+
+        For a run, the chance is that the face comes up before the run ends.
+        """
+        value = self._position(kind.die) * (-1 if self.from_top else 1)
+        shows = dist.split(kind.die, lambda low, _: low == value)
+        chance, face = shows[True]
+        face = dist.all_tail(face.tail) if face.tail else dist.constant(next(iter(face.ways)))
+        again = kind.again * (1 - chance) if kind.again else 0
+        rest = DieKind(shows[False][1], again) if False in shows else None
         if kind.again:
             chance = kind.again * chance / (kind.again * chance + 1 - kind.again)
-        return shown, chance, rest
+        return face, chance, rest
 
-    def _scored(self, face: Distribution, number: int) -> Distribution:
-        return repeat(self.worth(face), number) if self.worth and number else ZERO
+    def _face_score(self, face: Distribution, number: int) -> Distribution:
+        return dist.repeat(self.score(face), number) if self.score and number else ZERO
 
-    def _deal(self, state: State) -> Iterator[tuple[Fraction, State, Distribution]]:
-        kind, number = min(state.hand, key=lambda dice: self._rank(dice[0].die))
-        others = state.hand - {(kind, number)}
-        face = self.peel(kind)[0]
-        for chance, shown, rest in self._showings(kind, number, state):
+    def _moves(self, state: SweepState) -> Iterator[tuple[Fraction, SweepState, Distribution]]:
+        """Each next state, with its chance and the score gained on the way."""
+        kind, number = min(state.unseen, key=lambda entry: self._position(entry[0].die))
+        others = state.unseen - {(kind, number)}
+        face = self.next_face(kind)[0]
+        for chance, shown, rest in self._counts_on_face(kind, number, state):
             spend(60)
             taken = max(0, min(shown - state.skip, state.take))
             take = ALL if state.take == ALL else state.take - taken
-            hand = hand_of([*others, *rest]) if take else frozenset()
-            kept = state.kept if self.worth else hand_of([*state.kept, (Kind(face), taken)])
-            after = State(hand, max(0, state.skip - shown), take, kept)
-            yield chance, after, self.scored(face, taken)
+            unseen = hand_of([*others, *rest]) if take else frozenset()
+            kept = state.kept if self.score else hand_of([*state.kept, (DieKind(face), taken)])
+            next_state = SweepState(unseen, max(0, state.skip - shown), take, kept)
+            yield chance, next_state, self.face_score(face, taken)
 
-    def _showings(
-        self, kind: Kind, number: int, state: State
-    ) -> Iterator[tuple[Fraction, int, Held]]:
-        """The chance that so many dice show the next face, and the dice that then remain."""
-        _, chance, rest = self.peel(kind)
-        enough, left = state.skip + state.take, CERTAIN
+    def _counts_on_face(
+        self, kind: DieKind, number: int, state: SweepState
+    ) -> Iterator[tuple[Fraction, int, mixtures.Entries]]:
+        """The chance that so many dice show the next face, and the dice that then stay unseen."""
+        _, chance, rest = self.next_face(kind)
+        enough, chance_of_enough = state.skip + state.take, CERTAIN
         if not kind.again:
-            for shown, share in binomial(number, chance):
+            for shown, share in mixtures.binomial(number, chance):
                 if shown >= enough:
                     break
-                left -= share
+                chance_of_enough -= share
                 yield share, shown, [(rest, number - shown)] if rest else []
         else:
             # Each die that shows the face is followed by one more run of the other faces.
             for shown in range(state.skip if state.take == ALL else enough):
-                share = run_length(number, chance, shown)
-                left -= share
+                share = mixtures.negative_binomial(number, chance, shown)
+                chance_of_enough -= share
                 yield share, shown, [(rest, number + shown)] if rest else []
         if kind.again and state.take == ALL:
-            # The last die to skip turns up after some runs have ended; the others start afresh.
+            # Stop at the last die to skip, by when some runs have ended. Runs are memoryless, so
+            # the others are as good as new, and may still show this face.
             for ended in range(number):
                 runs = [(rest, state.skip + ended)] if rest else []
-                share = run_length(state.skip, 1 - chance, ended)
+                share = mixtures.negative_binomial(state.skip, 1 - chance, ended)
                 yield share, state.skip, [(kind, number - ended), *runs]
-        elif left:
-            yield left, enough, []
+        elif chance_of_enough:
+            yield chance_of_enough, enough, []  # Every count that fills the window ends alike.
 
 
-def _settled(state: State) -> bool:
-    return not state.hand or (state.take == ALL and not state.skip)
+def sweep(hands: Mixture, steps: Sequence[ByRank], score: DieFunction | None) -> Iterator[Ending]:
+    from_top, first = _plan(_with_common_tail(hands), steps)
+    return _Sweep(from_top, score).endings(first)
 
 
-def selected(hands: Hands, selects: Sequence[Select]) -> Hands:
-    """The hands that are left after keeping and dropping."""
-    from_top, first = _start(aligned(hands), selects)
-    after: Hands = defaultdict(Fraction)
-    for chance, _, hand in _Dealer(from_top, None).settle(first):
+def kept_hands(hands: Mixture, steps: Sequence[ByRank]) -> Mixture:
+    """The mixture that is left after keeping and dropping, for more modifiers to work on."""
+    after: Mixture = defaultdict(Fraction)
+    for chance, _, hand in sweep(hands, steps, None):
         after[hand] += chance
     return after
-
-
-def scores(
-    hands: Hands, selects: Sequence[Select], worth: Worth
-) -> Iterator[tuple[Fraction, Distribution, Hand]]:
-    """As `selected`, with most of the kept dice already scored."""
-    from_top, first = _start(aligned(hands), selects)
-    return _Dealer(from_top, worth).settle(first)

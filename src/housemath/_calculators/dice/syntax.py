@@ -1,4 +1,4 @@
-"""A dice expression once it is read: the same tree for every dialect."""
+"""The syntax tree of a dice expression, which is the same for every dialect."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,17 +8,16 @@ from housemath._calculators.dice.distribution import Bound, Distribution, Value
 
 
 @dataclass(frozen=True)
-class Test:
+class NumberTest:
     """A comparison with a number. `sign` is one of == != < <= > >=."""
-
-    __test__ = False  # Not for pytest to collect.
 
     sign: str
     number: Value
 
     def __call__(self, low: Bound, high: Bound) -> bool | None:
         """Whether the values from `low` to `high` pass; None if only some of them do."""
-        below, above = "<" in self.sign or self.sign == "!=", ">" in self.sign or self.sign == "!="
+        # Whether a value passes when it is below the number, above it, or equal to it.
+        below, above = self.sign in ("<", "<=", "!="), self.sign in (">", ">=", "!=")
         if high < self.number:
             return below
         if low > self.number:
@@ -29,17 +28,19 @@ class Test:
 
 
 @dataclass(frozen=True)
-class Joined:
+class JoinedTests:
     word: Literal["and", "or"]
     parts: tuple["Condition", ...]
 
     def __call__(self, low: Bound, high: Bound) -> bool | None:
         verdicts = {part(low, high) for part in self.parts}
-        decisive = self.word == "or"
-        return decisive if decisive in verdicts else None if None in verdicts else not decisive
+        decisive = self.word == "or"  # One True settles an "or", and one False an "and".
+        if decisive in verdicts:
+            return decisive
+        return None if None in verdicts else not decisive
 
 
-Condition: TypeAlias = Test | Joined
+Condition: TypeAlias = NumberTest | JoinedTests
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Reroll:
 
 @dataclass(frozen=True)
 class Explode:
-    """Extra dice `join` the pool, `compound` into their die, or `penetrate`: join, one less."""
+    """Extra dice `join` the pool, `compound` into their die, or `penetrate` (join, less 1)."""
 
     on: Condition
     style: Literal["join", "compound", "penetrate"]
@@ -66,7 +67,7 @@ class Clamp:
 
 
 @dataclass(frozen=True)
-class Filter:
+class ByFace:
     """Keep or drop dice by what they show."""
 
     on: Condition
@@ -74,7 +75,7 @@ class Filter:
 
 
 @dataclass(frozen=True)
-class Select:
+class ByRank:
     """Keep or drop dice by rank."""
 
     keep: bool
@@ -82,40 +83,39 @@ class Select:
     count: int
 
 
-Modifier: TypeAlias = Reroll | Explode | Clamp | Filter | Select
+Modifier: TypeAlias = Reroll | Explode | Clamp | ByFace | ByRank
 
 
 @dataclass(frozen=True)
-class Count:
+class SuccessCount:
     success: Condition
     failure: Condition | None = None
-    # Foundry scores a die that is both as -1; elsewhere the two cancel.
-    failure_wins: bool = False
+    failure_wins: bool = False  # Foundry scores a die that is both as -1, and other sites as 0.
 
 
 @dataclass(frozen=True)
 class Die:
     faces: Distribution
-    words: str  # "with 6 sides"
+    description: str  # "with 6 sides"
 
 
 @dataclass(frozen=True)
 class Pool:
-    """Dice alike. `number` is how many, which may itself be rolled."""
+    """Identical dice. `number` is how many, which may itself be rolled."""
 
     number: "Node"
     die: Die
     modifiers: tuple[Modifier, ...]
-    count: Count | None
+    count: SuccessCount | None
 
 
 @dataclass(frozen=True)
-class Group:
-    """A mixed pool, whose members are totalled first."""
+class MixedPool:
+    """A group such as {1d8,2d6}kh1. Each member is totalled first, and then acts as one die."""
 
     members: tuple["Node", ...]
     modifiers: tuple[Modifier, ...]
-    count: Count | None
+    count: SuccessCount | None
 
 
 @dataclass(frozen=True)
@@ -129,6 +129,10 @@ class Operation:
 
     name: str
     operands: tuple["Node", ...]
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # Shallower than the default, with which the longest chains overflow pickle's stack.
+        return Operation, (self.name, self.operands)
 
 
 @dataclass(frozen=True)
@@ -147,11 +151,11 @@ class Mapped:
 
 
 @dataclass(frozen=True)
-class Counted:
-    """An earlier result, which need not be counted again."""
+class Evaluated:
+    """An earlier result, which need not be evaluated again."""
 
     distribution: Distribution
     text: str
 
 
-Node: TypeAlias = Pool | Group | Constant | Operation | Comparison | Mapped | Counted
+Node: TypeAlias = Pool | MixedPool | Constant | Operation | Comparison | Mapped | Evaluated

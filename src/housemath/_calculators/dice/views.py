@@ -5,43 +5,40 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 from housemath._calculators.dice.distribution import Distribution, Value
+from housemath._calculators.dice.records import DiceFields
 from housemath._core.chart import Chart, category, chart, quantity
 from housemath._core.formatting import counted, percent, plain
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Table, bar, facts, number_fact, share_fact
 
-if TYPE_CHECKING:
-    from housemath._calculators.dice.answer import Dice
+Results: TypeAlias = Sequence[DiceFields]
+Bin: TypeAlias = tuple[Value, Value]  # The least and the greatest total of one row or bar.
 
-Results: TypeAlias = Sequence["Dice"]
-Band: TypeAlias = tuple[Value, Value]
-
-_MOST_ROWS, _MOST_MARKS = 120, 600
+_MAX_ROWS, _MAX_MARKS = 120, 600
 _RARE = 10**6  # A long table leaves out each end that comes up less than once in this many rolls.
 
 
 def blocks(results: Results) -> list[Block]:
-    first = results[0]
     shown: list[Block] = [f"{result.expression}: {result.reading}" for result in results]
-    if first.versus:
-        shown.append(f"Against {first.versus.expression}: {first.versus.reading}")
+    if versus := results[0].versus:
+        shown.append(f"Against {versus.expression}: {versus.reading}")
     shown += dict.fromkeys(f"Note: {note}" for result in results for note in result.notes)
-    shown += [_summary(results), *_chances(results)]
+    shown += [_summary(results), *_chance_table(results)]
     for result in results:
-        if left := result.unlisted:
-            clean = left.low is not None and left.low > max(result._table.ways)
-            rolls = f"Totals from {left.low:,} up" if clean else "The longest explosions"
+        if unlisted := result.unlisted:
+            is_above = unlisted.low is not None and unlisted.low > max(result._table.ways)
+            rolls = f"Totals from {unlisted.low:,} up" if is_above else "The longest explosions"
             shown.append(
                 f"{result.expression}: {rolls} were not counted one by one. They have "
-                f"a chance of {left.chance.value:.1e} in all."
+                f"a chance of {unlisted.chance.value:.1e} in all."
             )
     return shown
 
 
-def _facts(result: "Dice") -> list[tuple[str, str, str]]:
+def _facts(result: DiceFields) -> list[tuple[str, str, str]]:
     tries, versus = counted(result.times or 0, "try", "tries"), result.versus
     rows = [
         share_fact(f"Chance of {result.event}", result.chance),
@@ -72,59 +69,58 @@ def _summary(results: Results) -> Table:
     return Table(header, [[label, *row] for label, row in cells.items()])
 
 
-def _likely(table: Distribution) -> list[Value]:
+def _likely_values(table: Distribution) -> list[Value]:
     """The values, without the rare ends where there are many."""
-    if len(table) <= _MOST_ROWS and not table.tail:
+    if len(table) <= _MAX_ROWS and not table.tail:
         return list(table.ways)
-    values, below, rare = [], 0, table.total // _RARE
+    values, below, rare = [], 0, table.all_ways // _RARE
     for value, ways in table.ways.items():
-        if below + ways > rare and table.total - below > rare:
+        if below + ways > rare and table.all_ways - below > rare:
             values.append(value)
         below += ways
     return values
 
 
-def _bands(results: Results, most: int) -> list[Band]:
-    """One band for each likely value, or even bands where those are too many."""
-    values = sorted({value for result in results for value in _likely(result._table)})
+def _bins(results: Results, most: int) -> list[Bin]:
+    """One bin for each likely value, or bins of equally many values where those are too many."""
+    values = sorted({value for result in results for value in _likely_values(result._table)})
     if len(values) <= most:
         return [(value, value) for value in values]
-    each = math.ceil(len(values) / most * 2)
-    return [(values[i], values[i : i + each][-1]) for i in range(0, len(values), each)]
+    size = math.ceil(len(values) / most * 2)
+    return [(values[i], values[i : i + size][-1]) for i in range(0, len(values), size)]
 
 
-def _shares(table: Distribution, bands: Sequence[Band]) -> list[tuple[int, int]]:
-    """For each band, the ways to land in it, and in it or above."""
+def _bin_ways(table: Distribution, bins: Sequence[Bin]) -> list[tuple[int, int]]:
+    """For each bin, the ways to land in it, and in it or above."""
     values = iter(table.ways.items())
     value, ways = next(values)
-    left, shares = table.total, []
-    for low, high in bands:
+    remaining, counts = table.all_ways, []
+    for low, high in bins:
         inside = 0
         while ways and value <= high:
-            inside, left = inside + (ways if value >= low else 0), left - ways
+            inside, remaining = inside + (ways if value >= low else 0), remaining - ways
             value, ways = next(values, (value, 0))
-        shares.append((inside, inside + left))
-    return shares
+        counts.append((inside, inside + remaining))
+    return counts
 
 
-def _chances(results: Results) -> Iterator[Block]:
-    bands = _bands(results, _MOST_ROWS)
+def _chance_table(results: Results) -> Iterator[Block]:
+    bins = _bins(results, _MAX_ROWS)
     tables = [result._table for result in results]
-    shares = [_shares(table, bands) for table in tables]
-    peak = max(n / table.total for table, row in zip(tables, shares, strict=True) for n, _ in row)
-    columns = [[plain(low) + (f" to {plain(high)}" if high != low else "") for low, high in bands]]
-    header, alone = ["Total"], len(results) == 1
-    for result, table, row in zip(results, tables, shares, strict=True):
-        columns.append([percent(table.share(inside)) if inside else "" for inside, _ in row])
-        if alone:
-            columns.append([percent(table.share(above)) for _, above in row])
+    ways = [_bin_ways(table, bins) for table in tables]
+    peak = max(n / table.all_ways for table, row in zip(tables, ways, strict=True) for n, _ in row)
+    columns = [[plain(low) + (f" to {plain(high)}" if high != low else "") for low, high in bins]]
+    header, is_single = ["Total"], len(results) == 1
+    for result, table, row in zip(results, tables, ways, strict=True):
+        columns.append([percent(table.chance(inside)) if inside else "" for inside, _ in row])
+        if is_single:
+            columns.append([percent(table.chance(above)) for _, above in row])
         width = max(4, 30 // len(results))
-        columns.append([bar(inside / table.total / peak, width) for inside, _ in row])
-        header += ["Chance", "At least", ""] if alone else [result.expression, ""]
-    yield Table(
-        header, list(zip(*columns, strict=True)), "rrrl" if alone else "r" + "rl" * len(tables)
-    )
-    if any(len(_likely(table)) < len(table) for table in tables):
+        columns.append([bar(inside / table.all_ways / peak, width) for inside, _ in row])
+        header += ["Chance", "At least", ""] if is_single else [result.expression, ""]
+    alignment = "rrrl" if is_single else "r" + "rl" * len(tables)
+    yield Table(header, list(zip(*columns, strict=True)), alignment)
+    if any(len(_likely_values(table)) < len(table) for table in tables):
         yield "Ends rarer than 1 in a million are not shown. --csv and --json list them."
 
 
@@ -139,27 +135,24 @@ def rows(results: Results) -> Rows:
 def plot(results: Results) -> Chart:
     points: list[dict[str, Any]] = []
     for result in results:
-        table, bands = result._table, _bands([result], _MOST_MARKS)
-        values = _likely(table)
-        # Where values are banded, a mark shows the mean chance of one value in its band.
-        for band, (ways, _) in zip(bands, _shares(table, bands), strict=True):
-            chance = (
-                ways / table.total / (bisect_right(values, band[1]) - bisect_left(values, band[0]))
-            )
-            points.append(
-                {"roll": result.expression, "total": float(sum(band) / 2), "chance": chance}
-            )
+        table, bins = result._table, _bins([result], _MAX_MARKS)
+        values = _likely_values(table)
+        # Where values are binned, a mark shows the mean chance of one value in its bin.
+        for (low, high), (ways, _) in zip(bins, _bin_ways(table, bins), strict=True):
+            chance = ways / table.all_ways / (bisect_right(values, high) - bisect_left(values, low))
+            middle = float((low + high) / 2)
+            points.append({"roll": result.expression, "total": middle, "chance": chance})
     x = quantity("total", "Total", zero=False, nice=False, padding=20)
     if all(point["total"] % 1 == 0 for point in points):
         x["axis"] = {"tickMinStep": 1, "format": ",d"}
     encoding = {"x": x, "y": quantity("chance", "Chance", share=True)}
     title = ", ".join(result.expression for result in results)
     if len(results) > 1:
-        mark = {"type": "line", "point": len(points) <= _MOST_ROWS}
+        mark = {"type": "line", "point": len(points) <= _MAX_ROWS}
         return chart(title, points, mark=mark, encoding=encoding | {"color": category("roll")})
-    first = results[0]
-    subtitle = f"Mean {plain(first.mean)}, swing (standard deviation) {plain(first.sd)}"
-    totals = [float(sum(band) / 2) for band in bands]
+    [roll] = results
+    subtitle = f"Mean {plain(roll.mean)}, swing (standard deviation) {plain(roll.sd)}"
+    totals = [point["total"] for point in points]
     gap = min((b - a for a, b in pairwise(totals)), default=1)
     width = 0.8 * 580 * gap / (totals[-1] - totals[0] + gap)
     mark = {"type": "bar", "width": min(36, max(1, width))}

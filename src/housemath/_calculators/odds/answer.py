@@ -1,11 +1,10 @@
-"""One chance, written every way."""
+"""The result of `odds`: one chance, written in every format."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
-from housemath._calculators.odds.formats import FORMATS, fair_prices, in_favour, small_odds
-from housemath._calculators.odds.values import Reading
+from housemath._calculators.odds import formats
 from housemath._core.formatting import decimal_text, one_in, percent, plain
 from housemath._core.result import Result
 from housemath._core.view import Block, Heading, facts
@@ -68,7 +67,7 @@ class Odds(Result):
                 f"a chance of {percent(1 - chance)} ({self.opposite.exact}). "
                 'If you meant that, add "against".'
             )
-        if prices := fair_prices(chance):
+        if prices := formats.fair_prices(chance):
             yield Heading("The fair price, as bookmakers write it")
             yield facts(*(self._price_row(name, price) for name, price in prices.items()))
         else:
@@ -82,12 +81,12 @@ class Odds(Result):
         return label, text, meaning
 
 
-def answer(reading: Reading) -> Odds:
-    chance, name = reading.chance, reading.format
-    a, b = in_favour(chance)
+def answer(parsed: formats.ParsedOdds) -> Odds:
+    chance, name = parsed.chance, parsed.format
+    a, b = formats.in_favour(chance)
     opposite = Opposite(float(1 - chance), str(1 - chance))
     return Odds(
-        reading=f"Read as {FORMATS[name].label}: {_in_words(chance)}.",
+        reading=f"Read as {formats.FORMATS[name].label}: {_in_words(chance)}.",
         odds=f"{a}:{b}",
         a=a,
         b=b,
@@ -96,9 +95,9 @@ def answer(reading: Reading) -> Odds:
         exact=str(chance),
         from_=name if name in ("probability", "percent") else "odds",
         format=name,
-        about="{}:{}".format(*small_odds(chance)),
-        opposite=opposite if reading.sideless and a != b else None,
-        **{key: _price_text(key, price) for key, price in fair_prices(chance).items()},
+        about="{}:{}".format(*formats.small_odds(chance)),
+        opposite=opposite if parsed.side_assumed and a != b else None,
+        **{key: _price_text(key, price) for key, price in formats.fair_prices(chance).items()},
     )
 
 

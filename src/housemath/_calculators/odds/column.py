@@ -1,39 +1,48 @@
-"""Converting a column of a table."""
+"""Converting a column of a table.
+
+The result holds that column and its answers. The other columns are needed only for CSV, and are
+then read again: from a copy of the file's bytes, or from the path if the file is large.
+"""
 
 import marshal
+import operator
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
-from itertools import islice, starmap
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache, partial
+from itertools import islice
+from os.path import isfile
 from pathlib import Path
 from typing import Any, overload
 
 from housemath._calculators.odds.formats import FORMATS, in_favour
-from housemath._calculators.odds.phrases import MANGLED
+from housemath._calculators.odds.phrases import LOOKS_LIKE_A_DATE
 from housemath._calculators.odds.reading import read_odds
 from housemath._calculators.odds.saving import check_target, save
 from housemath._core.errors import InputError, quoted
+from housemath._core.files import read_bytes
 from housemath._core.formatting import counted, percent
 from housemath._core.limits import Limit
 from housemath._core.progress import progress
 from housemath._core.result import Result, json_pieces
 from housemath._core.spreadsheet import Rows
-from housemath._core.view import Block, Heading, Table as Shown, Verbatim
+from housemath._core.view import Block, Heading, Table as TableView, Verbatim
 from housemath._io.tables import Row, Table, fold, read_table
+from housemath._io.tables.table import Opened, opener
 
 FILE_BYTES = Limit("bytes in a table of odds", 5 * 10**8, "Split the file.")
 LINES = Limit("lines in a table of odds", 5_000_000, "Split the file.")
 
 _USUAL_NAMES = ["odds", "price", "probability", "chance", "cuota", "cuotas", "probabilidad"]
-_ADDED = ["probability", "in_favour", "decimal_odds", "read_as", "problem"]
-_BATCH = 5000
+_ADDED_COLUMNS = ["probability", "in_favour", "decimal_odds", "read_as", "problem"]
+_BATCH_ROWS = 5000
+_COPIED_BYTES = 20_000_000  # A larger file is not copied into the result.
 _ROWS_SHOWN, _PROBLEMS_SHOWN = 20, 1000
 
 
 @dataclass(frozen=True)
-class Converted:
+class ConvertedRow:
     """A row's odds, or the problem that kept them from being read."""
 
     line: int
@@ -43,9 +52,11 @@ class Converted:
     format: str | None
     problem: str | None
 
+    __repr__ = Result.__repr__
+
 
 @dataclass(frozen=True, repr=False)
-class ConvertedRows(Sequence[Converted]):
+class ConvertedRows(Sequence[ConvertedRow]):
     """Rows in compressed batches: a million of them as objects would take half a gigabyte."""
 
     _batches: tuple[bytes, ...]
@@ -54,19 +65,26 @@ class ConvertedRows(Sequence[Converted]):
     def __len__(self) -> int:
         return self._length
 
-    def __iter__(self) -> Iterator[Converted]:
-        for batch in self._batches:
-            yield from starmap(Converted, _unpacked(batch))
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, ConvertedRows) or len(self) != len(other):
+            return False
+        return all(map(operator.eq, self, other))  # Equal rows may be packed as different bytes.
+
+    def __hash__(self) -> int:
+        return hash(self._length)
+
+    def __iter__(self) -> Iterator[ConvertedRow]:
+        return (ConvertedRow(*row) for batch in self._batches for row in _unpacked(batch))
 
     @overload
-    def __getitem__(self, index: int) -> Converted: ...
+    def __getitem__(self, index: int) -> ConvertedRow: ...
     @overload
-    def __getitem__(self, index: slice) -> list[Converted]: ...
-    def __getitem__(self, index: int | slice) -> Converted | list[Converted]:
+    def __getitem__(self, index: slice) -> list[ConvertedRow]: ...
+    def __getitem__(self, index: int | slice) -> ConvertedRow | list[ConvertedRow]:
         if isinstance(index, slice):
             return [self[place] for place in range(self._length)[index]]
-        batch, place = divmod(range(self._length)[index], _BATCH)
-        return Converted(*_unpacked(self._batches[batch])[place])
+        batch, place = divmod(range(self._length)[index], _BATCH_ROWS)
+        return ConvertedRow(*_unpacked(self._batches[batch])[place])
 
     def __repr__(self) -> str:
         return f"<{counted(self._length, 'row')}>"
@@ -78,6 +96,24 @@ def _unpacked(batch: bytes) -> Any:
 
 
 @dataclass(frozen=True)
+class _TableSource:
+    """What it takes to read the table again. A `Table` holds closures, and does not pickle."""
+
+    opened: Opened
+    name: str
+    column_names: Sequence[str]
+    sheet: str | None
+
+    @cached_property
+    def table(self) -> Table:
+        columns, remedy = {self.column_names[0]: self.column_names}, "Name one with --column."
+        return read_table(self.opened, columns, name=self.name, sheet=self.sheet, remedy=remedy)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _TableSource, (self.opened, self.name, self.column_names, self.sheet)
+
+
+@dataclass(frozen=True)
 class OddsTable(Result):
     """A converted column. `formats` counts the rows that were read in each way."""
 
@@ -86,25 +122,40 @@ class OddsTable(Result):
     unread: int
     formats: dict[str, int]
     out: str | None
-    rows: Sequence[Converted]
-    _table: Table = field(repr=False, compare=False)
+    rows: Sequence[ConvertedRow]
+    _source: _TableSource
+
+    def __eq__(self, other: object) -> bool:
+        # The base class would hold every row as an object at once.
+        if not isinstance(other, OddsTable):
+            return NotImplemented
+        return self._summary() == other._summary() and self.rows == other.rows
+
+    def __hash__(self) -> int:
+        return hash((self.column, self.rows))
 
     def to_dict(self) -> dict[str, Any]:
-        summary = Result.to_dict(replace(self, rows=()))
-        return summary | {"rows": [dict(vars(row)) for row in self.rows]}
+        return self._summary() | {"rows": self.to_records()}
+
+    def _summary(self) -> dict[str, Any]:
+        return Result.to_dict(replace(self, rows=()))
 
     def _json(self) -> Iterator[str]:
-        return json_pieces(replace(self, rows=()).to_dict(), "rows", map(vars, self.rows))
+        return json_pieces(self._summary(), "rows", map(vars, self.rows))
+
+    def _records(self) -> Iterator[dict[str, Any]]:
+        return (dict(vars(row)) for row in self.rows)
 
     def _rows(self) -> Rows:
-        """The file's own columns, read again, and then ours."""
-        table, width = self._table, len(self._table.header)
-        yield [*table.header, *(_unused(name, table.header) for name in _ADDED)]
+        """The file's own columns, read again, and then the added ones."""
+        table = self._source.table
+        [place], width = table.columns.values(), len(table.header)
+        yield [*table.header, *(_unused_name(name, table.header) for name in _ADDED_COLUMNS)]
         source = iter(table)
         for converted in self.rows:
             row = next(source, None)
             line, text, chance, odds, format_, problem = vars(converted).values()
-            if row is None or (row.line, row.cells[table.columns["odds"]]) != (line, text):
+            if row is None or (row.line, row.cells[place]) != (line, text):
                 raise InputError(f"{table.name} has changed since it was read. Convert it again.")
             # A spreadsheet would turn 1:4 into a time.
             words = odds and odds.replace(":", " to ")
@@ -113,13 +164,13 @@ class OddsTable(Result):
             yield [*cells[:width], chance, words, decimal, format_, problem, *cells[width:]]
 
     def _view(self) -> Iterator[Block]:
-        ways = ", ".join(f"{n:,} as {FORMATS[name].label}" for name, n in self.formats.items())
+        by_format = ", ".join(f"{n:,} as {FORMATS[name].label}" for name, n in self.formats.items())
         yield (
             f"Read {self.read:,} of {counted(len(self.rows), 'row')} in the column "
-            f"{quoted(self.column)}{': ' if ways else ''}{ways}."
+            f"{quoted(self.column)}{': ' if by_format else ''}{by_format}."
         )
         header = ["Line", "Text", "Read as", "Chance", "In favour"]
-        yield Shown(header, list(map(_shown, self.rows[:_ROWS_SHOWN])), "rll")
+        yield TableView(header, list(map(_row_cells, self.rows[:_ROWS_SHOWN])), "rll")
         if len(self.rows) > _ROWS_SHOWN:
             yield f"These are the first {_ROWS_SHOWN} rows."
         if self.unread:
@@ -141,19 +192,21 @@ def convert_column(
     file: Path, column: str | None, as_: str | None, sheet: str | None, out: Path | None
 ) -> OddsTable:
     names = _USUAL_NAMES if column is None else [str(column)]
-    table = read_table(
-        file, {names[0]: names}, sheet=sheet, most=FILE_BYTES, remedy="Name one with --column."
-    )
-    place = table.columns[names[0]]
-    table = replace(table, columns={"odds": place})
-    lines = _count_lines(file) if table.separator and file.is_file() else 0
+    # `opener` refuses anything but a Path, and `Path.is_file` raises in a forbidden folder.
+    is_file = isinstance(file, Path) and isfile(file)  # noqa: PTH113
+    is_small = is_file and file.stat().st_size <= _COPIED_BYTES
+    opened = opener(read_bytes(file, FILE_BYTES) if is_small else file, FILE_BYTES)
+    source = _TableSource(opened, str(file), names, sheet)
+    table = source.table
+    [place] = table.columns.values()
+    lines = _count_lines(file) if table.separator and is_file else 0
     if out:
         check_target(out, file, lines)
-    rows, batches = _converted(table, place, as_), []
+    rows, batches = _convert_rows(table, place, as_), []
     formats: Counter[str | None] = Counter()
     with progress("Converting") as advance:
-        while batch := list(islice(rows, _BATCH)):
-            formats.update(row[4] for row in batch)
+        while batch := list(islice(rows, _BATCH_ROWS)):
+            formats.update(row[4] for row in batch)  # The format; None if unread.
             LINES.check(formats.total())
             batches.append(zlib.compress(marshal.dumps(batch), 1))
             advance(len(batch))
@@ -166,7 +219,7 @@ def convert_column(
         formats={name: count for name, count in formats.most_common() if name},
         out=str(out) if out else None,
         rows=ConvertedRows(tuple(batches), formats.total()),
-        _table=table,
+        _source=source,
     )
     if out:
         save(result._rows(), len(result.rows) + 1, out)
@@ -174,45 +227,47 @@ def convert_column(
 
 
 def _count_lines(file: Path) -> int:
-    """Counted first, as converting that many would take minutes. A pipe cannot be."""
-    feeds = returns = unended = 0
+    """Refuse too many lines at once, where converting them would take minutes."""
+    line_feeds = carriage_returns = last_line_is_open = 0
     with file.open("rb") as data:
         while block := data.read(2**20):
-            feeds += block.count(b"\n")
-            returns += 0 if feeds else block.count(b"\r")
-            unended = not block.rstrip(b"\0").endswith((b"\n", b"\r"))  # UTF-16 adds a zero.
-    LINES.check(lines := (feeds or returns) + unended)
+            line_feeds += block.count(b"\n")
+            carriage_returns += 0 if line_feeds else block.count(b"\r")
+            # In UTF-16 a zero byte follows the line break.
+            last_line_is_open = not block.rstrip(b"\0").endswith((b"\n", b"\r"))
+    LINES.check(lines := (line_feeds or carriage_returns) + last_line_is_open)
     return lines
 
 
-def _converted(table: Table, place: int, as_: str | None) -> Iterator[tuple[Any, ...]]:
-    """Each row's fields of `Converted`, as the plain tuple that marshal takes."""
+def _convert_rows(table: Table, place: int, as_: str | None) -> Iterator[tuple[Any, ...]]:
+    """Each row's fields of `ConvertedRow`, as the plain tuple that marshal takes."""
     # Surveys and price lists repeat themselves.
-    read = lru_cache(maxsize=20_000)(partial(_cell, as_=as_))
+    read = lru_cache(maxsize=20_000)(partial(_convert_cell, as_=as_))
     for row in table:
         text = row.cells[place]
-        if problem := row.problem or (row.kinds and _stored_badly(row, place, as_)):
+        if problem := row.problem or (row.kinds and _workbook_problem(row, place, as_)):
             yield row.line, text, None, None, None, problem
         else:
-            yield row.line, text, *(read(text) if len(text) < 100 else _cell(text, as_))
+            yield row.line, text, *(read(text) if len(text) < 100 else _convert_cell(text, as_))
 
 
-def _cell(text: str, as_: str | None) -> tuple[float | None, str | None, str | None, str | None]:
+def _convert_cell(text: str, as_: str | None) -> tuple[Any, ...]:
+    """A cell's probability, odds, format and problem."""
     if not text.strip():
         return None, None, None, "The cell is empty. Fill it in, or remove the row."
     try:
-        reading = read_odds(text, as_)
+        parsed = read_odds(text, as_)
     except InputError as error:
         return None, None, None, str(error)
-    a, b = in_favour(reading.chance)
-    return a / (a + b), f"{a}:{b}", reading.format, None
+    a, b = in_favour(parsed.chance)
+    return a / (a + b), f"{a}:{b}", parsed.format, None
 
 
-def _stored_badly(row: Row, place: int, as_: str | None) -> str:
-    """What a workbook may have done to the odds that were typed into a cell."""
+def _workbook_problem(row: Row, place: int, as_: str | None) -> str:
+    """How a workbook may have changed the odds that were typed into a cell, if at all."""
     text, kind = row.cells[place], row.kind(place)
     if kind in ("date", "time"):
-        return f"{quoted(text)} {MANGLED}"
+        return f"{quoted(text)} {LOOKS_LIKE_A_DATE}"
     if kind == "number" and as_ == "percent" and 0 < float(text) < 1:
         return (
             f"{quoted(text)} reads two ways, as a workbook stores 20% as 0.2. "
@@ -222,23 +277,21 @@ def _stored_badly(row: Row, place: int, as_: str | None) -> str:
 
 
 def _with_numbers(row: Row) -> list[Any]:
-    return [
-        _number(cell) if row.kind(place) == "number" else cell
-        for place, cell in enumerate(row.cells)
-    ]
+    """A workbook's row, with its numbers as numbers again."""
+    cells: list[Any] = list(row.cells)
+    for place, text in enumerate(cells):
+        if row.kind(place) == "number":
+            cells[place] = int(text) if text.lstrip("-").isdigit() else float(text)
+    return cells
 
 
-def _number(text: str) -> float:
-    return int(text) if text.lstrip("-").isdigit() else float(text)
-
-
-def _unused(name: str, header: Sequence[str]) -> str:
+def _unused_name(name: str, header: Sequence[str]) -> str:
     taken = set(map(fold, header))
     names = [name, *(f"{name}_{number}" for number in range(2, len(header) + 2))]
     return next(name for name in names if fold(name) not in taken)
 
 
-def _shown(row: Converted) -> list[str]:
+def _row_cells(row: ConvertedRow) -> list[str]:
     text = " ".join(row.text.split())
     lead = [str(row.line), text if len(text) <= 40 else f"{text[:37]}..."]
     if row.probability is None or not row.format or not row.odds:

@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, overload
 
 from housemath._calculators.odds.answer import Odds, answer
-from housemath._calculators.odds.formats import FORMATS
+from housemath._calculators.odds.formats import FORMATS, ParsedOdds, read_as, read_format, read_pair
 from housemath._calculators.odds.reading import read_odds
-from housemath._calculators.odds.values import Reading, read_as, read_pair
-from housemath._core.errors import InputError, one_of, quoted
+from housemath._core.errors import InputError, quoted
 from housemath._core.numbers import Number, read_number, read_rate
 from housemath._core.parameters import Param
 
@@ -112,21 +111,12 @@ def odds(
     if as_:
         raise InputError(f"{mode} already says what its value is. Leave out --as.")
     if probability is not None:
-        return answer(
-            read_as(read_rate(probability, "the probability"), "probability", probability)
-        )
+        rate = read_rate(probability, "the probability")
+        return answer(read_as(rate, "probability", probability))
     if percent is not None:
-        bare = percent.strip().removesuffix("%") if isinstance(percent, str) else percent
-        return answer(read_as(read_number(bare, "the percentage"), "percent", percent))
+        number = percent.strip().removesuffix("%") if isinstance(percent, str) else percent
+        return answer(read_as(read_number(number, "the percentage"), "percent", percent))
     return answer(_pair(against, "against") if favour is None else _pair(favour, "favour"))
-
-
-def read_format(name: str | None) -> str | None:
-    if name is None:
-        return None
-    return one_of(
-        {"favor": "favour", "hong kong": "hongkong"}.get(str(name).lower(), name), "format", FORMATS
-    )
 
 
 def _only_one(modes: dict[str, object]) -> str:
@@ -141,7 +131,7 @@ def _only_one(modes: dict[str, object]) -> str:
     return given[0]
 
 
-def _pair(parts: Sequence[Number] | None, side: str) -> Reading:
+def _pair(parts: Sequence[Number] | None, side: str) -> ParsedOdds:
     if isinstance(parts, str) or not isinstance(parts, Sequence) or len(parts) != 2:
         raise InputError(f"--{side} takes two numbers, not {quoted(parts)}. Give both, like 1 4.")
     a, b = (read_number(part, f"a part of --{side}") for part in parts)

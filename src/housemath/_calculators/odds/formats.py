@@ -1,8 +1,20 @@
-"""Each format's number as a chance, and a chance in each format."""
+"""The formats of odds: a number or a pair in each as a chance, and a chance in each."""
 
 from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
+
+from housemath._core.errors import InputError, one_of, quoted
+from housemath._core.limits import Limit
+
+DIGITS = Limit("digits in a chance, written as a fraction", 120, "Round it.")
+_TOO_LONG = 10**DIGITS.most
+
+
+class ParsedOdds(NamedTuple):
+    chance: Fraction
+    format: str
+    side_assumed: bool = False  # As in 1:4, which a bookmaker would read the other way round.
 
 
 class Format(NamedTuple):
@@ -12,35 +24,71 @@ class Format(NamedTuple):
     chance: Callable[[Fraction], Fraction]
 
 
-def _paying(profit: Fraction) -> Fraction:
+def _from_profit(profit: Fraction) -> Fraction:
     """The chance at which this profit on a stake of 1 is fair."""
     return Fraction(profit.denominator, profit.denominator + profit.numerator)
 
 
-def _signed(price: Fraction) -> Fraction:
+def _from_signed(price: Fraction) -> Fraction:
     """A plus price is the profit on a stake of 1; a minus price is the stake that wins 1."""
-    return _paying(price if price > 0 else -1 / price)
+    return _from_profit(price if price > 0 else -1 / price)
 
 
 FORMATS = {
     "probability": Format("a probability", "from 0 to 1", lambda x: 0 <= x <= 1, lambda x: x),
     "percent": Format("a percentage", "from 0 to 100", lambda x: 0 <= x <= 100, lambda x: x / 100),
     "favour": Format("odds in favour", "0 or more", lambda x: x >= 0, lambda x: x / (1 + x)),
-    "against": Format("odds against", "0 or more", lambda x: x >= 0, _paying),
-    "fractional": Format("fractional odds", "above 0", lambda x: x > 0, _paying),
+    "against": Format("odds against", "0 or more", lambda x: x >= 0, _from_profit),
+    "fractional": Format("fractional odds", "above 0", lambda x: x > 0, _from_profit),
     "decimal": Format("decimal odds", "above 1", lambda x: x > 1, lambda x: 1 / x),
     "american": Format(
         "American odds",
         "+100 or more, or -100 or less",
         lambda x: abs(x) >= 100,
-        lambda x: _signed(x / 100),
+        lambda x: _from_signed(x / 100),
     ),
-    "hongkong": Format("Hong Kong odds", "above 0", lambda x: x > 0, _paying),
-    "malay": Format("Malay odds", "from -1 to 1, and not 0", lambda x: 0 < abs(x) <= 1, _signed),
+    "hongkong": Format("Hong Kong odds", "above 0", lambda x: x > 0, _from_profit),
+    "malay": Format(
+        "Malay odds", "from -1 to 1, and not 0", lambda x: 0 < abs(x) <= 1, _from_signed
+    ),
     "indonesian": Format(
-        "Indonesian odds", "1 or more, or -1 or less", lambda x: abs(x) >= 1, _signed
+        "Indonesian odds", "1 or more, or -1 or less", lambda x: abs(x) >= 1, _from_signed
     ),
 }
+
+
+def read_format(name: str | None) -> str | None:
+    aliases = {"favor": "favour", "hong kong": "hongkong"}
+    return None if name is None else one_of(aliases.get(str(name).lower(), name), "format", FORMATS)
+
+
+def read_as(number: Fraction, name: str, typed: object) -> ParsedOdds:
+    """A number in the format of that name."""
+    format_ = FORMATS[name]
+    if not format_.allows(number):
+        is_percent = name == "probability" and 1 < number <= 100
+        remedy = "If it is a percentage, add a percent sign." if is_percent else "Check the number."
+        raise InputError(
+            f"{quoted(typed)} cannot be {format_.label}, which must be {format_.rule}. {remedy}"
+        )
+    check_digits(number)
+    return ParsedOdds(format_.chance(number), name)
+
+
+def read_pair(a: Fraction, b: Fraction, name: str, typed: object) -> ParsedOdds:
+    """Odds of a to b, in favour or against."""
+    if a < 0 or b < 0:
+        raise InputError(f"{quoted(typed)} has a negative part. Both must be 0 or more.")
+    if a == b == 0:
+        raise InputError(f"{quoted(typed)} has no way to win or to lose. Make one part above 0.")
+    chance = (a if name == "favour" else b) / (a + b)
+    check_digits(chance)
+    return ParsedOdds(chance, name)
+
+
+def check_digits(number: Fraction) -> None:
+    if (size := max(abs(number.numerator), number.denominator)) >= _TOO_LONG:
+        DIGITS.check(max(DIGITS.most + 1, int(size.bit_length() * 0.30103)))  # log10(2)
 
 
 def fair_prices(chance: Fraction) -> dict[str, Fraction]:

@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated
 
-from housemath._calculators.odds.convert import read_format
-from housemath._calculators.odds.formats import FORMATS
+from housemath._calculators.odds.formats import FORMATS, ParsedOdds, read_format
 from housemath._calculators.odds.methods import METHODS
 from housemath._calculators.odds.reading import read_odds
-from housemath._calculators.odds.values import Reading
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.formatting import percent, plain
 from housemath._core.limits import Limit
@@ -64,16 +62,15 @@ class Margin(Result):
                 f"{total}, so there is no margin to take out. An outcome may be missing, or a "
                 "price misread: check them before you trust the chances below."
             )
-        yield Table(
-            ["Price", "Read as", "Implied chance", "Fair chance", "Fair decimal odds"],
-            [
-                [text, FORMATS[name].label, percent(implied), percent(fair), _shown(price)]
-                for text, name, implied, fair, price in self._outcomes()
-            ],
-            "ll",
-        )
+        header = ["Price", "Read as", "Implied chance", "Fair chance", "Fair decimal odds"]
+        rows = [
+            [text, FORMATS[name].label, percent(implied), percent(fair), plain(p) if p else "none"]
+            for text, name, implied, fair, p in self._outcomes()
+        ]
+        yield Table(header, rows, "ll")
+        action = METHODS[self.method].description.format(plain(self.parameter))
         yield (
-            f"The {self.method} method {METHODS[self.method].words.format(plain(self.parameter))}. "
+            f"The {self.method} method {action}. "
             "It is a model of where the margin lies, not a measurement: compare another --method."
         )
 
@@ -100,45 +97,39 @@ def margin(
     (0.5, 0.5)
     """
     method, as_ = one_of(str(method).replace("_", "-"), "method", METHODS), read_format(as_)
-    given = [price for item in prices for price in _spread(item)]
+    given: list[Number] = []
+    for item in prices:
+        given += item if isinstance(item, Iterable) and not isinstance(item, str) else [item]
     PRICES.check(len(given))
     if len(given) < 2:
         raise InputError("A market has two outcomes or more. Give the price of each, like 1.9 1.9.")
-    readings = [_price(price, as_) for price in given]
-    implied = [reading.chance for reading in readings]
-    fair, parameter = METHODS[method].remove(implied)
+    parsed_prices = [_read_price(price, as_) for price in given]
+    implied = [parsed.chance for parsed in parsed_prices]
+    fair, parameter = METHODS[method].remove_margin(implied)
     for price, chance in zip(given, fair, strict=True):
         if chance < 0:
             raise InputError(
                 f"The {method} method gives the price {quoted(price)} a negative chance, "
                 f"{percent(chance)}. Use --method multiplicative, power, odds-ratio or shin."
             )
-    book = sum(implied, Fraction(0))
+    booksum = sum(implied, Fraction(0))
     return Margin(
         method=method,
         prices=tuple(map(str, given)),
-        formats=tuple(reading.format for reading in readings),
+        formats=tuple(parsed.format for parsed in parsed_prices),
         implied=tuple(map(float, implied)),
         probabilities=tuple(map(float, fair)),
         fair_prices=tuple(1 / float(chance) if chance > 1e-300 else None for chance in fair),
-        overround=float(book - 1),
-        hold=float(1 - 1 / book),
+        overround=float(booksum - 1),
+        hold=float(1 - 1 / booksum),
         parameter=float(parameter),
     )
 
 
-def _spread(item: Number | Iterable[Number]) -> Iterable[Number]:
-    return item if isinstance(item, Iterable) and not isinstance(item, str) else [item]
-
-
-def _price(price: Number, as_: str | None) -> Reading:
-    reading = read_odds(price, as_, price=True)
-    if reading.chance in (0, 1):
+def _read_price(price: Number, as_: str | None) -> ParsedOdds:
+    parsed = read_odds(price, as_, is_price=True)
+    if parsed.chance in (0, 1):
         raise InputError(f"{quoted(price)} is certain or impossible, so it is no price. Remove it.")
-    ratio = reading.chance / (1 - reading.chance)
+    ratio = parsed.chance / (1 - parsed.chance)
     LONGEST_ODDS.check(max(ratio, 1 / ratio))
-    return reading
-
-
-def _shown(price: float | None) -> str:
-    return plain(price) if price else "none"
+    return parsed

@@ -9,45 +9,46 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-Fair: TypeAlias = tuple[Sequence[Fraction | float], Fraction | float]
+FairChances: TypeAlias = tuple[Sequence[Fraction | float], Fraction | float]
 
 
-def multiplicative(implied: Sequence[Fraction]) -> Fair:
-    book = sum(implied, Fraction(0))
-    return [chance / book for chance in implied], book
+def multiplicative(implied: Sequence[Fraction]) -> FairChances:
+    booksum = sum(implied, Fraction(0))
+    return [chance / booksum for chance in implied], booksum
 
 
-def additive(implied: Sequence[Fraction]) -> Fair:
-    cut = (sum(implied, Fraction(0)) - 1) / len(implied)
-    return [chance - cut for chance in implied], cut
+def additive(implied: Sequence[Fraction]) -> FairChances:
+    deduction = (sum(implied, Fraction(0)) - 1) / len(implied)
+    return [chance - deduction for chance in implied], deduction
 
 
-def power(implied: Sequence[Fraction]) -> Fair:
+def power(implied: Sequence[Fraction]) -> FairChances:
     logs = [math.log1p(chance - 1) if chance > 0.5 else math.log(chance) for chance in implied]
-    return _solved(lambda k: [math.exp(k * log) for log in logs])
+    return _solve(lambda k: [math.exp(k * log) for log in logs])
 
 
-def odds_ratio(implied: Sequence[Fraction]) -> Fair:
+def odds_ratio(implied: Sequence[Fraction]) -> FairChances:
     against = [float(1 / chance - 1) for chance in implied]
-    return _solved(lambda ratio: [1 / (1 + ratio * odds) for odds in against])
+    return _solve(lambda ratio: [1 / (1 + ratio * odds) for odds in against])
 
 
-def shin(implied: Sequence[Fraction]) -> Fair:
-    """With a share z of insiders, each chance p solves (1 - z) p² + z p = implied² / book."""
-    book = float(sum(implied))
-    squares = [float(chance) ** 2 / book for chance in implied]
+def shin(implied: Sequence[Fraction]) -> FairChances:
+    """With a share z of insiders, each chance p solves (1 - z) p² + z p = implied² / booksum."""
+    booksum = float(sum(implied))
+    squares = [float(chance) ** 2 / booksum for chance in implied]
 
     def chance(square: float, z: float) -> float:
         root = math.sqrt(z * z + 4 * (1 - z) * square)
         # Two forms of the same root; each avoids the other's cancellation.
         return 2 * square / (root + z) if z > 0 else (root - z) / (2 * (1 - z))
 
-    chances, ratio = _solved(lambda ratio: [chance(square, 1 - 1 / ratio) for square in squares])
+    # The search needs a positive variable, so it runs over 1 / (1 - z).
+    chances, ratio = _solve(lambda ratio: [chance(square, 1 - 1 / ratio) for square in squares])
     return chances, 1 - 1 / ratio
 
 
-def _solved(chances: Callable[[float], list[float]]) -> tuple[list[float], float]:
-    """Bisect for the positive x at which chances that fall as x rises total 1."""
+def _solve(chances: Callable[[float], list[float]]) -> tuple[list[float], float]:
+    """Find the x > 0 at which the chances total 1, by bisecting log x. They fall as x rises."""
     low, high = 1e-30, 1e30
     while low < (middle := math.sqrt(low * high)) < high:
         total = math.fsum(chances(middle))
@@ -58,8 +59,8 @@ def _solved(chances: Callable[[float], list[float]]) -> tuple[list[float], float
 
 
 class Method(NamedTuple):
-    remove: Callable[[Sequence[Fraction]], Fair]
-    words: str  # With a place for the parameter.
+    remove_margin: Callable[[Sequence[Fraction]], FairChances]
+    description: str  # With a place for the parameter.
 
 
 METHODS = {

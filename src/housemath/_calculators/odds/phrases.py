@@ -1,9 +1,9 @@
-"""The English and Spanish around a number, in lower case and without accents."""
+"""Patterns for the English and Spanish around a number, in lower case and without accents."""
 
 import re
 
 EXAMPLES = "Write it like 1 in 4, 25%, 3 to 1 against, 5/2, +150 or x2.5."
-MANGLED = (
+LOOKS_LIKE_A_DATE = (
     "looks like a time or a date, which is what a spreadsheet makes of 1:4 or 5/2. "
     "Format the column as text and type the odds again."
 )
@@ -15,7 +15,7 @@ _HEDGE = (
 _CHANCE = "probability|chances?|likelihood|probabilidad(?:es)?|posibilidad(?:es)?"
 
 # Words that bound a number (under, at least, menos de) change its meaning, so they are not here.
-LEADING = re.compile(
+LEADING_FILLER = re.compile(
     rf"[~≈] ?|(?:{_HEDGE}|{_CHANCE}|exactly|nearly|almost|like|something like|close to|"
     r"i'd say|i would say|it's|it is|there's|there is|the|an?|is|are|at|"
     r"odds|price|of|"
@@ -23,7 +23,7 @@ LEADING = re.compile(
     r"cuotas?|momios?|en torno al?|casi|como|yo|que|hay|(?:es|son)(?: del?)?|"
     r"el|las?|un[oa]s|una?)(?:[.,:]+ ?| ?= ?| )(?!del? )"
 )
-TRAILING = re.compile(
+TRAILING_FILLER = re.compile(
     rf"(?:,? (?:(?:de )?(?:{_CHANCE})|{_HEDGE}|odds|or so|more or less|ish|likely|"
     r"of winning|of the time|de ganar|de las veces|times|veces|tries|intentos|cases|casos))+$"
 )
@@ -55,7 +55,7 @@ ENGLISH_JOINER = re.compile(r"\b(?:in|of|every|to|for)\b")
 
 _MONTH = "(?:jan|ene|feb|mar|apr|abr|may|jun|jul|aug|ago|sep|oct|nov|dec|dic)[a-z]*"
 # 1:4 comes back from a spreadsheet as 1:04 or 01:04:00, and 5/2 as 05/02, 5/2/2026 or 2-May.
-CLOCK_OR_CALENDAR = re.compile(
+TIME_OR_DATE = re.compile(
     r"\d+:\d\d:\d\d.*|\d+:\d\d ?[ap]\.? ?m|\d\d?[:/]0\d|0\d[:/]\d\d?|"
     rf"\d+([/.-])\d\d?\1\d+(?:[ t].*)?|\d+[ /]{_MONTH}(?:[ /-]\d+)?|{_MONTH}[ /-]\d+"
 )

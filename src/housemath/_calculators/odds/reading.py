@@ -2,17 +2,17 @@
 
 from fractions import Fraction
 
-from housemath._calculators.odds.values import Reading, check_digits, read_pair
+from housemath._calculators.odds.formats import ParsedOdds, check_digits, read_pair
 from housemath._core.limits import Limit
 from housemath._core.numbers import Number
 
 TEXT_LENGTH = Limit("characters in odds", 200, "Write the odds alone.")
 
 
-def read_odds(value: Number, as_: str | None = None, *, price: bool = False) -> Reading:
+def read_odds(value: Number, as_: str | None = None, *, is_price: bool = False) -> ParsedOdds:
     """What a text or a number says. `as_` settles what the text itself leaves open.
 
-    In a `price`, a bare number is decimal odds and a bare fraction is a bookmaker's.
+    In a price, a bare number is decimal odds and a bare fraction is a bookmaker's.
 
     >>> read_odds("Más o menos uno de cada cuatro").chance
     Fraction(1, 4)
@@ -23,16 +23,15 @@ def read_odds(value: Number, as_: str | None = None, *, price: bool = False) -> 
     TEXT_LENGTH.check(len(typed))
     a, _, b = typed.partition(":")
     if as_ is None and _is_count(a) and _is_count(b):
-        return read_pair(Fraction(int(a)), Fraction(int(b)), "favour", typed)._replace(
-            sideless=True
-        )
-    # Loaded only here, as its patterns take longer to compile than 1:4 takes to answer.
-    from housemath._calculators.odds.wording import Reader
+        parsed = read_pair(Fraction(int(a)), Fraction(int(b)), "favour", typed)
+        return parsed._replace(side_assumed=True)
+    # Loaded only here, as compiling its patterns takes longer than answering 1:4.
+    from housemath._calculators.odds.parser import OddsParser
 
-    reader = Reader(typed, as_, price)
-    reading = reader.bare(typed, value) if isinstance(value, Fraction) else reader.read()
-    check_digits(reading.chance)
-    return reading
+    parser = OddsParser(typed, as_, is_price)
+    parsed = parser.unmarked_number(typed, value) if isinstance(value, Fraction) else parser.parse()
+    check_digits(parsed.chance)
+    return parsed
 
 
 def _is_count(text: str) -> bool:

@@ -19,7 +19,7 @@ CELL_LENGTH = Limit("characters in a cell of a workbook from --out", 32_767, _AS
 
 
 def check_target(out: Path, source: Path, lines: int) -> None:
-    """Refuse before the work what would fail after it."""
+    """Refuse, before any row is converted, a target that could not be written."""
     if out.suffix.lower() not in (".csv", ".tsv", ".xlsx"):
         raise InputError(f"Cannot tell what to write to {out}. End it in .csv, .tsv or .xlsx.")
     if out.resolve() == source.resolve():
@@ -30,13 +30,13 @@ def check_target(out: Path, source: Path, lines: int) -> None:
 
 
 def save(rows: Rows, count: int, out: Path) -> None:
-    kind, rows = out.suffix.lower(), _watched(rows, count)
-    if kind == ".xlsx":
+    suffix, rows = out.suffix.lower(), _with_progress(rows, count)
+    if suffix == ".xlsx":
         SHEET_ROWS.check(count)
         _write_workbook(rows, out)
         return
     with replacing(out) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        if kind == ".csv":
+        if suffix == ".csv":
             write_csv(rows, file)
         else:
             csv.writer(file, delimiter="\t", lineterminator="\n").writerows(
@@ -44,7 +44,7 @@ def save(rows: Rows, count: int, out: Path) -> None:
             )
 
 
-def _watched(rows: Rows, count: int) -> Iterator[Sequence[object]]:
+def _with_progress(rows: Rows, count: int) -> Iterator[Sequence[object]]:
     with progress("Writing", count) as advance:
         for number, row in enumerate(rows, 1):
             yield row
