@@ -89,7 +89,7 @@ def arguments(app: App):
     for argument in shown:
         if argument.name not in outputs:
             default = argument.field_info.default
-            usual = f" Default: `{default}`." if isinstance(default, str) and default else ""
+            usual = f" Default: `{default}`." if default and type(default) in (str, int) else ""
             yield f"| `{argument.name}` | {cell(argument.parameter.help or '')}{usual} |"
     if outputs:
         yield "\nOutput: " + ", ".join(f"`{name}`" for name in outputs) + "."

@@ -13,7 +13,17 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, TypeAlias, TypeVar, Union, get_args, get_origin
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    NamedTuple,
+    TypeAlias,
+    TypeVar,
+    Union,
+    get_args,
+    get_origin,
+)
 
 from housemath._core.numbers import Number
 
@@ -31,7 +41,7 @@ Kind: TypeAlias = Literal[
 ]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(eq=False, kw_only=True)
 class Param:
     """What a parameter's type does not say."""
 
@@ -48,6 +58,7 @@ class Param:
     heading: str = ""  # Starts a section of the help, which lasts until the next heading.
 
 
+_UNSET = vars(Param())
 _T = TypeVar("_T")
 Count: TypeAlias = Annotated[Number, Param(kind="count")]
 Amount: TypeAlias = Annotated[Number, Param(kind="amount")]
@@ -58,19 +69,19 @@ TextSettings: TypeAlias = Annotated[Mapping[str, Any] | None, Param(flags=("--se
 Settings: TypeAlias = Annotated[TextSettings, Param(kind="settings")]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(eq=False, kw_only=True)
 class DeclaredParam(Param):
     """One parameter, with all that the signature and the docstring say of it."""
 
     name: str
+    kind: Kind
     help: str
     default: Any
     by_position: bool
     variadic: bool
 
 
-@dataclass(frozen=True)
-class Declaration:
+class Declaration(NamedTuple):
     function: Callable[..., Any]
     description: str
     params: tuple[DeclaredParam, ...]
@@ -109,8 +120,8 @@ def declaration(function: Callable[..., Any]) -> Declaration:
 def _declared(parameter: inspect.Parameter, help_text: str) -> DeclaredParam:
     parts = list(_parts(parameter.annotation))
     marked: dict[str, Any] = {"key": parameter.name.rstrip("_"), "kind": _kind_of(parts)}
-    for marker in (part for part in parts if isinstance(part, Param)):
-        marked |= {field: value for field, value in vars(marker).items() if value}
+    for marker in (vars(part) for part in parts if isinstance(part, Param)):
+        marked |= {key: value for key, value in marker.items() if value != _UNSET[key]}
     variadic = parameter.kind is parameter.VAR_POSITIONAL
     has_default = parameter.default is not parameter.empty
     if marked["kind"] == "file":

@@ -43,6 +43,10 @@ def test_the_shell_completes_every_command(cli):
         (["price", "dice", "under:50", "--plot", "chart.gif"], ".svg"),
         (["price", "dice", "under:50", "--plot", "no/such/folder.svg"], "Cannot write"),
         (["price", "roulette", "--set", "zeros"], "KEY=VALUE"),
+        (["simulate", "dice", "under:50", "--versus", "x"], "--versus KEY=VALUE"),
+        (["outs", "AhKh"], "--board"),
+        (["audit", "--sample", "--game", "blackjack", "--set", "strategy=a.csv"], "Unknown strat"),
+        (["verify", "blackjack", "s", "c", "1", "--set", "strategy=a.csv"], "Cannot read"),
     ],
 )
 def test_slips_are_refused(tokens, words, refused):
@@ -62,6 +66,16 @@ def test_light_commands_load_nothing_heavy(tokens):
     loaded = modules_loaded(*tokens)
     assert "housemath" in loaded
     assert not loaded & {"numpy", "numba", "scipy", "flint", "fastapi", "vl_convert"}
+
+
+def test_a_command_imports_no_other_commands_module():
+    program = "import sys; from housemath._apps.cli import run; run(['odds', '1:4']); "
+    program += "print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert set(re.findall(r"housemath\._(?:questions|calculators|games|apps)\.(\w+)", loaded)) == {
+        "cli",
+        "odds",
+    }
 
 
 def test_replay_streams_and_a_closed_pipe_ends_it_quietly():
@@ -102,6 +116,7 @@ def test_a_missing_extra_gives_the_install_command(refused, monkeypatch):
     [("MemoryError", 2, "out of memory"), ("ZeroDivisionError", 70, "Traceback")],
 )
 def test_a_crash_never_reads_as_a_failed_check(error, status, words):
-    program = f"from housemath import _cli\ndef run(_): raise {error}\n_cli.run = run\n_cli.main()"
+    program = "from housemath._apps import cli\n"
+    program += f"def run(_): raise {error}\ncli.run = run\ncli.main()"
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert (done.returncode, words in done.stderr) == (status, True)

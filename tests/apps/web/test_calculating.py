@@ -13,7 +13,7 @@ import pytest
 
 from housemath._apps.house.refusals import Refusal
 from housemath._apps.web import calculator_api, calculators
-from housemath._apps.web.questions import QUESTIONS, AuditQuestion
+from housemath._apps.web.questions import QUESTIONS
 from housemath._questions.audit.run import SAMPLE
 
 ODDS = {"text": "1:4"}
@@ -47,8 +47,8 @@ def test_a_long_list_is_left_out_only_on_request(client):
 
 @pytest.mark.parametrize("name", sorted(QUESTIONS.keys() - {"audit", "chance", "session"}))
 def test_the_openapi_files_examples_are_answered(client, name):
-    fields = QUESTIONS[name].model_fields.items()
-    example = {key: field.examples[0] for key, field in fields if field.examples}
+    fields = QUESTIONS[name].model_fields.values()
+    example = {field.alias: field.examples[0] for field in fields if field.examples}
     assert client.post(f"calculate/{name}", json=example).json()["result"]
 
 
@@ -98,9 +98,9 @@ def test_only_an_audit_may_be_large(client):
 def test_an_audits_files_are_limited_to_the_byte(monkeypatch):
     monkeypatch.setattr(calculator_api, "UPLOAD", replace(calculator_api.UPLOAD, most=10))
     five, six = (base64.b64encode(bytes(size)).decode() for size in (5, 6))
-    assert five in calculator_api._as_line(AuditQuestion(files={"a": five}, seeds=five))
+    assert five in calculator_api._as_line(QUESTIONS["audit"](files={"a": five}, seeds=five))
     with pytest.raises(Refusal, match="10 bytes"):
-        calculator_api._as_line(AuditQuestion(files={"a": five}, seeds=six))
+        calculator_api._as_line(QUESTIONS["audit"](files={"a": five}, seeds=six))
 
 
 def test_bets_and_short_questions_are_answered_during_long_work(client):

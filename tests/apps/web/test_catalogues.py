@@ -50,6 +50,12 @@ def test_every_name_from_the_registry_has_a_line():
         for it in registry["slots"].values()
         for name in (*it["pays"], it["wild"], it["scatter"])
     )
+    choices = {
+        field["name"]: field["choices"]
+        for fields in registry["questions"].values()
+        for field in fields
+        if field["choices"]
+    }
     names = {
         "game": [game["name"].rpartition("/")[2] for game in games],
         "site": [game["name"].rpartition("/")[0] for game in games],
@@ -58,10 +64,8 @@ def test_every_name_from_the_registry_has_a_line():
         "bet": [bet.partition(":")[0] for bet in (*registry["roulette"], *registry["baccarat"])],
         "page": registry["slots"],
         "symbol": slot_symbols,
-        "format": registry["formats"],
-        "method": registry["methods"],
-        "plan": registry["plans"],
-        "banner": registry["banners"],
+        "format": choices["as"],
+        **{name: choices[name] for name in ("method", "plan", "banner", "short", "decimal_mark")},
         "choice": NAMES,
         "makes": CATEGORIES,
     }

@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from housemath._core.errors import InputError
 
-FAULT = 70  # A bug of ours. Python's own status for it, 1, would read as "a check failed".
+FAULT = 70  # A bug in housemath. Python's own status for it, 1, would read as "a check failed".
 
 
 def run(tokens: Sequence[str]) -> int:
@@ -26,14 +26,14 @@ def run(tokens: Sequence[str]) -> int:
         return 2
 
 
-def main(*lead: str) -> NoReturn:
-    # Importing makes many objects and little garbage, so looking for it seldom starts us sooner.
+def main(*leading_tokens: str) -> NoReturn:
+    # Imports make many objects and little garbage, so collecting less often speeds up the start.
     gc.set_threshold(50_000)
     # Output is UTF-8 whatever the locale, so that a saved CSV reads the same everywhere.
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        status = run([*lead, *sys.argv[1:]])
+        status = run([*leading_tokens, *sys.argv[1:]])
         sys.stdout.flush()
     except KeyboardInterrupt:
         print("housemath: stopped.", file=sys.stderr, flush=True)
@@ -50,7 +50,7 @@ def main(*lead: str) -> NoReturn:
     except Exception:
         sys.excepthook(*sys.exc_info())
         status = FAULT
-    gc.freeze()  # Nor is it worth looking on the way out.
+    gc.freeze()  # Skip the garbage collection at exit.
     sys.exit(status)
 
 

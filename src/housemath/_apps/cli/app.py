@@ -1,24 +1,46 @@
-"""The Cyclopts application. Each module in `commands` is the command of that name."""
+"""The Cyclopts application: the list of commands, and the parsing of one command line."""
 
-import pkgutil
 import re
-from importlib import import_module
 from itertools import takewhile, zip_longest
+from typing import Literal
 
 from cyclopts import App, CycloptsError, Parameter
 
 import housemath
-from housemath._apps.cli import commands
-from housemath._apps.cli.output import progress_bar
+from housemath._apps.cli.commands import command_for
+from housemath._apps.cli.output import ChartOutput, CsvOutput, Output, progress_bar
 from housemath._core.errors import InputError, unknown
 from housemath._core.progress import DISPLAY
 
 ABOUT = """The true odds of games of chance. No real money, and no betting advice.
 
 Example: `housemath price betkyo/limbo 2.00`. Every command has its own `--help`."""
-COMMANDS = {
-    module.name.replace("_", "-"): f"{commands.__name__}.{module.name}"
-    for module in pkgutil.iter_modules(commands.__path__)
+# Each command with its output options. It runs the library's function of the same name.
+COMMANDS: dict[str, type[Output] | None] = {
+    "audit": ChartOutput,
+    "betkyo-verify": Output,
+    "chain": Output,
+    "completion": None,
+    "dice": ChartOutput,
+    "equity": ChartOutput,
+    "games": Output,
+    "house": Output,
+    "margin": Output,
+    "odds": Output,
+    "outcomes": ChartOutput,
+    "outs": Output,
+    "price": ChartOutput,
+    "pulls": ChartOutput,
+    "replay": CsvOutput,
+    "report": ChartOutput,
+    "serve": None,
+    "session": ChartOutput,
+    "simulate": ChartOutput,
+    "site": Output,
+    "strategy": ChartOutput,
+    "streak": ChartOutput,
+    "tune": Output,
+    "verify": Output,
 }
 AS_TYPED = Parameter(negative=(), allow_leading_hyphen=True, json_list=False)
 _OPTION = re.compile("--[A-Za-z]")
@@ -36,8 +58,27 @@ def build(wanted: str = "") -> App:
         default_parameter=AS_TYPED,
     )
     for name in [wanted] if wanted in COMMANDS else COMMANDS:
-        app.command(import_module(COMMANDS[name]).command, name=name)
+        if name == "house":
+            from housemath._apps.cli.house import house_app
+
+            app.command(house_app(), name=name)
+        elif name == "completion":
+            app.command(completion)
+        else:
+            function = getattr(housemath, name.replace("-", "_"))
+            app.command(command_for(function, COMMANDS[name]), name=name)
     return app
+
+
+def completion(shell: Literal["bash", "zsh", "fish"], /) -> None:
+    """Print a script that lets your shell complete commands and options.
+
+    Example: `source <(housemath completion bash)`
+
+    Args:
+        shell: The shell that you use.
+    """
+    print(build().generate_completion(shell=shell))
 
 
 def dispatch(tokens: list[str]) -> int:
@@ -59,7 +100,7 @@ def _refuse_unknown_options(app: App, tokens: list[str]) -> None:
     if not any(map(_OPTION.match, typed)) or "--help" in typed or not apps[-1].default_command:
         return
     arguments = apps[-1].assemble_argument_collection(default_parameter=AS_TYPED)
-    known = {name: found for found in arguments for name in found.names if _OPTION.match(name)}
+    known = {name: arg for arg in arguments for name in arg.names if _OPTION.match(name)}
     for token, following in zip_longest(typed, typed[1:], fillvalue=""):
         option = token.partition("=")[0]
         if _OPTION.match(option) and option not in known:

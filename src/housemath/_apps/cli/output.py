@@ -1,8 +1,8 @@
-"""Showing a result: as words, JSON, CSV or a chart."""
+"""Showing a result: as text, JSON, CSV or a chart."""
 
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from housemath._core.chart import check_chart_file
-from housemath._core.errors import InputError, Mismatch
+from housemath._core.errors import InputError
 from housemath._core.progress import Advance
 from housemath._core.result import Result
 from housemath._core.spreadsheet import write_csv
@@ -42,14 +42,6 @@ class Output:
             print(result)
         return result._status()
 
-    def show_checked(self, check: Callable[[], Result]) -> int:
-        """Show what a check finds, also when that is a mismatch."""
-        try:
-            result = check()
-        except Mismatch as mismatch:
-            result = mismatch.result
-        return self.show(result)
-
 
 @Parameter(name="*", group="Output", show_default=False)
 @dataclass(frozen=True)
@@ -67,8 +59,11 @@ class ChartOutput(Output):
         return super().show(result)
 
 
-WORDS = Output()
-WORDS_OR_CHART = ChartOutput()
+class CsvOutput(Output):
+    """For a result that prints as CSV unless JSON is asked for."""
+
+    def show(self, result: Result) -> int:
+        return Output(json=self.json, csv=not self.json).show(result)
 
 
 @contextmanager

@@ -9,26 +9,26 @@ from fastapi import APIRouter, Request, Response
 from housemath._apps.web import guards
 from housemath._apps.web.calculators import Calculators
 from housemath._apps.web.forms import UPLOAD
-from housemath._apps.web.questions import QUESTIONS, Answer, AuditQuestion, Question
+from housemath._apps.web.questions import QUESTIONS, Answer, Question, Uploads
 
 
 def routes() -> APIRouter:
     router = APIRouter(prefix="/api/calculate", dependencies=guards.BEFORE_A_POST)
     calculators = Calculators()
-    for name, kind in QUESTIONS.items():
+    for name, model in QUESTIONS.items():
         router.post(
             f"/{name}",
             name=name,
-            description=kind.__doc__,
+            description=model.__doc__,
             response_model=Answer,
             include_in_schema=name != "chance",  # The page's own, and no function of the library.
-            max_body_size=guards.UPLOAD_BODY if kind is AuditQuestion else guards.BODY.most,
-        )(_endpoint(calculators, name, kind))
+            max_body_size=guards.UPLOAD_BODY if issubclass(model, Uploads) else guards.BODY.most,
+        )(_endpoint(calculators, name, model))
     return router
 
 
-def _endpoint(calculators: Calculators, name: str, kind: Any) -> Callable[..., Any]:
-    async def calculate(question: kind, request: Request) -> Response:
+def _endpoint(calculators: Calculators, name: str, model: Any) -> Callable[..., Any]:
+    async def calculate(question: model, request: Request) -> Response:
         reply = await calculators.ask(name, _as_line(question), request.is_disconnected)
         return Response(reply, media_type="application/json")
 
@@ -36,7 +36,7 @@ def _endpoint(calculators: Calculators, name: str, kind: Any) -> Callable[..., A
 
 
 def _as_line(question: Question) -> str:
-    if isinstance(question, AuditQuestion):
+    if isinstance(question, Uploads):
         texts = (*question.files.values(), question.seeds)
         if sum(len(text.rstrip("=")) * 3 // 4 for text in texts) > UPLOAD.most:
             raise guards.too_large(UPLOAD)

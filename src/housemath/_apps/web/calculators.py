@@ -57,7 +57,7 @@ class Calculators:
 
 
 def _start() -> "subprocess.Popen[bytes]":
-    command = [sys.executable, "-P", "-m", "housemath._apps.web.answers", str(os.getpid())]
+    command = [sys.executable, "-P", "-m", f"{__package__}.calculator_process", str(os.getpid())]
     # A session of its own, so that Ctrl-C reaches only the server. It ends when the server does.
     process = subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True

@@ -1,19 +1,15 @@
 """What the page's forms and tables are built from, so that the page itself holds no rule."""
 
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
-from housemath._calculators.dice.grammar import DIALECTS
-from housemath._calculators.odds.formats import FORMATS
-from housemath._calculators.odds.methods import METHODS
+from housemath._apps.web.answers import CALCULATORS, calculator
 from housemath._core.limits import Limit
 from housemath._core.result import to_json
 from housemath._engine.game import Game
 from housemath._games.registry import registry
 from housemath._games.roulette import layout
 from housemath._games.slots.outcome import machine_of
-from housemath._questions.sessions.plans import PLANS
 from housemath._questions.verify import games
 
 UPLOAD = Limit("bytes in the files of an audit on the page", 48_000_000)
@@ -22,20 +18,32 @@ UPLOAD = Limit("bytes in the files of an audit on the page", 48_000_000)
 @cache
 def described() -> dict[str, Any]:
     known = registry()
-    banners = (files("housemath._calculators.pulls") / "banners").iterdir()
     return {
         "games": [entry | _pricing(known[entry["name"]]) for entry in games().to_dict()["games"]],
         "upload": UPLOAD.most,
-        "formats": list(FORMATS),
-        "methods": list(METHODS),
-        "dialects": list(DIALECTS),
-        "plans": list(PLANS),
-        "banners": sorted(banner.name.removesuffix(".toml") for banner in banners),
+        "questions": {name: form_fields(name) for name in CALCULATORS},
         "baccarat": [bet.text for bet in known["baccarat"].bet_menu.every()],
         "dice": {side: _slider_ends(known["dice"], side) for side in ("under", "over")},
         "roulette": to_json(layout(zeros=1)),
         "slots": {name: _pays(game) for name, game in known.items() if name.startswith("slots/")},
     }
+
+
+def form_fields(name: str) -> list[dict[str, Any]]:
+    """The parameters that a calculator's form may offer, under their names in a request."""
+    return [
+        {
+            "name": param.key,
+            "kind": param.kind,
+            "default": param.default,
+            "choices": list(param.choices),
+            "example": param.example,
+            "required": param.required,
+            "variadic": param.variadic,
+        }
+        for param in calculator(name).params
+        if not param.local
+    ]
 
 
 def _pricing(game: Game) -> dict[str, Any]:

@@ -1,14 +1,25 @@
-"""What each calculator may be asked: its function's arguments, by name.
+"""The calculators' request models, built from the declarations of the library's functions.
 
-JSON cannot spell a `Path`, and no argument that names a file to write is listed.
+JSON cannot spell a `Path`, so no name in a request loads a file. Local parameters are left out.
 """
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, create_model
+
+from housemath._apps.web.answers import CALCULATORS, calculator
+from housemath._core.parameters import DeclaredParam
 
 Count = Annotated[str | int, Field(description='A whole number, or text such as "200k".')]
 Settings = Annotated[dict[str, str | int | bool], Field(description="The game's rules, as --set.")]
+# Any other kind is text. An amount is too, so that it is never rounded to a float.
+_TYPES = {
+    "count": Count,
+    "switch": bool,
+    "pair": list[str],
+    "mapping": dict[str, str],
+    "settings": Settings,
+}
 
 
 class Body(BaseModel):
@@ -29,132 +40,33 @@ class Answer(BaseModel):
     chart: dict[str, Any] | None = Field(description="Null unless asked for, and there is one.")
 
 
-class AuditQuestion(Question):
-    """Check every bet of a history against its seeds. Nothing is stored."""
+class Uploads(Question):
+    """An audit's files travel in the request. Nothing is stored."""
 
     files: dict[str, str] = Field({}, description="Each file by its name, in base 64.")
     seeds: str = Field("", description="A file of revealed server seeds, in base 64.")
-    game: str | None = None
-    decimal_mark: str | None = Field(None, examples=["point"])
-    sample: bool = False
 
 
-class ChanceQuestion(Question):
-    """The measured chance of a profit, for the bet slip of a table that does not count it."""
-
-    game: str
-    settings: Settings = {}
-
-
-class DiceQuestion(Question):
-    """The chances of a dice expression."""
-
-    expression: str = Field(examples=["4d6kh3"])
-    event: str | None = Field(None, examples=[">=15"])
-    times: Count | None = None
-    versus: str | None = None
-    dialect: str | None = None
+def request_model(name: str) -> type[Question]:
+    declared = calculator(name)
+    fields: dict[str, Any] = {p.name: _field(p) for p in declared.params if not p.local}
+    return create_model(
+        f"{name.title()}Question",
+        __base__=Uploads if name == "audit" else Question,
+        __doc__=declared.description.partition("\n")[0],
+        **fields,
+    )
 
 
-class EquityQuestion(Question):
-    """Each hold'em hand's or range's share of the pot."""
-
-    hands: list[str] = Field(examples=[["AhAs", "KdKc"]])
-    board: str | None = None
-    dead: str | None = None
-    simulate: Count | None = None
-    seed: Count | None = None
-
-
-class MarginQuestion(Question):
-    """The chances in a market's prices, without the bookmaker's margin."""
-
-    prices: list[str] = Field(examples=[["2.10", "3.40", "3.50"]])
-    method: str | None = None
+def _field(param: DeclaredParam) -> tuple[Any, Any]:
+    hint: Any = _TYPES.get(param.kind, str)
+    if param.variadic:
+        hint = list[hint] | hint
+    examples = None if param.example is None else [param.example]
+    about: dict[str, Any] = {"alias": param.key, "description": param.help, "examples": examples}
+    if param.required:
+        return hint, Field(**about)
+    return hint | None if param.default is None else hint, Field(param.default, **about)
 
 
-class OddsQuestion(Question):
-    """Odds or a chance, in every format."""
-
-    text: str = Field(examples=["1:4"])
-    as_: str | None = Field(None, alias="as")
-
-
-class OutsQuestion(Question):
-    """The cards that would help a hold'em hand."""
-
-    hand: str = Field(examples=["AhKh"])
-    board: str = Field(examples=["2h7h9c"])
-    against: str | None = None
-    dead: str | None = None
-    pot: str | None = None
-    call: str | None = None
-
-
-class PriceQuestion(Question):
-    """What a bet costs. With no bet, all of a game's; with no game, each game's usual one."""
-
-    game: str | None = Field(None, examples=["roulette"])
-    bet: str | None = Field(None, examples=["red"])
-    stake: str | None = None
-    rounds: Count | None = None
-    within: Count | None = None
-    settings: Settings = {}
-
-
-class PullsQuestion(Question):
-    """The chances of a batch of pulls."""
-
-    banner: str | None = None
-    rate: str | None = Field(None, examples=["5%"])
-    pulls: Count | None = None
-    copies: Count | None = None
-    hard_pity: Count | None = None
-    ramp: str | None = None
-    ramp_from: Count | None = None
-    featured: str | None = None
-    guarantee: bool | None = None
-    pity: Count | None = None
-    guaranteed: bool | None = None
-
-
-class SessionQuestion(Question):
-    """What a staking plan does to a bankroll."""
-
-    game: str = Field(examples=["roulette"])
-    bet: str | None = Field(None, examples=["red"])
-    plan: str | None = Field(None, examples=["martingale"])
-    bankroll: str = Field(examples=["255"])
-    base: str | None = None
-    goal: str | None = None
-    rounds: Count | None = Field(None, examples=[200])
-    table_max: str | None = None
-    short: str | None = None
-    settings: Settings = {}
-
-
-class StrategyQuestion(Question):
-    """Blackjack's chart, or the price of each action of a hand."""
-
-    hand: str | None = Field(None, examples=["Th,6s"])
-    up: str | None = Field(None, examples=["9d"])
-    settings: Settings = {}
-
-
-class VerifyQuestion(Question):
-    """Recompute a round, such as a `verifier` of the house's. A mismatch is a result too."""
-
-    game: str = Field(examples=["dice"])
-    server: str = Field(examples=["a revealed seed"])
-    client: str | None = Field(None, examples=["my seed"])
-    nonce: Count | None = Field(None, examples=[0])
-    commitment: str | None = None
-    claimed: str | None = None
-    actions: str | None = None
-    explain: bool = False
-    settings: Settings = {}
-
-
-QUESTIONS = {
-    kind.__name__.removesuffix("Question").lower(): kind for kind in Question.__subclasses__()
-}
+QUESTIONS = {name: request_model(name) for name in CALCULATORS}

@@ -1,15 +1,16 @@
 // Forms. A game's settings come from the registry, and their names start with "set.".
 
 import { fill, h } from "./dom.js";
-import { gameNamed } from "./files.js";
+import { gameNamed, registry } from "./files.js";
 import { folded } from "./parts.js";
 import { gameTitle, has, language, named, t } from "./words.js";
 
 const AS_TYPED = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
 const NOT_GROUPED = String.raw`(?!\s*[1-9]\d{0,2}\.\d{3}\s*$).*`;
 
-export const COUNT = { inputmode: "numeric" };
+const COUNT = { inputmode: "numeric" };
 export const AMOUNT = { inputmode: "decimal" };
+export const MONOSPACE = { class: "mono" };
 
 function labelled(label, control, hint) {
   return h("label.field", h("span", label), control, hint && h("small", hint));
@@ -80,16 +81,58 @@ export function gameFields(games, values, fields) {
 
 export const valuesOf = (form) => Object.fromEntries(new FormData(form));
 
-/** The values that were filled in, among those named. */
-export const given = (values, ...names) =>
-  Object.fromEntries(names.filter((name) => values[name]).map((name) => [name, values[name]]));
-
 export const settingsOf = (values) =>
   Object.fromEntries(
     Object.entries(values)
       .filter(([name, value]) => name.startsWith("set.") && value !== "")
       .map(([name, value]) => [name.slice(4), value]),
   );
+
+/**
+ * The form of one of the library's questions, built from the parameters that it declares.
+ * `aliases` gives a field another name in the form and its links than in a request, and
+ * `separator` stands between the values of a parameter that takes several.
+ */
+export function questionForm(question, { aliases = {}, separator } = {}) {
+  const params = registry.questions[question].map((param) => ({
+    ...param,
+    fieldName: aliases[param.name] ?? param.name,
+  }));
+
+  /** A parameter's field. `title` names each choice of a list; the rest goes to `input`. */
+  function field(name, values, { title, ...attributes } = {}) {
+    const param = params.find((candidate) => candidate.name === name);
+    const { fieldName, kind, choices, required } = param;
+    const value = values[fieldName];
+    if (kind === "switch") return check(fieldName, Boolean(value));
+    if (choices.length) {
+      const unset = required || param.default ? [] : [""];
+      return select(fieldName, value ?? param.default, [...unset, ...choices], title);
+    }
+    const keyboard = { count: COUNT, amount: AMOUNT }[kind];
+    return input(fieldName, value, { required, ...keyboard, ...attributes });
+  }
+
+  function requestValue({ fieldName, kind, variadic }, values) {
+    const value = values[fieldName];
+    if (kind === "settings") return settingsOf(values);
+    if (!value) return undefined;
+    if (kind === "switch") return true;
+    if (!variadic || !separator) return value;
+    return value.split(separator.trim() || /\s+/).filter((part) => part.trim());
+  }
+
+  /** What to ask the library. Empty fields are left out. */
+  const request = (values) => ({
+    name: question,
+    ...Object.fromEntries(params.map((param) => [param.name, requestValue(param, values)])),
+  });
+
+  const examples = params
+    .filter(({ example }) => example !== null)
+    .map(({ fieldName, example }) => [fieldName, [example].flat().join(separator)]);
+  return { field, request, example: Object.fromEntries(examples) };
+}
 
 export function form(selector, submit, ...content) {
   const onsubmit = (event) => {

@@ -3,7 +3,7 @@
 import { chart } from "../chart.js";
 import { h } from "../dom.js";
 import { registry } from "../files.js";
-import { given, input, select } from "../forms.js";
+import { input, select } from "../forms.js";
 import { amount, facts, folded, table } from "../parts.js";
 import {
   decimal,
@@ -29,7 +29,7 @@ const base64 = (file) =>
     reader.readAsDataURL(file);
   });
 
-function fields() {
+function fields(field) {
   const onchange = ({ target }) => target.form.requestSubmit();
   return [
     input("history", null, { type: "file", multiple: true, required: true, onchange }),
@@ -37,14 +37,14 @@ function fields() {
       t("audit.more"),
       input("seeds", null, { type: "file" }),
       select("game", "", ["", ...registry.games.map((game) => game.name)], gameTitle),
-      select("decimal_mark", "", ["", "point", "comma"]),
+      field("decimal_mark"),
     ),
   ];
 }
 
-async function question(values, sheet) {
-  if (values.pressed === "sample") return { name: "audit", sample: true };
-  const chosen = [...sheet.elements.history.files];
+async function uploads(values, formElement) {
+  if (values.pressed === "sample") return { sample: true, game: null, decimal_mark: null };
+  const chosen = [...formElement.elements.history.files];
   // Before they are read, which for a huge file would stop the browser.
   if ([...chosen, values.seeds].reduce((sum, file) => sum + file.size, 0) > registry.upload) {
     throw { code: "too_large", values: { most: `${registry.upload}` } };
@@ -56,7 +56,7 @@ async function question(values, sheet) {
     files[name] = await base64(file);
   }
   const seeds = values.seeds.size > 0 && { seeds: await base64(values.seeds) };
-  return { name: "audit", files, ...given(values, "game", "decimal_mark"), ...seeds };
+  return { files, ...seeds };
 }
 
 function verdict({ mismatched, unchecked, payouts_not_checked, without_commitment }) {
@@ -149,8 +149,10 @@ function show(result, spec) {
 }
 
 const view = calculator({
+  question: "audit",
+  example: null,
   fields,
-  question,
+  overrides: uploads,
   show,
   verb: "audit.run",
   extra: () => h("button", { name: "sample", formnovalidate: true }, t("audit.sample")),

@@ -3,7 +3,7 @@
 import { remember } from "../address.js";
 import { fill, h, latest, reveal } from "../dom.js";
 import { registry } from "../files.js";
-import { form, valuesOf } from "../forms.js";
+import { form, questionForm, valuesOf } from "../forms.js";
 import { heading, refusal, waiting } from "../parts.js";
 import { askPython } from "../python.js";
 import { askServer } from "../server.js";
@@ -13,38 +13,49 @@ const ask = registry.served ? askServer : askPython;
 const LONGEST = 400; // A longer list is drawn, and not listed.
 
 /**
- * `example` fills the form at first, `fields(values)` builds it, `question(values)` says what to
- * ask the library, and `show(result, chart, values)` sets out the answer. One without
- * an example waits to be asked. `extra()` goes under its button, which says `verb`.
+ * The page of a calculator for one of the library's `question`s. It takes:
+ *   fields(field, values)        the form's layout; `field(name, options)` builds a declared field
+ *   show(result, chart, values)  the answer's elements
+ * It may also take:
+ *   aliases, separator           as for `questionForm`
+ *   example                      the first values, if not the declared examples; null to wait
+ *   overrides(values, form)      values of the request that no single field gives
+ *   verb, extra()                the message on its button, and elements under it
  */
-export const calculator = ({ example, fields, question, show, verb = "calculate", extra }) =>
-(
-  linked,
-  { page, leaving },
-) => {
-  const answer = h(".panel.stack.answer", { "aria-live": "polite" });
-  const run = latest(
-    async (signal, values) => {
-      fill(answer, waiting(registry.served ? "working" : "working.here"));
-      const asked = { ...(await question(values, sheet)), chart: true, longest: LONGEST };
-      return { ...(await ask(asked, AbortSignal.any([signal, leaving]))), values };
-    },
-    ({ result, chart, values }) => fill(answer, show(result, chart, values)),
-    (error) => leaving.aborted || fill(answer, refusal(error)),
-  );
-  const submit = (values, button) => {
-    if (example) remember(values);
-    run({ ...values, pressed: button?.name }).then(() => leaving.aborted || reveal(answer));
+export function calculator({ question, fields, show, overrides, verb, extra, ...options }) {
+  const declared = questionForm(question, options);
+  const { example = declared.example } = options;
+
+  return (linked, { page, leaving }) => {
+    const answer = h(".panel.stack.answer", { "aria-live": "polite" });
+    const run = latest(
+      async (signal, values) => {
+        fill(answer, waiting(registry.served ? "working" : "working.here"));
+        const request = {
+          ...declared.request(values),
+          ...(await overrides?.(values, formElement)),
+          chart: true,
+          longest: LONGEST,
+        };
+        return { ...(await ask(request, AbortSignal.any([signal, leaving]))), values };
+      },
+      ({ result, chart, values }) => fill(answer, show(result, chart, values)),
+      (error) => leaving.aborted || fill(answer, refusal(error)),
+    );
+    const submit = (values, button) => {
+      if (example) remember(values);
+      run({ ...values, pressed: button?.name }).then(() => leaving.aborted || reveal(answer));
+    };
+    const initial = Object.keys(linked).length ? linked : (example ?? {});
+    const formElement = form(
+      ".panel.stack",
+      submit,
+      fields((name, more) => declared.field(name, initial, more), initial),
+      h("button.primary", t(verb ?? "calculate")),
+      extra?.(),
+    );
+    if (example) run(valuesOf(formElement));
+    else fill(answer, h("p.empty", t(`page.${page}.start`)));
+    return [heading(`page.${page}`), h(".split", formElement, answer)];
   };
-  const first = Object.keys(linked).length ? linked : (example ?? {});
-  const sheet = form(
-    ".panel.stack",
-    submit,
-    fields(first),
-    h("button.primary", t(verb)),
-    extra?.(),
-  );
-  if (example) run(valuesOf(sheet));
-  else fill(answer, h("p.empty", t(`page.${page}.start`)));
-  return [heading(`page.${page}`), h(".split", sheet, answer)];
-};
+}

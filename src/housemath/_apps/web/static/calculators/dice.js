@@ -2,8 +2,7 @@
 
 import { chart } from "../chart.js";
 import { h } from "../dom.js";
-import { registry } from "../files.js";
-import { COUNT, given, input, row, select } from "../forms.js";
+import { MONOSPACE, row } from "../forms.js";
 import { amount, facts, folded, remark, share, table } from "../parts.js";
 import { percent, said, t } from "../words.js";
 import { calculator } from "./calculator.js";
@@ -11,17 +10,13 @@ import { calculator } from "./calculator.js";
 const line = (it) => [`${it.value}`, percent(it.chance.value), percent(it.at_least.value)];
 
 export const dice = calculator({
-  example: { expression: "4d6kh3", event: ">=15" },
-  fields: (values) => [
-    input("expression", values.expression, { required: true, class: "mono" }),
-    row(input("event", values.event), input("times", values.times, COUNT)),
-    input("versus", values.versus, { class: "mono" }),
-    select("dialect", values.dialect, ["", ...registry.dialects]),
+  question: "dice",
+  fields: (field) => [
+    field("expression", MONOSPACE),
+    row(field("event"), field("times")),
+    field("versus", MONOSPACE),
+    field("dialect"),
   ],
-  question: (values) => ({
-    name: "dice",
-    ...given(values, "expression", "event", "times", "versus", "dialect"),
-  }),
   show: (result, spec) => [
     remark(result.reading),
     result.notes.map((note) => h("p.notice", said(note))),

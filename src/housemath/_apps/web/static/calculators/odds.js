@@ -1,8 +1,6 @@
 // Odds in every format, and a bookmaker's margin.
 
 import { h } from "../dom.js";
-import { registry } from "../files.js";
-import { input, select } from "../forms.js";
 import { fact, facts, meter, share, table } from "../parts.js";
 import { decimal, named, number, percent, t } from "../words.js";
 import { calculator } from "./calculator.js";
@@ -10,12 +8,12 @@ import { calculator } from "./calculator.js";
 const QUOTED = ["fractional", "decimal", "american", "hongkong", "malay", "indonesian"];
 
 export const odds = calculator({
-  example: { odds: "1:4" },
-  fields: (values) => [
-    input("odds", values.odds, { required: true }),
-    select("as", values.as, ["", ...registry.formats], (format) => named("format", format)),
+  question: "odds",
+  aliases: { text: "odds" },
+  fields: (field) => [
+    field("text", { required: true }),
+    field("as", { title: (format) => named("format", format) }),
   ],
-  question: (values) => ({ name: "odds", text: values.odds, as: values.as || null }),
   show: (result) => [
     h("p.note", t("odds.read", { format: named("format", result.format) })),
     QUOTED.includes(result.format) && h("p.notice", t("odds.implied")),
@@ -39,16 +37,9 @@ export const odds = calculator({
 });
 
 export const margin = calculator({
-  example: { prices: "2.10 3.40 3.50" },
-  fields: (values) => [
-    input("prices", values.prices, { required: true }),
-    select("method", values.method, registry.methods),
-  ],
-  question: ({ prices, method }) => ({
-    name: "margin",
-    prices: prices.trim().split(/\s+/),
-    method,
-  }),
+  question: "margin",
+  separator: " ",
+  fields: (field) => [field("prices"), field("method")],
   show: (result) => [
     facts(share("figure.overround", result.overround), share("figure.hold", result.hold)),
     result.overround < 0 && h("p.notice", t("margin.under")),

@@ -3,25 +3,17 @@
 import { cards, hand } from "../art/cards.js";
 import { chart } from "../chart.js";
 import { h } from "../dom.js";
-import { AMOUNT, given, input, row } from "../forms.js";
+import { MONOSPACE, row } from "../forms.js";
 import { amount, facts, share, table } from "../parts.js";
 import { basis, named, percent, t } from "../words.js";
 import { calculator } from "./calculator.js";
 
-const CARDS = { class: "mono" };
-
 export const outs = calculator({
-  example: { hand: "AhKh", board: "2h 7h 9c", against: "QsQd" },
-  fields: (values) => [
-    input("hand", values.hand, { ...CARDS, required: true }),
-    input("board", values.board, { ...CARDS, required: true }),
-    input("against", values.against, CARDS),
-    row(input("pot", values.pot, AMOUNT), input("call", values.call, AMOUNT)),
+  question: "outs",
+  fields: (field) => [
+    ["hand", "board", "against"].map((name) => field(name, MONOSPACE)),
+    row(field("pot"), field("call")),
   ],
-  question: (values) => ({
-    name: "outs",
-    ...given(values, "hand", "board", "against", "pot", "call"),
-  }),
   show: (result) => [
     h(
       ".felt.hands",
@@ -42,17 +34,9 @@ export const outs = calculator({
 });
 
 export const equity = calculator({
-  example: { hands: "AhKh; 77+, ATs+, KJs+, QJs, AJo+, KQo" },
-  fields: (values) => [
-    input("hands", values.hands, { ...CARDS, required: true }),
-    input("board", values.board, CARDS),
-    input("dead", values.dead, CARDS),
-  ],
-  question: (values) => ({
-    name: "equity",
-    hands: values.hands.split(";").filter((text) => text.trim()),
-    ...given(values, "board", "dead"),
-  }),
+  question: "equity",
+  separator: "; ",
+  fields: (field) => ["hands", "board", "dead"].map((name) => field(name, MONOSPACE)),
   show: ({ players, board }, spec) => {
     const grids = spec?.vconcat?.flatMap((line) => line.hconcat);
     const ranges = players.filter((player) => player.kinds.length);

@@ -3,7 +3,7 @@
 import { chart } from "../chart.js";
 import { h } from "../dom.js";
 import { gameNamed, published, registry } from "../files.js";
-import { AMOUNT, COUNT, gameFields, given, input, row, select, settingsOf } from "../forms.js";
+import { AMOUNT, gameFields, input, row, select } from "../forms.js";
 import { amount, fact, facts, figureFact, share, table } from "../parts.js";
 import {
   betTitle,
@@ -41,11 +41,7 @@ export function betField(game, values, more = []) {
 
 export const betOf = ({ bet, bet_side }) => [bet_side, bet].filter(Boolean).join(":") || null;
 
-const terms = (values) =>
-  row(
-    input("stake", values.stake, AMOUNT),
-    registry.served && input("rounds", values.rounds, COUNT),
-  );
+const stakeAndRounds = (field) => row(field("stake"), registry.served && field("rounds"));
 
 const captionOf = (spec) => named("price.chart", spec.encoding.x.title);
 
@@ -106,24 +102,21 @@ function several({ rows, game, mean_rtp }, spec) {
 }
 
 export const price = calculator({
-  example: { game: "roulette", bet: "red", stake: "10", rounds: "1000" },
-  fields: (
-    values,
-  ) => [gameFields(priced, values, (game, own) => betField(game, own, [""])), terms(values)],
-  question: (values) => ({
-    name: "price",
-    // A table of every bet has no range of results.
-    ...given(values, "game", "stake", values.bet !== "" && "rounds"),
+  question: "price",
+  fields: (field, values) => [
+    gameFields(priced, values, (game, own) => betField(game, own, [""])),
+    stakeAndRounds(field),
+  ],
+  overrides: (values) => ({
     bet: betOf(values),
-    settings: settingsOf(values),
+    ...(values.bet === "" && { rounds: null }), // A table of every bet has no range of results.
   }),
   show: (result, spec) => (result.mean_rtp ? several : single)(result, spec),
 });
 
 export const compare = calculator({
-  example: { stake: "10", rounds: "1000" },
-  fields: terms,
-  question: (values) => ({ name: "price", ...given(values, "stake", "rounds") }),
+  question: "price",
+  fields: stakeAndRounds,
   show: ({ rows }, spec) => {
     const title = (it) => gameTitle(it.game);
     spec.data.values.forEach((bar, i) => (bar.name = title(rows[i])));

@@ -3,18 +3,18 @@
 import { chart } from "../chart.js";
 import { h } from "../dom.js";
 import { registry } from "../files.js";
-import { check, COUNT, given, input, row, select } from "../forms.js";
+import { row } from "../forms.js";
 import { amount, facts, folded, remark, share, table } from "../parts.js";
 import { number, percent, said, t, woven } from "../words.js";
 import { calculator } from "./calculator.js";
 
-const RULES = { hard_pity: COUNT, pity: COUNT, ramp: {}, ramp_from: COUNT, featured: {} };
+const RULES = ["hard_pity", "pity", "ramp", "ramp_from", "featured"];
 
 /** A banner brings its own rate, so the field is out of use while one is chosen. */
-function chanceFields(values) {
-  const rate = input("rate", values.rate, { required: true });
+function chanceFields(field) {
+  const rate = field("rate", { required: true });
   if (!registry.served) return rate;
-  const banner = select("banner", values.banner, ["", ...registry.banners]);
+  const banner = field("banner");
   const follow = () => (rate.control.disabled = Boolean(banner.control.value));
   banner.addEventListener("change", follow);
   follow();
@@ -28,24 +28,18 @@ const sourceOf = ({ note, estimates, source, date }) => [
 ];
 
 export const pulls = calculator({
-  example: { rate: "5%", pulls: "10", copies: "1" },
-  fields: (values) => [
-    chanceFields(values),
-    row(input("pulls", values.pulls, COUNT), input("copies", values.copies, COUNT)),
+  question: "pulls",
+  fields: (field) => [
+    chanceFields(field),
+    row(field("pulls"), field("copies")),
     registry.served &&
     folded(
       t("pulls.rules"),
-      row(Object.entries(RULES).map(([name, kind]) => input(name, values[name], kind))),
-      check("guarantee", Boolean(values.guarantee)),
-      check("guaranteed", Boolean(values.guaranteed)),
+      row(RULES.map((name) => field(name))),
+      field("guarantee"),
+      field("guaranteed"),
     ),
   ],
-  question: (values) => ({
-    name: "pulls",
-    ...given(values, "banner", "rate", "pulls", "copies", ...Object.keys(RULES)),
-    ...(values.guarantee && { guarantee: true }),
-    ...(values.guaranteed && { guaranteed: true }),
-  }),
   show: (result, spec) => [
     remark(result.reading),
     facts(

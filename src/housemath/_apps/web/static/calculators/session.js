@@ -2,8 +2,7 @@
 
 import { chart } from "../chart.js";
 import { h } from "../dom.js";
-import { registry } from "../files.js";
-import { AMOUNT, gameFields, given, input, row, select, settingsOf } from "../forms.js";
+import { gameFields, row } from "../forms.js";
 import { facts, figureFact, remark, share, table } from "../parts.js";
 import { money, named, number, percent, t } from "../words.js";
 import { calculator } from "./calculator.js";
@@ -37,28 +36,14 @@ function several(plans) {
 }
 
 export const session = calculator({
-  example: {
-    game: "roulette",
-    bet: "red",
-    plan: "martingale",
-    bankroll: "255",
-    base: "1",
-    rounds: "200",
-  },
-  fields: (values) => [
+  question: "session",
+  fields: (field, values) => [
     gameFields(priced, values, betField),
-    select("plan", values.plan, [...registry.plans, "all"]),
-    row(
-      TERMS.map((name) => input(name, values[name], { ...AMOUNT, required: name === "bankroll" })),
-    ),
-    select("short", values.short, ["stop", "all-in"]),
+    field("plan"),
+    row(TERMS.map((name) => field(name))),
+    field("short"),
   ],
-  question: (values) => ({
-    name: "session",
-    ...given(values, "game", "plan", "short", ...TERMS),
-    bet: betOf(values),
-    settings: settingsOf(values),
-  }),
+  overrides: (values) => ({ bet: betOf(values) }),
   show: (result, spec) => {
     const plans = result.plans ?? [result];
     const simulated = plans.find((plan) => plan.sessions);

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { gameNamed } from "../files.js";
-import { given, input, row, settingFields, settingsOf } from "../forms.js";
+import { row, settingFields } from "../forms.js";
 import { facts, share, table } from "../parts.js";
 import { named, percent, t } from "../words.js";
 import { calculator } from "./calculator.js";
@@ -41,16 +41,12 @@ function wholeChart({ rows, edge, mistakes }) {
 const UP = [..."23456789TA"];
 
 export const strategy = calculator({
-  example: {},
-  fields: (values) => [
-    row(input("hand", values.hand, { key: "held" }), input("up", values.up)),
+  question: "strategy",
+  example: {}, // With no hand, the answer is the whole chart.
+  fields: (field, values) => [
+    row(field("hand", { key: "held" }), field("up")),
     settingFields(gameNamed("blackjack"), values, ["strategy"]),
   ],
-  question: (values) => ({
-    name: "strategy",
-    ...given(values, "hand", "up"),
-    settings: settingsOf(values),
-  }),
   show: (result) =>
     result.rows
       ? wholeChart(result)

@@ -4,31 +4,28 @@ import { remember } from "../address.js";
 import { outcomePicture } from "../art/outcome.js";
 import { fill, h, latest, reveal } from "../dom.js";
 import { gameNamed, registry } from "../files.js";
-import { COUNT, form, gameFields, given, input, row, settingsOf, valuesOf } from "../forms.js";
+import { form, gameFields, MONOSPACE, questionForm, row, valuesOf } from "../forms.js";
 import { fact, facts, folded, heading, refusal, remark, waiting } from "../parts.js";
 import { askPython, loadPython } from "../python.js";
 import { named, number, said, t, times, woven } from "../words.js";
 
-const SEED = { class: "mono" };
+const declared = questionForm("verify");
 
 function fields(game, values) {
-  const claimed = input("claimed", values.claimed);
+  const field = (name, options) => declared.field(name, { nonce: "0", ...values }, options);
   if (game.chained) {
     return [
-      input("server", values.server, { ...SEED, key: "hash", required: true }),
-      input("commitment", values.commitment, { ...SEED, key: "earlier" }),
-      claimed,
+      field("server", { ...MONOSPACE, key: "hash" }),
+      field("commitment", { ...MONOSPACE, key: "earlier" }),
+      field("claimed"),
     ];
   }
   return [
-    input("server", values.server, { ...SEED, required: true }),
-    row(
-      input("client", values.client, SEED),
-      input("nonce", values.nonce ?? "0", { required: true, ...COUNT }),
-    ),
-    input("commitment", values.commitment, SEED),
-    claimed,
-    game.actions.length > 0 && input("actions", values.actions),
+    field("server", MONOSPACE),
+    row(field("client", MONOSPACE), field("nonce", { required: true })),
+    field("commitment", MONOSPACE),
+    field("claimed"),
+    game.actions.length > 0 && field("actions"),
   ];
 }
 
@@ -39,12 +36,13 @@ function actionsOf({ game, actions }) {
   return actions?.trim() ? actions.toLowerCase().trim().split(/\s*,\s*/).map(meant).join() : null;
 }
 
-function question(values) {
-  const { game, server, client, nonce } = values;
-  const optional = { ...given(values, "commitment", "claimed"), actions: actionsOf(values) };
-  const round = { game, server, client, nonce, ...optional, settings: settingsOf(values) };
-  return { name: "verify", ...round, explain: true };
-}
+const question = (values) => ({
+  ...declared.request(values),
+  client: values.client, // An empty client seed is still a seed.
+  nonce: values.nonce, // Even if empty, as it may be in a link, so that the refusal names it.
+  actions: actionsOf(values),
+  explain: true,
+});
 
 /** A value of a step. A few hold words: a slot's symbols, "dealer", or "free spin 2". */
 const shown = (value) =>

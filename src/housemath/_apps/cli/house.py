@@ -1,0 +1,54 @@
+"""`housemath house`: a subcommand for each of the house's methods."""
+
+import sys
+from dataclasses import replace
+from typing import Any
+
+from cyclopts import App
+
+from housemath._apps.cli.commands import Command, make_command
+from housemath._apps.cli.output import Output
+from housemath._apps.house import House, house
+from housemath._apps.house.export import write_export
+from housemath._apps.house.history import PAGE
+from housemath._core.parameters import declaration
+
+ABOUT = """Play for chips, under seeds that you can check. No real money.
+
+Example: `housemath house bet dice under:50 --stake 1`"""
+_LIMIT_HELP = "How many of the last rounds. By default 20; with --json 10,000; with --csv all."
+_HOUSE_PARAMS = declaration(house).params
+
+
+def house_app() -> App:
+    app = App(help=ABOUT)
+    for name in ("status", "bet", "act", "rotate", "history", "export", "refill"):
+        app.command(_history() if name == "history" else _subcommand(name), name=name)
+    return app
+
+
+def _subcommand(name: str) -> Command:
+    method = declaration(getattr(House, name))
+
+    def run(values: dict[str, Any], output: Output) -> int:
+        with house(values.pop("db", None)) as cashier:
+            return output.show(method.call(values, cashier))
+
+    return make_command(method.description, [*method.params, *_HOUSE_PARAMS], Output, run)
+
+
+def _history() -> Command:
+    """Its default length depends on the output, and a whole history streams as CSV."""
+    method = declaration(House.history)
+    limit, *others = method.params
+    params = [replace(limit, default=None, help=_LIMIT_HELP), *others, *_HOUSE_PARAMS]
+
+    def run(values: dict[str, Any], output: Output) -> int:
+        with house(values.pop("db", None)) as cashier:
+            if output.csv and not values:
+                write_export(cashier._batches(), sys.stdout)
+                return 0
+            values.setdefault("limit", PAGE.most if output.json or output.csv else 20)
+            return output.show(method.call(values, cashier))
+
+    return make_command(method.description, params, Output, run)
