@@ -36,12 +36,15 @@ def methods(kind):
             yield f"method {kind.__name__}.{name}", keywords(thing)
 
 
-def commands(app, lead="command"):
+def commands(app, prefix="command"):
     for name in (name for name in app if not name.startswith("-")):
         if app[name].default_command:
-            found = app[name].assemble_argument_collection(default_parameter=AS_TYPED)
-            yield f"{lead} {name}", [n for it in found for n in it.names if n.startswith("--")]
-        yield from commands(app[name], f"{lead} {name}")
+            arguments = app[name].assemble_argument_collection(default_parameter=AS_TYPED)
+            yield (
+                f"{prefix} {name}",
+                [n for arg in arguments for n in arg.names if n.startswith("--")],
+            )
+        yield from commands(app[name], f"{prefix} {name}")
 
 
 def record(kind, path):
@@ -70,26 +73,30 @@ def routes():
         spec = create_app(house).openapi()
     for path, methods in spec["paths"].items():
         for method, route in methods.items():
-            names = [it["name"] for it in route.get("parameters", ())]
+            names = [parameter["name"] for parameter in route.get("parameters", ())]
             objects = sorted(set(re.findall(r"schemas/(\w+)", str(route))))
             yield f"route {method.upper()} {path}", names + objects
     schemas = spec["components"]["schemas"]
-    yield from ((f"schema {name}", [*it.get("properties", ())]) for name, it in schemas.items())
+    yield from (
+        (f"schema {name}", [*schema.get("properties", ())]) for name, schema in schemas.items()
+    )
     for code, message in MESSAGES.items():
         yield f"refusal {code}", sorted(set(re.findall(r"\{(\w+)\}", message)))
 
 
-def offered():
+def public_interface():
     return dict(sorted([*functions(), *commands(build()), *results(), *routes()]))
 
 
 def test_nothing_promised_has_gone():
-    now = offered()
+    now = public_interface()
     for line in PROMISED.read_text(encoding="utf-8").splitlines():
         what, _, names = line.partition(":")
         assert set(names.split()) <= set(now[what]), what
 
 
 if __name__ == "__main__":
-    lines = (f"{what}: {' '.join(names)}".rstrip() + "\n" for what, names in offered().items())
+    lines = (
+        f"{what}: {' '.join(names)}".rstrip() + "\n" for what, names in public_interface().items()
+    )
     PROMISED.write_text("".join(lines), encoding="utf-8")

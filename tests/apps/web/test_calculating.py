@@ -12,7 +12,7 @@ import httpx
 import pytest
 
 from housemath._apps.house.refusals import Refusal
-from housemath._apps.web import calculator_api, calculators
+from housemath._apps.web import calculator_api, calculator_pool
 from housemath._apps.web.questions import QUESTIONS
 from housemath._questions.audit.run import SAMPLE
 
@@ -66,6 +66,9 @@ def test_a_rounds_verifier_can_be_sent_back(client):
     [
         ("price", {"game": "slots/comet", "xlsx": "x.xlsx"}, "xlsx"),
         ("odds", {"text": "1:4", "out": "x.csv"}, "out"),
+        ("session", {"game": "dice", "bankroll": "5", "workers": 9}, "workers"),
+        ("price", {"game": "roulette", "stake": 0.1}, "stake"),
+        ("audit", {"sample": True, "game": __file__}, "Unknown"),
         ("price", {"game": __file__}, "Unknown game"),
         ("pulls", {"banner": __file__}, "Unknown banner"),
         ("strategy", {"settings": {"strategy": __file__}}, "Unknown strategy"),
@@ -116,10 +119,10 @@ def test_bets_and_short_questions_are_answered_during_long_work(client):
 @pytest.mark.parametrize(("gone", "code"), [(False, "too_long"), (True, "stopped")])
 def test_work_ends_at_the_limit_or_when_nobody_waits(monkeypatch, gone, code):
     monkeypatch.setattr(
-        calculators, "SECONDS", replace(calculators.SECONDS, most=60 if gone else 1)
+        calculator_pool, "SECONDS", replace(calculator_pool.SECONDS, most=60 if gone else 1)
     )
-    monkeypatch.setattr(calculators, "AT_ONCE", replace(calculators.AT_ONCE, most=1))
-    pool = calculators.Calculators()
+    monkeypatch.setattr(calculator_pool, "AT_ONCE", replace(calculator_pool.AT_ONCE, most=1))
+    pool = calculator_pool.CalculatorPool()
 
     async def abandoned():
         return gone
@@ -130,7 +133,7 @@ def test_work_ends_at_the_limit_or_when_nobody_waits(monkeypatch, gone, code):
         (process,) = pool._busy
         second = pool.ask("odds", json.dumps(ODDS), abandoned)
         refusals = await asyncio.gather(first, second, return_exceptions=True)
-        return [it.code for it in refusals], process.poll() is not None
+        return [refusal.code for refusal in refusals], process.poll() is not None
 
     assert asyncio.run(ask_twice()) == ([code, "busy"], True)
 
@@ -155,8 +158,8 @@ def test_long_work_ends_with_the_server(serving):
 )
 def test_a_calculator_ends_quietly_if_the_server_died_while_it_started(sent):
     server = (
-        "import os, sys; from housemath._apps.web import calculators; "
-        "os.write(calculators._start().stdin.fileno(), sys.argv[1].encode()); os._exit(0)"
+        "import os, sys; from housemath._apps.web import calculator_pool; "
+        "os.write(calculator_pool._start().stdin.fileno(), sys.argv[1].encode()); os._exit(0)"
     )
     ended = subprocess.run([sys.executable, "-c", server, sent], capture_output=True, timeout=30)
     assert (ended.returncode, ended.stderr) == (0, b"")

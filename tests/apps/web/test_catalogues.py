@@ -8,13 +8,13 @@ import pytest
 from housemath._apps.house.refusals import MESSAGES
 from housemath._apps.reports.reports import published
 from housemath._apps.web.assets import STATIC
-from housemath._apps.web.forms import described
+from housemath._apps.web.forms import page_registry
 from housemath._calculators.poker.evaluator import CATEGORIES
 from housemath._games.blackjack.strategies import NAMES
 from housemath._questions.verify import verify
 from housemath._questions.verify.explain import WORDING
 
-EN, ES = (json.loads((STATIC / "lang" / f"{it}.json").read_bytes()) for it in ("en", "es"))
+EN, ES = (json.loads((STATIC / "lang" / f"{code}.json").read_bytes()) for code in ("en", "es"))
 SCRIPTS = "\n".join(path.read_text(encoding="utf-8") for path in STATIC.rglob("*.js"))
 
 
@@ -36,19 +36,20 @@ def test_no_sentence_was_left_in_english():
 
 def test_every_line_that_a_script_names_exists():
     named = re.findall(
-        r'\b(?:t|woven|share|amount|figureFact|waiting|heading)\(\s*"([^"]+)"', SCRIPTS
+        r'\b(?:t|interpolate|percentFact|numberFact|figureFact|waiting|heading)\(\s*"([^"]+)"',
+        SCRIPTS,
     )
     assert len(named) > 100
     assert set(named) - EN.keys() == set()
 
 
 def test_every_name_from_the_registry_has_a_line():
-    registry = described()
+    registry = page_registry()
     games = registry["games"]
     slot_symbols = (
         name
-        for it in registry["slots"].values()
-        for name in (*it["pays"], it["wild"], it["scatter"])
+        for slot in registry["slots"].values()
+        for name in (*slot["pays"], slot["wild"], slot["scatter"])
     )
     choices = {
         field["name"]: field["choices"]
@@ -73,7 +74,7 @@ def test_every_name_from_the_registry_has_a_line():
     assert wanted - EN.keys() == set()
 
 
-@pytest.mark.parametrize("game", described()["games"], ids=lambda game: game["name"])
+@pytest.mark.parametrize("game", page_registry()["games"], ids=lambda game: game["name"])
 def test_every_step_can_be_worded(game):
     seeds = {} if game["chained"] else {"client": "c", "nonce": 0}
     for step in verify(game["name"], server="ab" * 32, **seeds, explain=True).steps:
@@ -96,9 +97,13 @@ def test_a_refusal_is_worded_from_the_values_that_it_has(code):
 
 
 def test_every_published_figure_can_be_named():
-    entries = [it for name in ("checks", "engine", "guides") for it in published()[name]["entries"]]
-    wanted = {f"report.section.{it['section']}" for it in entries}
+    entries = [
+        entry for name in ("checks", "engine", "guides") for entry in published()[name]["entries"]
+    ]
+    wanted = {f"report.section.{entry['section']}" for entry in entries}
     wanted |= {
-        f"report.quantity.{it['quantity']}" for it in entries if "run_of" not in it["quantity"]
+        f"report.quantity.{entry['quantity']}"
+        for entry in entries
+        if "run_of" not in entry["quantity"]
     }
     assert wanted - EN.keys() == set()

@@ -8,8 +8,8 @@ from housemath._questions.audit.run import SAMPLE
 
 WIDE, NARROW = {"width": 1200, "height": 800}, {"width": 360, "height": 700}
 SERIOUS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
-    .filter(it => ["serious", "critical"].includes(it.impact))
-    .map(it => `${location.hash} ${it.id}: ${it.nodes[0].html}`)"""
+    .filter(fault => ["serious", "critical"].includes(fault.impact))
+    .map(fault => `${location.hash} ${fault.id}: ${fault.nodes[0].html}`)"""
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +69,7 @@ def test_a_history_that_is_too_large_is_refused_unread(page):
 
 
 def every_page(page):
-    hrefs = "all => all.map(it => it.hash.slice(2))"
+    hrefs = "all => all.map(link => link.hash.slice(2))"
     for section in page.locator(".sections a").evaluate_all(hrefs):
         page.go(section)
         yield from page.locator(".pages a").evaluate_all(hrefs) or [section]

@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 from playwright.sync_api import expect
 
-from housemath._apps.web.forms import described
+from housemath._apps.web.forms import page_registry
 from housemath._questions.verify import games, verify
 
 TABLES = [game.name for game in games().games if "/" not in game.name.removeprefix("slots/")]
@@ -25,7 +25,7 @@ def press(page, button):
 
 def finish(page):
     while page.locator("[data-state=open]").count():
-        moves = ", ".join(f"[data-action={it}]" for it in ("decline", "stand", "check", "call"))
+        moves = ", ".join(f"[data-action={move}]" for move in ("decline", "stand", "check", "call"))
         press(page, page.locator(moves).first)
 
 
@@ -47,7 +47,7 @@ def open_hand(page):
 
 def cards_on(page, selector):
     return page.locator(f"{selector} [data-card]").evaluate_all(
-        "all => all.map(it => it.dataset.card)"
+        "all => all.map(node => node.dataset.card)"
     )
 
 
@@ -121,7 +121,7 @@ def test_every_place_on_the_layout_can_be_reached(page):
             return found.closest(".spot").dataset.bet;
         })"""
     )
-    assert on_top == list(described()["roulette"])
+    assert on_top == list(page_registry()["roulette"])
 
 
 def test_baccarat(page):
@@ -130,7 +130,7 @@ def test_baccarat(page):
     expect(page.locator(".price")).to_contain_text("14.36%")  # The well-known edge at 8 to 1.
     row = play(page)
     assert cards_on(page, ".felt") == [
-        it for it in row["outcome"].replace(";", "").split() if len(it) == 2
+        word for word in row["outcome"].replace(";", "").split() if len(word) == 2
     ]
 
 
@@ -165,12 +165,12 @@ def test_poker_hides_the_bots_cards_and_takes_a_raise(page):
     expect(page.get_by_role("link", name="Verify this hand")).to_be_visible()
 
 
-@pytest.mark.parametrize("name", described()["slots"])
+@pytest.mark.parametrize("name", page_registry()["slots"])
 def test_slots_show_the_symbols_that_were_drawn(page, name):
     page.go(name)
     expect(page.locator(".price")).to_contain_text("Chance of a profit")
     row = play(page)
-    drawn = page.locator(".felt .symbol").evaluate_all("all => all.map(it => it.ariaLabel)")
+    drawn = page.locator(".felt .symbol").evaluate_all("all => all.map(node => node.ariaLabel)")
     assert drawn == row["outcome"].replace("|", "").replace(";", "").split()
     expect(page.locator(".symbol text")).to_have_count(0)  # Every symbol has a picture.
 
@@ -224,7 +224,9 @@ class TestWithTheServerStopped:
     @pytest.mark.parametrize("game", games().games, ids=lambda game: game.name)
     def test_every_game_gives_the_steps_that_python_gives(self, page, rounds, game):
         seeds = {"server": "c0ffee12" * 8} | ({} if game.chained else {"client": "me", "nonce": 7})
-        page.go(f"verify?game={game.name}&" + "&".join(f"{key}={it}" for key, it in seeds.items()))
+        page.go(
+            f"verify?game={game.name}&" + "&".join(f"{key}={seed}" for key, seed in seeds.items())
+        )
         steps = verify(game.name, **seeds, explain=True).steps
         shown = page.locator(".steps li").all_text_contents()
         assert len(shown) == len(steps)

@@ -79,8 +79,8 @@ def test_an_installed_wheel_serves_the_tables_without_pyodide(serving, visiting,
     pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--no-compile"]
     run([*pip, "--target", installed, *tmp_path.glob("*.whl")])
     static = installed / "housemath" / "_apps" / "web" / "static"
-    assert {it.relative_to(static) for it in static.rglob("*")} == {
-        it.relative_to(STATIC) for it in STATIC.rglob("*")
+    assert {path.relative_to(static) for path in static.rglob("*")} == {
+        path.relative_to(STATIC) for path in STATIC.rglob("*")
     }
     empty.mkdir()
     with (

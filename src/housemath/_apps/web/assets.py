@@ -1,4 +1,4 @@
-"""The page's files: those that are shipped, and those that are made from the installed library."""
+"""The page's files: those that are shipped, and those generated from the installed library."""
 
 import io
 import json
@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from housemath._apps.reports.reports import published
-from housemath._apps.web.forms import described
+from housemath._apps.web.forms import page_registry
 from housemath._apps.web.npm import PYODIDE
 from housemath._core.errors import InputError
 from housemath._core.extras import require
@@ -25,13 +25,13 @@ _BUNDLE = "import sys, vl_convert; sys.stdout.buffer.write(vl_convert.javascript
 _APPS_IN_BROWSER = {("__init__.py",), ("web", "answers.py")}
 
 
-def made_files(*, served: bool) -> dict[str, Callable[[], bytes]]:
-    """What makes each file, by its path under the page. `served` pages have a house behind them."""
+def generated_files(*, served: bool) -> dict[str, Callable[[], bytes]]:
+    """A function that generates each file, by its path. `served` is false for a static site."""
     return {
-        "registry.json": lambda: json.dumps({"served": served, **described()}).encode(),
+        "registry.json": lambda: json.dumps({"served": served, **page_registry()}).encode(),
         "reports.json": lambda: json.dumps(published()).encode(),
-        "housemath.zip": _library,
-        "vega.js": _vega,
+        "housemath.zip": _library_zip,
+        "vega.js": _vega_bundle,
     }
 
 
@@ -41,7 +41,7 @@ def pyodide_status(missing: str | None) -> bytes:
 
 
 @cache
-def _library() -> bytes:
+def _library_zip() -> bytes:
     """Our own modules, byte for byte, for Pyodide."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
@@ -54,16 +54,16 @@ def _library() -> bytes:
 
 
 @cache
-def _vega() -> bytes:
+def _vega_bundle() -> bytes:
     """Bundling takes seconds and holds the interpreter, so another process does it, once."""
     from platformdirs import user_cache_path
 
-    kept = user_cache_path("housemath") / f"vega-{require('vl_convert', 'web').__version__}.js"
+    cached = user_cache_path("housemath") / f"vega-{require('vl_convert', 'web').__version__}.js"
     with suppress(OSError):
-        return kept.read_bytes()
+        return cached.read_bytes()
     bundle = subprocess.check_output([sys.executable, "-P", "-c", _BUNDLE])
     with suppress(OSError, InputError):  # It works without a cache too.
-        kept.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(kept) as draft:
+        cached.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(cached) as draft:
             draft.write_bytes(bundle)
     return bundle

@@ -7,14 +7,14 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from housemath._apps.web import guards
-from housemath._apps.web.calculators import Calculators
+from housemath._apps.web.calculator_pool import CalculatorPool
 from housemath._apps.web.forms import UPLOAD
 from housemath._apps.web.questions import QUESTIONS, Answer, Question, Uploads
 
 
 def routes() -> APIRouter:
-    router = APIRouter(prefix="/api/calculate", dependencies=guards.BEFORE_A_POST)
-    calculators = Calculators()
+    router = APIRouter(prefix="/api/calculate", dependencies=guards.POST_DEPENDENCIES)
+    pool = CalculatorPool()
     for name, model in QUESTIONS.items():
         router.post(
             f"/{name}",
@@ -23,13 +23,13 @@ def routes() -> APIRouter:
             response_model=Answer,
             include_in_schema=name != "chance",  # The page's own, and no function of the library.
             max_body_size=guards.UPLOAD_BODY if issubclass(model, Uploads) else guards.BODY.most,
-        )(_endpoint(calculators, name, model))
+        )(_endpoint(pool, name, model))
     return router
 
 
-def _endpoint(calculators: Calculators, name: str, model: Any) -> Callable[..., Any]:
+def _endpoint(pool: CalculatorPool, name: str, model: Any) -> Callable[..., Any]:
     async def calculate(question: model, request: Request) -> Response:
-        reply = await calculators.ask(name, _as_line(question), request.is_disconnected)
+        reply = await pool.ask(name, _as_line(question), request.is_disconnected)
         return Response(reply, media_type="application/json")
 
     return calculate

@@ -16,7 +16,7 @@ UPLOAD = Limit("bytes in the files of an audit on the page", 48_000_000)
 
 
 @cache
-def described() -> dict[str, Any]:
+def page_registry() -> dict[str, Any]:
     known = registry()
     return {
         "games": [entry | _pricing(known[entry["name"]]) for entry in games().to_dict()["games"]],

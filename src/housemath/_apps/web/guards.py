@@ -1,4 +1,4 @@
-"""What every request must pass, and the one form of every refusal."""
+"""The checks on every request (host, origin, token, rate and size), and the JSON of a refusal."""
 
 import json
 import re
@@ -22,7 +22,7 @@ from housemath._core.errors import InputError
 from housemath._core.limits import Limit
 
 BODY = Limit("bytes in a request to the server, other than an audit", 32_768)
-UPLOAD_BODY = UPLOAD.most * 4 // 3 + BODY.most  # They come in base 64.
+UPLOAD_BODY = UPLOAD.most * 4 // 3 + BODY.most  # Uploads come in base 64.
 RATE = Limit("requests a second to the house, and as many to the rest of the server", 1000)
 TOKEN_HEADER = "X-Housemath-Token"
 POLICY = (
@@ -37,7 +37,7 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
 }
-_OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:[0-9]{1,5})?", re.IGNORECASE)
+_LOOPBACK_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:[0-9]{1,5})?", re.IGNORECASE)
 _STATUSES = {
     403: ("foreign_host", "foreign_origin", "bad_token"),
     409: ("hand_open", "no_open_hand", "stale_step", "key_reused", "not_enough_chips"),
@@ -72,13 +72,16 @@ REFUSALS: dict[int | str, dict[str, Any]] = {
 }
 
 
-async def _whole_body(request: Request) -> None:
+async def _read_body(request: Request) -> None:
     """A body is measured as it is read, so even a route that needs none reads it first."""
     await request.body()
 
 
-# The token is named for the OpenAPI file. The guard is what checks it.
-BEFORE_A_POST = [Security(APIKeyHeader(name=TOKEN_HEADER, auto_error=False)), Depends(_whole_body)]
+# `Guard` checks the token. `Security` only documents its header in the OpenAPI file.
+POST_DEPENDENCIES = [
+    Security(APIKeyHeader(name=TOKEN_HEADER, auto_error=False)),
+    Depends(_read_body),
+]
 
 
 def too_large(limit: Limit) -> Refusal:
@@ -91,8 +94,8 @@ def json_reply(content: Any, status: int = 200) -> Response:
 
 
 def refusal_reply(refusal: Refusal, status: int | None = None) -> Response:
-    usual = next((status for status, codes in _STATUSES.items() if refusal.code in codes), 400)
-    return json_reply(vars(Refused(refusal.code, refusal.values, str(refusal))), status or usual)
+    default = next((status for status, codes in _STATUSES.items() if refusal.code in codes), 400)
+    return json_reply(vars(Refused(refusal.code, refusal.values, str(refusal))), status or default)
 
 
 def install(app: FastAPI) -> None:
@@ -119,29 +122,30 @@ async def _refuse(request: Request, error: Exception) -> Response:
         reply = refusal_reply(Refusal("bad_request", reason=error.detail), error.status_code)
         reply.headers.update(error.headers or {})
         return reply
-    coded = error if isinstance(error, Refusal) else Refusal("bad_input", reason=error)
-    return refusal_reply(coded)
+    refusal = error if isinstance(error, Refusal) else Refusal("bad_input", reason=error)
+    return refusal_reply(refusal)
 
 
-class _Allowance:
-    """A token bucket that holds one second's requests."""
+class _TokenBucket:
+    """A rate limiter whose bucket holds one second's requests."""
 
     def __init__(self) -> None:
-        self._left, self._at = float(RATE.most), time.monotonic()
+        self._tokens, self._updated = float(RATE.most), time.monotonic()
 
     def spend(self) -> None:
         now = time.monotonic()
-        self._left, self._at = min(RATE.most, self._left + (now - self._at) * RATE.most), now
-        if self._left < 1:
+        self._tokens = min(RATE.most, self._tokens + (now - self._updated) * RATE.most)
+        self._updated = now
+        if self._tokens < 1:
             raise Refusal("too_fast", most=RATE.most)
-        self._left -= 1
+        self._tokens -= 1
 
 
 class Guard:
     def __init__(self, app: ASGIApp, token: str) -> None:
         self._app, self._token = app, token.encode()
-        # Apart, so that a flood of other requests holds up no bet.
-        self._house, self._rest = _Allowance(), _Allowance()
+        # The house has its own bucket, so that a flood of other requests delays no bet.
+        self._house, self._rest = _TokenBucket(), _TokenBucket()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -151,8 +155,8 @@ class Guard:
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                kept = "no-store" if scope["path"].startswith("/api/") else "no-cache"
-                for name, value in {**_HEADERS, "Cache-Control": kept}.items():
+                caching = "no-store" if scope["path"].startswith("/api/") else "no-cache"
+                for name, value in {**_HEADERS, "Cache-Control": caching}.items():
                     headers.setdefault(name, value)
             await send(message)
 
@@ -164,7 +168,7 @@ class Guard:
                 await with_headers(message)
 
         try:
-            self._admit(scope)
+            self._check_request(scope)
         except Refusal as refusal:
             return await refusal_reply(refusal)(scope, receive, with_headers)
         await self._app(scope, receive, unless_too_large)
@@ -173,10 +177,10 @@ class Guard:
             await refusal_reply(too_large(limit))(scope, receive, with_headers)
         return None
 
-    def _admit(self, scope: Scope) -> None:
+    def _check_request(self, scope: Scope) -> None:
         headers = Headers(scope=scope)
         host = ", ".join(headers.getlist("host"))
-        if not _OWN_HOST.fullmatch(host):
+        if not _LOOPBACK_HOST.fullmatch(host):
             raise Refusal("foreign_host", value=host)
         for origin in headers.getlist("origin"):
             if origin.lower() != f"http://{host.lower()}":

@@ -14,7 +14,7 @@ from pydantic import Field
 from housemath._apps.house import House
 from housemath._apps.house.history import PAGE, History
 from housemath._apps.house.replies import Quote, Rotation, Round, Status
-from housemath._apps.web.guards import BEFORE_A_POST, json_reply
+from housemath._apps.web.guards import POST_DEPENDENCIES, json_reply
 from housemath._apps.web.questions import Body, Settings
 from housemath._core.result import Result
 
@@ -45,46 +45,48 @@ class RotateRequest(Body):
 def routes(house: House) -> APIRouter:
     router = APIRouter(prefix="/api/house")
     # Changes have a thread to themselves, so that no amount of long work holds up a bet.
-    changes, glances, counting = map(ThreadPoolExecutor, (1, 4, 8))
+    write_thread, status_threads, pricing_threads = map(ThreadPoolExecutor, (1, 4, 8))
 
     async def answer(threads: Executor, work: Callable[[], Result]) -> Response:
         loop = asyncio.get_running_loop()
         return await loop.run_in_executor(threads, lambda: json_reply(work().to_dict()))
 
     def post(path: str, model: type) -> Callable[[Callable[..., Any]], Any]:
-        return router.post(path, response_model=model, dependencies=BEFORE_A_POST)
+        return router.post(path, response_model=model, dependencies=POST_DEPENDENCIES)
 
     @router.get("/status", response_model=Status)
     async def status() -> Response:
         """The balance, the commitments, the next nonce and any open hand."""
-        return await answer(glances, house.status)
+        return await answer(status_threads, house.status)
 
     @post("/quote", Quote)
-    async def quote(asked: QuoteRequest) -> Response:
+    async def quote(body: QuoteRequest) -> Response:
         """The chance and the expected cost of a bet, without placing it."""
-        options = asked.model_dump(exclude={"game", "bet"})
-        return await answer(counting, partial(house.quote, asked.game, asked.bet, **options))
+        options = body.model_dump(exclude={"game", "bet"})
+        return await answer(pricing_threads, partial(house.quote, body.game, body.bet, **options))
 
     @post("/bet", Round)
-    async def bet(asked: BetRequest) -> Response:
+    async def bet(body: BetRequest) -> Response:
         """Play a round, or open a hand. At poker the stake is the stack taken to the table."""
-        options = asked.model_dump(exclude={"game", "bet"})
-        return await answer(changes, partial(house.bet, asked.game, asked.bet, **options))
+        options = body.model_dump(exclude={"game", "bet"})
+        return await answer(write_thread, partial(house.bet, body.game, body.bet, **options))
 
     @post("/act", Round)
-    async def act(asked: ActRequest) -> Response:
+    async def act(body: ActRequest) -> Response:
         """Answer the open hand."""
-        return await answer(changes, partial(house.act, asked.action, step=asked.step))
+        return await answer(write_thread, partial(house.act, body.action, step=body.step))
 
     @post("/rotate", Rotation)
-    async def rotate(asked: RotateRequest | None = None) -> Response:
+    async def rotate(body: RotateRequest | None = None) -> Response:
         """Reveal the server seed, and start the next."""
-        return await answer(changes, partial(house.rotate, client=asked.client if asked else None))
+        return await answer(
+            write_thread, partial(house.rotate, client=body.client if body else None)
+        )
 
     @post("/refill", Status)
     async def refill() -> Response:
         """Add 1,000 chips."""
-        return await answer(changes, house.refill)
+        return await answer(write_thread, house.refill)
 
     @router.get("/history", response_model=History)
     async def history(
@@ -92,7 +94,7 @@ def routes(house: House) -> APIRouter:
         before: Annotated[int | None, Query(ge=1)] = None,
     ) -> Response:
         """The last settled rounds, or the last before a round's number, and all the totals."""
-        return await answer(counting, partial(house.history, limit=limit, before=before))
+        return await answer(pricing_threads, partial(house.history, limit=limit, before=before))
 
     @router.get("/export", response_class=Response, responses={200: {"content": {"text/csv": {}}}})
     def export() -> Response:

@@ -10,7 +10,7 @@ from pathlib import Path
 from fastapi import FastAPI, HTTPException, Response
 from fastapi.responses import FileResponse
 
-from housemath._apps.web.assets import PYODIDE_FILES, STATIC, made_files, pyodide_status
+from housemath._apps.web.assets import PYODIDE_FILES, STATIC, generated_files, pyodide_status
 from housemath._apps.web.npm import PYODIDE
 from housemath._core.errors import InputError
 
@@ -22,16 +22,16 @@ mimetypes.add_type("application/wasm", ".wasm")
 def mount(app: FastAPI, *, pyodide: Path | None = None) -> None:
     """Add the page to the server. `pyodide` is a folder to use instead of fetching it."""
     _add_pyodide(app, pyodide)
-    for name, make in made_files(served=True).items():
-        app.get(f"/{name}", include_in_schema=False)(_sender(name, make))
+    for name, make in generated_files(served=True).items():
+        app.get(f"/{name}", include_in_schema=False)(_file_endpoint(name, make))
     app.frontend("/", directory=STATIC, fallback=None)
 
 
-def _sender(name: str, make: Callable[[], bytes]) -> Callable[[], Response]:
-    return lambda: Response(make(), media_type=_kind(name))
+def _file_endpoint(name: str, make: Callable[[], bytes]) -> Callable[[], Response]:
+    return lambda: Response(make(), media_type=_media_type(name))
 
 
-def _kind(name: str) -> str | None:
+def _media_type(name: str) -> str | None:
     return mimetypes.guess_type(name)[0]
 
 
@@ -47,7 +47,7 @@ def _add_pyodide(app: FastAPI, given: Path | None) -> None:
             attempt.set_exception(error)
 
     async def folder() -> Path:
-        """Fetched when a page first asks, while the tables play; after a failure, tried again."""
+        """Pyodide is fetched in a thread on the first request, and again after a failure."""
         if not attempts or (attempts[-1].done() and attempts[-1].exception()):
             attempts[:] = [Future()]
             attempts[-1].set_running_or_notify_cancel()
@@ -67,4 +67,4 @@ def _add_pyodide(app: FastAPI, given: Path | None) -> None:
         if name not in PYODIDE_FILES:
             raise HTTPException(404, "there is no such file")
         # Its pinned version is no part of the path, so a browser must ask before reusing it.
-        return FileResponse(await folder() / PYODIDE_FILES[name], media_type=_kind(name))
+        return FileResponse(await folder() / PYODIDE_FILES[name], media_type=_media_type(name))

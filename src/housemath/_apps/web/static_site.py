@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from housemath._apps.web.assets import PYODIDE_FILES, STATIC, made_files, pyodide_status
+from housemath._apps.web.assets import PYODIDE_FILES, STATIC, generated_files, pyodide_status
 from housemath._apps.web.npm import PYODIDE
 from housemath._core.errors import InputError
 from housemath._core.files import replacing
@@ -12,7 +12,7 @@ from housemath._core.formatting import plain
 from housemath._core.result import Result
 from housemath._core.view import Block
 
-_MARK = "housemath.zip"  # A folder that has it is an earlier site, and may be written over.
+_MARKER = "housemath.zip"  # A folder that has it is an earlier site, and may be written over.
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def site(folder: str | Path, /, *, pyodide: Path | None = None) -> Site:
     """
     target = Path(folder)
     try:
-        _check_free(target)
+        _check_target(target)
         files = _files(PYODIDE.folder(pyodide))
         for name, data in files.items():
             (target / name).parent.mkdir(parents=True, exist_ok=True)
@@ -52,23 +52,26 @@ def site(folder: str | Path, /, *, pyodide: Path | None = None) -> Site:
     return Site(str(target), len(files), sum(map(len, files.values())))
 
 
-def _check_free(target: Path) -> None:
-    if target.exists() and not (target / _MARK).exists():
-        held = [path.name for path in target.iterdir() if not path.name.startswith(".")]
-        if held:
+def _check_target(target: Path) -> None:
+    if target.exists() and not (target / _MARKER).exists():
+        existing = [path.name for path in target.iterdir() if not path.name.startswith(".")]
+        if existing:
             raise InputError(
-                f"{target} already holds other files, such as {held[0]}. Nothing was changed; "
+                f"{target} already holds other files, such as {existing[0]}. Nothing was changed; "
                 "name a new or empty folder."
             )
 
 
 def _files(pyodide: Path) -> dict[str, bytes]:
-    made = {name: make() for name, make in made_files(served=False).items()}
+    generated = {name: make() for name, make in generated_files(served=False).items()}
     shipped = (path for path in STATIC.rglob("*") if path.is_file())
     return {
-        _MARK: made.pop(_MARK),  # First, so that a write that was cut short can be run again.
-        **made,
+        _MARKER: generated.pop(_MARKER),  # First, so that an interrupted write can be run again.
+        **generated,
         **{path.relative_to(STATIC).as_posix(): path.read_bytes() for path in shipped},
-        **{f"pyodide/{name}": (pyodide / own).read_bytes() for name, own in PYODIDE_FILES.items()},
+        **{
+            f"pyodide/{name}": (pyodide / source).read_bytes()
+            for name, source in PYODIDE_FILES.items()
+        },
         "pyodide/status.json": pyodide_status(None),
     }

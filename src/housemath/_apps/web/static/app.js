@@ -1,18 +1,18 @@
 // The shell: menus, language, colours and footer, around the page that the fragment names.
 
 import { current, link } from "./address.js";
+import { refusal } from "./components.js";
+import { preference, registry } from "./data.js";
 import { fill, h, svg } from "./dom.js";
-import { preference, registry } from "./files.js";
-import { refusal } from "./parts.js";
+import { language, switchLanguage, t } from "./i18n.js";
 import { loadPython } from "./python.js";
 import { pages } from "./routes.js";
 import { wallet } from "./server.js";
-import { language, switchLanguage, t } from "./words.js";
 
 const [header, main, footer] = document.body.children;
 const root = document.documentElement;
 const logo = document.querySelector("link[rel=icon]").href;
-let leave = new AbortController();
+let pageController = new AbortController();
 
 function switchTheme() {
   const dark = matchMedia("(prefers-color-scheme: dark)").matches;
@@ -28,8 +28,8 @@ async function changeLanguage() {
 
 function menus(page) {
   const entry = (to, key, here) => h("a", { href: link(to.name), "aria-current": here }, t(key));
-  const firsts = pages.filter((it, i) => it.section !== pages[i - 1]?.section);
-  const siblings = pages.filter((it) => it.section === page.section);
+  const firstOfEachSection = pages.filter((route, i) => route.section !== pages[i - 1]?.section);
+  const siblings = pages.filter((route) => route.section === page.section);
   const other = language === "en" ? "es" : "en";
   return [
     h("button.skip", { onclick: () => main.focus() }, t("skip")),
@@ -39,8 +39,8 @@ function menus(page) {
       h(
         "nav.sections",
         { "aria-label": t("menu") },
-        firsts.map((it) =>
-          entry(it, `section.${it.section}`, it.section === page.section && "true")
+        firstOfEachSection.map((route) =>
+          entry(route, `section.${route.section}`, route.section === page.section && "true")
         ),
       ),
       h(
@@ -65,16 +65,16 @@ function menus(page) {
     h(
       "nav.pages",
       { "aria-label": t(`section.${page.section}`) },
-      siblings.map((it) => entry(it, `page.${it.name}`, it === page && "page")),
+      siblings.map((route) => entry(route, `page.${route.name}`, route === page && "page")),
     ),
   ];
 }
 
 async function draw() {
-  leave.abort();
-  const { signal: leaving } = (leave = new AbortController());
+  pageController.abort();
+  const { signal: pageSignal } = (pageController = new AbortController());
   const { page: name, values } = current();
-  const page = pages.find((it) => it.name === name) ?? pages[0];
+  const page = pages.find((route) => route.name === name) ?? pages[0];
   if (page.name !== name) history.replaceState(null, "", link(page.name));
   root.lang = language;
   document.title = `${t(`page.${page.name}`)} · housemath`;
@@ -90,11 +90,11 @@ async function draw() {
   );
   let content;
   try {
-    content = await page.view(values, { page: page.name, leaving });
+    content = await page.view(values, { page: page.name, pageSignal });
   } catch (error) {
     content = [h("h1", t(`page.${page.name}`)), refusal(error)];
   }
-  if (!leaving.aborted) fill(main, content).dataset.page = page.name;
+  if (!pageSignal.aborted) fill(main, content).dataset.page = page.name;
 }
 
 if (preference("theme")) root.dataset.theme = preference("theme");

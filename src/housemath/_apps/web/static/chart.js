@@ -1,8 +1,8 @@
 // The library's Vega-Lite charts, in the page's language and colours.
 
+import { scrolling, waiting } from "./components.js";
 import { fill, h } from "./dom.js";
-import { scrolling, waiting } from "./parts.js";
-import { has, language, named, t } from "./words.js";
+import { displayName, hasMessage, language, t } from "./i18n.js";
 
 const SPANISH = { decimal: ",", thousands: ".", grouping: [3], currency: ["", ""], percent: " %" };
 const FIGURE = /^(x?-?\d+)\.(\d+%?)$/; // A label such as "2.7%" or "x1.95".
@@ -15,7 +15,9 @@ const loadVega = () => (loaded ??= new Promise((onload, onerror) => {
 
 /** Every string that has a line `chart.TEXT` is replaced by it. */
 function translated(spec) {
-  const line = (text) => (has(`chart.${text}`) ? t(`chart.${text}`) : named("symbol", text));
+  const line = (
+    text,
+  ) => (hasMessage(`chart.${text}`) ? t(`chart.${text}`) : displayName("symbol", text));
   const comma = (text) => language === "es" ? text.replace(FIGURE, "$1,$2") : text;
   return JSON.parse(
     JSON.stringify(spec),
@@ -35,10 +37,10 @@ function sized({ width, height, hconcat }, room) {
   if (hconcat) {
     const scale = (room - 100) / hconcat.reduce((sum, part) => sum + part.width, 0);
     return {
-      hconcat: hconcat.map((it) => ({
-        ...it,
-        width: it.width * scale,
-        height: Math.min(it.height, tall),
+      hconcat: hconcat.map((part) => ({
+        ...part,
+        width: part.width * scale,
+        height: Math.min(part.height, tall),
       })),
     };
   }

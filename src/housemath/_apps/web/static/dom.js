@@ -27,12 +27,12 @@ export function fill(node, ...children) {
 }
 
 /** Scrolls to an answer that lies out of sight, as it does under its form on a phone. */
-export function reveal(node) {
+export function scrollToAnswer(node) {
   if (node.getBoundingClientRect().top > 0.7 * innerHeight) node.scrollIntoView();
 }
 
 /** Wraps an async function, so that only the latest call's answer reaches `show` or `fail`. */
-export function latest(work, show, fail) {
+export function latestOnly(work, show, fail) {
   let running;
   return async (...args) => {
     running?.abort();

@@ -1,9 +1,9 @@
 // Forms. A game's settings come from the registry, and their names start with "set.".
 
+import { collapsible } from "./components.js";
+import { gameNamed, registry } from "./data.js";
 import { fill, h } from "./dom.js";
-import { gameNamed, registry } from "./files.js";
-import { folded } from "./parts.js";
-import { gameTitle, has, language, named, t } from "./words.js";
+import { displayName, gameTitle, hasMessage, language, t } from "./i18n.js";
 
 const AS_TYPED = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
 const NOT_GROUPED = String.raw`(?!\s*[1-9]\d{0,2}\.\d{3}\s*$).*`;
@@ -16,57 +16,61 @@ function labelled(label, control, hint) {
   return h("label.field", h("span", label), control, hint && h("small", hint));
 }
 
-/** A text field, labelled by the line `field.KEY` and explained by `field.KEY.hint`. */
-export function input(name, value, { key = name, ...more } = {}) {
-  const hint = has(`field.${key}.hint`) && t(`field.${key}.hint`);
+/** A text field, labelled by the message `field.KEY` and explained by `field.KEY.hint`. */
+export function input(name, value, { key = name, ...attributes } = {}) {
+  const hint = hasMessage(`field.${key}.hint`) && t(`field.${key}.hint`);
   // In Spanish 1.000 is a thousand, and the library would read it as one.
-  const plain = more.inputmode && language === "es" &&
+  const noGrouping = attributes.inputmode && language === "es" &&
     { pattern: NOT_GROUPED, title: t("field.grouped") };
   return labelled(
     t(`field.${key}`),
-    h("input", { name, value, ...AS_TYPED, ...plain, ...more }),
+    h("input", { name, value, ...AS_TYPED, ...noGrouping, ...attributes }),
     hint,
   );
 }
 
 /** A link's value that is not among the choices is added, so that no other is taken for it. */
 const options = (choices, value, title) =>
-  [...new Set([...choices, value ?? choices[0]])].map((it) =>
-    h("option", { value: it, selected: it === value }, title(it))
+  [...new Set([...choices, value ?? choices[0]])].map((choice) =>
+    h("option", { value: choice, selected: choice === value }, title(choice))
   );
 
-/** A list. Its choices are titled by the lines `NAME.CHOICE`, unless a function does that. */
-export function select(name, value, choices, titled = (choice) => named(name, choice)) {
-  const title = (choice) => (choice ? titled(choice) : t(`field.${name}.unset`));
+/** A list. Its choices are titled by the messages `NAME.CHOICE`, unless a function does that. */
+export function select(name, value, choices, titleOf = (choice) => displayName(name, choice)) {
+  const title = (choice) => (choice ? titleOf(choice) : t(`field.${name}.unset`));
   return labelled(t(`field.${name}`), h("select", { name }, options(choices, value, title)));
 }
 
-export const check = (name, checked, more) =>
-  h("label.check", h("input", { type: "checkbox", name, checked, ...more }), t(`field.${name}`));
+export const checkbox = (name, checked, attributes) =>
+  h(
+    "label.check",
+    h("input", { type: "checkbox", name, checked, ...attributes }),
+    t(`field.${name}`),
+  );
 
 export const row = (...fields) => h(".row", fields);
 
-export function settingFields(game, values, except = [], inSight = 4) {
+export function settingFields(game, values, except = [], maxVisible = 4) {
   const fields = game.settings
     .filter((setting) => !except.includes(setting.name))
-    .map(({ name: key, choices, default: usual }) => {
-      const [name, title] = [`set.${key}`, (choice) => named("choice", choice)];
-      const value = values[name] ?? `${usual ?? ""}`;
+    .map(({ name: key, choices, default: defaultValue }) => {
+      const [name, title] = [`set.${key}`, (choice) => displayName("choice", choice)];
+      const value = values[name] ?? `${defaultValue ?? ""}`;
       const control = choices.length
         ? h("select", { name }, options(choices, value, title))
         : h("input", { name, value, ...AS_TYPED });
-      return labelled(named("setting", key), control);
+      return labelled(displayName("setting", key), control);
     });
-  if (fields.length > inSight) return folded(t("settings"), row(fields));
+  if (fields.length > maxVisible) return collapsible(t("settings"), row(fields));
   return fields.length > 0 && row(fields);
 }
 
 /** A list of games, then the chosen one's own `fields(game, values)` and its settings. */
 export function gameFields(games, values, fields) {
-  const own = h(".stack");
-  const draw = (name, given) => {
+  const gameOwnFields = h(".stack");
+  const draw = (name, current) => {
     const game = gameNamed(name);
-    fill(own, fields(game, given), settingFields(game, given));
+    fill(gameOwnFields, fields(game, current), settingFields(game, current));
   };
   const names = games.map((game) => game.name);
   const first = names.includes(values.game) ? values.game : names[0];
@@ -76,7 +80,7 @@ export function gameFields(games, values, fields) {
   };
   draw(first, values);
   const list = h("select", { name: "game", onchange }, options(names, first, gameTitle));
-  return [labelled(t("field.game"), list), own];
+  return [labelled(t("field.game"), list), gameOwnFields];
 }
 
 export const valuesOf = (form) => Object.fromEntries(new FormData(form));
@@ -104,7 +108,7 @@ export function questionForm(question, { aliases = {}, separator } = {}) {
     const param = params.find((candidate) => candidate.name === name);
     const { fieldName, kind, choices, required } = param;
     const value = values[fieldName];
-    if (kind === "switch") return check(fieldName, Boolean(value));
+    if (kind === "switch") return checkbox(fieldName, Boolean(value));
     if (choices.length) {
       const unset = required || param.default ? [] : [""];
       return select(fieldName, value ?? param.default, [...unset, ...choices], title);
@@ -142,13 +146,13 @@ export function form(selector, submit, ...content) {
   return h(`form${selector}`, { onsubmit }, content);
 }
 
-/** Radio buttons, the first one chosen, titled by the lines `KIND.CHOICE`. */
-export function choices(name, all, kind) {
+/** Radio buttons, the first one chosen, titled by the messages `KIND.CHOICE`. */
+export function radioGroup(name, all, kind) {
   const one = (value, i) =>
     h(
       "label",
       h("input", { type: "radio", name, value, checked: i === 0 }),
-      h("span", named(kind, value)),
+      h("span", displayName(kind, value)),
     );
   return h("fieldset.choices", h("legend", t(`field.${name}`)), h("", all.map(one)));
 }

@@ -1,10 +1,10 @@
 // The library, in this browser: Pyodide in a worker.
 
-import { readJson } from "./files.js";
+import { readJson } from "./data.js";
 
-let started;
+let loading;
 const pending = new Map();
-let asked = 0;
+let lastId = 0;
 
 async function start() {
   const { missing } = await readJson("pyodide/status.json");
@@ -23,15 +23,15 @@ async function start() {
 
 /** Starts loading, once. It takes some seconds, so the page does this ahead of need. */
 export function loadPython() {
-  started ??= start().catch(({ message }) => Promise.reject({ code: "no_python", message }));
-  return started;
+  loading ??= start().catch(({ message }) => Promise.reject({ code: "no_python", message }));
+  return loading;
 }
 
 export async function askPython({ name, ...question }) {
   const worker = await loadPython();
   const reply = await new Promise((resolve) => {
-    pending.set(++asked, resolve);
-    worker.postMessage({ id: asked, name, question: JSON.stringify(question) });
+    pending.set(++lastId, resolve);
+    worker.postMessage({ id: lastId, name, question: JSON.stringify(question) });
   });
   if (reply.code) throw reply;
   return reply;

@@ -9,7 +9,7 @@ import { compare, price } from "./calculators/price.js";
 import { pulls } from "./calculators/pulls.js";
 import { session } from "./calculators/session.js";
 import { strategy } from "./calculators/strategy.js";
-import { registry } from "./files.js";
+import { registry } from "./data.js";
 import history from "./pages/history.js";
 import method from "./pages/method.js";
 import verify from "./pages/verify.js";

@@ -1,4 +1,4 @@
-// The library's English sentences in another language, by a book of phrases.
+// The library's English sentences in another language, by matching them against a phrase book.
 //
 // A phrase has no full stop. Its slots are named by their kind, with a digit where one repeats:
 //   {n} a number, {p} another phrase, and, left as they are, {w} a word, {q} something in quotes
@@ -24,9 +24,9 @@ function pattern(phrase) {
 /** Gives a function that translates a text, or returns null if the book lacks any part of it. */
 export function translator(book, writeNumber) {
   const phrases = Object.entries(book).map(([from, to]) => [pattern(from), to]);
-  const known = new Map();
+  const cache = new Map();
 
-  function fitted(text) {
+  function applyFirstMatch(text) {
     for (const [from, to] of phrases) {
       const match = from.exec(text);
       if (!match) continue;
@@ -41,13 +41,15 @@ export function translator(book, writeNumber) {
   }
 
   function phrase(text) {
-    if (!known.has(text)) known.set(text, fitted(text));
-    const said = known.get(text);
-    return said && /^[^a-z]/.test(text) ? said[0].toUpperCase() + said.slice(1) : said;
+    if (!cache.has(text)) cache.set(text, applyFirstMatch(text));
+    const translated = cache.get(text);
+    return translated && /^[^a-z]/.test(text)
+      ? translated[0].toUpperCase() + translated.slice(1)
+      : translated;
   }
 
   return (text) => {
-    const said = text.length <= LONGEST ? phrase(text.replace(/\.$/, "")) : null;
-    return said && said + (text.endsWith(".") ? "." : "");
+    const translated = text.length <= LONGEST ? phrase(text.replace(/\.$/, "")) : null;
+    return translated && translated + (text.endsWith(".") ? "." : "");
   };
 }

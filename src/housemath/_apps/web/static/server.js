@@ -1,14 +1,14 @@
 // The local server: the house's API and the calculators. A refusal is thrown as it came.
 
 import { h } from "./dom.js";
-import { decimal, t } from "./words.js";
+import { decimal, t } from "./i18n.js";
 
 let token;
 
 async function send(path, options) {
-  const gone = () => Promise.reject({ code: "no_server" });
-  const reply = await fetch(new URL(`api/${path}`, import.meta.url), options).catch(gone);
-  const body = await reply.json().catch(gone);
+  const noServer = () => Promise.reject({ code: "no_server" });
+  const reply = await fetch(new URL(`api/${path}`, import.meta.url), options).catch(noServer);
+  const body = await reply.json().catch(noServer);
   if (!reply.ok) throw body;
   return body;
 }
@@ -26,31 +26,31 @@ function post(path, body, signal) {
   });
 }
 
-/** Work that was left behind on other pages takes a moment to end, so `busy` is waited out. */
+/** Retries on `busy`, because work abandoned on other pages takes a moment to end. */
 export async function askServer({ name, ...question }, signal) {
-  for (let patience = 5;; patience--) {
+  for (let retries = 5;; retries--) {
     try {
       return await post(`calculate/${name}`, question, signal);
     } catch (error) {
-      if (error.code !== "busy" || !patience) throw error;
+      if (error.code !== "busy" || !retries) throw error;
       await new Promise((resume) => setTimeout(resume, 1000));
     }
   }
 }
 
-let turn = Promise.resolve();
+let queue = Promise.resolve();
 
-/** For the tables' questions: one at a time, leaving out those that are overtaken. */
-export function askInTurn(question, signal) {
-  const answer = turn.then(() => {
+/** For the tables' questions: one at a time, skipping any that was aborted while it waited. */
+export function askQueued(question, signal) {
+  const answer = queue.then(() => {
     signal?.throwIfAborted();
     return askServer(question);
   });
-  turn = answer.catch(() => {});
+  queue = answer.catch(() => {});
   return answer;
 }
 
-let unanswered;
+let unansweredBet;
 
 export const house = {
   status: () => send("house/status").then(showBalance),
@@ -63,24 +63,24 @@ export const house = {
   /** A bet whose reply was lost keeps its key, so that trying again cannot play it twice. */
   async bet(terms) {
     const text = JSON.stringify(terms);
-    if (unanswered?.text !== text) unanswered = { text, key: crypto.randomUUID() };
-    const round = await post("house/bet", { ...terms, key: unanswered.key });
-    unanswered = null;
+    if (unansweredBet?.text !== text) unansweredBet = { text, key: crypto.randomUUID() };
+    const round = await post("house/bet", { ...terms, key: unansweredBet.key });
+    unansweredBet = null;
     return round;
   },
 };
 
 let balance;
-const shown = h("b", { id: "balance" });
+const balanceElement = h("b", { id: "balance" });
 
 export function showBalance(reply) {
   balance = reply.balance;
-  shown.textContent = balance ? decimal(balance) : "…";
+  balanceElement.textContent = balance ? decimal(balance) : "…";
   return reply;
 }
 
 export function wallet() {
   showBalance({ balance });
   if (!balance) house.status().catch(() => {}); // A page that needs the house says why it failed.
-  return h("p.wallet", shown, " ", t("chips"));
+  return h("p.wallet", balanceElement, " ", t("chips"));
 }

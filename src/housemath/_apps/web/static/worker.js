@@ -1,24 +1,24 @@
 // Runs housemath's own Python modules. Once this has loaded, it needs no server.
 
-const at = (path) => new URL(path, import.meta.url).href;
+const urlOf = (path) => new URL(path, import.meta.url).href;
 
 // Some hosts do not know the type of a .wasm file, and a browser then refuses to stream it.
-const streamed = WebAssembly.instantiateStreaming;
-WebAssembly.instantiateStreaming = async (coming, imports) => {
-  const reply = await coming;
+const instantiateStreaming = WebAssembly.instantiateStreaming;
+WebAssembly.instantiateStreaming = async (response, imports) => {
+  const reply = await response;
   return reply.headers.get("Content-Type") === "application/wasm"
-    ? streamed(reply, imports)
+    ? instantiateStreaming(reply, imports)
     : WebAssembly.instantiate(await reply.arrayBuffer(), imports);
 };
 
 async function load() {
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([
-    import(at("pyodide/pyodide.js")),
-    import(at("pyodide/pyodide.asm.js")),
+    import(urlOf("pyodide/pyodide.js")),
+    import(urlOf("pyodide/pyodide.asm.js")),
   ]);
   const [python, library] = await Promise.all([
-    loadPyodide({ indexURL: at("pyodide/"), createPyodideModule }),
-    fetch(at("housemath.zip")).then((reply) => reply.arrayBuffer()),
+    loadPyodide({ indexURL: urlOf("pyodide/"), createPyodideModule }),
+    fetch(urlOf("housemath.zip")).then((reply) => reply.arrayBuffer()),
   ]);
   python.unpackArchive(library, "zip");
   python.runPython("import housemath; housemath.games()"); // Imports every game now.

@@ -1,7 +1,7 @@
 // Playing cards. A card is written like "Th"; one that is null lies face down.
 
 import { h, svg } from "../dom.js";
-import { t } from "../words.js";
+import { t } from "../i18n.js";
 
 // Each suit fills a square of 20, centred on the origin.
 const SUITS = {

@@ -1,8 +1,8 @@
 // The roulette layout. The registry says which pockets each bet covers; this says where it lies.
 
+import { registry } from "../data.js";
 import { h } from "../dom.js";
-import { registry } from "../files.js";
-import { betTitle, decimal, t } from "../words.js";
+import { betTitle, decimal, t } from "../i18n.js";
 import { colourOf } from "./wheel.js";
 
 // In cells: 14 along the numbers, and 5 across them. A box is [x, y, width, height].

@@ -1,14 +1,14 @@
 // Any game's outcome, drawn by its shape.
 
 import { h } from "../dom.js";
-import { named, t } from "../words.js";
+import { displayName, t } from "../i18n.js";
 import { cards, hand, isCard } from "./cards.js";
 import { slotWindow } from "./reels.js";
 
 const allCards = (value) => Array.isArray(value) && value.every(isCard);
 
 function part([key, value]) {
-  const label = named("tag", key);
+  const label = displayName("tag", key);
   if (allCards(value)) return hand(label, value);
   if (key === "spins") return value.map((spin) => slotWindow(spin, "small"));
   if (Array.isArray(value)) return value.map((item, i) => hand(`${label} ${i + 1}`, item));

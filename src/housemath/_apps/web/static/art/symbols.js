@@ -1,7 +1,7 @@
 // The slots' symbols, each on a square of 48. A shape is [fill, path], or [stroke, path, width].
 
 import { svg } from "../dom.js";
-import { named } from "../words.js";
+import { displayName } from "../i18n.js";
 
 const oval = (x, y, a, b = a) =>
   `M${x - a} ${y}a${a} ${b} 0 1 0 ${2 * a} 0a${a} ${b} 0 1 0 ${-2 * a} 0`;
@@ -123,6 +123,6 @@ const shape = ([colour, d, width]) =>
 export const symbol = (name) =>
   svg(
     "svg.symbol",
-    { viewBox: "0 0 48 48", role: "img", "aria-label": named("symbol", name) },
+    { viewBox: "0 0 48 48", role: "img", "aria-label": displayName("symbol", name) },
     SHAPES[name]?.map(shape) ?? svg("text", { x: 24, y: 30, "text-anchor": "middle" }, name),
   );

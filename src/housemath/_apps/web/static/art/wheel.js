@@ -1,7 +1,7 @@
 // A roulette wheel with one zero.
 
+import { registry } from "../data.js";
 import { svg } from "../dom.js";
-import { registry } from "../files.js";
 
 // deno-fmt-ignore
 const ORDER = [

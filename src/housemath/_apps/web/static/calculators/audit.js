@@ -1,25 +1,25 @@
 // A place to drop a history, and what its audit found.
 
 import { chart } from "../chart.js";
+import { collapsible, facts, numberFact, table } from "../components.js";
+import { registry } from "../data.js";
 import { h } from "../dom.js";
-import { registry } from "../files.js";
 import { input, select } from "../forms.js";
-import { amount, facts, folded, table } from "../parts.js";
 import {
   decimal,
+  displayName,
   english,
   gameTitle,
-  named,
+  interpolate,
   number,
   percent,
-  said,
   t,
   titles,
-  woven,
-} from "../words.js";
+  translate,
+} from "../i18n.js";
 import { calculator } from "./calculator.js";
 
-const LISTED = 100;
+const MAX_LISTED = 100;
 
 const base64 = (file) =>
   new Promise((resolve, reject) => {
@@ -33,7 +33,7 @@ function fields(field) {
   const onchange = ({ target }) => target.form.requestSubmit();
   return [
     input("history", null, { type: "file", multiple: true, required: true, onchange }),
-    folded(
+    collapsible(
       t("audit.more"),
       input("seeds", null, { type: "file" }),
       select("game", "", ["", ...registry.games.map((game) => game.name)], gameTitle),
@@ -74,7 +74,7 @@ function verdict({ mismatched, unchecked, payouts_not_checked, without_commitmen
   ];
 }
 
-function odds({ bets, alarm, detectable_edge: edge }) {
+function oddsCheck({ bets, alarm, detectable_edge: edge }) {
   if (alarm) return h("p.notice.bad", t("audit.alarm"));
   return bets > 0 && h("p", edge ? t("audit.quiet", { edge: percent(edge, 1) }) : t("audit.few"));
 }
@@ -94,37 +94,50 @@ function totals(rows) {
       ? t("audit.on", { loss: decimal(loss), count: number(count) })
       : decimal(loss);
   const line = (
-    it,
+    total,
   ) => [
-    it.currency ? named("currency", it.currency) : "–",
-    number(it.bets),
-    decimal(it.staked),
-    expected(it),
-    decimal(it.loss),
+    total.currency ? displayName("currency", total.currency) : "–",
+    number(total.bets),
+    decimal(total.staked),
+    expected(total),
+    decimal(total.loss),
   ];
   return rows.length > 0 && table(t("history.cost"), titles(...header), rows.map(line));
 }
 
-function problems({ problems: found, mismatched }) {
+function problems({ problems: all, mismatched }) {
   const header = ["audit.place", "field.nonce", "audit.problem", "audit.found", "audit.expected"];
   const line = (
-    it,
-  ) => [`${it.file}:${it.line}`, it.nonce, t(`audit.kind.${it.kind}`), it.found, it.expected];
-  const shown = found.slice(0, LISTED);
+    problem,
+  ) => [
+    `${problem.file}:${problem.line}`,
+    problem.nonce,
+    t(`audit.kind.${problem.kind}`),
+    problem.found,
+    problem.expected,
+  ];
+  const shown = all.slice(0, MAX_LISTED);
   const caption = t("audit.problems", { shown: shown.length, all: number(mismatched) });
   return shown.length > 0 && table(caption, titles(...header), shown.map(line), "lllll");
 }
 
 function show(result, spec) {
-  const reason = (it) =>
-    h("p.note", woven("audit.reason", { ...it, bets: number(it.bets), reason: said(it.reason) }));
-  const misses = result.problems.slice(0, LISTED).map((it) =>
-    `${it.file}:${it.line}: ${it.detail}`
+  const reason = (group) =>
+    h(
+      "p.note",
+      interpolate("audit.reason", {
+        ...group,
+        bets: number(group.bets),
+        reason: translate(group.reason),
+      }),
+    );
+  const misses = result.problems.slice(0, MAX_LISTED).map((problem) =>
+    `${problem.file}:${problem.line}: ${problem.detail}`
   );
-  const drawn = (part) => {
+  const partChart = (part) => {
     const caption = t(part.data.values[0]?.line ? "audit.balance" : "audit.evidence");
     const currency = /^Balance in (.*)/.exec(part.title.text)?.[1];
-    return chart(currency ? `${caption} (${named("currency", currency)})` : caption, {
+    return chart(currency ? `${caption} (${displayName("currency", currency)})` : caption, {
       ...part,
       config: spec.config,
     });
@@ -132,16 +145,16 @@ function show(result, spec) {
   return [
     facts(
       ["bets", "verified", "mismatched", "unchecked"].map((key) =>
-        amount(`audit.${key}`, result[key])
+        numberFact(`audit.${key}`, result[key])
       ),
     ),
     verdict(result),
     problems(result),
-    result.not_checked.slice(0, LISTED).map(reason),
+    result.not_checked.slice(0, MAX_LISTED).map(reason),
     totals(result.totals),
-    odds(result.evidence),
-    spec?.vconcat.map(drawn),
-    folded(
+    oddsCheck(result.evidence),
+    spec?.vconcat.map(partChart),
+    collapsible(
       t("audit.report"),
       [...result.verdict, ...misses, ...result.notes].map((text) => h("p.note", english(text))),
     ),
@@ -158,9 +171,9 @@ const view = calculator({
   extra: () => h("button", { name: "sample", formnovalidate: true }, t("audit.sample")),
 });
 
-/** The whole page takes a drop, so that a near miss does not open the file instead. */
+/** The whole page takes a drop, or else the browser would open a file dropped beside the field. */
 export function audit(_, context) {
-  const whileHere = { signal: context.leaving };
+  const whileHere = { signal: context.pageSignal };
   const ondrop = (event) => {
     if (event.target.name === "seeds") return;
     event.preventDefault();

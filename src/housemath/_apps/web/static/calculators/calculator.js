@@ -1,13 +1,13 @@
 // The frame of every calculator: a form, and the library's answer beside it.
 
 import { remember } from "../address.js";
-import { fill, h, latest, reveal } from "../dom.js";
-import { registry } from "../files.js";
+import { heading, refusal, waiting } from "../components.js";
+import { registry } from "../data.js";
+import { fill, h, latestOnly, scrollToAnswer } from "../dom.js";
 import { form, questionForm, valuesOf } from "../forms.js";
-import { heading, refusal, waiting } from "../parts.js";
+import { t } from "../i18n.js";
 import { askPython } from "../python.js";
 import { askServer } from "../server.js";
-import { t } from "../words.js";
 
 const ask = registry.served ? askServer : askPython;
 const LONGEST = 400; // A longer list is drawn, and not listed.
@@ -26,9 +26,9 @@ export function calculator({ question, fields, show, overrides, verb, extra, ...
   const declared = questionForm(question, options);
   const { example = declared.example } = options;
 
-  return (linked, { page, leaving }) => {
+  return (linked, { page, pageSignal }) => {
     const answer = h(".panel.stack.answer", { "aria-live": "polite" });
-    const run = latest(
+    const run = latestOnly(
       async (signal, values) => {
         fill(answer, waiting(registry.served ? "working" : "working.here"));
         const request = {
@@ -37,14 +37,16 @@ export function calculator({ question, fields, show, overrides, verb, extra, ...
           chart: true,
           longest: LONGEST,
         };
-        return { ...(await ask(request, AbortSignal.any([signal, leaving]))), values };
+        return { ...(await ask(request, AbortSignal.any([signal, pageSignal]))), values };
       },
       ({ result, chart, values }) => fill(answer, show(result, chart, values)),
-      (error) => leaving.aborted || fill(answer, refusal(error)),
+      (error) => pageSignal.aborted || fill(answer, refusal(error)),
     );
     const submit = (values, button) => {
       if (example) remember(values);
-      run({ ...values, pressed: button?.name }).then(() => leaving.aborted || reveal(answer));
+      run({ ...values, pressed: button?.name }).then(() =>
+        pageSignal.aborted || scrollToAnswer(answer)
+      );
     };
     const initial = Object.keys(linked).length ? linked : (example ?? {});
     const formElement = form(

@@ -1,13 +1,15 @@
 // The exact chances of any dice expression.
 
 import { chart } from "../chart.js";
+import { collapsible, facts, libraryNote, numberFact, percentFact, table } from "../components.js";
 import { h } from "../dom.js";
 import { MONOSPACE, row } from "../forms.js";
-import { amount, facts, folded, remark, share, table } from "../parts.js";
-import { percent, said, t } from "../words.js";
+import { percent, t, translate } from "../i18n.js";
 import { calculator } from "./calculator.js";
 
-const line = (it) => [`${it.value}`, percent(it.chance.value), percent(it.at_least.value)];
+const line = (
+  total,
+) => [`${total.value}`, percent(total.chance.value), percent(total.at_least.value)];
 
 export const dice = calculator({
   question: "dice",
@@ -18,19 +20,19 @@ export const dice = calculator({
     field("dialect"),
   ],
   show: (result, spec) => [
-    remark(result.reading),
-    result.notes.map((note) => h("p.notice", said(note))),
+    libraryNote(result.reading),
+    result.notes.map((note) => h("p.notice", translate(note))),
     facts(
-      share("figure.event", result.chance),
-      share("figure.at_least_once", result.at_least_once),
-      amount("figure.mean", result.mean),
-      amount("figure.sd", result.sd),
-      share("figure.beats", result.versus?.win),
-      share("figure.tie", result.versus?.tie),
+      percentFact("figure.event", result.chance),
+      percentFact("figure.at_least_once", result.at_least_once),
+      numberFact("figure.mean", result.mean),
+      numberFact("figure.sd", result.sd),
+      percentFact("figure.beats", result.versus?.win),
+      percentFact("figure.tie", result.versus?.tie),
     ),
     chart(t("dice.chart"), spec),
     result.distribution &&
-    folded(
+    collapsible(
       t("dice.every"),
       table(
         result.expression,

@@ -1,8 +1,8 @@
 // Odds in every format, and a bookmaker's margin.
 
+import { fact, facts, meter, percentFact, table } from "../components.js";
 import { h } from "../dom.js";
-import { fact, facts, meter, share, table } from "../parts.js";
-import { decimal, named, number, percent, t } from "../words.js";
+import { decimal, displayName, number, percent, t } from "../i18n.js";
 import { calculator } from "./calculator.js";
 
 const QUOTED = ["fractional", "decimal", "american", "hongkong", "malay", "indonesian"];
@@ -12,10 +12,10 @@ export const odds = calculator({
   aliases: { text: "odds" },
   fields: (field) => [
     field("text", { required: true }),
-    field("as", { title: (format) => named("format", format) }),
+    field("as", { title: (format) => displayName("format", format) }),
   ],
   show: (result) => [
-    h("p.note", t("odds.read", { format: named("format", result.format) })),
+    h("p.note", t("odds.read", { format: displayName("format", result.format) })),
     QUOTED.includes(result.format) && h("p.notice", t("odds.implied")),
     facts(
       fact(
@@ -24,14 +24,14 @@ export const odds = calculator({
         result.exact && t("how.fraction", result),
       ),
       fact(t("format.favour"), result.odds),
-      share("figure.opposite", result.opposite?.probability),
+      percentFact("figure.opposite", result.opposite?.probability),
     ),
     meter(result.probability),
     result.decimal &&
     table(
       t("odds.quoted"),
       [t("field.as"), t("odds.price")],
-      QUOTED.map((format) => [named("format", format), decimal(result[format])]),
+      QUOTED.map((format) => [displayName("format", format), decimal(result[format])]),
     ),
   ],
 });
@@ -41,7 +41,10 @@ export const margin = calculator({
   separator: " ",
   fields: (field) => [field("prices"), field("method")],
   show: (result) => [
-    facts(share("figure.overround", result.overround), share("figure.hold", result.hold)),
+    facts(
+      percentFact("figure.overround", result.overround),
+      percentFact("figure.hold", result.hold),
+    ),
     result.overround < 0 && h("p.notice", t("margin.under")),
     table(
       t("margin.table"),

@@ -2,10 +2,10 @@
 
 import { cards, hand } from "../art/cards.js";
 import { chart } from "../chart.js";
+import { facts, numberFact, percentFact, table } from "../components.js";
 import { h } from "../dom.js";
 import { MONOSPACE, row } from "../forms.js";
-import { amount, facts, share, table } from "../parts.js";
-import { basis, named, percent, t } from "../words.js";
+import { displayName, howKnown, percent, t } from "../i18n.js";
 import { calculator } from "./calculator.js";
 
 export const outs = calculator({
@@ -23,13 +23,15 @@ export const outs = calculator({
     ),
     h("p.note", t(`outs.${result.standing ?? "alone"}`)),
     facts(
-      amount("figure.outs", result.count),
-      share("figure.next_card", result.next_card),
-      result.board.length < 4 && share("figure.by_river", result.by_river),
-      share("figure.equity", result.equity),
-      share("figure.break_even", result.break_even),
+      numberFact("figure.outs", result.count),
+      percentFact("figure.next_card", result.next_card),
+      result.board.length < 4 && percentFact("figure.by_river", result.by_river),
+      percentFact("figure.equity", result.equity),
+      percentFact("figure.break_even", result.break_even),
     ),
-    result.groups.map((it) => h("", h("h2", named("makes", it.makes)), cards(it.cards, "small"))),
+    result.groups.map((group) =>
+      h("", h("h2", displayName("makes", group.makes)), cards(group.cards, "small"))
+    ),
   ],
 });
 
@@ -45,10 +47,10 @@ export const equity = calculator({
       table(
         t("figure.equity"),
         [t("field.hand"), t("figure.equity"), t("figure.wins"), t("figure.tie"), t("how")],
-        players.map((it) => [
-          it.hand,
-          ...[it.equity, it.win, it.tie].map((figure) => percent(figure.value, 2)),
-          basis(it.equity, percent),
+        players.map((player) => [
+          player.hand,
+          ...[player.equity, player.win, player.tie].map((figure) => percent(figure.value, 2)),
+          howKnown(player.equity, percent),
         ]),
       ),
       grids

@@ -1,31 +1,31 @@
 // The house edge and the expected loss, of one bet or of every game.
 
 import { chart } from "../chart.js";
+import { fact, facts, figureFact, numberFact, percentFact, table } from "../components.js";
+import { gameNamed, published, registry } from "../data.js";
 import { h } from "../dom.js";
-import { gameNamed, published, registry } from "../files.js";
 import { AMOUNT, gameFields, input, row, select } from "../forms.js";
-import { amount, fact, facts, figureFact, share, table } from "../parts.js";
 import {
+  asTyped,
   betTitle,
   decimal,
+  displayName,
   gameTitle,
   money,
-  named,
+  multiplierText,
   number,
   percent,
   t,
-  times,
   titles,
-  typed,
-} from "../words.js";
+} from "../i18n.js";
 import { calculator } from "./calculator.js";
 
 // The analysers of blackjack and slots, and the range over many rounds, need compiled code.
-export const priced = registry.games.filter(
+export const pricedGames = registry.games.filter(
   (game) => game.bets && (registry.served || !game.analysed),
 );
 
-const side = (name) => named("bet", name);
+const side = (name) => displayName("bet", name);
 
 /** A list of the game's bets, or the target of its slider, with the side if it has two. */
 export function betField(game, values, more = []) {
@@ -35,7 +35,7 @@ export function betField(game, values, more = []) {
   const [target, linked = values.bet_side] = bet.split(":").reverse();
   return row(
     game.sides.length > 0 && select("bet_side", linked, game.sides, side),
-    input("bet", typed(target), { key: "target", ...AMOUNT, required: true }),
+    input("bet", asTyped(target), { key: "target", ...AMOUNT, required: true }),
   );
 }
 
@@ -43,13 +43,17 @@ export const betOf = ({ bet, bet_side }) => [bet_side, bet].filter(Boolean).join
 
 const stakeAndRounds = (field) => row(field("stake"), registry.served && field("rounds"));
 
-const captionOf = (spec) => named("price.chart", spec.encoding.x.title);
+const captionOf = (spec) => displayName("price.chart", spec.encoding.x.title);
 
 /** What the engine report measured for this very bet, if it played it. */
-function measured({ game, bet, settings }) {
-  const usual = gameNamed(game).settings.every((it) => `${settings[it.name]}` === `${it.default}`);
-  const same = (it) => it.game === game && (it.subject === bet || gameNamed(game).one_bet);
-  const entry = usual && published.engine.entries.find((it) => it.quantity === "rtp" && same(it));
+function publishedReturn({ game, bet, settings }) {
+  const usual = gameNamed(game).settings.every((setting) =>
+    `${settings[setting.name]}` === `${setting.default}`
+  );
+  const isThisBet = (entry) =>
+    entry.quantity === "rtp" && entry.game === game &&
+    (entry.subject === bet || gameNamed(game).one_bet);
+  const entry = usual && published.engine.entries.find(isThisBet);
   if (!entry) return null;
   const run = { margin: percent(entry.margin, 3), rounds: number(entry.rounds), date: entry.date };
   return fact(
@@ -71,31 +75,33 @@ function outlookOf({ rounds, expected_loss, low, high, how }) {
   );
 }
 
-const single = (result, spec) => [
+const singleBet = (result, spec) => [
   facts(
-    share("figure.edge", result.edge),
-    share("figure.rtp", result.rtp),
-    measured(result),
-    share("figure.chance", result.chance),
-    share("figure.shown_chance", result.shown_chance),
-    !result.chance && share("figure.hit_rate", result.hit_rate),
-    fact(t("figure.multiplier"), result.multiplier && times(result.multiplier)),
-    figureFact("figure.fair_multiplier", result.fair_multiplier, (it) => `×${number(it)}`),
+    percentFact("figure.edge", result.edge),
+    percentFact("figure.rtp", result.rtp),
+    publishedReturn(result),
+    percentFact("figure.chance", result.chance),
+    percentFact("figure.shown_chance", result.shown_chance),
+    !result.chance && percentFact("figure.hit_rate", result.hit_rate),
+    fact(t("figure.multiplier"), result.multiplier && multiplierText(result.multiplier)),
+    figureFact("figure.fair_multiplier", result.fair_multiplier, (value) => `×${number(value)}`),
     fact(t("figure.payout"), result.payout && decimal(result.payout)),
-    amount("figure.swing", result.sd),
+    numberFact("figure.swing", result.sd),
   ),
   result.outlook && outlookOf(result.outlook),
   // A lone bar would only repeat the edge.
   spec?.data.values.length > 1 && chart(captionOf(spec), spec),
 ];
 
-function several({ rows, game, mean_rtp }, spec) {
+function betTable({ rows, game, mean_rtp }, spec) {
   const header = [t("field.bet"), t("figure.chance"), t("figure.edge")];
-  const line = (it) => [betTitle(it.bet), percent(it.chance.value), percent(it.edge.value)];
+  const line = (item) => [betTitle(item.bet), percent(item.chance.value), percent(item.edge.value)];
   // A bar such as "dozen:1 and 2 more" stands for its family.
-  for (const bar of spec?.data.values ?? []) bar.name &&= named("bet", bar.name.split(":")[0]);
+  for (const bar of spec?.data.values ?? []) {
+    bar.name &&= displayName("bet", bar.name.split(":")[0]);
+  }
   return [
-    facts(share("figure.mean_rtp", mean_rtp)),
+    facts(percentFact("figure.mean_rtp", mean_rtp)),
     spec && chart(captionOf(spec), spec),
     rows && table(gameTitle(game), header, rows.map(line)),
   ];
@@ -104,25 +110,27 @@ function several({ rows, game, mean_rtp }, spec) {
 export const price = calculator({
   question: "price",
   fields: (field, values) => [
-    gameFields(priced, values, (game, own) => betField(game, own, [""])),
+    gameFields(pricedGames, values, (game, own) => betField(game, own, [""])),
     stakeAndRounds(field),
   ],
   overrides: (values) => ({
     bet: betOf(values),
     ...(values.bet === "" && { rounds: null }), // A table of every bet has no range of results.
   }),
-  show: (result, spec) => (result.mean_rtp ? several : single)(result, spec),
+  show: (result, spec) => (result.mean_rtp ? betTable : singleBet)(result, spec),
 });
 
 export const compare = calculator({
   question: "price",
   fields: stakeAndRounds,
   show: ({ rows }, spec) => {
-    const title = (it) => gameTitle(it.game);
+    const title = (item) => gameTitle(item.game);
     spec.data.values.forEach((bar, i) => (bar.name = title(rows[i])));
     const header = titles("field.game", "field.bet", "figure.edge", "figure.expected_loss");
     const loss = ({ outlook }) => outlook && money(outlook.expected_loss.value);
-    const line = (it) => [title(it), betTitle(it.bet), percent(it.edge.value, 3), loss(it)];
+    const line = (
+      item,
+    ) => [title(item), betTitle(item.bet), percent(item.edge.value, 3), loss(item)];
     return [chart(t("figure.edge"), spec), table(t("page.compare"), header, rows.map(line), "ll")];
   },
 });

@@ -1,11 +1,11 @@
 // The chances of a batch of pulls. Pity and banners need the server's libraries.
 
 import { chart } from "../chart.js";
+import { collapsible, facts, libraryNote, numberFact, percentFact, table } from "../components.js";
+import { registry } from "../data.js";
 import { h } from "../dom.js";
-import { registry } from "../files.js";
 import { row } from "../forms.js";
-import { amount, facts, folded, remark, share, table } from "../parts.js";
-import { number, percent, said, t, woven } from "../words.js";
+import { interpolate, number, percent, t, translate } from "../i18n.js";
 import { calculator } from "./calculator.js";
 
 const RULES = ["hard_pity", "pity", "ramp", "ramp_from", "featured"];
@@ -22,8 +22,8 @@ function chanceFields(field) {
 }
 
 const sourceOf = ({ note, estimates, source, date }) => [
-  remark(note),
-  estimates && h("p.note", woven("pulls.estimates", { text: said(estimates) })),
+  libraryNote(note),
+  estimates && h("p.note", interpolate("pulls.estimates", { text: translate(estimates) })),
   h("p.note", t("pulls.source", { source, date })),
 ];
 
@@ -33,7 +33,7 @@ export const pulls = calculator({
     chanceFields(field),
     row(field("pulls"), field("copies")),
     registry.served &&
-    folded(
+    collapsible(
       t("pulls.rules"),
       row(RULES.map((name) => field(name))),
       field("guarantee"),
@@ -41,19 +41,21 @@ export const pulls = calculator({
     ),
   ],
   show: (result, spec) => [
-    remark(result.reading),
+    libraryNote(result.reading),
     facts(
-      share("figure.at_least_one", result.at_least_one),
-      result.copies > 1 && share("figure.all_copies", result.chance),
-      amount("figure.mean_hits", result.mean),
-      amount("figure.mean_pulls", result.mean_pulls),
+      percentFact("figure.at_least_one", result.at_least_one),
+      result.copies > 1 && percentFact("figure.all_copies", result.chance),
+      numberFact("figure.mean_hits", result.mean),
+      numberFact("figure.mean_pulls", result.mean_pulls),
     ),
     chart(t("pulls.chart"), spec),
     result.needed?.length > 0 &&
     table(
       t("pulls.needed"),
       [t("figure.probability"), t("field.pulls")],
-      result.needed.map((it) => [percent(it.chance), it.pulls == null ? "–" : number(it.pulls)]),
+      result.needed.map((
+        need,
+      ) => [percent(need.chance), need.pulls == null ? "–" : number(need.pulls)]),
     ),
     result.banner && sourceOf(result.banner),
   ],

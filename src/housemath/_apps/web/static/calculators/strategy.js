@@ -1,18 +1,18 @@
 // Blackjack's chart for some rules, what mistakes cost, and the price of each action.
 
+import { facts, percentFact, table } from "../components.js";
+import { gameNamed } from "../data.js";
 import { h } from "../dom.js";
-import { gameNamed } from "../files.js";
 import { row, settingFields } from "../forms.js";
-import { facts, share, table } from "../parts.js";
-import { named, percent, t } from "../words.js";
+import { displayName, percent, t } from "../i18n.js";
 import { calculator } from "./calculator.js";
 
 /** Each action's mean profit, as a share of the first stake. */
 export function actionPrices({ actions, best }) {
   const line = ([name, { value }]) => [
     name === best
-      ? h("b", named("action", name), " · ", t("strategy.best"))
-      : named("action", name),
+      ? h("b", displayName("action", name), " · ", t("strategy.best"))
+      : displayName("action", name),
     percent(value, 2, { signDisplay: "exceptZero", minimumFractionDigits: 2 }),
   ];
   const header = [t("strategy.action"), t("strategy.profit")];
@@ -26,11 +26,15 @@ function wholeChart({ rows, edge, mistakes }) {
     [name, codes],
   ) => [title(name), ...UP.map((up) => tile(codes[up]))]);
   const cost = (
-    it,
-  ) => [named("choice", it.name), percent(it.cost.value, 3), percent(it.edge.value, 3)];
+    mistake,
+  ) => [
+    displayName("choice", mistake.name),
+    percent(mistake.cost.value, 3),
+    percent(mistake.edge.value, 3),
+  ];
   const costs = [t("strategy.mistake"), t("strategy.cost"), t("figure.edge")];
   return [
-    facts(share("figure.edge", edge)),
+    facts(percentFact("figure.edge", edge)),
     h("p.key", [..."HSDPR"].map((code) => h("span", tile(code), t(`play.${code}`)))),
     h(".plays", table(t("strategy.chart"), [t("field.hand"), ...UP], lines)),
     h("p.note", t("strategy.key")),
@@ -50,5 +54,5 @@ export const strategy = calculator({
   show: (result) =>
     result.rows
       ? wholeChart(result)
-      : [actionPrices(result), facts(share("strategy.insurance", result.insurance))],
+      : [actionPrices(result), facts(percentFact("strategy.insurance", result.insurance))],
 });

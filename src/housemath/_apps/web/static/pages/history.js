@@ -1,12 +1,12 @@
 // The seeds, the loss that was expected beside the real one, and every round.
 
 import { link } from "../address.js";
-import { fill, h, reveal } from "../dom.js";
+import { fact, facts, heading, refusal, table, waiting } from "../components.js";
+import { fill, h, scrollToAnswer } from "../dom.js";
 import { form, input } from "../forms.js";
-import { fact, facts, heading, refusal, table, waiting } from "../parts.js";
+import { betTitle, decimal, displayName, gameTitle, number, signed, t, titles } from "../i18n.js";
 import { house } from "../server.js";
 import { verifyLink } from "../tables/table.js";
-import { betTitle, decimal, gameTitle, named, number, signed, t, titles } from "../words.js";
 
 const ROUNDS = 25;
 const code = (key, text) => fact(t(key), h("code", text));
@@ -32,10 +32,12 @@ function seedsOf(status) {
 
 function totalsOf({ totals, games }) {
   if (!totals.rounds) return h("p.empty", t("history.none"));
-  const line = ([game, it]) => [
+  const line = ([game, sums]) => [
     gameTitle(game),
-    number(it.rounds),
-    ...[it.staked, it.expected_loss, it.loss].map((amount) => (amount ? decimal(amount) : "–")),
+    number(sums.rounds),
+    ...[sums.staked, sums.expected_loss, sums.loss].map((
+      amount,
+    ) => (amount ? decimal(amount) : "–")),
   ];
   const header = titles(
     "field.game",
@@ -64,26 +66,26 @@ function betOf({ bet, game }) {
 /** A hand of cards or a window of symbols is too long for a row. The verifier draws it. */
 function outcomeOf({ outcome }) {
   const winner = /winner (\w+)$/.exec(outcome);
-  if (winner) return named("tag", winner[1]);
+  if (winner) return displayName("tag", winner[1]);
   return outcome.includes(" ") ? "–" : decimal(outcome);
 }
 
 /** The columns that matter most come first, as a phone shows only those without scrolling. */
 function roundsOf({ rows, older }, before) {
-  const line = (it) => [
-    `${it.round}`,
-    it.verifier
-      ? verifyLink(it.verifier, t("history.verify"), {
-        "aria-label": t("history.verify.round", it),
+  const line = (row) => [
+    `${row.round}`,
+    row.verifier
+      ? verifyLink(row.verifier, t("history.verify"), {
+        "aria-label": t("history.verify.round", row),
       })
       : h("span.muted", t("history.live")),
-    named("game", it.game.split("/").at(-1)),
-    signed(it.net),
-    decimal(it.staked),
-    it.expected_loss ? decimal(it.expected_loss) : "–",
-    betOf(it),
-    outcomeOf(it),
-    decimal(it.balance),
+    displayName("game", row.game.split("/").at(-1)),
+    signed(row.net),
+    decimal(row.staked),
+    row.expected_loss ? decimal(row.expected_loss) : "–",
+    betOf(row),
+    outcomeOf(row),
+    decimal(row.balance),
   ];
   const header = titles(
     ...["history.round", "history.check", "field.game", "history.net", "history.staked"],
@@ -114,7 +116,7 @@ export default async function history({ before }) {
     fill(seeds, seedsOf(await house.rotate(client || null)));
     await list();
   };
-  list().then(() => before && reveal(rounds), (error) => fill(totals, refusal(error)));
+  list().then(() => before && scrollToAnswer(rounds), (error) => fill(totals, refusal(error)));
   return [
     heading("page.history"),
     h(

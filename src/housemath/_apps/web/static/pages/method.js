@@ -1,10 +1,10 @@
 // The methodology: how each number is known, and the published figures with their runs.
 
 import { chart } from "../chart.js";
+import { collapsible, heading, table } from "../components.js";
+import { published } from "../data.js";
 import { h } from "../dom.js";
-import { published } from "../files.js";
-import { folded, heading, table } from "../parts.js";
-import { betTitle, gameTitle, named, number, percent, t } from "../words.js";
+import { betTitle, displayName, gameTitle, number, percent, t } from "../i18n.js";
 
 const SHARES = /^(rtp|hit_rate|difference|ahead|lasted|equity|chance|broke|run_of_\d+|\w+_edge)$/;
 
@@ -14,8 +14,8 @@ function quantityTitle({ quantity }) {
 }
 
 function title({ section, game, subject }) {
-  if (section === "mistakes") return named("choice", subject);
-  if (section === "plans") return named("plan", subject);
+  if (section === "mistakes") return displayName("choice", subject);
+  if (section === "plans") return displayName("plan", subject);
   if (section === "poker") return subject;
   if (section === "streaks") return betTitle(subject);
   const plain = game.startsWith("slots/") || game === "blackjack" || subject === "all";
@@ -23,26 +23,31 @@ function title({ section, game, subject }) {
 }
 
 function figures(caption, entries) {
-  const write = (it, value) => (SHARES.test(it.quantity) ? percent : number)(value, 3);
+  const write = (entry, value) => (SHARES.test(entry.quantity) ? percent : number)(value, 3);
   const columns = Object.entries({
     what: title,
     figure: quantityTitle,
-    found: (it) => write(it, it.figure.value),
-    margin: (it) => it.margin !== null && `±${write(it, it.margin)}`,
-    counted: (it) => it.counted && write(it, it.counted.value),
-    verdict: (it) => it.holds !== null && t(it.holds ? "report.holds" : "report.fails"),
-    rounds: (it) => number(it.rounds),
-    rules: (it) => h("code", it.fingerprint),
+    found: (entry) => write(entry, entry.figure.value),
+    margin: (entry) => entry.margin !== null && `±${write(entry, entry.margin)}`,
+    counted: (entry) => entry.counted && write(entry, entry.counted.value),
+    verdict: (entry) => entry.holds !== null && t(entry.holds ? "report.holds" : "report.fails"),
+    rounds: (entry) => number(entry.rounds),
+    rules: (entry) => h("code", entry.fingerprint),
   }).filter(([, cell]) => entries.some(cell));
   const header = columns.map(([key]) => t(`report.column.${key}`));
-  return table(caption, header, entries.map((it) => columns.map(([, cell]) => cell(it))), "ll");
+  return table(
+    caption,
+    header,
+    entries.map((entry) => columns.map(([, cell]) => cell(entry))),
+    "ll",
+  );
 }
 
 /** A check is a claim and its verdict, with its figures folded under it. */
 function claim(caption, entries) {
-  const holds = entries.every((it) => it.holds);
+  const holds = entries.every((entry) => entry.holds);
   const verdict = h(`b.${holds ? "holds" : "fails"}`, t(holds ? "report.holds" : "report.fails"));
-  return folded([caption, " ", verdict], figures(t("report.table"), entries));
+  return collapsible([caption, " ", verdict], figures(t("report.table"), entries));
 }
 
 function section(report, name) {
@@ -55,7 +60,7 @@ function section(report, name) {
     const entry = report.entries[row.entry];
     row.name = name === "streaks" ? `${title(entry)}, ${quantityTitle(entry)}` : title(entry);
   }
-  return h(".stack", chart(caption, spec), folded(t("report.table"), rows));
+  return h(".stack", chart(caption, spec), collapsible(t("report.table"), rows));
 }
 
 function reportPanel(name) {

@@ -2,12 +2,12 @@
 
 import { remember } from "../address.js";
 import { outcomePicture } from "../art/outcome.js";
-import { fill, h, latest, reveal } from "../dom.js";
-import { gameNamed, registry } from "../files.js";
+import { collapsible, fact, facts, heading, libraryNote, refusal, waiting } from "../components.js";
+import { gameNamed, registry } from "../data.js";
+import { fill, h, latestOnly, scrollToAnswer } from "../dom.js";
 import { form, gameFields, MONOSPACE, questionForm, row, valuesOf } from "../forms.js";
-import { fact, facts, folded, heading, refusal, remark, waiting } from "../parts.js";
+import { displayName, interpolate, multiplierText, number, t, translate } from "../i18n.js";
 import { askPython, loadPython } from "../python.js";
-import { named, number, said, t, times, woven } from "../words.js";
 
 const declared = questionForm("verify");
 
@@ -32,8 +32,11 @@ function fields(game, values) {
 /** Actions may be typed as the table's buttons name them. */
 function actionsOf({ game, actions }) {
   const known = gameNamed(game).actions;
-  const meant = (word) => known.find((it) => named("action", it).toLowerCase() === word) ?? word;
-  return actions?.trim() ? actions.toLowerCase().trim().split(/\s*,\s*/).map(meant).join() : null;
+  const actionNamed = (word) =>
+    known.find((action) => displayName("action", action).toLowerCase() === word) ?? word;
+  return actions?.trim()
+    ? actions.toLowerCase().trim().split(/\s*,\s*/).map(actionNamed).join()
+    : null;
 }
 
 const question = (values) => ({
@@ -45,71 +48,71 @@ const question = (values) => ({
 });
 
 /** A value of a step. A few hold words: a slot's symbols, "dealer", or "free spin 2". */
-const shown = (value) =>
+const stepValue = (value) =>
   value.startsWith('"') ? value : value.replace(
     /free spin|the paid spin|\b[A-Za-z]{3,}\b/g,
-    (words) => named("shown", named("symbol", words)),
+    (words) => displayName("shown", displayName("symbol", words)),
   );
 
 function step({ kind, values }) {
-  const slots = Object.entries(values).map(([name, value]) => [name, h("code", shown(value))]);
-  const worded = {
-    tag: named("tag", values.tag),
-    formula: values.formula && said(values.formula, "aside"),
+  const slots = Object.entries(values).map(([name, value]) => [name, h("code", stepValue(value))]);
+  const translatedSlots = {
+    tag: displayName("tag", values.tag),
+    formula: values.formula && translate(values.formula, "aside"),
   };
-  return h("li", woven(`step.${kind}`, { ...Object.fromEntries(slots), ...worded }));
+  return h("li", interpolate(`step.${kind}`, { ...Object.fromEntries(slots), ...translatedSlots }));
 }
 
-function verdict({ commitment_matches: kept, outcome_matches: same, nonce }) {
-  const faults = [kept === false && t("verify.broken"), same === false && t("verify.differs")];
+function verdict({ commitment_matches: committed, outcome_matches: same, nonce }) {
+  const faults = [committed === false && t("verify.broken"), same === false && t("verify.differs")];
   if (faults.some(Boolean)) {
     return h("p.notice.bad", h("b", t("verify.mismatch")), " ", faults.filter(Boolean).join(" "));
   }
   const claim = same && `${t("verify.same")} `;
   if (nonce === null) return h("p.notice", claim, t("verify.chained"));
-  if (!kept) return h("p.notice", claim, t("verify.unproved"));
+  if (!committed) return h("p.notice", claim, t("verify.unproved"));
   return h("p.notice.good", h("b", t("verify.match")), " ", claim, t("verify.proved"));
 }
 
 function nearMiss({ fits, explanation, luck }) {
   const odds = luck?.value > 0 && ` ${t("verify.luck", { times: number(1 / luck.value, 1) })}`;
-  return h("p.note", t(`verify.fits.${fits}`), " ", said(explanation, "aside"), ".", odds);
+  return h("p.note", t(`verify.fits.${fits}`), " ", translate(explanation, "aside"), ".", odds);
 }
 
 function report({ result }) {
-  const actions = result.actions.map((action) => named("action", action)).join(", ");
+  const actions = result.actions.map((action) => displayName("action", action)).join(", ");
   return [
     h(".felt.outcome", h("h2", t("outcome")), outcomePicture(result.outcome)),
     verdict(result),
     result.near_misses.map(nearMiss),
-    result.warnings.map(remark),
+    result.warnings.map(libraryNote),
     facts(
-      fact(t("verify.paid"), result.multiplier && times(result.multiplier)),
+      fact(t("verify.paid"), result.multiplier && multiplierText(result.multiplier)),
       fact(t("verify.actions"), actions || null),
     ),
     h("dl.seeds", fact(t("verify.hash"), h("code", result.commitment))),
     h("h2", t("verify.steps")),
     h("ol.steps", result.steps.map(step)),
-    folded(t("verify.evidence"), remark(gameNamed(result.game).evidence)),
+    collapsible(t("verify.evidence"), libraryNote(gameNamed(result.game).evidence)),
   ];
 }
 
 export default function verifier(values) {
   const status = h("", { role: "status" }, waiting("python.loading"));
   const answer = h(".panel.stack.answer", h("p.empty", t("verify.start")));
-  const run = latest(
-    (_, asked) => {
+  const run = latestOnly(
+    (_, submitted) => {
       fill(answer, waiting("working"));
-      return askPython(question(asked));
+      return askPython(question(submitted));
     },
-    (reply) => reveal(fill(answer, report(reply))),
+    (reply) => scrollToAnswer(fill(answer, report(reply))),
     (error) => fill(answer, error.code === "no_python" ? t("python.needed") : refusal(error)),
   );
-  const submit = (asked) => {
-    remember(asked);
-    run(asked);
+  const submit = (submitted) => {
+    remember(submitted);
+    run(submitted);
   };
-  const sheet = form(
+  const formElement = form(
     ".panel.stack",
     submit,
     gameFields(registry.games, values, fields),
@@ -122,7 +125,7 @@ export default function verifier(values) {
   );
   if (values.game && !gameNamed(values.game)) {
     fill(answer, h("p.notice.bad", t("verify.unknown", values)));
-  } else if (values.server) run(valuesOf(sheet));
+  } else if (values.server) run(valuesOf(formElement));
   answer.ariaLive = "polite";
-  return [heading("page.verify"), h(".split", sheet, answer)];
+  return [heading("page.verify"), h(".split", formElement, answer)];
 }

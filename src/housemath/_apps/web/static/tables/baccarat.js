@@ -1,9 +1,9 @@
 import { cards, places } from "../art/cards.js";
+import { registry } from "../data.js";
 import { fill, h } from "../dom.js";
-import { registry } from "../files.js";
-import { choices } from "../forms.js";
-import { t } from "../words.js";
-import { rulesField, seat, stakeField } from "./table.js";
+import { radioGroup } from "../forms.js";
+import { t } from "../i18n.js";
+import { rulesField, stakeField, tablePage } from "./table.js";
 
 function side(name, coup) {
   const held = coup?.[name];
@@ -22,10 +22,10 @@ export default function baccarat() {
     fill(felt, h(".hands", side("player", coup), side("banker", coup)), verdict);
   };
   draw(null);
-  return seat({
+  return tablePage({
     game: "baccarat",
     felt,
-    fields: [choices("bet", registry.baccarat, "bet"), stakeField(), rulesField("baccarat")],
+    fields: [radioGroup("bet", registry.baccarat, "bet"), stakeField(), rulesField("baccarat")],
     terms: ({ bet, stake }) => ({ bet, stake }),
     verb: "table.deal",
     draw,

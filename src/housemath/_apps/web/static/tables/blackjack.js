@@ -1,19 +1,19 @@
 import { cards, places } from "../art/cards.js";
 import { actionPrices } from "../calculators/strategy.js";
-import { fill, h, latest } from "../dom.js";
-import { preference } from "../files.js";
-import { check } from "../forms.js";
-import { refusal, waiting } from "../parts.js";
-import { askInTurn } from "../server.js";
-import { decimal, named, percent, t } from "../words.js";
-import { rulesField, seat, stakeField } from "./table.js";
+import { refusal, waiting } from "../components.js";
+import { preference } from "../data.js";
+import { fill, h, latestOnly } from "../dom.js";
+import { checkbox } from "../forms.js";
+import { decimal, displayName, percent, t } from "../i18n.js";
+import { askQueued } from "../server.js";
+import { rulesField, stakeField, tablePage } from "./table.js";
 
 function total({ total, soft, bust, blackjack }) {
   if (blackjack) return t("game.blackjack");
   return bust ? t("blackjack.bust", { total }) : soft ? t("blackjack.soft", { total }) : `${total}`;
 }
 
-function spot(label, hand, current) {
+function handView(label, hand, current) {
   return h(
     `.hand.${current ? "current" : ""}`,
     hand ? cards(hand.cards, hand.cards.length > 3 ? "fanned" : "") : h(".cards", places(2)),
@@ -30,7 +30,7 @@ function scene({ blackjack: table, settings } = {}) {
   const hands = table?.hands ?? [null];
   const label = (i) => (hands.length > 1 ? `${t("tag.hands")} ${i + 1}` : t("you"));
   return [
-    spot(t("tag.dealer"), table?.dealer),
+    handView(t("tag.dealer"), table?.dealer),
     h(
       "p.motto",
       table?.insurance
@@ -39,19 +39,19 @@ function scene({ blackjack: table, settings } = {}) {
     ),
     h(
       ".hands",
-      hands.map((hand, i) => spot(label(i), hand, hands.length > 1 && i === table.current)),
+      hands.map((hand, i) => handView(label(i), hand, hands.length > 1 && i === table.current)),
     ),
   ];
 }
 
-async function priced(signal, { blackjack: table, settings, allowed }) {
+async function fetchAdvice(signal, { blackjack: table, settings, allowed }) {
   const question = {
     name: "strategy",
     hand: table.hands[table.current].cards.join(","),
     up: table.dealer.cards[0],
     settings,
   };
-  const { result } = await askInTurn(question, signal);
+  const { result } = await askQueued(question, signal);
   if (allowed.includes("insure")) {
     return h("p.note", t("blackjack.insurance", { profit: percent(result.insurance.value, 2) }));
   }
@@ -63,8 +63,8 @@ async function priced(signal, { blackjack: table, settings, allowed }) {
 }
 
 const advice = h(".advice");
-const advise = latest(
-  priced,
+const advise = latestOnly(
+  fetchAdvice,
   (shown) => fill(advice, shown),
   (error) => fill(advice, refusal(error)),
 );
@@ -81,19 +81,19 @@ function moves(round, act) {
     return h(
       "button",
       { onclick: () => act(action), "data-action": action },
-      named("action", action),
+      displayName("action", action),
       more,
     );
   };
   const wanted = Boolean(preference("hint"));
   hint(wanted);
-  const toggle = check("hint", wanted, { onchange: ({ target }) => hint(target.checked) });
+  const toggle = checkbox("hint", wanted, { onchange: ({ target }) => hint(target.checked) });
   return [h(".buttons", round.allowed.map(button)), toggle, advice];
 }
 
 export default function blackjack() {
   const felt = h(".felt.blackjack", scene());
-  return seat({
+  return tablePage({
     game: "blackjack",
     felt,
     fields: [stakeField(), rulesField("blackjack", ["strategy"])],

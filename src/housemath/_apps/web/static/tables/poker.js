@@ -1,32 +1,32 @@
 import { card, cards, places } from "../art/cards.js";
-import { fill, h, latest } from "../dom.js";
-import { gameNamed } from "../files.js";
+import { collapsible, facts, percentFact, refusal, waiting } from "../components.js";
+import { gameNamed } from "../data.js";
+import { fill, h, latestOnly } from "../dom.js";
 import { AMOUNT, form, input, settingFields } from "../forms.js";
-import { facts, folded, refusal, share, waiting } from "../parts.js";
-import { askInTurn } from "../server.js";
-import { decimal, named, t, typed } from "../words.js";
-import { seat, stakeField } from "./table.js";
+import { asTyped, decimal, displayName, t } from "../i18n.js";
+import { askQueued } from "../server.js";
+import { stakeField, tablePage } from "./table.js";
 
 const DEALS = "20000";
 const nameOf = (table, i) => (i === table.you ? t("you") : t("poker.bot", { seat: i + 1 }));
 const moveText = ({ action, amount }) => t(`move.${action}`, { amount: amount && decimal(amount) });
 
-function place(table, i) {
-  const it = table.seats[i];
+function seatView(table, i) {
+  const player = table.seats[i];
   const last = table.moves.findLast((move) => move.seat === i);
-  const moved = last && (last.street === table.street || it.folded) && moveText(last);
-  const doing = it.hand && !it.folded ? named("makes", it.hand) : moved;
-  const won = /[1-9]/.test(it.won ?? "") && t("poker.won", { amount: decimal(it.won) });
+  const moved = last && (last.street === table.street || player.folded) && moveText(last);
+  const caption = player.hand && !player.folded ? displayName("makes", player.hand) : moved;
+  const won = /[1-9]/.test(player.won ?? "") && t("poker.won", { amount: decimal(player.won) });
   return h(
-    `.seat.${it.you ? "you" : "bot"}.${it.folded ? "folded" : ""}.${won ? "current" : ""}`,
-    it.folded && !it.you ? h(".cards", places(2)) : cards(it.cards),
+    `.seat.${player.you ? "you" : "bot"}.${player.folded ? "folded" : ""}.${won ? "current" : ""}`,
+    player.folded && !player.you ? h(".cards", places(2)) : cards(player.cards),
     h(
       "p",
       h("b", nameOf(table, i)),
-      it.button && h("span.dealer", { title: t("poker.button") }, "D"),
+      player.button && h("span.dealer", { title: t("poker.button") }, "D"),
     ),
-    h("p", it.all_in && !it.won ? t("poker.all_in") : decimal(it.stack)),
-    h("p.doing", doing),
+    h("p", player.all_in && !player.won ? t("poker.all_in") : decimal(player.stack)),
+    h("p.doing", caption),
     won && h("p.chip", won),
   );
 }
@@ -38,43 +38,46 @@ function scene(table) {
   // Clockwise from the player's left.
   const others = table.seats.map((_, i) => (table.you + i) % table.seats.length).slice(1);
   return [
-    h(".seats", others.map((i) => place(table, i))),
+    h(".seats", others.map((i) => seatView(table, i))),
     middle,
     h("p.verdict", t("poker.pot", { pot: decimal(table.pot) })),
-    place(table, table.you),
+    seatView(table, table.you),
   ];
 }
 
 function log(table) {
   const street = (name) => {
     const moves = table.moves.filter((move) => move.street === name);
-    const said = moves.map((move) => `${nameOf(table, move.seat)}: ${moveText(move)}`);
-    return h("p.note", h("b", t(`street.${name}`)), " ", said.join(" · "));
+    const lines = moves.map((move) => `${nameOf(table, move.seat)}: ${moveText(move)}`);
+    return h("p.note", h("b", t(`street.${name}`)), " ", lines.join(" · "));
   };
-  return folded(t("poker.log"), [...new Set(table.moves.map((move) => move.street))].map(street));
+  return collapsible(
+    t("poker.log"),
+    [...new Set(table.moves.map((move) => move.street))].map(street),
+  );
 }
 
 /** The player's share of the pot at a showdown, if the others held any two cards. */
 function equityOf(signal, table) {
-  const rivals = table.seats.filter((it) => !it.you && !it.folded).map(() => "random");
+  const rivals = table.seats.filter((player) => !player.you && !player.folded).map(() => "random");
   const hands = [table.seats[table.you].cards.join(""), ...rivals];
   const board = table.board.join("") || null;
-  return askInTurn({ name: "equity", hands, board, simulate: DEALS }, signal);
+  return askQueued({ name: "equity", hands, board, simulate: DEALS }, signal);
 }
 
 const advice = h(".advice");
-const advise = latest(
+const advise = latestOnly(
   equityOf,
-  ({ result }) => fill(advice, facts(share("poker.equity", result.players[0].equity, 1))),
+  ({ result }) => fill(advice, facts(percentFact("poker.equity", result.players[0].equity, 1))),
   (error) => fill(advice, refusal(error)),
 );
 
-function raising(table, act) {
-  const field = input("raise", typed(table.min_raise), { ...AMOUNT, required: true });
+function raiseForm(table, act) {
+  const field = input("raise", asTyped(table.min_raise), { ...AMOUNT, required: true });
   const preset = (key) =>
     h(
       "button.quiet",
-      { type: "button", onclick: () => (field.control.value = typed(table[key])) },
+      { type: "button", onclick: () => (field.control.value = asTyped(table[key])) },
       t(`poker.${key}`),
     );
   return form(
@@ -92,7 +95,7 @@ function moves({ poker: table, allowed }, act) {
     return h(
       "button",
       { onclick: () => act(action), "data-action": action },
-      named("action", action),
+      displayName("action", action),
       cost,
     );
   };
@@ -100,14 +103,14 @@ function moves({ poker: table, allowed }, act) {
   const plain = ["check", "call", "fold"].filter((action) => allowed.includes(action));
   return [
     h(".buttons", plain.map(button)),
-    allowed.includes("raise") && raising(table, act),
+    allowed.includes("raise") && raiseForm(table, act),
     fill(advice, waiting("working")),
   ];
 }
 
 export default function poker() {
   const [felt, record] = [h(".felt.poker", scene(null)), h("")];
-  return seat({
+  return tablePage({
     game: "poker",
     felt,
     fields: [

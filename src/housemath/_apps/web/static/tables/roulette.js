@@ -1,23 +1,27 @@
 import { cloth } from "../art/cloth.js";
 import { angleOf, wheel } from "../art/wheel.js";
+import { refusal } from "../components.js";
 import { fill, h } from "../dom.js";
 import { AMOUNT, input } from "../forms.js";
-import { refusal } from "../parts.js";
+import { betTitle, decimal, t } from "../i18n.js";
 import { house } from "../server.js";
-import { betTitle, decimal, t } from "../words.js";
-import { animate, changed, seat } from "./table.js";
+import { animate, notifyChanged, tablePage } from "./table.js";
 
 const partsOf = (bets) => (bets ? bets.split("+").map((part) => part.split("=")) : []);
 
 export default function roulette() {
   const chip = input("chip", "1", AMOUNT);
-  const [list, problem, called] = [h("ul.placed"), h(""), h("p.verdict", t("roulette.start"))];
+  const [list, problem, announcement] = [
+    h("ul.placed"),
+    h(""),
+    h("p.verdict", t("roulette.start")),
+  ];
   const { layout, lay, mark } = cloth((bet) =>
     chip.control.reportValidity() && edit(() => add(bet))
   );
   const { picture, rotor, ball, hub, number } = wheel();
   const steps = [""]; // The layout after each chip, like "red=2.00+straight:17=1.00".
-  let [edits, turned] = [Promise.resolve(), 0];
+  let [edits, wheelAngle] = [Promise.resolve(), 0];
 
   /** The house adds up the chips on each place, and says so in its quote. */
   async function add(bet) {
@@ -31,14 +35,14 @@ export default function roulette() {
       lay(Object.fromEntries(parts));
       fill(list, parts.map(([bet, amount]) => h("li", h("span", betTitle(bet)), decimal(amount))));
       fill(problem);
-      changed(list);
+      notifyChanged(list);
     };
     edits = edits.then(change).then(redraw, (error) => fill(problem, refusal(error)));
   }
 
   async function draw({ outcome, roulette: { pocket, colour } }) {
-    const [from, to] = [turned, angleOf(outcome)];
-    turned = to;
+    const [from, to] = [wheelAngle, angleOf(outcome)];
+    wheelAngle = to;
     mark(null);
     fill(number);
     hub.setAttribute("class", "hub");
@@ -49,7 +53,7 @@ export default function roulette() {
     ]);
     hub.classList.add(colour);
     fill(number, pocket);
-    fill(called, `${pocket} · ${t(`bet.${colour}`)}`);
+    fill(announcement, `${pocket} · ${t(`bet.${colour}`)}`);
     mark(outcome);
   }
 
@@ -60,10 +64,10 @@ export default function roulette() {
     tool("roulette.undo", () => steps.length > 1 && steps.pop()),
     tool("roulette.clear", () => steps.at(-1) && steps.push("")),
   );
-  called.ariaLive = "polite";
-  return seat({
+  announcement.ariaLive = "polite";
+  return tablePage({
     game: "roulette",
-    felt: h(".felt.roulette", h(".spinner", picture, called), layout),
+    felt: h(".felt.roulette", h(".spinner", picture, announcement), layout),
     fields: [chip, problem, list, tools],
     terms: () => (steps.at(-1) ? { bet: steps.at(-1) } : null),
     verb: "table.spin",

@@ -1,22 +1,22 @@
 import { slotWindow } from "../art/reels.js";
 import { symbol } from "../art/symbols.js";
+import { table } from "../components.js";
+import { registry } from "../data.js";
 import { fill, h, svg } from "../dom.js";
-import { registry } from "../files.js";
-import { table } from "../parts.js";
-import { decimal, named, t, times, woven } from "../words.js";
-import { animate, seat, stakeField } from "./table.js";
+import { decimal, displayName, interpolate, multiplierText, t } from "../i18n.js";
+import { animate, stakeField, tablePage } from "./table.js";
 
 const range = (length) => [...Array(length).keys()];
 
-const titled = (name) =>
-  h("span.named", h("span", { "aria-hidden": "true" }, symbol(name)), named("symbol", name));
+const labelledSymbol = (name) =>
+  h("span.named", h("span", { "aria-hidden": "true" }, symbol(name)), displayName("symbol", name));
 
 function payTable({ reels, pays, scatter, scatter_pays }) {
   const rows = Object.entries({ ...pays, ...(scatter && { [scatter]: scatter_pays }) });
   const counts = range(reels + 1).filter((count) => rows.some(([, paid]) => paid[count] !== "0"));
   const line = ([name, paid]) => [
-    titled(name),
-    ...counts.map((count) => (paid[count] === "0" ? "–" : times(paid[count]))),
+    labelledSymbol(name),
+    ...counts.map((count) => (paid[count] === "0" ? "–" : multiplierText(paid[count]))),
   ];
   return table(t("slot.pays"), [
     t("tag.symbol"),
@@ -42,9 +42,9 @@ function rules(machine) {
   );
   const notes = [
     t(lines.length ? "slot.lines" : "slot.ways"),
-    wild && woven("slot.wild", { wild: titled(wild) }),
+    wild && interpolate("slot.wild", { wild: labelledSymbol(wild) }),
     wild && wild_multiplier !== "1" && t("slot.helped", { multiplier: decimal(wild_multiplier) }),
-    scatter && woven("slot.scatter", { scatter: titled(scatter) }),
+    scatter && interpolate("slot.scatter", { scatter: labelledSymbol(scatter) }),
     awards.length > 0 &&
     t("slot.free", { awards: awards.join(", "), multiplier: decimal(multiplier) }),
   ];
@@ -57,7 +57,13 @@ function rules(machine) {
 }
 
 function winText({ kind, line, ways, count, symbol: name, pay }) {
-  const values = { line, ways, count, symbol: named("symbol", name), pay: times(pay) };
+  const values = {
+    line,
+    ways,
+    count,
+    symbol: displayName("symbol", name),
+    pay: multiplierText(pay),
+  };
   return t(`slot.win.${kind}`, values);
 }
 
@@ -79,10 +85,10 @@ function roll(window, filler) {
 export default function slot(_, { page: game }) {
   const machine = registry.slots[game];
   const names = Object.keys(machine.pays);
-  const still = (x, count) => range(count).map((y) => names[(2 * x + y) % names.length]);
+  const fillerSymbols = (x, count) => range(count).map((y) => names[(2 * x + y) % names.length]);
   const felt = h(
     ".felt.slot",
-    slotWindow({ reels: range(machine.reels).map((x) => still(x, machine.rows)) }),
+    slotWindow({ reels: range(machine.reels).map((x) => fillerSymbols(x, machine.rows)) }),
     h("p.legend"),
   );
 
@@ -90,13 +96,13 @@ export default function slot(_, { page: game }) {
     const [paid, ...free] = spins;
     const window = slotWindow(paid, "rolling");
     fill(felt, window, h("p.legend"));
-    await roll(window, still(1, 2 * machine.rows));
+    await roll(window, fillerSymbols(1, 2 * machine.rows));
     window.classList.remove("rolling");
     const freeSpin = (spin, i) =>
       h(
         ".hand",
         slotWindow(spin, "small"),
-        h("p", t("slot.free_spin", { number: i + 1, pay: times(spin.pay) })),
+        h("p", t("slot.free_spin", { number: i + 1, pay: multiplierText(spin.pay) })),
       );
     fill(
       felt,
@@ -107,5 +113,5 @@ export default function slot(_, { page: game }) {
   }
 
   const below = h(".panel.halves", payTable(machine), rules(machine));
-  return seat({ game, felt, fields: stakeField(), verb: "table.spin", draw, below });
+  return tablePage({ game, felt, fields: stakeField(), verb: "table.spin", draw, below });
 }

@@ -1,12 +1,12 @@
 // What every table shares: the bet slip with its true price, the result, and an open hand.
 
 import { link } from "../address.js";
-import { fill, h, latest } from "../dom.js";
-import { gameNamed } from "../files.js";
+import { fact, facts, heading, percentFact, refusal, waiting } from "../components.js";
+import { gameNamed } from "../data.js";
+import { fill, h, latestOnly } from "../dom.js";
 import { AMOUNT, form, input, settingFields, settingsOf, valuesOf } from "../forms.js";
-import { fact, facts, heading, refusal, share, waiting } from "../parts.js";
-import { askInTurn, house, showBalance } from "../server.js";
-import { decimal, gameTitle, signed, t, times, typed, woven } from "../words.js";
+import { asTyped, decimal, gameTitle, interpolate, multiplierText, signed, t } from "../i18n.js";
+import { askQueued, house, showBalance } from "../server.js";
 
 export const stakeField = (value = "1", key = "stake") =>
   input("stake", value, { key, ...AMOUNT, required: true });
@@ -15,11 +15,11 @@ export const stakeField = (value = "1", key = "stake") =>
 export const rulesField = (game, except) => settingFields(gameNamed(game), {}, except, 0);
 
 function priceOf(quote, measuring) {
-  const most = quote.multiplier && times(quote.multiplier);
+  const multiplier = quote.multiplier && multiplierText(quote.multiplier);
   return facts(
-    share("quote.chance", quote.chance, 2) ?? measuring,
-    fact(t("quote.payout"), quote.payout && decimal(quote.payout), most),
-    share("figure.edge", quote.edge, 2),
+    percentFact("quote.chance", quote.chance, 2) ?? measuring,
+    fact(t("quote.payout"), quote.payout && decimal(quote.payout), multiplier),
+    percentFact("figure.edge", quote.edge, 2),
     fact(
       t("figure.expected_loss"),
       decimal(quote.expected_loss),
@@ -31,13 +31,13 @@ function priceOf(quote, measuring) {
 const measurements = new Map();
 
 /** The chance of a profit where it is not counted: measured once for each set of rules. */
-function measured({ game, settings }) {
+function measuredChance({ game, settings }) {
   const question = { name: "chance", game, settings };
   const key = JSON.stringify(question);
-  if (!measurements.has(key)) measurements.set(key, askInTurn(question));
+  if (!measurements.has(key)) measurements.set(key, askQueued(question));
   const slot = fact(t("quote.chance"), h("span.waiting"));
   measurements.get(key).then(
-    ({ result }) => slot.replaceWith(share("quote.chance", result.chance, 2)),
+    ({ result }) => slot.replaceWith(percentFact("quote.chance", result.chance, 2)),
     (error) => {
       measurements.delete(key);
       fill(slot, h("dt", t("quote.chance")), h("dd.remark", refusal(error)));
@@ -66,7 +66,7 @@ export function verifyLink({ settings, actions, ...round }, label, more = {}) {
   return h("a", { href: link("verify", values), ...more }, label);
 }
 
-function promise(status, game) {
+function commitmentNote(status, game) {
   const hash = game === "poker"
     ? (status.hand?.poker ? status.hand.commitment : status.poker_commitment)
     : status.commitment;
@@ -75,12 +75,12 @@ function promise(status, game) {
     link: h("a", { href: link("history") }, t("section.history")),
   };
   const poker = status.hand?.poker ? "promise.poker" : "promise.poker.next";
-  return woven(game === "poker" ? poker : "promise", slots);
+  return interpolate(game === "poker" ? poker : "promise", slots);
 }
 
 /** After a reload, the slip shows the terms of the open hand. */
 function fillSlip({ elements }, { stake, settings }) {
-  elements.stake.value = typed(stake);
+  elements.stake.value = asTyped(stake);
   for (const [key, value] of Object.entries(settings)) {
     if (elements[`set.${key}`]) elements[`set.${key}`].value = value;
   }
@@ -94,33 +94,33 @@ function fillSlip({ elements }, { stake, settings }) {
  *   unpriced           what to say where there is no house edge to quote
  *   below              more to show under the table
  */
-export async function seat({ game, felt, fields, draw, terms, moves, unpriced, below, verb }) {
+export async function tablePage({ game, felt, fields, draw, terms, moves, unpriced, below, verb }) {
   let status = await house.status();
   const price = h(".price", unpriced ?? waiting("working"));
   const result = h(".result", { role: "status", "data-state": "idle" }, h("p", t("round.none")));
   const [controls, problem] = [h(".moves"), h(".problem")];
-  const seed = h("p.note.promise", promise(status, game));
+  const seed = h("p.note.promise", commitmentNote(status, game));
   const button = h("button.primary", t(verb ?? "table.bet"));
   const slipFields = h("fieldset.stack", fields, price, button);
   const slip = form(
     ".panel.slip",
-    () => asked() && change(() => house.bet(asked())),
+    () => currentBet() && sendMove(() => house.bet(currentBet())),
     slipFields,
     problem,
   );
   let busy = false;
 
-  function asked() {
+  function currentBet() {
     const values = valuesOf(slip);
     const own = terms ? terms(values) : { stake: values.stake };
     return own && { game, settings: settingsOf(values), ...own };
   }
 
-  const requote = latest(
-    (signal) => asked() && house.quote(asked(), signal),
+  const requote = latestOnly(
+    (signal) => currentBet() && house.quote(currentBet(), signal),
     (quote) => {
       const shown = quote
-        ? priceOf(quote, quote.chance ?? measured(asked()))
+        ? priceOf(quote, quote.chance ?? measuredChance(currentBet()))
         : h("p.note", t("quote.none"));
       fill(price, shown).ariaBusy = "false";
     },
@@ -137,7 +137,7 @@ export async function seat({ game, felt, fields, draw, terms, moves, unpriced, b
     await draw(round);
     showBalance(round);
     fill(result, resultOf(round)).dataset.state = round.open ? "open" : "settled";
-    const act = (action) => change(() => house.act(action, round.step));
+    const act = (action) => sendMove(() => house.act(action, round.step));
     fill(controls, round.open && moves(round, act));
     const wasOpen = slipFields.disabled;
     slipFields.disabled = round.open;
@@ -150,11 +150,11 @@ export async function seat({ game, felt, fields, draw, terms, moves, unpriced, b
     // Each hand of poker has a seed of its own, and another window may have rotated the others'.
     if (round.poker || round.commitment !== status.commitment) {
       status = await house.status();
-      fill(seed, promise(status, game));
+      fill(seed, commitmentNote(status, game));
     }
   }
 
-  async function change(request) {
+  async function sendMove(request) {
     if (busy) return;
     busy = true;
     const before = result.dataset.state;
@@ -195,7 +195,7 @@ export async function seat({ game, felt, fields, draw, terms, moves, unpriced, b
 }
 
 /** Tells a field's slip that its bet has changed. */
-export const changed = (field) => field.dispatchEvent(new Event("input", { bubbles: true }));
+export const notifyChanged = (field) => field.dispatchEvent(new Event("input", { bubbles: true }));
 
 /** Plays an animation to its end, unless the reader has asked for less motion. */
 export function animate(element, frames, options) {

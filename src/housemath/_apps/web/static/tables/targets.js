@@ -1,18 +1,18 @@
 // Dice and Limbo: a number is drawn on a scale, and the bet is a side of a target.
 
+import { registry } from "../data.js";
 import { fill, h } from "../dom.js";
-import { registry } from "../files.js";
-import { AMOUNT, choices, input, row } from "../forms.js";
-import { decimal, number, t, times, typed } from "../words.js";
-import { changed, seat, stakeField } from "./table.js";
+import { AMOUNT, input, radioGroup, row } from "../forms.js";
+import { asTyped, decimal, multiplierText, number, t } from "../i18n.js";
+import { notifyChanged, stakeField, tablePage } from "./table.js";
 
 /** A scale with a slider over it. `place` and `valueAt` map values to 0..1, and back. */
 function scale({ target, marks, place, valueAt, write }) {
   const drawn = h("p.big", "–");
   const pin = h(".pin", { hidden: true });
   const oninput = () => {
-    target.value = typed(valueAt(slider.value / 100));
-    changed(target);
+    target.value = asTyped(valueAt(slider.value / 100));
+    notifyChanged(target);
   };
   const slider = h("input", {
     type: "range",
@@ -48,10 +48,10 @@ function scale({ target, marks, place, valueAt, write }) {
   return { felt, follow, show };
 }
 
-const targetField = (value) => input("target", typed(value), { ...AMOUNT, required: true });
+const targetField = (value) => input("target", asTyped(value), { ...AMOUNT, required: true });
 
 export function diceTable() {
-  const [field, sides] = [targetField("50.00"), choices("side", ["under", "over"], "bet")];
+  const [field, sides] = [targetField("50.00"), radioGroup("side", ["under", "over"], "bet")];
   const side = () => sides.querySelector(":checked").value;
   const { felt, follow, show } = scale({
     target: field.control,
@@ -65,7 +65,7 @@ export function diceTable() {
   });
   const fields = h(".stack", { oninput: () => follow(side()) }, sides, row(field, stakeField()));
   follow(side());
-  return seat({
+  return tablePage({
     game: "dice",
     felt,
     fields,
@@ -81,14 +81,14 @@ export function limboTable() {
     marks: [1, 10, 100, 1000, 10000],
     place: (value) => Math.log10(value) / 4,
     valueAt: (at) => (10 ** (4 * Math.max(at, 0.001))).toFixed(2),
-    write: (mark) => times(`${mark}`),
+    write: (mark) => multiplierText(`${mark}`),
   });
   follow("over");
-  return seat({
+  return tablePage({
     game: "limbo",
     felt,
     fields: h("", { oninput: () => follow("over") }, row(field, stakeField())),
     terms: ({ target, stake }) => ({ bet: target, stake }),
-    draw: ({ outcome }) => show(outcome, times(outcome)),
+    draw: ({ outcome }) => show(outcome, multiplierText(outcome)),
   });
 }

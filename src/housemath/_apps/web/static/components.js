@@ -1,7 +1,16 @@
 // Pieces that many pages show: figures, tables and messages.
 
 import { h } from "./dom.js";
-import { basis, decimal, has, number, percent, said, t, woven } from "./words.js";
+import {
+  decimal,
+  hasMessage,
+  howKnown,
+  interpolate,
+  number,
+  percent,
+  t,
+  translate,
+} from "./i18n.js";
 
 export const heading = (key) => h(".heading", h("h1", t(key)), h("p", t(`${key}.about`)));
 
@@ -14,17 +23,17 @@ export const fact = (label, value, note) =>
 export function figureFact(key, figure, write) {
   if (figure == null) return null;
   if (typeof figure === "number") return fact(t(key), write(figure));
-  return fact(t(key), write(figure.value), basis(figure, write));
+  return fact(t(key), write(figure.value), howKnown(figure, write));
 }
 
 /** A double rounds to 1 long before a chance is certain. */
-export function share(key, figure, places = 4) {
+export function percentFact(key, figure, places = 4) {
   const rounded = figure?.value === 1 && figure.how !== "measured" && figure.exact !== "1";
-  return figureFact(key, figure, (it) => (rounded ? "≈" : "") + percent(it, places));
+  return figureFact(key, figure, (value) => (rounded ? "≈" : "") + percent(value, places));
 }
 
-export const amount = (key, figure, places = 4) =>
-  figureFact(key, figure, (it) => number(it, places));
+export const numberFact = (key, figure, places = 4) =>
+  figureFact(key, figure, (value) => number(value, places));
 
 /** A share as a bar. */
 export const meter = (value) => h(".meter", { "--share": value });
@@ -44,18 +53,21 @@ export function table(caption, header, rows, align = "l") {
   return h("figure", h("figcaption", caption), scrolling(caption, grid));
 }
 
-export const folded = (summary, ...content) => h("details", h("summary", summary), content);
+export const collapsible = (summary, ...content) => h("details", h("summary", summary), content);
 
 /** Some of the library's sentences, if there are any. */
-export const remark = (text) => text && h("p.note", said(text));
+export const libraryNote = (text) => text && h("p.note", translate(text));
 
 /** Why something was not done, by the refusal's `code`. A `{reason}` is the library's own. */
 export function refusal(error) {
   if (!error.code) console.error(error);
-  const key = has(`refusal.${error.code}`) ? `refusal.${error.code}` : "refusal.bad_input";
+  const key = hasMessage(`refusal.${error.code}`) ? `refusal.${error.code}` : "refusal.bad_input";
   const values = Object.entries(error.values ?? {}).map(([name, text]) => [name, decimal(text)]);
-  const reason = said(error.message ?? "", key === "refusal.bad_input" ? "refused" : "in-english");
-  const line = woven(key, { ...Object.fromEntries(values), reason });
+  const reason = translate(
+    error.message ?? "",
+    key === "refusal.bad_input" ? "refused" : "in-english",
+  );
+  const line = interpolate(key, { ...Object.fromEntries(values), reason });
   return h("p.notice.bad", { role: "alert" }, line);
 }
 

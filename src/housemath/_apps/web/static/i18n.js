@@ -1,42 +1,45 @@
-// The two languages: lines from the catalogues, and numbers as each language writes them.
+// Internationalisation: messages from the catalogues, and numbers as each language writes them.
 
+import { preference, readJson } from "./data.js";
 import { h } from "./dom.js";
-import { preference, readJson } from "./files.js";
 import { translator } from "./sentences.js";
 
 const [en, es, phrases] = await Promise.all(
   ["en", "es", "es-library"].map((name) => readJson(`lang/${name}.json`)),
 );
 const catalogues = { en, es };
-const wanted = [preference("language"), ...navigator.languages.map((tag) => tag.slice(0, 2))];
+const preferred = [preference("language"), ...navigator.languages.map((tag) => tag.slice(0, 2))];
 
-export let language = wanted.find((tag) => Object.hasOwn(catalogues, tag)) ?? "en";
+export let language = preferred.find((tag) => Object.hasOwn(catalogues, tag)) ?? "en";
 
 export function switchLanguage() {
   language = language === "en" ? "es" : "en";
   preference("language", language);
 }
 
-export const has = (key) => Object.hasOwn(catalogues[language], key);
+export const hasMessage = (key) => Object.hasOwn(catalogues[language], key);
 
-/** A line in pieces, with its {slots} filled by text or by elements. */
-export function woven(key, values = {}) {
-  if (!has(key)) console.error(`The ${language} catalogue lacks ${key}.`);
+/** A message as a list of pieces, with its {slots} filled by text or by elements. */
+export function interpolate(key, values = {}) {
+  if (!hasMessage(key)) console.error(`The ${language} catalogue lacks ${key}.`);
   const pieces = (catalogues[language][key] ?? key).split(/\{(\w+)\}/);
   return pieces.map((piece, i) => (i % 2 ? values[piece] : piece));
 }
 
-export const t = (key, values) => woven(key, values).join("");
+export const t = (key, values) => interpolate(key, values).join("");
 
 export const titles = (...keys) => keys.map((key) => t(key));
 
-/** The line for a name that the library gave, or else that name. */
-export const named = (kind, name) => (has(`${kind}.${name}`) ? t(`${kind}.${name}`) : `${name}`);
+/** The message `KIND.NAME` for a name that the library gave, or else that name. */
+export const displayName = (
+  kind,
+  name,
+) => (hasMessage(`${kind}.${name}`) ? t(`${kind}.${name}`) : `${name}`);
 
-/** An option of the command, or a setting, goes by the name of its field. */
-const fielded = (text) =>
+/** Replaces each --option in a text by the label of its field or setting. */
+const withFieldLabels = (text) =>
   text.replace(/--([\w-]+)/g, (option, name) => {
-    const key = [`field.${name.replaceAll("-", "_")}`, `setting.${name}`].find(has);
+    const key = [`field.${name.replaceAll("-", "_")}`, `setting.${name}`].find(hasMessage);
     return key ? t("quoted", { text: t(key) }) : option;
   });
 
@@ -47,23 +50,27 @@ const spanish = translator(
   (text) => decimal(text.replace(/[,%]/g, "")) + (text.endsWith("%") ? "\u00a0%" : ""),
 );
 
-/** The library's sentences in the reader's language, or else in English after the line `lead`. */
-export function said(text, lead = "in-english") {
+/** The library's text in the reader's language, or else in English in the message `wrapperKey`. */
+export function translate(text, wrapperKey = "in-english") {
   const [first] = text.split("\n"); // Further lines point at a character, on a terminal.
-  const own = language === "es" ? spanish(first) : first;
-  return own ? fielded(own) : woven(lead, { reason: english(fielded(first)) });
+  const translated = language === "es" ? spanish(first) : first;
+  return translated
+    ? withFieldLabels(translated)
+    : interpolate(wrapperKey, { reason: english(withFieldLabels(first)) });
 }
 
 export function gameTitle(name) {
   const [first, second] = name.split("/");
-  return second ? `${named("site", first)} · ${named("game", second)}` : named("game", first);
+  return second
+    ? `${displayName("site", first)} · ${displayName("game", second)}`
+    : displayName("game", first);
 }
 
 /** "dozen:2" is "Dozen 2". */
 export function betTitle(bet) {
   const [family, place] = bet.split(":");
-  if (/^[\d.]+$/.test(family)) return times(family);
-  return place ? `${named("bet", family)} ${decimal(place)}` : named("bet", family);
+  if (/^[\d.]+$/.test(family)) return multiplierText(family);
+  return place ? `${displayName("bet", family)} ${decimal(place)}` : displayName("bet", family);
 }
 
 const format = (value, options) => new Intl.NumberFormat(language, options).format(value);
@@ -94,13 +101,13 @@ export const money = (value) =>
     : format(value, { minimumFractionDigits: 2, maximumFractionDigits: 2 });
 
 /** A decimal as the reader would type it. */
-export const typed = (text) => (language === "es" ? text.replace(".", ",") : text);
+export const asTyped = (text) => (language === "es" ? text.replace(".", ",") : text);
 
 export const signed = (text) => decimal(text, { signDisplay: "exceptZero" });
-export const times = (text) => `×${decimal(text)}`;
+export const multiplierText = (text) => `×${decimal(text)}`;
 
 /** How a figure is known. */
-export function basis(figure, write) {
+export function howKnown(figure, write) {
   if (figure.how === "measured") {
     return t("how.measured", { low: write(figure.low), high: write(figure.high) });
   }

@@ -1,4 +1,4 @@
-"""The server's calculators, each in a process of its own, so that long work never blocks a bet."""
+"""A pool of processes, one for each calculation, so that long work never blocks a bet."""
 
 import asyncio
 import json
@@ -13,10 +13,10 @@ from housemath._core.limits import Limit
 
 SECONDS = Limit("seconds for a calculator on the page", 120)
 AT_ONCE = Limit("calculations at once on the page", 4)
-_KEPT = 2  # Idle processes, which have their imports and compiled code ready.
+_IDLE_PROCESSES = 2  # Kept for reuse, with their imports and compiled code ready.
 
 
-class Calculators:
+class CalculatorPool:
     def __init__(self) -> None:
         self._idle: list[subprocess.Popen[bytes]] = []
         self._busy: set[subprocess.Popen[bytes]] = set()
@@ -39,7 +39,7 @@ class Calculators:
             raise Refusal("too_long", most=SECONDS.most) from None
         finally:
             self._busy.discard(process)
-            if reply and len(self._idle) < _KEPT:
+            if reply and len(self._idle) < _IDLE_PROCESSES:
                 self._idle.append(process)
             else:
                 _end(process)
@@ -62,7 +62,7 @@ def _start() -> "subprocess.Popen[bytes]":
     process = subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
     )
-    with suppress(AttributeError, OSError):  # Where it can, the system serves bets first.
+    with suppress(AttributeError, OSError):  # A lower priority than the server's bets.
         os.setpriority(os.PRIO_PROCESS, process.pid, 5)
     return process
 
