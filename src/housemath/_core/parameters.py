@@ -41,7 +41,7 @@ Kind: TypeAlias = Literal[
 ]
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class Param:
     """What a parameter's type does not say."""
 
@@ -57,6 +57,14 @@ class Param:
     repeatable: bool = False  # On the command line. The values are joined with commas.
     heading: str = ""  # Starts a section of the help, which lasts until the next heading.
 
+    def given(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if value != _UNSET.get(key)}
+
+    def __repr__(self) -> str:
+        """Short, because `help` prints it in each signature. Choices are in the docstring."""
+        shown = [f"{key}={value!r}" for key, value in self.given().items() if key != "choices"]
+        return f"Param({', '.join(shown)})"
+
 
 _UNSET = vars(Param())
 _T = TypeVar("_T")
@@ -69,7 +77,7 @@ TextSettings: TypeAlias = Annotated[Mapping[str, Any] | None, Param(flags=("--se
 Settings: TypeAlias = Annotated[TextSettings, Param(kind="settings")]
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class DeclaredParam(Param):
     """One parameter, with all that the signature and the docstring say of it."""
 
@@ -120,8 +128,9 @@ def declaration(function: Callable[..., Any]) -> Declaration:
 def _declared(parameter: inspect.Parameter, help_text: str) -> DeclaredParam:
     parts = list(_parts(parameter.annotation))
     marked: dict[str, Any] = {"key": parameter.name.rstrip("_"), "kind": _kind_of(parts)}
-    for marker in (vars(part) for part in parts if isinstance(part, Param)):
-        marked |= {key: value for key, value in marker.items() if value != _UNSET[key]}
+    for part in parts:
+        if isinstance(part, Param):
+            marked |= part.given()
     variadic = parameter.kind is parameter.VAR_POSITIONAL
     has_default = parameter.default is not parameter.empty
     if marked["kind"] == "file":

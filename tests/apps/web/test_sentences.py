@@ -8,7 +8,7 @@ import deno
 
 from housemath._apps.web.answers import answer
 from housemath._apps.web.assets import STATIC
-from housemath._calculators.pulls.files import built_in
+from housemath._apps.web.forms import form_fields
 from housemath._games.registry import registry
 
 BOOK = json.loads((STATIC / "lang" / "es-library.json").read_bytes())
@@ -19,9 +19,10 @@ console.log(JSON.stringify(texts.map(translator(book, (number) => number.replace
 """
 ROUND = {"game": "dice", "server": "ab" * 32, "client": "c", "nonce": "1"}
 ROLLS = ["2d6", "1d20+5", "4d6kh3", "2d20kl1", "4d6dl1", "3d6!", "5d10>=8", "4dF", "2d6>=7", "2d"]
+BANNERS = next(field["choices"] for field in form_fields("pulls") if field["name"] == "banner")
 ASKED = [
     *(("dice", {"expression": roll}) for roll in ROLLS),
-    *(("pulls", {"banner": banner}) for banner in built_in()),
+    *(("pulls", {"banner": banner}) for banner in BANNERS),
     *(("pulls", {"rate": rate}) for rate in ("5%", "5", "x")),
     *(("odds", {"text": text}) for text in ("x", "150", "150%")),
     *(("outs", {"hand": hand, "board": "2h7h9c"}) for hand in ("AK", "AhKx", "Ah2h")),
