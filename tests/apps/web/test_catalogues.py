@@ -57,12 +57,13 @@ def test_every_name_from_the_registry_has_a_line():
         for field in fields
         if field["choices"]
     }
+    listed_bets = [bet for game in games for bet in game.get("listed") or ()]
     names = {
         "game": [game["name"].rpartition("/")[2] for game in games],
         "site": [game["name"].rpartition("/")[0] for game in games],
         "setting": [setting["name"] for game in games for setting in game["settings"]],
         "action": [action for game in games for action in game["actions"]],
-        "bet": [bet.partition(":")[0] for bet in (*registry["roulette"], *registry["baccarat"])],
+        "bet": [bet.partition(":")[0] for bet in (*registry["roulette"], *listed_bets)],
         "page": registry["slots"],
         "symbol": slot_symbols,
         "format": choices["as"],

@@ -44,6 +44,12 @@ def test_calculators(page, link, figures, charts):
     assert page.locator(".chart svg").count() == charts
 
 
+def test_the_form_offers_every_size_of_keno_ticket(page):
+    page.go("price?game=stake/keno")
+    offered = page.locator("[name=bet] option").all_inner_texts()
+    assert offered == [*(f"Numbers marked: {spots}" for spots in range(1, 11)), "All bets"]
+
+
 def test_a_dropped_history_is_audited(page):
     header, first, *rest = SAMPLE.read_text(encoding="utf-8").splitlines()
     page.go("audit")

@@ -13,6 +13,7 @@ from housemath._games.slots.outcome import machine_of
 from housemath._questions.verify import games
 
 UPLOAD = Limit("bytes in the files of an audit on the page", 48_000_000)
+_SHORT_MENU = 20
 
 
 @cache
@@ -55,16 +56,19 @@ def _pricing(game: Game) -> dict[str, Any]:
         "analysed": bool(game.analyser),
         "one_bet": bool(game.bet_menu.only()),
         "sides": game.bet_menu.families() if slider else None,
-        "listed": None if slider else _one_of_each_family(game),
+        "listed": None if slider else _listed_bets(game),
     }
 
 
-def _one_of_each_family(game: Game) -> list[str]:
-    """The bets of a family cost the same. A second zero brings a bet of its own."""
+def _listed_bets(game: Game) -> list[str]:
+    """Every bet of a short menu, or one of each family. A second zero adds a bet to roulette."""
     games = [game, game.set({"zeros": 2})] if game.name == "roulette" else [game]
+    bets = [bet.text for each in games for bet in each.bet_menu.every()]
+    if len(bets) <= _SHORT_MENU:
+        return bets
     first: dict[str, str] = {}
-    for bet in (bet for each in games for bet in each.bet_menu.every()):
-        first.setdefault(bet.text.partition(":")[0], bet.text)
+    for bet in bets:
+        first.setdefault(bet.partition(":")[0], bet)
     return list(first.values())
 
 
