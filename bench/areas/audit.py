@@ -13,7 +13,7 @@ from bench.harness import CLIENT, Row, best_times, budget, memory, versus
 from housemath._engine.scheme import Seeds
 
 ROWS, LINKS = 1_000_000, 1_000_000
-ROUNDS_A_SEED = 400
+ROUNDS_PER_SEED = 400
 GAMES = {
     "betkyo/limbo": [f"{target / 100:.2f}" for target in range(101, 301)],
     "betkyo/dice": [f"{side}:{target}" for side in ("under", "over") for target in range(5, 96)],
@@ -22,17 +22,17 @@ GAMES = {
 
 def write_history(path, rows):
     """Two games mixed, in bitcoin, with stakes that seldom repeat and a new seed now and then."""
-    pick, games = random.Random(0), [housemath.game(name) for name in GAMES]
+    rng, games = random.Random(0), [housemath.game(name) for name in GAMES]
     bets = {game.name: [game.bet(text) for text in GAMES[game.name]] for game in games}
     with path.open("w", encoding="utf-8") as file:
         file.write("game,server_seed,commitment,client_seed,nonce,bet,stake,outcome,payout,coin\n")
-        for first in range(0, rows, ROUNDS_A_SEED):
+        for first in range(0, rows, ROUNDS_PER_SEED):
             server = f"{first:064x}"
             seeds = f"{server},{hashlib.sha256(server.encode()).hexdigest()},{CLIENT}"
-            for nonce in range(ROUNDS_A_SEED):
-                game, stake = pick.choice(games), pick.randrange(1, 10**6)
+            for nonce in range(ROUNDS_PER_SEED):
+                game, stake = rng.choice(games), rng.randrange(1, 10**6)
                 result = game.play(game.stream(Seeds(server, CLIENT, nonce))).result
-                bet = pick.choice(bets[game.name])
+                bet = rng.choice(bets[game.name])
                 paid = int(stake * bet.pays(result))
                 file.write(
                     f"{game.name},{seeds},{nonce},{bet.text},0.{stake:08},{result / 100:.2f},"
@@ -41,31 +41,31 @@ def write_history(path, rows):
 
 
 def hashlib_walk(as_bytes):
-    sha256, now = hashlib.sha256, bytes(32) if as_bytes else "0" * 64
+    sha256, digest = hashlib.sha256, bytes(32) if as_bytes else "0" * 64
     if as_bytes:
         for _ in range(LINKS):
-            now = sha256(now).digest()
-        return now.hex()
+            digest = sha256(digest).digest()
+        return digest.hex()
     for _ in range(LINKS):
-        now = sha256(now.encode()).hexdigest()
-    return now
+        digest = sha256(digest.encode()).hexdigest()
+    return digest
 
 
 def measure():
     for game, as_bytes in (("bustabit/crash", True), ("stake/crash", False)):
         ours = partial(housemath.chain, game, "0" * 64, end=hashlib_walk(as_bytes))
-        plain = partial(hashlib_walk, as_bytes)
-        yield versus(f"Chain of {game}, against hashlib", ours, plain, 4)
+        baseline = partial(hashlib_walk, as_bytes)
+        yield versus(f"Chain of {game}, against hashlib", ours, baseline, 4)
         with mock.patch.dict(os.environ, HOUSEMATH_SHA="portable"):
-            yield versus("The same, portable kernel", ours, plain)
+            yield versus("The same, portable kernel", ours, baseline)
     with TemporaryDirectory() as folder:
         write_history(long := Path(folder, "long.csv"), ROWS)
         write_history(short := Path(folder, "short.csv"), ROWS // 4)
-        works = [partial(housemath.audit, path) for path in (long, short)]
-        yield budget("Audit of a million bets", works[0], within=3_000_000, repeats=1)
+        audits = [partial(housemath.audit, path) for path in (long, short)]
+        yield budget("Audit of a million bets", audits[0], within=3_000_000, repeats=1)
         yield memory("Audit of a million bets, whole process", ["audit", long], 300)
         merged = partial(housemath.audit, short, long)
         yield budget("The same, merged with a file of its first quarter", merged, repeats=1)
-        whole, quarter = best_times(*works, repeats=1)
+        whole, quarter = best_times(*audits, repeats=1)
         growth = whole / quarter
         yield Row("Audit of four times the bets", f"{growth:.1f}x the time", "under 5x", growth < 5)

@@ -29,8 +29,8 @@ def seed(number):
 
 
 def history(count, plays=MIXED, *, salt=0, client="007", currency="EUR", stakes=None):
-    """Rows as dictionaries. Each scheme has a server seed of its own."""
-    pick, nonces, rows = random.Random(salt), {}, []
+    """Honest bets as dictionaries. Each scheme has a server seed of its own."""
+    rng, nonces, rows = random.Random(salt), {}, []
     games = [housemath.game(name, settings) for name, _, settings in plays]
     for index in range(count):
         game, text = games[index % len(plays)], plays[index % len(plays)][1]
@@ -38,7 +38,7 @@ def history(count, plays=MIXED, *, salt=0, client="007", currency="EUR", stakes=
         nonces[site] = nonce = nonces.get(site, -1) + 1
         server = seed(100 * salt + list(nonces).index(site))
         played = game.play(game.stream(Seeds(server, client, nonce)))
-        stake = Fraction(pick.choice(stakes or ["0.37", "1", "2.50", "1250"]))
+        stake = Fraction(rng.choice(stakes or ["0.37", "1", "2.50", "1250"]))
         payout = game.bet(text).payout(played.result, stake) if text else 0
         settings = (f"{key}={setting_text(value)}" for key, value in game.changed.items())
         rows.append(

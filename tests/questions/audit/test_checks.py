@@ -15,20 +15,21 @@ from housemath._core.limits import Limit
 from housemath._engine.scheme import ChainScheme
 from housemath._games.registry import registry
 from housemath._io.tables import text as text_files
-from housemath._questions.audit import bulk, dealing, problems
+from housemath._questions.audit import pipeline, problems, replayer
 
 ROWS = history(48)
+KENO = ("stake/keno", "numbers:4,9,17", {"risk": "high"})
 LIMBO = [("betkyo/limbo", "1.23", {})]
 
 
 def changed(rows, index, **cells):
-    return [row | cells if at == index else row for at, row in enumerate(rows)]
+    return [row | cells if i == index else row for i, row in enumerate(rows)]
 
 
 FULL_BETS = {"stake/keno": "numbers:4,9,17"}  # Where the usual bet cannot settle a round.
 
 
-def found(result):
+def lines_and_kinds(result):
     return [(problem.line, problem.kind) for problem in result.problems]
 
 
@@ -50,39 +51,47 @@ def test_every_games_honest_history_is_verified(game):
 @pytest.mark.parametrize("index", range(8, 24))
 def test_a_single_change_is_found(index):
     row, line = ROWS[index], index + 2
-    others = (it["outcome"] for it in ROWS if it["game"] == row["game"])
-    outcome = next(it for it in others if it != row["outcome"])
-    assert found(audited(changed(ROWS, index, outcome=outcome))) == [(line, "outcome")]
-    assert found(audited(changed(ROWS, index, server_seed=seed(-1)))) == [(line, "commitment")]
-    assert found(audited(changed(ROWS, index, commitment="0" * 64))) == [(line, "commitment")]
-    assert found(audited(changed(ROWS, index, client_seed="another"))) == [(line, "outcome")]
-    assert found(audited([*ROWS, row])) == [(50, "nonce-reused")]
+    others = (other["outcome"] for other in ROWS if other["game"] == row["game"])
+    outcome = next(other for other in others if other != row["outcome"])
+    assert lines_and_kinds(audited(changed(ROWS, index, outcome=outcome))) == [(line, "outcome")]
+    assert lines_and_kinds(audited(changed(ROWS, index, server_seed=seed(-1)))) == [
+        (line, "commitment")
+    ]
+    assert lines_and_kinds(audited(changed(ROWS, index, commitment="0" * 64))) == [
+        (line, "commitment")
+    ]
+    assert lines_and_kinds(audited(changed(ROWS, index, client_seed="another"))) == [
+        (line, "outcome")
+    ]
+    assert lines_and_kinds(audited([*ROWS, row])) == [(50, "nonce-reused")]
     if row["bet"]:
         payout = Decimal(row["payout"]) + Decimal("0.02")
-        assert found(audited(changed(ROWS, index, payout=payout))) == [(line, "payout")]
+        assert lines_and_kinds(audited(changed(ROWS, index, payout=payout))) == [(line, "payout")]
 
 
 @pytest.mark.parametrize(
     "without", ["", "outcome", "server_seed", "currency id", "bet", "stake payout", "settings"]
 )
 @pytest.mark.parametrize("merged", [False, True])
-def test_the_sieve_and_the_compiled_rules_find_the_same(without, merged, monkeypatch):
-    pick = random.Random(0)
+def test_the_batch_checker_and_the_compiled_rules_agree_with_the_row_checker(
+    without, merged, monkeypatch
+):
+    rng = random.Random(0)
     rows = history(700, [*MIXED, *LIMBO], stakes=["0.37", "0.005", "1", "9999999.99"])
-    rows = [row | {"id": at % 690} for at, row in enumerate(rows)]
-    slips = ["0", "1", "0.45", "1,00", "x", "", "0.00000001"]
-    for row in pick.sample(rows, 200):
-        key = pick.choice(["nonce", "stake", "payout", "outcome", "bet", "server_seed", "currency"])
-        nudged = Decimal(row["payout"]) + Decimal(pick.choice(["0.01", "-0.01", "0.001", "1e-8"]))
-        row |= pick.choice([{key: pick.choice(slips)}, {"payout": f"{nudged:f}"}])
+    rows = [row | {"id": i % 690} for i, row in enumerate(rows)]
+    bad_cells = ["0", "1", "0.45", "1,00", "x", "", "0.00000001"]
+    for row in rng.sample(rows, 200):
+        key = rng.choice(["nonce", "stake", "payout", "outcome", "bet", "server_seed", "currency"])
+        nudged = Decimal(row["payout"]) + Decimal(rng.choice(["0.01", "-0.01", "0.001", "1e-8"]))
+        row |= rng.choice([{key: rng.choice(bad_cells)}, {"payout": f"{nudged:f}"}])
     parts = [rows[:450], rows[300:] + rows[-20:]] if merged else [rows + rows[:20]]
     texts = [as_csv(part, without=without.split()) for part in parts]
     monkeypatch.setattr(problems, "EXPLAINED", Limit("problems", 0))
     monkeypatch.setattr(text_files, "STRETCH", 40_000)
-    monkeypatch.setattr(dealing, "WORTH_A_RULE", 0)
-    monkeypatch.setattr(dealing, "WORTH_COMPILING", 0)
+    monkeypatch.setattr(replayer, "MIN_ROUNDS_PER_RULE", 0)
+    monkeypatch.setattr(replayer, "MIN_ROUNDS", 0)
     fast = audited(*texts, decimal_mark="point")
-    monkeypatch.setattr(bulk, "WORTH_SIEVING", 10**9)
+    monkeypatch.setattr(pipeline, "MIN_BATCH_ROWS", 10**9)
     slow = audited(*texts, decimal_mark="point")
     assert reasons(fast) == reasons(slow)
     same = {"seconds": 0, "not_checked": (), "evidence": None}
@@ -90,14 +99,14 @@ def test_the_sieve_and_the_compiled_rules_find_the_same(without, merged, monkeyp
     assert fast.evidence._trace == slow.evidence._trace
 
 
-@pytest.mark.parametrize("play", [("stake/mines", "", {"mines": 5}), ("stake/keno", "", {})])
-def test_the_sieve_passes_only_the_right_squares(play, monkeypatch):
+@pytest.mark.parametrize("play", [("stake/mines", "", {"mines": 5}), KENO])
+def test_the_batch_checker_passes_only_the_right_squares(play, monkeypatch):
     rows = history(300, [play])
     first = rows[0]["outcome"].split()[0]
     rows[0]["outcome"] += f" {first}"
     rows[1]["outcome"] += " 99"
     rows[2]["outcome"] = rows[3]["outcome"]
-    monkeypatch.setattr(dealing, "WORTH_COMPILING", 0)
+    monkeypatch.setattr(replayer, "MIN_ROUNDS", 0)
     result = audited(rows)
     assert counts(result) == (297, 1, 2) and result.problems[0].nonce == 2
 
@@ -107,27 +116,27 @@ def reasons(result):
 
 
 def test_a_row_that_is_repeated_with_its_id_is_one_bet():
-    rows = [row | {"id": at} for at, row in enumerate(history(300, LIMBO))]
+    rows = [row | {"id": i} for i, row in enumerate(history(300, LIMBO))]
     result = audited([*rows, rows[0], rows[1] | {"id": "other"}])
     assert (counts(result), result.repeats) == ((300, 1, 0), 1)
     result = audited([*rows[:9], rows[9] | {"id": 0}, rows[0]])
     assert (counts(result), result.repeats, result.shared_ids) == ((10, 0, 0), 1, 1)
 
 
-def test_an_id_is_known_again_many_batches_later(monkeypatch):
+def test_an_id_is_recognised_many_batches_later(monkeypatch):
     monkeypatch.setattr(text_files, "STRETCH", 3000)
-    rows = [row | {"id": at if at % 7 else ""} for at, row in enumerate(history(300, LIMBO))]
+    rows = [row | {"id": i if i % 7 else ""} for i, row in enumerate(history(300, LIMBO))]
     for again in (1, 150, 299):
         result = audited([*rows[:-2], rows[-1], rows[again], rows[-2] | {"id": 2}])
         assert (counts(result), result.repeats, result.shared_ids) == ((300, 0, 0), 1, 1)
 
 
 @pytest.mark.parametrize("again", [0, 63, 64, 299])
-def test_a_nonce_is_known_again_in_any_batch(again, monkeypatch):
+def test_a_nonce_is_recognised_in_any_batch(again, monkeypatch):
     monkeypatch.setattr(text_files, "STRETCH", 25_000)
     rows = history(450, LIMBO)
     result = audited([*rows[:300], rows[again], *rows[301:]])
-    assert (found(result), result.missing_nonces) == ([(302, "nonce-reused")], 1)
+    assert (lines_and_kinds(result), result.missing_nonces) == ([(302, "nonce-reused")], 1)
 
 
 @pytest.mark.parametrize(
@@ -148,7 +157,7 @@ def test_money_is_summed_to_its_last_digit(stakes):
 
 
 @pytest.mark.parametrize("size", [40, 400])
-def test_a_newest_first_history_is_turned_round_though_its_seeds_alternate(size):
+def test_a_newest_first_history_is_reversed_though_its_seeds_alternate(size):
     rows = history(size, [*LIMBO, ("blackjack", "hand", {}), ("stake/roulette", "red", {})])
     assert audited(rows[::-1]).evidence._trace == audited(rows).evidence._trace
 
@@ -177,7 +186,7 @@ def test_a_seed_serves_every_other_file_even_from_a_row_that_is_unchecked(order)
     rows = history(241, LIMBO)
     hidden = [row | {"server_seed": ""} for row in rows[1:]]
     files = [[rows[0] | {"game": "stake/pump"}], hidden[:120], hidden[120:]]
-    assert counts(audited(*(files[at] for at in order))) == (240, 0, 1)
+    assert counts(audited(*(files[i] for i in order))) == (240, 0, 1)
 
 
 def test_hidden_bets_under_other_client_seeds_are_no_copies():
@@ -205,7 +214,7 @@ def test_a_copy_with_fewer_columns_is_the_same_bet_and_hides_no_payout(without):
     assert [problem.kind for problem in audited(bare, rows).problems] == ["payout"]
 
 
-def test_a_doubles_noise_in_an_outcome_or_a_target_changes_nothing():
+def test_float_noise_in_an_outcome_or_a_target_changes_nothing():
     rows = history(30, [("betkyo/limbo", "1.10", {})])
     for row, noise in zip(rows, [1 + 2e-16, 1 - 2e-16] * 15, strict=True):
         row |= {key: repr(float(row[key]) * noise) for key in ("outcome", "bet")}
@@ -232,7 +241,7 @@ def test_a_gap_in_the_nonces_is_only_a_note():
 
 
 @pytest.mark.parametrize(
-    ("kind", "slip"),
+    ("kind", "change"),
     [
         ("nonce", lambda row: {"nonce": int(row["nonce"]) + 1}),
         ("swapped", lambda row: {"server_seed": "007", "client_seed": row["server_seed"]}),
@@ -243,8 +252,8 @@ def test_a_gap_in_the_nonces_is_only_a_note():
         ("scheme", lambda row: {"game": "limbo"}),
     ],
 )
-def test_an_innocent_slip_is_named_but_stays_a_mismatch(kind, slip):
-    result = audited([row | slip(row) for row in history(6, LIMBO)])
+def test_a_near_miss_is_named_but_stays_a_mismatch(kind, change):
+    result = audited([row | change(row) for row in history(6, LIMBO)])
     assert result.mismatched == 6
     assert all(kind in [miss.kind for miss in p.near_misses] for p in result.problems)
     assert "innocent slip" in result.verdict[0]
@@ -300,7 +309,7 @@ def test_a_setting_or_version_that_we_lack_accuses_nobody():
 @pytest.mark.parametrize("client", ["--json", "-x", "a b'; echo $HOME", '=1+1"<b>'])
 def test_each_problems_command_reproduces_it(client, cli):
     rows = history(16, client=client)
-    result = audited([row | {"outcome": rows[at - 8]["outcome"]} for at, row in enumerate(rows)])
+    result = audited([row | {"outcome": rows[i - 8]["outcome"]} for i, row in enumerate(rows)])
     assert result.mismatched >= 14
     for problem in result.problems:
         ran = cli(*shlex.split(problem.command)[1:])

@@ -12,13 +12,14 @@ import housemath
 HEADER = "game,commitment,client_seed,nonce,bet,stake,payout\n"
 
 
-def sealed(bets, game="betkyo/limbo"):
+def audit_hidden(bets, game="betkyo/limbo"):
+    """The audit of (target, stake, payout) bets whose seed is not revealed."""
     rows = (f"{game},{seed(0)},me,{n},{','.join(map(str, bet))}\n" for n, bet in enumerate(bets))
     return audited(HEADER + "".join(rows))
 
 
-def limbo(pick, target, stake, rtp=0.99):
-    return target, stake, stake * target * (pick.random() < rtp / target)
+def limbo(rng, target, stake, rtp=0.99):
+    return target, stake, stake * target * (rng.random() < rtp / target)
 
 
 def by_definition(bets):
@@ -40,40 +41,43 @@ def by_definition(bets):
 
 
 def test_the_values_follow_their_definition():
-    pick = random.Random(1)
-    bets = [limbo(pick, pick.choice([2, 3, 50]), pick.choice([1, 1, 2, 9]), 0.8) for _ in range(90)]
-    found = sealed(bets).evidence
-    assert (found.wins, found.large_stakes, found.returns) == pytest.approx(by_definition(bets))
+    rng = random.Random(1)
+    bets = [limbo(rng, rng.choice([2, 3, 50]), rng.choice([1, 1, 2, 9]), 0.8) for _ in range(90)]
+    evidence = audit_hidden(bets).evidence
+    assert (evidence.wins, evidence.large_stakes, evidence.returns) == pytest.approx(
+        by_definition(bets)
+    )
     path = [mean(by_definition(bets[:count])) for count in range(1, 91)]
-    assert (found.combined, found.peak) == pytest.approx((path[-1], max(path)))
+    assert (evidence.combined, evidence.peak) == pytest.approx((path[-1], max(path)))
 
 
 def test_honest_players_who_stop_when_they_like_seldom_see_the_alarm():
-    pick, alarms = random.Random(2), 0
+    rng, alarms = random.Random(2), 0
     for _ in range(300):
         bets, stake, balance = [], 1, 0
         while len(bets) < 600 and balance > -60:  # Chases losses, and stops at the worst moment.
-            bets.append(bet := limbo(pick, pick.choice([2, 2, 10]), stake))
+            bets.append(bet := limbo(rng, rng.choice([2, 2, 10]), stake))
             balance, stake = balance + bet[2] - stake, 1 if bet[2] else min(2 * stake, 8)
-        alarms += sealed(bets).evidence.alarm
+        alarms += audit_hidden(bets).evidence.alarm
     assert alarms <= 3
 
 
 def test_a_five_percent_edge_at_x2_is_caught():
-    pick = random.Random(3)
+    rng = random.Random(3)
     for _ in range(3):
-        result = sealed([limbo(pick, 2, 1, 0.95) for _ in range(30_000)])
+        result = audit_hidden([limbo(rng, 2, 1, 0.95) for _ in range(30_000)])
         assert result.evidence.alarm and "Alarm" in result.verdict[-1]
         assert result._status() == 3
 
 
 def test_cheating_on_large_stakes_or_large_prizes_is_caught():
-    pick = random.Random(4)
-    bets = [limbo(pick, 2, *((20, 0.5) if n % 20 == 19 else (1, 0.99))) for n in range(3000)]
-    found = sealed(bets).evidence
-    assert found.large_stakes > 300 > found.wins
-    found = sealed([(x, s, paid * 0.5) for x, s, paid in (limbo(pick, 10, 1) for _ in range(9000))])
-    assert found.evidence.returns > 300 > found.evidence.wins
+    rng = random.Random(4)
+    bets = [limbo(rng, 2, *((20, 0.5) if n % 20 == 19 else (1, 0.99))) for n in range(3000)]
+    evidence = audit_hidden(bets).evidence
+    assert evidence.large_stakes > 300 > evidence.wins
+    halved = [(x, s, paid * 0.5) for x, s, paid in (limbo(rng, 10, 1) for _ in range(9000))]
+    evidence = audit_hidden(halved).evidence
+    assert evidence.returns > 300 > evidence.wins
 
 
 def test_rounding_on_tiny_stakes_is_not_taken_for_losing():
@@ -83,14 +87,14 @@ def test_rounding_on_tiny_stakes_is_not_taken_for_losing():
 
 
 def test_no_alarm_says_what_could_have_been_seen():
-    result = sealed([(2, 1, 2 * (n % 2)) for n in range(10_000)])
+    result = audit_hidden([(2, 1, 2 * (n % 2)) for n in range(10_000)])
     assert result.evidence.detectable_edge == pytest.approx(0.05, abs=0.003)
     assert "fair" not in str(result) and "complete history" in result.verdict[-1]
-    assert sealed([(100, 1, 0)] * 50).evidence.detectable_edge is None
+    assert audit_hidden([(100, 1, 0)] * 50).evidence.detectable_edge is None
 
 
-def test_a_hopeless_history_still_has_plain_numbers():
-    assert sealed([(2, 1, 0)] * 5000).evidence.combined == pytest.approx(1e300)
+def test_a_history_of_only_losses_has_a_finite_e_value():
+    assert audit_hidden([(2, 1, 0)] * 5000).evidence.combined == pytest.approx(1e300)
 
 
 def test_the_sample_passes_and_draws(tmp_path):

@@ -14,7 +14,7 @@ import housemath
 from housemath._core.limits import Limit
 from housemath._engine.scheme import Seeds
 from housemath._io import jsonfile
-from housemath._questions.audit import archive, dealing, run, sources
+from housemath._questions.audit import archive, pipeline, replayer, sources
 from housemath._questions.audit.run import SAMPLE
 
 ROWS = history(40, client="007ñ")
@@ -27,31 +27,31 @@ SPANISH = (
 )
 
 
-def commas(text):
+def decimal_commas(text):
     return re.sub(r"(\d)\.(\d)", r"\1,\2", text)
 
 
-def typed(row):
+def with_numbers(row):
     return row | {key: json.loads(row[key]) for key in NUMBERS}
 
 
 def workbook(rows):
     with xlsxwriter.Workbook(file := io.BytesIO()) as book:
         sheet = book.add_worksheet()
-        for at, cells in enumerate([["My bets"], [], rows[0], *(row.values() for row in rows)]):
-            sheet.write_row(at, 0, list(cells))
+        for i, cells in enumerate([["My bets"], [], rows[0], *(row.values() for row in rows)]):
+            sheet.write_row(i, 0, list(cells))
     return file.getvalue()
 
 
-def each(change):
+def changed_csv(change):
     return as_csv([row | change(row) for row in ROWS])
 
 
 FORMS = {
     "tabs": as_csv(ROWS, "\t"),
-    "decimal commas": commas(as_csv(ROWS, ";")),
-    "Spanish": SPANISH + "\n" + commas(as_csv(ROWS, ";")).partition("\n")[2],
-    "thousands": commas(as_csv(ROWS, ";")).replace(";1250,00;", ";1.250;"),
+    "decimal commas": decimal_commas(as_csv(ROWS, ";")),
+    "Spanish": SPANISH + "\n" + decimal_commas(as_csv(ROWS, ";")).partition("\n")[2],
+    "thousands": decimal_commas(as_csv(ROWS, ";")).replace(";1250,00;", ";1.250;"),
     "BOM": CSV.encode("utf-8-sig"),
     "UTF-16": CSV.encode("utf-16"),
     "Windows-1252": CSV.encode("cp1252"),
@@ -60,18 +60,20 @@ FORMS = {
     "spaces after commas": CSV.replace(",", ", "),
     "other order": as_csv([dict(reversed(row.items())) for row in ROWS]),
     "newest first": as_csv(ROWS[::-1]),
-    "1.86x": each(lambda row: {"outcome": row["outcome"] + "x" * ("limbo" in row["game"])}),
-    "euro signs": each(lambda row: {"stake": "€" + row["stake"], "payout": row["payout"] + " €"}),
-    "float noise": each(lambda row: {"stake": repr(float(row["stake"]) * (1 + 2**-52))}),
-    "hashes in capitals": each(lambda row: {"commitment": "0x" + row["commitment"].upper()}),
-    "xlsx": workbook([typed(row) for row in ROWS]),
-    "JSON": json.dumps([typed(row) for row in ROWS], indent=1).encode("utf-16"),
+    "1.86x": changed_csv(lambda row: {"outcome": row["outcome"] + "x" * ("limbo" in row["game"])}),
+    "euro signs": changed_csv(
+        lambda row: {"stake": "€" + row["stake"], "payout": row["payout"] + " €"}
+    ),
+    "float noise": changed_csv(lambda row: {"stake": repr(float(row["stake"]) * (1 + 2**-52))}),
+    "hashes in capitals": changed_csv(lambda row: {"commitment": "0x" + row["commitment"].upper()}),
+    "xlsx": workbook([with_numbers(row) for row in ROWS]),
+    "JSON": json.dumps([with_numbers(row) for row in ROWS], indent=1).encode("utf-16"),
     "JSON in an object": json.dumps({"bets": ROWS}),
-    "JSON Lines": "\n".join(json.dumps(typed(row)) for row in ROWS),
+    "JSON Lines": "\n".join(json.dumps(with_numbers(row)) for row in ROWS),
 }
 
 
-def essence(result):
+def findings(result):
     problems = [(p.nonce, p.kind, p.command) for p in result.problems]
     return counts(result), problems, result.to_dict()["totals"], result.missing_nonces
 
@@ -80,12 +82,12 @@ def essence(result):
 def test_every_form_gives_the_same_result(form):
     plain, result = audited(CSV), audited(FORMS[form])
     assert counts(plain) == (39, 1, 0)
-    assert essence(result) == essence(plain)
+    assert findings(result) == findings(plain)
     assert result.evidence.peak == pytest.approx(plain.evidence.peak)
     assert result.evidence.large_stakes == pytest.approx(plain.evidence.large_stakes)
 
 
-def test_a_number_that_reads_two_ways_asks_for_an_option():
+def test_a_number_that_is_ambiguous_asks_for_an_option():
     text = "game;commitment;client;nonce;bet;stake;payout\n" + f"limbo;{seed(0)};me;0;2;1,250;0\n"
     with pytest.raises(housemath.InputError, match=r"line 2.*'1,250'.*--decimal-mark"):
         audited(text)
@@ -93,7 +95,7 @@ def test_a_number_that_reads_two_ways_asks_for_an_option():
     assert audited(text, decimal_mark="point").totals[0].staked == 1250
 
 
-def test_a_bet_that_reads_two_ways_names_its_line_in_a_long_file():
+def test_a_bet_that_is_ambiguous_names_its_line_in_a_long_file():
     rows = [row | {"stake": "1", "payout": "0"} for row in history(120, MIXED[:1])]
     rows[50]["bet"] = "1,250"
     with pytest.raises(housemath.InputError, match=r"line 52.*'1,250'"):
@@ -207,7 +209,7 @@ def test_json_that_is_cut_off_says_where():
     assert counts(audited(FORMS["JSON Lines"][:-20])) == (38, 1, 1)
 
 
-def envelope(nonce, **more):
+def archive_item(nonce, **more):
     game = housemath.game("stake/plinko", {"rows": 8, "risk": "high"})
     played = game.play(game.stream(Seeds(seed(0), "me", nonce)))
     state = {"path": ["LR"[turn] for _, turn in played.shown], "risk": "high", "rows": 8}
@@ -233,11 +235,11 @@ def envelope(nonce, **more):
 def test_stakes_daily_archives_merge():
     mines = housemath.verify("stake/mines", server=seed(0), client="me", nonce=20).outcome
     others = [
-        envelope(20, gameName="mines", stateMines={"minesCount": 3, "_mines": sorted(mines)}),
-        envelope(21, gameName="pump", statePlinko=None, statePump={"rounds": []}),
-        envelope(22, type="sportsbook"),
+        archive_item(20, gameName="mines", stateMines={"minesCount": 3, "_mines": sorted(mines)}),
+        archive_item(21, gameName="pump", statePlinko=None, statePump={"rounds": []}),
+        archive_item(22, type="sportsbook"),
     ]
-    days = [[*map(envelope, range(8, 20)), *others], [*map(envelope, range(10))]]
+    days = [[*map(archive_item, range(8, 20)), *others], [*map(archive_item, range(10))]]
     result = audited(*map(json.dumps, days), seeds=[seed(0)])
     assert (counts(result), result.repeats, result.sports_bets) == ((21, 0, 1), 2, 1)
     assert "statePump" in result.not_checked[0].reason
@@ -248,41 +250,43 @@ def test_two_bets_under_one_id_are_both_checked_and_noted():
     def audit_of(*days):
         return audited(*map(json.dumps, days), seeds=[seed(0)])
 
-    first = [envelope(0), envelope(1)]
-    result = audit_of(first, [envelope(2, id="bet-1"), envelope(1), envelope(2, id="bet-1")])
+    first = [archive_item(0), archive_item(1)]
+    result = audit_of(
+        first, [archive_item(2, id="bet-1"), archive_item(1), archive_item(2, id="bet-1")]
+    )
     assert (counts(result), result.repeats, result.shared_ids) == ((3, 0, 0), 2, 1)
     assert "different bet: 1 (1, line 1)" in result.notes[1]
-    assert audit_of(first, [envelope(1, payout=77)]).kinds["payout"] == 1
-    assert audit_of(first, [envelope(1, amount=0, payout=0)]).kinds["nonce-reused"] == 1
-    assert audit_of([envelope(5, id="bet-0", type="sportsbook")], first).verified == 2
-    resaved = audit_of(first, [envelope(1, amount=0.7900396775)])
+    assert audit_of(first, [archive_item(1, payout=77)]).kinds["payout"] == 1
+    assert audit_of(first, [archive_item(1, amount=0, payout=0)]).kinds["nonce-reused"] == 1
+    assert audit_of([archive_item(5, id="bet-0", type="sportsbook")], first).verified == 2
+    resaved = audit_of(first, [archive_item(1, amount=0.7900396775)])
     assert (counts(resaved), resaved.repeats, resaved.shared_ids) == ((2, 0, 0), 1, 0)
 
 
 @pytest.mark.parametrize("size", [3, 120])
-def test_archives_that_tell_of_one_bet_differently_have_no_reused_nonce(size):
+def test_archives_that_record_one_bet_differently_have_no_reused_nonce(size):
     def audit_of(*days):
         result = audited(*map(json.dumps, days), seeds=[seed(0)])
         assert result.totals[0].bets == size and not result.kinds["nonce-reused"]
         return counts(result)
 
-    day = [*map(envelope, range(size))]
-    bare, wrong = [envelope(1, payoutMultiplier=None)], [envelope(1, payoutMultiplier=77)]
+    day = [*map(archive_item, range(size))]
+    bare, wrong = [archive_item(1, payoutMultiplier=None)], [archive_item(1, payoutMultiplier=77)]
     assert audit_of(day, bare) == audit_of(bare, day) == (size, 0, 0)
     assert audit_of(wrong, day) == (size - 1, 1, 0)
-    assert audit_of(day, wrong, bare, [envelope(1, payoutMultiplier=78)]) == (size, 1, 0)
-    assert audit_of([envelope(1, amount=None)], day) == (size, 0, 1)
-    renamed = audited(json.dumps(day), json.dumps([envelope(1, id="other")]), seeds=[seed(0)])
+    assert audit_of(day, wrong, bare, [archive_item(1, payoutMultiplier=78)]) == (size, 1, 0)
+    assert audit_of([archive_item(1, amount=None)], day) == (size, 0, 1)
+    renamed = audited(json.dumps(day), json.dumps([archive_item(1, id="other")]), seeds=[seed(0)])
     assert renamed.kinds["nonce-reused"] == 1
 
 
 @pytest.mark.parametrize("size", [3, 300])
 def test_an_archives_multiplier_and_path_are_checked(size, monkeypatch):
-    monkeypatch.setattr(dealing, "WORTH_COMPILING", 0)
-    monkeypatch.setattr(dealing, "WORTH_A_RULE", 0)
-    monkeypatch.setattr(archive, "BATCH", 200)
-    monkeypatch.setattr(run, "IN_MEMORY", 1000)
-    bets = [envelope(nonce) for nonce in range(size)]
+    monkeypatch.setattr(replayer, "MIN_ROUNDS", 0)
+    monkeypatch.setattr(replayer, "MIN_ROUNDS_PER_RULE", 0)
+    monkeypatch.setattr(archive, "BATCH_SIZE", 200)
+    monkeypatch.setattr(pipeline, "ARCHIVE_MEMORY", 1000)
+    bets = [archive_item(nonce) for nonce in range(size)]
     bets[0]["data"]["statePlinko"]["path"].sort()
     bets[1]["data"] |= {"amount": 0, "payout": 0, "payoutMultiplier": 77}
     bets[2]["data"] |= {"amount": 0, "payout": 0, "payoutMultiplier": 0}
@@ -293,7 +297,7 @@ def test_an_archives_multiplier_and_path_are_checked(size, monkeypatch):
 
 
 def test_a_payout_that_contradicts_its_own_multiplier_is_noted():
-    bets = [envelope(0), envelope(1, gameName="pump", payoutMultiplier=77)]
+    bets = [archive_item(0), archive_item(1, gameName="pump", payoutMultiplier=77)]
     assert "payoutMultiplier: 1 (0, line 2)" in audited(json.dumps(bets)).notes[0]
     assert "payoutMultiplier: 1 (0, line 2)" in audited(*[json.dumps(bets)] * 2).notes[1]
 
@@ -301,7 +305,7 @@ def test_a_payout_that_contradicts_its_own_multiplier_is_noted():
 @pytest.mark.parametrize("form", ["JSON", "JSON in an object", "JSON Lines"])
 def test_json_is_read_across_chunks(form, monkeypatch):
     monkeypatch.setattr(jsonfile, "CHUNK", 7)
-    assert essence(audited(FORMS[form])) == essence(audited(CSV))
+    assert findings(audited(FORMS[form])) == findings(audited(CSV))
 
 
 def test_json_that_is_broken_says_where(monkeypatch):
@@ -332,7 +336,11 @@ def test_what_chain_prints_is_a_history():
 
 def test_the_report_stands_alone_and_holds_nothing_private(tmp_path, cli):
     markup = "<script>alert(1)</script>"
-    bets = [envelope(0), envelope(1, clientSeed=markup, currency=markup), envelope(2, payout=9)]
+    bets = [
+        archive_item(0),
+        archive_item(1, clientSeed=markup, currency=markup),
+        archive_item(2, payout=9),
+    ]
     (path := tmp_path / "archive.json").write_text(json.dumps(bets))
     (seeds := tmp_path / "seeds.txt").write_text(seed(0))
     ran = cli("audit", path, "--seeds", seeds, "--html", tmp_path / "out.html", "--json")
@@ -359,6 +367,6 @@ def test_the_report_never_replaces_a_history(tmp_path, refused):
 
 @given(st.integers(0, 15), st.sampled_from(list(ROWS[0])), st.text('0123456789.,eE+-x:= LR٣\0"\n'))
 def test_no_cell_gives_a_traceback(index, key, cell):
-    rows = [row | {key: cell} if at == index else row for at, row in enumerate(ROWS[:16])]
+    rows = [row | {key: cell} if i == index else row for i, row in enumerate(ROWS[:16])]
     with suppress(housemath.InputError):
         assert audited(json.dumps(rows)).verified >= 13

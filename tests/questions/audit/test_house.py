@@ -18,12 +18,12 @@ BETS = [
     ("slots/orchard",),
     ("slots/comet",),
 ]
-LIKED = ("insure", "split", "double", "stand", "check", "call")
+PREFERRED = ("insure", "split", "double", "stand", "check", "call")
 
 
 def finish(house, hand):
     while hand.open:
-        hand = house.act(next(action for action in LIKED if action in hand.allowed))
+        hand = house.act(next(action for action in PREFERRED if action in hand.allowed))
 
 
 def test_an_export_of_every_table_passes(tmp_path, monkeypatch):

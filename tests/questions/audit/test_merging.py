@@ -6,15 +6,15 @@ from itertools import permutations
 import pytest
 from questions.audit.histories import MIXED, as_csv, audited, counts, history
 
-from housemath._questions.audit import bulk
+from housemath._questions.audit import pipeline
 
 ROWS = history(16, MIXED[:1], client="7")
 BARE = ["currency", "actions", "settings", "rules"]  # Without these, the payout ends the row.
 
 
-@pytest.fixture(autouse=True, params=[1, 10**9], ids=["sieved", "one by one"])
+@pytest.fixture(autouse=True, params=[1, 10**9], ids=["in batches", "one by one"])
 def _either_path(request, monkeypatch):
-    monkeypatch.setattr(bulk, "WORTH_SIEVING", request.param)
+    monkeypatch.setattr(pipeline, "MIN_BATCH_ROWS", request.param)
 
 
 @pytest.mark.parametrize(
@@ -59,14 +59,14 @@ def test_a_nonce_is_reused_though_the_client_seed_was_saved_as_a_number():
 
 
 def test_a_last_row_with_no_newline_uses_its_nonce():
-    def unended(rows):
+    def without_last_newline(rows):
         return as_csv(rows, without=BARE).rstrip()
 
     again = ROWS[7] | {"stake": "0", "payout": "0"}
-    assert counts(audited(unended(ROWS[:8]), [again])) == (8, 1, 0)
-    assert counts(audited(ROWS, unended([again]))) == (16, 1, 0)
+    assert counts(audited(without_last_newline(ROWS[:8]), [again])) == (8, 1, 0)
+    assert counts(audited(ROWS, without_last_newline([again]))) == (16, 1, 0)
     hidden = [row | {"server_seed": ""} for row in ROWS]
-    assert audited(unended(hidden[:8]), hidden[8:]).missing_nonces == 0
+    assert audited(without_last_newline(hidden[:8]), hidden[8:]).missing_nonces == 0
 
 
 def test_a_file_that_is_cut_off_accuses_nobody_beside_the_whole_one():
@@ -85,7 +85,7 @@ def test_without_a_hash_another_outcome_is_another_bet():
 
 
 def test_a_copy_under_another_id_is_noted():
-    rows = [row | {"id": at} for at, row in enumerate(ROWS)]
+    rows = [row | {"id": i} for i, row in enumerate(ROWS)]
     result = audited(rows, [rows[0], rows[1] | {"id": "other"}, rows[2] | {"id": ""}])
     assert (counts(result), result.repeats) == ((16, 0, 0), 3)
     assert "under another id: 1 (1, line 3)" in result.notes[1]

@@ -13,7 +13,7 @@ from housemath._questions.chain import links, rounds
 HASH = "94aa062026624e59a0ace092568d5f46e21b9bf1d5173609db8645dd62bdfc44"
 
 
-def back(game_hash, count, as_bytes):
+def hash_repeatedly(game_hash, count, as_bytes):
     for _ in range(count):
         data = bytes.fromhex(game_hash) if as_bytes else game_hash.encode()
         game_hash = hashlib.sha256(data).hexdigest()
@@ -21,32 +21,32 @@ def back(game_hash, count, as_bytes):
 
 
 def test_a_real_hash_reaches_the_published_end():
-    found = housemath.chain("bustabit/crash", HASH, to_end=True)
-    assert (found.links_to_end, found.rounds[1].number) == (2_306_896, 12_306_895)
+    result = housemath.chain("bustabit/crash", HASH, to_end=True)
+    assert (result.links_to_end, result.rounds[1].number) == (2_306_896, 12_306_895)
 
 
 @pytest.mark.parametrize("kernel", ["auto", "portable"])
 @pytest.mark.parametrize("as_bytes", [True, False])
 def test_the_walk_equals_hashlib(kernel, as_bytes, monkeypatch):
     monkeypatch.setenv("HOUSEMATH_SHA", kernel)
-    monkeypatch.setattr(links, "STRIDE", 100)
+    monkeypatch.setattr(links, "LINKS_PER_CALL", 100)
     for count in (1, 100, 101, 777):
-        end = back(HASH, count, as_bytes)
+        end = hash_repeatedly(HASH, count, as_bytes)
         assert links.links_between(HASH, end, as_bytes, count) == count
         assert links.links_between(HASH, end, as_bytes, count - 1) is None
 
 
 def test_a_long_list_is_printed_in_pieces_that_make_the_same_json():
-    found = housemath.chain("stake/crash", HASH, count=5001)
-    pieces = list(found._json())
+    result = housemath.chain("stake/crash", HASH, count=5001)
+    pieces = list(result._json())
     assert len(pieces) > 3
-    assert "".join(pieces) == json.dumps(found.to_dict())
+    assert "".join(pieces) == json.dumps(result.to_dict())
 
 
 def test_the_era_decides_what_a_link_hashes():
     for era, as_bytes in (("2018", False), ("2025", True)):
-        found = housemath.chain("bustabit/crash", HASH, count=3, settings={"era": era})
-        assert found.rounds[2].hash == back(HASH, 2, as_bytes)
+        result = housemath.chain("bustabit/crash", HASH, count=3, settings={"era": era})
+        assert result.rounds[2].hash == hash_repeatedly(HASH, 2, as_bytes)
 
 
 def test_a_hash_from_another_chain_is_a_mismatch(cli):
@@ -56,15 +56,15 @@ def test_a_hash_from_another_chain_is_a_mismatch(cli):
 
 def test_an_end_of_ones_own(cli, monkeypatch):
     monkeypatch.setattr(rounds, "LINKS", Limit("links", 50))
-    ran = cli("chain", "bcgame/crash", HASH, "--end", back(HASH, 4, False), "--json")
+    ran = cli("chain", "bcgame/crash", HASH, "--end", hash_repeatedly(HASH, 4, False), "--json")
     assert (ran.status, ran.json["links_to_end"], len(ran.json["rounds"])) == (0, 4, 4)
-    assert cli("chain", "bcgame/crash", HASH, "--end", back(HASH, 51, False)).status == 3
+    assert cli("chain", "bcgame/crash", HASH, "--end", hash_repeatedly(HASH, 51, False)).status == 3
 
 
 def test_games_that_need_a_signature_get_no_outcome():
-    last = back(HASH, 12_306_896 - 12_279_451, True)
-    found = housemath.chain("bustabit/crash", last, count=2, to_end=True)
-    assert [link.outcome is None for link in found.rounds] == [False, True]
+    last = hash_repeatedly(HASH, 12_306_896 - 12_279_451, True)
+    result = housemath.chain("bustabit/crash", last, count=2, to_end=True)
+    assert [link.outcome is None for link in result.rounds] == [False, True]
 
 
 def test_a_claim_is_checked_and_explained(cli):

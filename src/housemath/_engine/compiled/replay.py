@@ -1,4 +1,4 @@
-"""A game's own rule, compiled, on rounds that each have their own seeds and nonce."""
+"""Runs a game's own rule, compiled, on rounds that each have their own seeds and nonce."""
 
 from collections.abc import Callable
 from functools import cache
@@ -23,28 +23,24 @@ from housemath._engine.game import Game, Rule
 from housemath._engine.players import ChartPlayer
 
 
-def play(game: Game, fill: int, sources: Any, nonces: Any) -> Any:
-    """The results of a rule with no shoe and no decisions. `sources` are their addresses."""
-    results, space = np.empty(len(nonces), np.int64), np.empty(BUFFER_SIZE, np.uint8)
-    fixed = (fill, game.scheme.words, space, compilable(game.settings), np.empty(0, np.int32))
-    _player(game.rule)(*fixed, sources, nonces, results)
+def replay(game: Game, fill: int, sources: Any, nonces: Any) -> Any:
+    """The results of a rule with no shoe and no decisions.
+
+    Round i has `nonces[i]` and the seeds at address `sources[i]`. `fill` is the address of the
+    compiled function that writes a round's random bytes to the buffer.
+    """
+    results, buffer = np.empty(len(nonces), np.int64), np.empty(BUFFER_SIZE, np.uint8)
+    fixed = (fill, game.scheme.words, buffer, compilable(game.settings), np.empty(0, np.int32))
+    _compile_replay(game.rule)(fixed, sources, nonces, results)
     return results
 
 
 @cache
-def _player(rule: Rule) -> Callable[..., None]:
-    def play_each(
-        fill: int,
-        per_block: int,
-        space: Any,
-        settings: Any,
-        chart: Any,
-        sources: Any,
-        nonces: Any,
-        results: Any,
-    ) -> None:
+def _compile_replay(rule: Rule) -> Callable[..., None]:
+    def replay_each(fixed: tuple[Any, ...], sources: Any, nonces: Any, results: Any) -> None:
+        fill, per_block, buffer, settings, chart = fixed
         state = registers()
-        state[FILL], state[BUFFER] = fill, space.ctypes.data
+        state[FILL], state[BUFFER] = fill, buffer.ctypes.data
         state[PER_BLOCK], state[DEPTH] = per_block, 1
         draws: Any = BatchDraws(state)
         for row in range(len(results)):
@@ -53,4 +49,4 @@ def _player(rule: Rule) -> Callable[..., None]:
             begin_round(state, 0, nonces[row])
             results[row] = rule(draws, settings, ChartPlayer(chart))
 
-    return compiled(play_each)
+    return compiled(replay_each)

@@ -1,4 +1,4 @@
-"""Auditing a whole bet history."""
+"""Auditing a whole bet history. `pipeline.py` describes the steps."""
 
 from housemath._questions.audit.report import Audit
 from housemath._questions.audit.run import audit

@@ -1,17 +1,17 @@
-"""The balance and the evidence, bet by bet."""
+"""Charts of the balance and of the combined e-value, bet by bet."""
 
 from housemath._core.chart import BLUE, GREY, RED, Chart, category, chart, quantity
 from housemath._core.terminal import harmless
 from housemath._questions.audit.findings import ALARM, Evidence, Total
 
 _BETS = quantity("bets", "Bets", nice=False) | {"axis": {"tickMinStep": 1, "format": ",d"}}
-_FLOOR, _CEILING = 1e-3, 1e9  # Beyond these, the evidence's size says nothing more.
+_FLOOR, _CEILING = 1e-3, 1e9  # The e-value is clipped to these, to keep the chart readable.
 
 
 def balance(total: Total) -> Chart:
-    rows = [{"bets": at, "money": real, "line": "Real"} for at, real, _ in total._balance]
+    rows = [{"bets": n, "money": real, "line": "Real"} for n, real, _ in total._balance]
     if total.priced_bets == total.bets:
-        rows += [{"bets": at, "money": mean, "line": "Expected"} for at, _, mean in total._balance]
+        rows += [{"bets": n, "money": mean, "line": "Expected"} for n, _, mean in total._balance]
     return chart(
         f"Balance in {harmless(total.currency)}" if total.currency else "Balance",
         rows,
@@ -26,8 +26,8 @@ def balance(total: Total) -> Chart:
     )
 
 
-def evidence(found: Evidence) -> Chart:
-    rows = [{"bets": at, "value": min(max(e, _FLOOR), _CEILING)} for at, e in found._trace]
+def e_value(evidence: Evidence) -> Chart:
+    rows = [{"bets": n, "value": min(max(e, _FLOOR), _CEILING)} for n, e in evidence._trace]
     y = quantity("value", "Combined e-value", type="log") | {"axis": {"format": "~g"}}
     alarm = {"data": {"values": [{"value": ALARM}]}, "encoding": {"y": y}}
     return chart(
@@ -44,5 +44,5 @@ def evidence(found: Evidence) -> Chart:
 
 def stacked(charts: list[Chart]) -> Chart:
     outer = ("$schema", "config", "padding")
-    parts = [{key: it for key, it in part.items() if key not in outer} for part in charts]
+    parts = [{key: part[key] for key in part if key not in outer} for part in charts]
     return chart("", [], vconcat=parts, resolve={"scale": {"color": "independent"}})

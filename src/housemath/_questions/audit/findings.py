@@ -1,15 +1,19 @@
-"""What an audit finds."""
+"""The records inside an audit's result."""
 
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import NamedTuple
 
 from housemath._core.limits import Limit
 from housemath._questions.verify.near_misses import NearMiss
 
 ALARM = 100
 EXPLAINED = Limit("problems that are tried for innocent explanations", 200)
-KINDS = ("commitment", "outcome", "payout", "nonce-reused")  # In the order of the checks.
+KINDS = {  # Of problem, in the order of the checks.
+    "commitment": "a server seed that is not the one promised",
+    "outcome": "another outcome than the seeds give",
+    "payout": "a wrong payout",
+    "nonce-reused": "a nonce that was used twice",
+}
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,7 @@ class Problem:
 
 @dataclass(frozen=True)
 class Unchecked:
-    """Bets of one file that could not be checked for one reason, with the first of their lines."""
+    """The bets of one file that are unchecked for one reason, with their first lines."""
 
     file: str
     reason: str
@@ -39,36 +43,29 @@ class Unchecked:
     lines: tuple[int, ...]
 
 
-class Places:
-    """A count of bets, with the file and the line of the first few."""
+class Locations:
+    """A count of bets, with the file and the line of the first five."""
 
     def __init__(self) -> None:
         self.count = 0
-        self.first: list[tuple[str, int]] = []
+        self._first: list[str] = []
 
     def add(self, file: str, line: int) -> None:
         self.count += 1
-        if len(self.first) < 5:
-            self.first.append((file, line))
+        if self.count <= 6:
+            self._first.append(f"{file}, {line_word(file)} {line}" if self.count <= 5 else "...")
 
     def __str__(self) -> str:
-        places = [f"{file}, {line_word(file)} {line}" for file, line in self.first]
-        return f"{self.count:,} ({'; '.join(places + ['...'] * (self.count > len(places)))})"
+        return f"{self.count:,} ({'; '.join(self._first)})"
 
 
 def line_word(file: str) -> str:
     return "item" if file.lower().endswith(".json") else "line"
 
 
-class Point(NamedTuple):
-    bets: int
-    real: float
-    expected: float
-
-
 @dataclass(frozen=True)
 class Total:
-    """`expected_loss` covers the `priced_bets`, those whose odds are known. A win is negative."""
+    """`expected_loss` covers the `priced_bets`, whose odds are known. A win is a negative loss."""
 
     currency: str | None
     bets: int
@@ -77,7 +74,7 @@ class Total:
     loss: Decimal
     expected_loss: Decimal | None
     priced_bets: int
-    _balance: tuple[Point, ...]
+    _balance: tuple[tuple[int, float, float], ...]  # Bets so far, real and expected profit.
 
 
 @dataclass(frozen=True)
@@ -100,4 +97,4 @@ class Evidence:
     alarm_at: int | None
     detectable_edge: float | None
     left_out: tuple[str, ...]  # Games with bets whose chances are not known.
-    _trace: tuple[tuple[int, float], ...]
+    _trace: tuple[tuple[int, float], ...]  # Bets so far, and the combined e-value.

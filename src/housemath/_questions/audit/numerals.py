@@ -1,82 +1,83 @@
-"""Numbers as spreadsheets save them, with a decimal point or a decimal comma."""
+"""Reads numbers as spreadsheets save them, with a decimal point or a decimal comma.
+
+Only a number like 1,250 or 1.250 is ambiguous. It is read by the file's decimal mark, which the
+user gives or the file's other numbers show.
+"""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from decimal import Context, Decimal
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from housemath._core.errors import InputError, quoted
 from housemath._core.numbers import NUMBER_LENGTH, tidy
 from housemath._engine.scheme import read_nonce
-from housemath._questions.audit.entries import Source
+from housemath._questions.audit.rows import BetSource, rows_of
 
 MARKS = {"point": ".", "comma": ","}
 
-_TWO_WAYS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
+_AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
+# A bare number that is not ambiguous, and one that is not once the decimal mark is known.
 _PLAIN = re.compile(r"0[.,][0-9]{1,12}+|[0-9]{1,12}+(?:[.,](?:[0-9]{4,8}+|[0-9]{1,2}+))?", re.ASCII)
 _MARKED = {mark: re.compile(rf"\d{{1,12}}(?:[{mark}]\d{{1,8}})?", re.ASCII) for mark in ".,"}
-_LONG = re.compile(r"\d{1,12}\.\d{9,20}|\d(?:\.\d{1,20})?e-\d\d?", re.ASCII)  # As doubles print.
+_FLOAT_REPR = re.compile(r"\d{1,12}\.\d{9,20}|\d(?:\.\d{1,20})?e-\d\d?", re.ASCII)
 _GROUPED = re.compile(r"[1-9]\d{0,2}([., '’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?", re.ASCII)
 _DECIMAL = re.compile(r"\+?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d{1,2})?", re.ASCII | re.IGNORECASE)
-_LABELLED = re.compile(r"([A-Z]{0,2}[$€£¥₿]|[A-Z]{3,5} )? ?(.*?) ?([$€£¥₿]|[A-Z]{3,5})?")
+_WITH_CURRENCY = re.compile(r"([A-Z]{0,2}[$€£¥₿]|[A-Z]{3,5} )? ?(.*?) ?([$€£¥₿]|[A-Z]{3,5})?")
 _SHOWS_MARK = re.compile(r"(?<![\d.,])(?:0([.,])\d+|\d[\d.,]*([.,])(?:\d\d?|\d{4,}))(?![\d.,])")
-_FOURTEEN = Context(prec=14)
-_SAMPLE = 10_000  # Rows that are searched for the decimal mark.
+_14_DIGITS = Context(prec=14)
+_SAMPLE_ROWS = 10_000  # Rows that are searched for the decimal mark.
 
 
-class TwoWays(InputError):
+class AmbiguousNumber(InputError):
     """A number can be read in two ways, which stops the whole audit."""
 
 
-def with_point(text: str) -> str:
-    """A number that is known to have a decimal point, in a form that has one reading.
+def unambiguous(text: str) -> str:
+    """Pad a number that is known to have a decimal point, so that it cannot be misread.
 
-    >>> with_point("1.018"), with_point("1.5")
+    >>> unambiguous("1.018"), unambiguous("1.5")
     ('1.0180', '1.5')
     """
-    return f"{text}0" if _TWO_WAYS.fullmatch(text) else text
+    return f"{text}0" if _AMBIGUOUS.fullmatch(text) else text
 
 
 def without_noise(number: Decimal) -> Decimal:
-    """The number that a double stood for.
+    """The short number that a float stood for, without its rounding error.
 
     >>> without_noise(Decimal("0.7900396774999999"))
     Decimal('0.7900396775')
     """
-    short = number.normalize(_FOURTEEN)
+    short = number.normalize(_14_DIGITS)
     noisy = len(number.as_tuple().digits) > 15 and len(short.as_tuple().digits) < 12
     return short if noisy else number
 
 
-def each_fits(pattern: re.Pattern[str], cells: Sequence[str]) -> bool:
-    """Whether every cell fits, in one search."""
-    return _fitted(pattern, cells) is not None
+def join_if_all_match(pattern: re.Pattern[str], cells: Sequence[str]) -> str:
+    """The cells as lines if each matches, or else "". One search is quicker than one a cell."""
+    text = "\n".join(cells) + "\n"
+    match = re.fullmatch(f"(?:(?:{pattern.pattern})\n)*+", text, pattern.flags)
+    return text if match and text.count("\n") == len(cells) else ""
 
 
 def plain_numbers(pattern: re.Pattern[str], cells: Sequence[str]) -> Sequence[str] | None:
-    """The cells with decimal points and no x, if every one fits."""
-    if (text := _fitted(pattern, cells)) is None:
+    """The cells with decimal points and without an x, or None unless each matches."""
+    if not (text := join_if_all_match(pattern, cells)):
         return None
     return text.replace(",", ".").replace("x", "").split() if "," in text or "x" in text else cells
-
-
-def _fitted(pattern: re.Pattern[str], cells: Sequence[str]) -> str | None:
-    text = "\n".join(cells) + "\n"
-    lines = re.fullmatch(f"(?:(?:{pattern.pattern})\n)*+", text, pattern.flags)
-    return text if lines and text.count("\n") == len(cells) else None
 
 
 def currency_of(cell: str, stake: str) -> str:
     """The currency that its own cell names, or else the one written beside the stake."""
     if cell or stake.replace(".", "").isdigit():
         return cell
-    found = _LABELLED.fullmatch(tidy(stake[: NUMBER_LENGTH.most]))
-    return (found[1] or found[3] or "").strip() if found else ""
+    match = _WITH_CURRENCY.fullmatch(tidy(stake[: NUMBER_LENGTH.most]))
+    return (match[1] or match[3] or "").strip() if match else ""
 
 
-def whole_number(text: str) -> int:
-    """A nonce. It has no decimals, so a mark before three digits parts thousands."""
+def parse_nonce(text: str) -> int:
+    """A nonce has no decimals, so a mark before three digits separates thousands."""
     if text.isascii() and text.isdigit() and len(text) < 19:
         return int(text)
     if not (text := tidy(text)):
@@ -88,60 +89,65 @@ def whole_number(text: str) -> int:
 
 
 class Numerals:
-    """The numbers of one file. Its other numbers settle one like 1,250, or else `mark` does."""
+    """Reads the numbers of one source. `mark` is its decimal mark, if the user gave one."""
 
-    def __init__(self, source: Source, mark: str | None) -> None:
-        self._source, self._given = source, mark
+    def __init__(self, source: BetSource, mark: str | None) -> None:
+        self._source, self._given_mark = source, mark
 
     def amount(self, text: str) -> Decimal:
         if _PLAIN.fullmatch(text):
             return Decimal(text.replace(",", "."))
-        if _LONG.fullmatch(text):
+        if _FLOAT_REPR.fullmatch(text):
             return without_noise(Decimal(text))
         if not text.strip():
             raise InputError("The stake or the payout is empty. Fill it in, with 0 for a loss.")
         NUMBER_LENGTH.check(len(text))
-        labelled = _LABELLED.fullmatch(tidy(text))
-        digits = self.digits(labelled[2]) if labelled else None
+        labelled = _WITH_CURRENCY.fullmatch(tidy(text))
+        digits = self._digits(labelled[2]) if labelled else None
         if digits is None or not (number := Decimal(digits)) < 10**18:
             raise InputError(f"{quoted(text)} is not an amount of money. Write it like 12.50.")
         return without_noise(number)
 
     def bare_amounts(self, cells: Sequence[str]) -> Sequence[str] | None:
-        """A column with decimal points, if it holds only bare numbers with one reading."""
+        """A whole column with decimal points, or None unless it holds only clear, bare numbers."""
         if (numbers := plain_numbers(_PLAIN, cells)) is not None:
             return numbers
-        marks = {self._given} if self._given else self._marks
+        marks = {self._given_mark} if self._given_mark else self._marks
         return plain_numbers(_MARKED[min(marks)], cells) if len(marks) == 1 else None
 
-    def digits(self, text: str) -> str | None:
-        """A number with a decimal point and nothing between its thousands, if it is one."""
-        if _TWO_WAYS.fullmatch(text):
-            mark = self._given or self._mark(text)
+    def normalise(self, cell: str) -> str:
+        """A number such as 1,5x in the form that games read. Any other cell is left as it is."""
+        if not (digits := self._digits(tidy(cell[:300]).strip("xX× "))):
+            return cell
+        return f"{without_noise(Decimal(digits)):f}" if len(digits) > 16 else digits
+
+    def _digits(self, text: str) -> str | None:
+        """The number with a decimal point and no thousands separator, or None for other text."""
+        if _AMBIGUOUS.fullmatch(text):
+            mark = self._given_mark or self._infer_mark(text)
             return text.replace(",", ".") if mark in text else re.sub("[.,]", "", text)
         if grouped := _GROUPED.fullmatch(text):
             text = text.replace(grouped[1], "")
         return text.replace(",", ".") if _DECIMAL.fullmatch(text) else None
 
-    def _mark(self, text: str) -> str:
+    def _infer_mark(self, text: str) -> str:
         if len(self._marks) == 1:
             return next(iter(self._marks))
         if "." in text and not self._marks and not self._source.semicolons:
             return "."
-        raise TwoWays(
+        raise AmbiguousNumber(
             f"{quoted(text)} reads two ways: {re.sub('[.,]', '', text)} or "
             f"{text.replace(',', '.')}. Add --decimal-mark comma or --decimal-mark point."
         )
 
     @cached_property
     def _marks(self) -> set[str]:
-        """The decimal marks of the money, or failing that of the bets and outcomes."""
-        sample = list(islice(self._source.entries(), _SAMPLE))
-        money = {mark for entry in sample for mark in _shown(entry.stake, entry.payout)}
-        return money or {mark for entry in sample for mark in _shown(entry.bet, entry.outcome)}
+        """The decimal marks seen in the money, or failing that in the bets and outcomes."""
+        rows = list(islice(chain.from_iterable(map(rows_of, self._source.batches())), _SAMPLE_ROWS))
+        in_money = _marks_in([cell for row in rows for cell in (row.stake, row.payout)])
+        return in_money or _marks_in([cell for row in rows for cell in (row.bet, row.outcome)])
 
 
-def _shown(*cells: str) -> Iterator[str]:
-    for cell in cells:
-        if len(cell) < 30 and "[" not in cell and (found := _SHOWS_MARK.search(cell)):
-            yield found[1] or found[2]
+def _marks_in(cells: Sequence[str]) -> set[str]:
+    matches = (_SHOWS_MARK.search(cell) for cell in cells if len(cell) < 30 and "[" not in cell)
+    return {match[1] or match[2] for match in matches if match}

@@ -1,10 +1,9 @@
-"""Writing up the bets that fail a check, and those that cannot be checked."""
+"""Records the bets that fail a check or cannot be checked, and describes each for the report."""
 
 import re
 import shlex
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 
@@ -16,52 +15,62 @@ from housemath._engine.options import setting_text
 from housemath._engine.outcomes import NumberOutcome
 from housemath._engine.rounding import Rounding
 from housemath._engine.scheme import Seeds
-from housemath._questions.audit.entries import UNENDED, ZEROS, Entry
 from housemath._questions.audit.findings import EXPLAINED, Problem, Unchecked
-from housemath._questions.audit.money import CENT, Purse, owed_on
-from housemath._questions.audit.outcomes import shown_text, spelling_of
-from housemath._questions.audit.rulebooks import Rulebook, Wager
-from housemath._questions.audit.seeds import Pair
+from housemath._questions.audit.money import CurrencyTotals
+from housemath._questions.audit.outcomes import expected_text, spelling_of
+from housemath._questions.audit.rows import CUT_OFF, LOST_ZEROS, BetRow
+from housemath._questions.audit.seeds import SeedPair
+from housemath._questions.audit.setups import GameSetup, ParsedBet
 from housemath._questions.verify.near_misses import NearMiss, commitment_misses, outcome_misses
 
 LISTED = Limit("problems that an audit lists (the rest are counted)", 10_000)
 REASONS = Limit("different reasons given for unchecked bets", 1000)
 HIDDEN = "The server seed is not revealed yet."
-_LINES = 100
+_LINES_KEPT = 100  # For each file and reason.
 _SHORTENED = re.compile(r"\d(?:[.,]\d\d?)?E-\d+")  # As a spreadsheet shows a small amount.
+_PAID_IN_CENTS = CurrencyTotals(0, "", decimals=2)
 
 
-class Case:
-    """What is known of one bet so far. The defaults sit on the class, to keep a new one cheap."""
+class RowCheck:
+    """What is known of one row so far. The defaults sit on the class, to keep a new one cheap."""
 
-    book: Rulebook
-    pair: Pair
+    setup: GameSetup
+    pair: SeedPair
     nonce = result = 0
     stake = payout = Decimal(0)
-    known_game: Game | None = None  # Once the row's game and settings are read.
-    purse: Purse | None = None  # Once the money is read.
-    wager: Wager | None = None
-    claim: int | Fraction | None = None
+    game: Game | None = None  # Set once the row's game and settings are read.
+    currency: CurrencyTotals | None = None  # Set once its money is read.
+    parsed: ParsedBet | None = None
+    claim: int | Fraction | None = None  # The rule's result, according to a numeric outcome.
     actions: Sequence[str] | None = None
     played: PlayedRound | None = None
-    pays: Fraction | None = None  # Once the payout is found right.
-    reused = copy = wrong_multiplier = False
-    met = False  # Whether it was sought in the earlier files.
-    partial = False  # Whether another file may have the whole of it.
-    unread = doubt = ""
+    pays: Fraction | None = None  # Per unit staked. Set once the payout is found right.
+    nonce_reused = is_copy = wrong_multiplier = False
+    looked_up = False  # Whether the earlier files were searched for this bet.
+    damaged = False  # Whether the row seems incomplete, so that another file may have it whole.
+    unreadable = caveat = ""  # Why its money or bet cannot be read; why a mismatch proves nothing.
 
-    def __init__(self, entry: Entry) -> None:
-        self.entry = entry
+    def __init__(self, row: BetRow) -> None:
+        self.row = row
 
 
-class Problems:
+class ProblemLog:
     def __init__(self) -> None:
         self.kinds: Counter[str] = Counter()
         self.listed: list[Problem] = []
-        self._skipped: dict[tuple[str, str], tuple[list[int], list[int]]] = {}
+        self.hidden = 0  # The bets that are unchecked as their seed is not revealed.
         self._reasons: set[str] = set()
+        self._counts: Counter[tuple[str, str]] = Counter()  # Unchecked bets, by file and reason.
+        self._lines: dict[tuple[str, str], list[int]] = defaultdict(list)
 
-    def skip(self, file: str, lines: Sequence[int], reason: str) -> None:
+    def add_mismatch(self, kind: str, check: RowCheck) -> None:
+        if len(self.listed) < LISTED.most:
+            self.listed.append(_describe(kind, check, explain=len(self.listed) < EXPLAINED.most))
+        self.kinds[kind] += 1
+
+    def add_unchecked(self, file: str, lines: Sequence[int], reason: str) -> None:
+        if reason == HIDDEN:
+            self.hidden += len(lines)
         if len(self._reasons) < REASONS.most:
             self._reasons.add(reason)
         elif reason not in self._reasons and reason != HIDDEN:  # Those rows need no mending.
@@ -69,87 +78,74 @@ class Problems:
                 f"Other reasons, past the limit of {REASONS.most:,} different ones. "
                 "Mend the rows above, and run the audit again."
             )
-        count, first = self._skipped.setdefault((file, reason), ([0], []))
-        count[0] += len(lines)
-        # The sieve gives a batch's lines after the checker has given its own.
-        if len(first) < _LINES or min(lines) < first[-1]:
-            first[:] = sorted([*first, *lines])[:_LINES]
+        self._counts[file, reason] += len(lines)
+        # Lines come out of order, as a batch's passed rows are added after its other rows.
+        if len(first := self._lines[file, reason]) < _LINES_KEPT or min(lines) < first[-1]:
+            first[:] = sorted([*first, *lines])[:_LINES_KEPT]
 
     def unchecked(self) -> tuple[Unchecked, ...]:
-        return tuple(
-            Unchecked(file, reason, count[0], tuple(lines))
-            for (file, reason), (count, lines) in self._skipped.items()
-        )
-
-    def accuse(self, kind: str, case: Case) -> None:
-        if len(self.listed) < LISTED.most:
-            self.listed.append(_written_up(kind, case, explain=len(self.listed) < EXPLAINED.most))
-        self.kinds[kind] += 1
+        return tuple(Unchecked(*key, n, tuple(self._lines[key])) for key, n in self._counts.items())
 
 
-def excuse_for(kind: str, case: Case) -> str:
-    """How the saving of the file could have caused this mismatch, if it could."""
-    entry = case.entry
-    if doubt := case.pair.doubt or (entry.doubt not in (UNENDED, ZEROS) and entry.doubt):
-        return doubt
-    if kind in ("commitment", "nonce-reused") or case.wrong_multiplier:
+def excuse_for(kind: str, check: RowCheck) -> str:
+    """How the file itself could have caused this mismatch. Then the bet counts as unchecked."""
+    row, scale = check.row, check.setup.game.outcome
+    if caveat := check.pair.caveat or (row.caveat not in (CUT_OFF, LOST_ZEROS) and row.caveat):
+        return caveat
+    if kind in ("commitment", "nonce-reused") or check.wrong_multiplier:
         return ""
-    if doubt := case.doubt or case.book.doubt:
-        return doubt
-    if entry.doubt == ZEROS and kind == "outcome":
-        misses = _written_up(kind, case, explain=True).near_misses
+    if caveat := check.caveat or check.setup.caveat:
+        return caveat
+    if row.caveat == LOST_ZEROS and kind == "outcome":
+        misses = _describe(kind, check, explain=True).near_misses
         if any(miss.kind == "zeros" for miss in misses):
-            return ZEROS
-    if entry.doubt == UNENDED:
-        written = (entry.payout if kind == "payout" else entry.outcome).replace(",", ".")
-        if _texts(kind, case)[1].startswith(written):
-            return UNENDED
-    if kind == "outcome":
-        scale = case.book.game.outcome
-        if isinstance(scale, NumberOutcome) and case.claim is not None:
-            return scale.damage(case.claim, case.result)
-        return ""
-    return _rounded_away(case)
-
-
-def _rounded_away(case: Case) -> str:
-    assert case.wager and case.purse
-    owed, unit = owed_on(case.stake, case.wager.bet.pays(case.result)), case.purse.unit
-    gap, entry = abs(owed - case.payout), case.entry
-    shortened = _SHORTENED.fullmatch(entry.stake) or _SHORTENED.fullmatch(entry.payout)
-    to_unit = (
-        case.wager.bet.rounding is Rounding.NONE and gap <= unit / 2 and not case.payout % unit
-    )
-    if to_unit or (shortened and gap < owed / 100):
+            return LOST_ZEROS
+    if row.caveat == CUT_OFF:
+        written = (row.payout if kind == "payout" else row.outcome).replace(",", ".")
+        if _found_and_expected(kind, check)[1].startswith(written):
+            return CUT_OFF
+    if kind == "payout" and _was_rounded_on_saving(check):
         return "The amounts were rounded when the file was saved. Export it with all their digits."
+    if kind == "outcome" and isinstance(scale, NumberOutcome) and check.claim is not None:
+        return scale.damage(check.claim, check.result)
     return ""
 
 
-def _texts(kind: str, case: Case) -> tuple[str, str]:
+def _was_rounded_on_saving(check: RowCheck) -> bool:
+    assert check.parsed and check.currency
+    bet, unit, row = check.parsed.bet, check.currency.unit, check.row
+    pays = bet.pays(check.result)
+    owed = check.stake * pays.numerator / pays.denominator
+    gap = abs(owed - check.payout)
+    if bet.rounding is Rounding.NONE and gap <= unit / 2 and not check.payout % unit:
+        return True
+    return any(map(_SHORTENED.fullmatch, (row.stake, row.payout))) and gap < owed / 100
+
+
+def _found_and_expected(kind: str, check: RowCheck) -> tuple[str, str]:
     """The outcome or the payout that the file has, and the right one."""
-    game, entry = case.book.game, case.entry
+    game, written = check.setup.game, check.row.outcome.strip()
     if kind == "payout":
-        assert case.wager and case.purse
-        bet, purse = case.wager.bet, case.purse
-        decimals = -purse.unit_for(case.stake).adjusted()
-        owed = bet.payout(case.result, Fraction(case.stake), decimals)
-        return f"{purse.text(case.payout):f}", decimal_text(owed, decimals)
-    if case.played and case.played.result is None:
-        cards = (game.outcome.label(*shown, game.settings) for shown in case.played.shown)
-        return entry.outcome.strip(), f"a deal that begins {' '.join(cards)}"
-    if case.played:
-        return entry.outcome.strip(), shown_text(game, case.played, entry.outcome)
+        assert check.parsed and check.currency
+        decimals = -check.currency.unit_for(check.stake).adjusted()
+        owed = check.parsed.bet.payout(check.result, Fraction(check.stake), decimals)
+        return f"{check.currency.padded(check.payout):f}", decimal_text(owed, decimals)
+    if check.played and check.played.result is None:
+        cards = (game.outcome.label(*shown, game.settings) for shown in check.played.shown)
+        return written, f"a deal that begins {' '.join(cards)}"
+    if check.played:
+        return written, expected_text(game, check.played, check.row.outcome)
     scale = game.outcome
-    assert isinstance(scale, NumberOutcome) and case.claim is not None
-    found = decimal_text(Fraction(case.claim) / 10**scale.places, scale.places)
-    if entry.outcome.strip() == scale.text(scale.value(int(case.claim))):  # A name, such as 00.
-        found = entry.outcome.strip()
-    return found, scale.text(scale.value(case.result))
+    assert isinstance(scale, NumberOutcome) and check.claim is not None
+    if written != scale.text(scale.value(int(check.claim))):  # A name, such as 00, is kept.
+        written = decimal_text(Fraction(check.claim) / 10**scale.places, scale.places)
+    return written, scale.text(scale.value(check.result))
 
 
-def _written_up(kind: str, case: Case, *, explain: bool) -> Problem:
-    game, pair, entry = case.book.game, case.pair, case.entry
-    seeds = Seeds(pair.server or "", pair.client, case.nonce)
+def _describe(kind: str, check: RowCheck, *, explain: bool) -> Problem:
+    """`explain` asks for the slow search for near misses, the innocent explanations."""
+    game, pair, row = check.setup.game, check.pair, check.row
+    seeds = Seeds(pair.server or "", pair.client, check.nonce)
     claimed = price = expected = None
     misses: list[NearMiss] = []
     if kind == "commitment":
@@ -157,75 +153,74 @@ def _written_up(kind: str, case: Case, *, explain: bool) -> Problem:
         detail = "The server seed does not hash to the commitment that was shown before the bet."
         misses = commitment_misses(game, seeds, found) if explain else []
     elif kind == "outcome":
-        found, expected = _texts(kind, case)
+        found, expected = _found_and_expected(kind, check)
         detail = f"The seeds give {expected}, but the file says {quoted(found)[1:-1]}."
         claimed = spelling.outcome_in(found) if (spelling := spelling_of(game, found)) else found
-        misses = outcome_misses(game, seeds, claimed, case.actions) if explain else []
-    elif case.wrong_multiplier:
-        assert case.wager
-        found, expected = entry.multiplier, decimal_text(case.wager.bet.pays(case.result))
-        detail = f"The round pays x{expected}, but its payoutMultiplier is {quoted(found)[1:-1]}."
+        misses = outcome_misses(game, seeds, claimed, check.actions) if explain else []
+    elif check.wrong_multiplier:
+        assert check.parsed
+        found, expected = row.multiplier, decimal_text(check.parsed.bet.pays(check.result))
+        stated = f"its {row.multiplier_name} is {quoted(found)[1:-1]}"
+        detail = f"The round pays x{expected}, but {stated}."
     elif kind == "payout":
-        assert case.wager and case.purse
-        (found, expected), bet = _texts(kind, case), case.wager.bet
-        stake = f"{case.purse.text(case.stake):f}"
+        assert check.parsed and check.currency
+        (found, expected), bet = _found_and_expected(kind, check), check.parsed.bet
+        stake = f"{check.currency.padded(check.stake):f}"
         detail = f"The bet {bet.text} for {stake} should return {expected}, but paid {found}."
-        misses = [*_payout_misses(case, bet.pays(case.result))]
-        if game.law and case.stake:
-            decimals = -case.purse.unit_for(case.stake).adjusted()
-            terms = ["--stake", stake, "--decimals", str(decimals)]
-            price = shlex.join(["housemath", "price", game.name, bet.text, *terms, *_sets(game)])
+        misses = [*_payout_misses(check, check.currency, bet.pays(check.result), bet.rounding)]
+        if game.law and check.stake:
+            decimals = -check.currency.unit_for(check.stake).adjusted()
+            options = ["--stake", stake, "--decimals", str(decimals), *_set_options(game)]
+            price = shlex.join(["housemath", "price", game.name, bet.text, *options])
     else:
-        found, detail = str(case.nonce), "Another bet has the same seeds and the same nonce."
-    nonce = None if case.book.chained else case.nonce
-    command = _command(case, seeds, claimed)
+        found, detail = str(check.nonce), "Another bet has the same seeds and the same nonce."
     return Problem(
-        entry.file,
-        entry.line,
-        nonce,
-        kind,
-        game.name,
-        found[:1000],
-        expected,
-        detail,
-        command,
-        price,
-        tuple(misses),
+        file=row.file,
+        line=row.line,
+        nonce=None if check.setup.chained else check.nonce,
+        kind=kind,
+        game=game.name,
+        found=found[:1000],
+        expected=expected,
+        detail=detail,
+        command=_reproducing_command(check, seeds, claimed),
+        price_command=price,
+        near_misses=tuple(misses),
     )
 
 
-def _payout_misses(case: Case, pays: Fraction) -> Iterator[NearMiss]:
-    assert case.wager and case.purse
-    terms = (*pays.as_integer_ratio(), case.wager.bet.rounding)
-    if case.purse.paid_right(case.stake, case.payout + case.stake, *terms):
+def _payout_misses(
+    check: RowCheck, currency: CurrencyTotals, pays: Fraction, rounding: Rounding
+) -> Iterator[NearMiss]:
+    ratio = pays.as_integer_ratio()
+    if currency.paid_right(check.stake, check.payout + check.stake, ratio, rounding):
         yield NearMiss("profit", "payout", "the column holds the profit, without the stake", None)
-    in_cents = replace(case.purse, unit=CENT, assumed=False)
-    if case.payout and in_cents.paid_right(case.stake, case.payout, *terms):
+    if check.payout and _PAID_IN_CENTS.paid_right(check.stake, check.payout, ratio, rounding):
         yield NearMiss("cents", "payout", "the site pays in hundredths (--decimals 2)", None)
-    if Fraction(case.payout) == pays:
+    if Fraction(check.payout) == pays:
         yield NearMiss("multiplier", "payout", "the column holds the multiplier", None)
 
 
-def _sets(game: Game) -> list[str]:
+def _set_options(game: Game) -> list[str]:
     changes = (f"{key}={setting_text(value)}" for key, value in game.changed.items())
     return [word for change in changes for word in ("--set", change)]
 
 
-def _command(case: Case, seeds: Seeds, claimed: str | None) -> str:
-    game, options = case.book.game, _sets(case.book.game)
-    unfinished = case.played is not None and case.played.result is None
+def _reproducing_command(check: RowCheck, seeds: Seeds, claimed: str | None) -> str:
+    game, options = check.setup.game, _set_options(check.setup.game)
+    unfinished = check.played is not None and check.played.result is None
     if claimed is not None and not unfinished:
         options.append(f"--claimed={claimed[:1000]}")
-    if case.book.chained:
-        ends = ["--end", case.pair.commitment] if case.pair.commitment else []
-        return shlex.join(["housemath", "chain", game.name, seeds.server, *ends, *options])
-    if case.pair.commitment:
-        options += ["--commitment", case.pair.commitment]
-    if case.actions and not unfinished:
-        options.append(f"--actions={','.join(case.actions)}")
-    if spelling_of(game, case.entry.outcome):
+    if check.setup.chained:
+        end = ["--end", check.pair.commitment] if check.pair.commitment else []
+        return shlex.join(["housemath", "chain", game.name, seeds.server, *end, *options])
+    if check.pair.commitment:
+        options += ["--commitment", check.pair.commitment]
+    if check.actions and not unfinished:
+        options.append(f"--actions={','.join(check.actions)}")
+    if spelling_of(game, check.row.outcome):
         options.append("--explain")
     values = [game.name, seeds.server, seeds.client, str(seeds.nonce)]
-    hyphen = any(value.startswith("-") for value in values)
-    words = [*options, "--", *values] if hyphen else [*values, *options]
+    looks_like_option = any(value.startswith("-") for value in values)
+    words = [*options, "--", *values] if looks_like_option else [*values, *options]
     return shlex.join(["housemath", "verify", *words])

@@ -1,151 +1,155 @@
-"""Bets that were met before: under the same id, or in another file."""
+"""Finds bets that were read before: under the same id, or in an earlier file.
+
+A repeat is a row identical to an earlier one, and is dropped. A copy is another record of the same
+bet, which is still checked but not counted again. Only hashes are kept, to save memory.
+"""
 
 import struct
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from housemath._questions.audit.entries import Cells, Entry, Source, without_rows
-from housemath._questions.audit.findings import Places
-from housemath._questions.audit.rulebooks import Rulebook, Wager
-from housemath._questions.audit.seeds import Pair, is_hidden
+from housemath._questions.audit.findings import Locations
+from housemath._questions.audit.rows import BetRow, BetSource, RowBatch, without_rows
+from housemath._questions.audit.seeds import SeedPair, is_hidden
+from housemath._questions.audit.setups import GameSetup
 
 _RECORD = struct.Struct("qq")
-_FILE = 0xFFFF  # The bits of an id's hash that give way to its file's number.
-_TERMS = 0xFFFFFFFF  # The bits of a row's hash that give way to that of its round and its money.
+_FILE_BITS = 0xFFFF  # In `FileOverlap`, the low bits of an id's hash hold a file's number instead.
+_BET_BITS = 0xFFFFFFFF  # In `IdFilter`, these bits of a row's hash cover only its round and money.
+_FIRST_CELL = BetRow._fields.index("game")
 
 
-class Hashes:
-    """A map between 64-bit hashes, in a sixth of a dictionary's memory."""
+class CompactMap:
+    """A hash table of 64-bit integers packed in byte buckets, in a sixth of a dict's memory."""
 
     def __init__(self) -> None:
         self._buckets: dict[int, bytearray] = defaultdict(bytearray)
 
-    def swap(self, key: int, value: int) -> int | None:
+    def put(self, key: int, value: int) -> int | None:
         """Store a value, and return the one that it replaces."""
         bucket, record = self._buckets[key & 0xFFFF], _RECORD.pack(key, value)
-        if (at := bucket.find(record[:8])) < 0:
+        if (offset := bucket.find(record[:8])) < 0:
             bucket += record
             return None
-        old: int = _RECORD.unpack_from(bucket, at)[1]
-        bucket[at : at + _RECORD.size] = record
+        old: int = _RECORD.unpack_from(bucket, offset)[1]
+        bucket[offset : offset + _RECORD.size] = record
         return old
 
 
-class Ids:
-    """The ids of one history. Different bets under one id are all kept, and noted as `shared`."""
+class IdFilter:
+    """Compares the rows of one source that share an id. Different bets are noted in `shared_ids`.
 
-    def __init__(self, source: Source, shared: Places) -> None:
-        self._source, self._shared, self._rows = source, shared, Hashes()
-        # Until an id comes again, only the ids' hashes are kept, in a few sorted arrays.
-        self._ids: list[Any] | None = []
-        self._batches = 0
+    Most histories repeat no id, so at first only the ids' hashes are kept, in sorted arrays. When
+    one comes again, the source is read again up to there, and whole rows are hashed from then on.
+    """
 
-    def without_repeats(self, cells: Cells) -> Cells:
-        """Leave out each row that repeats an earlier one to the letter, its id included.
+    def __init__(self, source: BetSource, shared_ids: Locations) -> None:
+        self._source, self._shared_ids, self._seen = source, shared_ids, CompactMap()
+        self._sorted_ids: list[Any] | None = []
+        self._batches_read = 0
 
-        In merged archives, one that has only the same id, round and money is marked as a `copy`.
-        """
-        if self._ids is not None:
-            if _add_new(self._ids, np.sort(np.fromiter(map(hash, filter(None, cells.id)), int))):
-                self._batches += 1
-                return cells
-            self._ids = None
-            for earlier in islice(self._source.batches(), self._batches):
-                self._compared(earlier)
-        return self._compared(cells)
+    def without_repeats(self, batch: RowBatch) -> RowBatch:
+        """Drop the repeats. In merged archives, mark a row with the same id, round and money."""
+        if self._sorted_ids is not None:
+            hashes = np.sort(np.fromiter(map(hash, filter(None, batch.id)), int))
+            if _add_if_all_new(self._sorted_ids, hashes):
+                self._batches_read += 1
+                return batch
+            self._sorted_ids = None
+            for earlier in islice(self._source.batches(), self._batches_read):
+                self._compare_rows(earlier)
+        return self._compare_rows(batch)
 
-    def _compared(self, cells: Cells) -> Cells:
-        repeats, copies, swap = [], list(cells.copy), self._rows.swap
-        for at, row in enumerate(self._hashes(cells)):
-            if not (key := cells.id[at]) or (earlier := swap(hash(key), row)) is None:
+    def _compare_rows(self, batch: RowBatch) -> RowBatch:
+        # The map gives each id's latest row. Once an id has different rows, it also serves as a set
+        # of those rows, and of the bets that they record.
+        repeats, copy_of, put = set(), list(batch.copy_of), self._seen.put
+        for index, row in enumerate(self._row_hashes(batch)):
+            if not (bet_id := batch.id[index]) or (earlier := put(hash(bet_id), row)) is None:
                 continue
             if earlier != row:
-                swap(hash((earlier,)), 0)  # It may come yet again.
-            if earlier == row or swap(hash((row,)), 0) is not None:
-                repeats.append(at)
+                put(hash((earlier,)), 0)
+            if earlier == row or put(hash((row,)), 0) is not None:
+                repeats.add(index)
                 continue
-            swap(hash((key, earlier & _TERMS)), 0)
-            if self._source.merged and swap(hash((key, row & _TERMS)), 0) is not None:
-                copies[at] = key
+            put(hash((bet_id, earlier & _BET_BITS)), 0)
+            if self._source.merged and put(hash((bet_id, row & _BET_BITS)), 0) is not None:
+                copy_of[index] = bet_id
             else:
-                self._shared.add(cells.file[at], cells.line[at])
-        return without_rows(cells._replace(copy=copies), repeats)
+                self._shared_ids.add(batch.file[index], batch.line[index])
+        return without_rows(batch._replace(copy_of=copy_of), repeats)
 
-    def _hashes(self, cells: Cells) -> list[int]:
-        rows = np.fromiter(map(hash, zip(*cells[4:], strict=True)), np.int64)
+    def _row_hashes(self, batch: RowBatch) -> list[int]:
+        rows = np.fromiter(map(hash, zip(*batch[_FIRST_CELL:], strict=True)), np.int64)
         if self._source.merged:
-            seeds = cells.game, cells.commitment, cells.client_seed, cells.nonce
-            terms = map(hash, zip(*seeds, cells.stake, cells.payout, strict=True))
-            rows = rows & ~_TERMS | np.fromiter(terms, np.int64) & _TERMS
+            rounds = batch.game, batch.commitment, batch.client_seed, batch.nonce
+            bets = map(hash, zip(*rounds, batch.stake, batch.payout, strict=True))
+            rows = rows & ~_BET_BITS | np.fromiter(bets, np.int64) & _BET_BITS
         return list(rows.data)
 
 
-def _add_new(runs: list[Any], hashes: Any) -> bool:
-    """Add sorted hashes to the runs, unless one comes twice."""
-    met = (run.take(run.searchsorted(hashes), mode="clip") == hashes for run in runs)
-    if (hashes[1:] == hashes[:-1]).any() or any(map(np.any, met)):
+def _add_if_all_new(runs: list[Any], hashes: Any) -> bool:
+    """Add sorted hashes to sorted runs, which merge as in an LSM tree, unless one comes twice."""
+    matches = (run.take(run.searchsorted(hashes), mode="clip") == hashes for run in runs)
+    if (hashes[1:] == hashes[:-1]).any() or any(map(np.any, matches)):
         return False
     while runs and len(runs[-1]) <= 2 * len(hashes):
         hashes = np.sort(np.concatenate([runs.pop(), hashes]), kind="stable")
-    runs += [hashes] if len(hashes) else []
+    if len(hashes):
+        runs.append(hashes)
     return True
 
 
-class Copies:
-    """The bets of files that are merged. `shared` are the columns that all the files have."""
+class FileOverlap:
+    """Recognises the bets that an earlier file has. `other_ids` notes those under another id."""
 
-    def __init__(self, shared: Collection[str], renamed: Places) -> None:
-        self._file = 0  # The number of the one in hand.
-        self._bets, self._renamed = Hashes(), renamed
-        # How often a bet came again within this file, and at most within an earlier one.
-        self._again: Counter[int] = Counter()
-        self._most: Counter[int] = Counter()
+    def __init__(self, sources: Sequence[BetSource], other_ids: Locations) -> None:
+        self._file_number, self._other_ids = 0, other_ids
+        self._bets = CompactMap()  # From a bet's hash to its id's hash and the last file with it.
+        # How often a bet recurs within this file, and the most within any earlier one. A further
+        # recurrence is no copy, but a reused nonce.
+        self._recurrences: Counter[int] = Counter()
+        self._earlier_recurrences: Counter[int] = Counter()
         # A column that some file lacks cannot tell two bets apart.
+        shared = set.intersection(*(set(source.columns) for source in sources))
         self.by_money, self._by_bet = "stake" in shared, "bet" in shared
         self._by_outcome = "outcome" in shared
 
     def next_file(self) -> None:
-        self._file += 1
-        while self._again:
-            which, times = self._again.popitem()
-            self._most[which] = max(self._most[which], times)
+        self._file_number += 1
+        while self._recurrences:
+            bet, times = self._recurrences.popitem()
+            self._earlier_recurrences[bet] = max(self._earlier_recurrences[bet], times)
 
-    def meet(
-        self,
-        book: Rulebook,
-        pair: Pair,
-        nonce: int,
-        stake: float,
-        payout: float,
-        wager: Wager | None,
-        outcome: object,
-        row: tuple[str, int, str],
+    def is_copy(
+        self, setup: GameSetup, pair: SeedPair, nonce: int, terms: Any, where: tuple[str, int, str]
     ) -> bool:
-        """Note a bet, and return whether an earlier file has it. `row` is its file, line and id."""
-        terms = self.by_money and (stake, payout), self._by_bet and wager and wager.bet.text
-        # With no hash, only the outcome tells the rounds of two server seeds apart.
+        """Record a bet, and return whether an earlier file has it. `where` is (file, line, id)."""
+        stake, payout, parsed, outcome = terms
+        wager = self.by_money and (stake, payout), self._by_bet and parsed and parsed.bet.text
+        # With no seed or commitment, only the outcome tells the rounds of two server seeds apart.
         seeds = pair.key or (pair.client, self._by_outcome and outcome)
-        return self._met(hash((seeds, nonce, book.game.name, terms)), *row)
+        return self._record(hash((seeds, nonce, setup.game.name, wager)), *where)
 
-    def meet_unread(self, entry: Entry, stake: float, payout: float) -> bool:
+    def is_unreadable_copy(self, row: BetRow, stake: float, payout: float) -> bool:
         """The same for a row whose game, seeds or nonce cannot be read, going by its text."""
-        seed = entry.server_seed if is_hidden(entry.commitment) else entry.commitment
-        if is_hidden(seed) and not entry.id:  # Two such bets may well look alike.
+        seed = row.server_seed if is_hidden(row.commitment) else row.commitment
+        if is_hidden(seed) and not row.id:  # Two different bets of this kind may well look alike.
             return False
-        cells = entry.game, seed, entry.client_seed, entry.nonce, entry.bet, entry.outcome, entry.id
-        return self._met(hash((cells, stake, payout)), entry.file, entry.line, entry.id)
+        cells = row.game, seed, row.client_seed, row.nonce, row.bet, row.outcome, row.id
+        return self._record(hash((cells, stake, payout)), row.file, row.line, row.id)
 
-    def _met(self, which: int, file: str, line: int, key: str) -> bool:
-        name = hash(key) & ~_FILE  # 0 for no id.
-        if (earlier := self._bets.swap(which, name | self._file)) is None:
+    def _record(self, bet: int, file: str, line: int, bet_id: str) -> bool:
+        id_hash = hash(bet_id) & ~_FILE_BITS  # It is 0 for an empty id.
+        if (earlier := self._bets.put(bet, id_hash | self._file_number)) is None:
             return False
-        if earlier & _FILE == self._file:
-            self._again[which] += 1
-            return self._again[which] <= self._most[which]
-        if name and earlier & ~_FILE not in (0, name):
-            self._renamed.add(file, line)
+        if earlier & _FILE_BITS == self._file_number:
+            self._recurrences[bet] += 1
+            return self._recurrences[bet] <= self._earlier_recurrences[bet]
+        if id_hash and earlier & ~_FILE_BITS not in (0, id_hash):
+            self._other_ids.add(file, line)
         return True

@@ -9,17 +9,10 @@ from housemath._core.formatting import counted, plain
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table, Verbatim, facts, to_html
-from housemath._questions.audit import charts
-from housemath._questions.audit.findings import (
-    ALARM,
-    Evidence,
-    Problem,
-    Total,
-    Unchecked,
-    line_word,
-)
+from housemath._questions.audit import charts, findings
+from housemath._questions.audit.findings import ALARM, Evidence, Problem, Total, Unchecked
 
-_SHOWN = 10  # Problems and reasons on a terminal.
+_SHOWN = 10  # How many problems, and how many reasons, a terminal shows.
 _STYLE = (
     "body{font:16px/1.5 system-ui,sans-serif;max-width:50rem;margin:2rem auto;padding:0 1rem;"
     "color:#111;background:#fff}p,td{overflow-wrap:anywhere}th,td{padding:.1rem .6rem .1rem 0}"
@@ -37,8 +30,8 @@ class Audit(Result):
     verified: int
     mismatched: int
     unchecked: int
-    payouts_not_checked: int  # Among the verified.
-    without_commitment: int  # Likewise.
+    payouts_not_checked: int  # Among the verified bets.
+    without_commitment: int  # Among the verified bets too.
     sports_bets: int
     repeats: int
     shared_ids: int  # Bets with the id of an earlier one that differs. Both are in `bets`.
@@ -85,8 +78,8 @@ class Audit(Result):
 
     def _charts(self) -> list[Chart]:
         busiest = sorted(self.totals, key=lambda total: -total.bets)[:4]
-        weighed = [charts.evidence(self.evidence)] if self.evidence.bets else []
-        return [*map(charts.balance, busiest), *weighed]
+        e_values = [charts.e_value(self.evidence)] if self.evidence.bets else []
+        return [*map(charts.balance, busiest), *e_values]
 
     def _summary(self) -> Iterator[Block]:
         names = self.files[0] if len(self.files) == 1 else counted(len(self.files), "file")
@@ -99,15 +92,12 @@ class Audit(Result):
             yield Table(header, [_total_row(total) for total in self.totals])
         if (evidence := self.evidence).bets:
             yield Heading(f"Evidence against the advertised odds (starts at 1; alarm at {ALARM})")
+            peak = f"highest so far: {plain(evidence.peak, 2)}"
             yield facts(
                 ("Too few wins", plain(evidence.wins, 2)),
                 ("Too few wins on large stakes", plain(evidence.large_stakes, 2)),
                 ("Returns too low", plain(evidence.returns, 2)),
-                (
-                    "Combined",
-                    plain(evidence.combined, 2),
-                    f"highest so far: {plain(evidence.peak, 2)}",
-                ),
+                ("Combined", plain(evidence.combined, 2), peak),
             )
 
     def _details(self, most: int | None) -> Iterator[Block]:
@@ -115,28 +105,28 @@ class Audit(Result):
             yield Heading("Problems")
         for problem in (shown := self.problems[:most]):
             nonce = "" if problem.nonce is None else f", nonce {problem.nonce}"
-            place = self._place(problem.file, (problem.line,))
+            location = self._location(problem.file, (problem.line,))
             misses = "".join(f" {miss}" for miss in problem.near_misses)
-            yield f"{place}{nonce} ({problem.kind}): {problem.detail}{misses}"
+            yield f"{location}{nonce} ({problem.kind}): {problem.detail}{misses}"
             yield Verbatim("\n".join(filter(None, (problem.command, problem.price_command))))
         if more := self.mismatched - len(shown):
             listed = len(self.problems)
             which = "them" if listed == self.mismatched else f"the first {listed:,}"
-            yield f"And {more:,} more." + f" --csv and --html list {which}." * bool(most)
+            yield f"And {more:,} more." + (f" --csv and --html list {which}." if most else "")
         if self.not_checked:
             yield Heading("Not checked")
         for group in self.not_checked[:most]:
             lines = group.lines[: 5 if most else None]
-            others = f" and {group.bets - len(lines):,} more" * (group.bets > len(lines))
-            yield f"{self._place(group.file, lines)}{others}: {group.reason}"
+            others = f" and {group.bets - len(lines):,} more" if group.bets > len(lines) else ""
+            yield f"{self._location(group.file, lines)}{others}: {group.reason}"
         if more := sum(group.bets for group in self.not_checked[most:] if most):
             yield f"And {more:,} more. --csv and --html list them."
         if self.notes:
             yield Heading("Notes")
         yield from self.notes
 
-    def _place(self, file: str, lines: tuple[int, ...]) -> str:
-        unit = line_word(file) + "s" * (len(lines) > 1)
+    def _location(self, file: str, lines: tuple[int, ...]) -> str:
+        unit = findings.line_word(file) + ("s" if len(lines) > 1 else "")
         lead = f"{file}, {unit}" if len(self.files) > 1 else unit.capitalize()
         return f"{lead} {', '.join(map(str, lines))}"
 

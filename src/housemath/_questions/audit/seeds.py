@@ -8,11 +8,14 @@ from itertools import filterfalse, groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from housemath._core.errors import InputError, quoted
 from housemath._core.files import decode, read_bytes
 from housemath._core.limits import Limit
-from housemath._engine.scheme import ChainScheme, Scheme, is_hex, read_hash, read_seed
-from housemath._questions.audit.entries import Source
+from housemath._engine.scheme import Scheme, is_hex, read_hash, read_seed
+from housemath._questions.audit.rows import BetSource
+from housemath._questions.audit.setups import GameSetup
 
 SEEDS_BYTES = Limit("bytes in a file of seeds", 50_000_000)
 
@@ -20,156 +23,145 @@ _HIDDEN = {"", "-", "—", "?", "n/a", "na", "#n/a", "nan", "null", "none", "hid
 _HIDDEN |= {"not revealed", "pending", "active", "oculta", "oculto", "no revelada", "pendiente"}
 _ROUNDED = re.compile(r"\s*(?:\d(?:[.,]\d+)?[eE]\+\d+|[1-9]\d{14}0+|inf|#NUM!|#NAME\?|#VALUE!)\s*")
 _WORD = re.compile(r'[^\s,;"]+')
-_PAGE = 64  # Nonces that share one integer, a bit for each.
+_PAGE_SIZE = 64
 
 
-class Pair(NamedTuple):
+class SeedPair(NamedTuple):
     """A server seed, or None while it is hidden, with its commitment and the client seed."""
 
     server: str | None
     commitment: str | None
     client: str
-    kept: bool  # Whether the seed hashes to the commitment, if there is one.
-    doubt: str  # Why a mismatch would be the file's fault.
-    key: int  # The same for every bet that shares its nonces.
+    commitment_holds: bool  # False only if the seed hashes to something else.
+    caveat: str  # Why a mismatch would be the file's fault.
+    key: int  # A hash of the pair, shifted left by 64 bits; 0 with neither seed nor commitment.
 
 
 def is_hidden(server: str) -> bool:
     return server.strip().lower() in _HIDDEN
 
 
-def read_seed_list(seeds: Path | Iterable[str] | None) -> list[str]:
-    if isinstance(seeds, str | bytes):
-        raise InputError("Give the revealed seeds as a Path to their file, or as a list of texts.")
-    if isinstance(seeds, Path):
-        seeds = decode(read_bytes(seeds, SEEDS_BYTES), str(seeds)).splitlines()
-    return [read_seed(seed, "server") for seed in seeds or () if str(seed).strip()]
+class RevealedSeeds:
+    """Finds a hidden server seed by its commitment, in the user's list or in the other files.
 
+    Only a matching hash pairs the two, so it is safe to try every word of a line as the seed.
+    """
 
-class Revealed:
-    """Server seeds by their hashes. Only the hash pairs them, so any spelling may be tried."""
+    def __init__(self, seeds: Path | Iterable[str] | None) -> None:
+        if isinstance(seeds, str | bytes):
+            raise InputError(
+                "Give the revealed seeds as a Path to their file, or as a list of texts."
+            )
+        if isinstance(seeds, Path):
+            seeds = decode(read_bytes(seeds, SEEDS_BYTES), str(seeds)).splitlines()
+        self.listed = listed = [read_seed(s, "server") for s in seeds or () if str(s).strip()]
+        self.used = False  # Whether any seed was found.
+        self.unread_sources: list[BetSource] = []  # Each is searched only once a seed is needed.
+        # The list may be long, so it is hashed only in the way that a scheme asks for.
+        self._listed_by_hash = cache(lambda as_bytes: dict(_with_hashes(listed, as_bytes)))
+        # From (as_bytes, hash) to the seed and the source that has it, or None if several do.
+        self._in_sources: dict[tuple[bool, bytes], tuple[str, BetSource | None]] = {}
 
-    def __init__(self, listed: Sequence[str]) -> None:
-        # A list may be long, so it is hashed only in the way that a scheme asks for.
-        self._listed = cache(lambda as_bytes: dict(_hashed(listed, as_bytes)))
-        self._seeds: dict[tuple[bool, bytes], tuple[str, object]] = {}
-        self.used = False
-        self.files: list[Source] = []  # Those with seeds, until a hidden one is sought in them.
-
-    def _add(self, seeds: Sequence[str], origin: object) -> None:
-        for as_bytes in (False, True):
-            for digest, seed in _hashed(seeds, as_bytes):
-                first = self._seeds.get((as_bytes, digest), (seed, origin))[1]
-                self._seeds[as_bytes, digest] = seed, origin if first is origin else None
-
-    def find(self, scheme: Scheme, commitment: str, asking: object) -> str | None:
-        """The seed of a commitment, unless only the file that is `asking` gave it."""
-        place = scheme.hex_key, bytes.fromhex(commitment)
-        if (listed := self._listed(place[0]).get(place[1])) is not None:
-            self.used = True
-            return listed
-        while self._seeds.get(place, ("", asking))[1] is asking:
-            if not (source := next((it for it in self.files if it is not asking), None)):
-                return None
-            self.files.remove(source)
-            found = {seed for cells in source.batches() for seed in set(cells.server_seed)}
-            self._add([*filterfalse(is_hidden, found)], source)
+    def find(self, scheme: Scheme, commitment: str, asker: BetSource) -> str | None:
+        """The seed of a commitment. A source cannot reveal a seed to itself."""
+        key = scheme.hex_key, bytes.fromhex(commitment)
+        if (seed := self._listed_by_hash(scheme.hex_key).get(key[1])) is None:
+            while self._in_sources.get(key, ("", asker))[1] is asker:
+                if not (other := next((s for s in self.unread_sources if s is not asker), None)):
+                    return None
+                self._read(other)
+            seed = self._in_sources[key][0]
         self.used = True
-        return self._seeds[place][0]
+        return seed
+
+    def _read(self, source: BetSource) -> None:
+        self.unread_sources.remove(source)
+        cells = {cell for batch in source.batches() for cell in set(batch.server_seed)}
+        for as_bytes in (False, True):
+            for digest, seed in _with_hashes(filterfalse(is_hidden, cells), as_bytes):
+                _, first = self._in_sources.get((as_bytes, digest), (seed, source))
+                self._in_sources[as_bytes, digest] = seed, source if first is source else None
 
 
-def _hashed(seeds: Iterable[str], as_bytes: bool) -> Iterator[tuple[bytes, str]]:
-    """Each spelling of each seed, after its hash."""
-    for written in seeds:
-        words = [] if written.isalnum() else [written.strip(), *_WORD.findall(written)[:8]]
-        for seed in (written, *words):
+def _with_hashes(lines: Iterable[str], as_bytes: bool) -> Iterator[tuple[bytes, str]]:
+    """Each possible seed in the lines, after the SHA-256 of its text or its hex-decoded bytes."""
+    for line in lines:
+        words = [] if line.isalnum() else [line.strip(), *_WORD.findall(line)[:8]]
+        for seed in (line, *words):
             if not as_bytes:
                 yield hashlib.sha256(seed.encode(errors="replace")).digest(), seed
             elif is_hex(seed):
                 yield hashlib.sha256(bytes.fromhex(seed)).digest(), seed
 
 
-def read_pair(
-    scheme: Scheme, server: str, commitment: str, client: str, revealed: Revealed, asking: object
-) -> Pair:
-    doubt = ""
-    for name, cell in (
-        ("server seed", server),
-        ("commitment", commitment),
-        ("client seed", client),
-    ):
-        if not doubt and _ROUNDED.fullmatch(cell):
-            doubt = (
+def read_pair(known: RevealedSeeds, source: BetSource, setup: GameSetup, *cells: str) -> SeedPair:
+    """The pair in a row's three `cells`: the server seed, the commitment and the client seed."""
+    (server, commitment, client), scheme, caveat = cells, setup.game.scheme, ""
+    for name, cell in zip(("server seed", "commitment", "client seed"), cells, strict=True):
+        if not caveat and _ROUNDED.fullmatch(cell):
+            caveat = (
                 f"A spreadsheet turned the {name} into the number {quoted(cell)}. Export the "
                 "history again, and do not save it from a spreadsheet."
             )
     try:
         promised = None if is_hidden(commitment) else read_hash(commitment)
         if is_hidden(server):
-            seed = revealed.find(scheme, promised, asking) if promised else None
-        elif isinstance(scheme, ChainScheme):
-            seed = read_hash(server, "game hash")
+            seed = known.find(scheme, promised, source) if promised else None
         else:
-            seed = read_seed(server, "server")
+            seed = read_hash(server, "game hash") if setup.chained else read_seed(server, "server")
         hashed = promised if seed is None else scheme.commitment(seed)
     except InputError as error:
-        raise InputError(doubt or str(error)) from error
-    if not client and not isinstance(scheme, ChainScheme):
-        doubt = doubt or "The client seed is empty. Fill it in."
+        raise InputError(caveat or str(error)) from error
+    if not client and not setup.chained:
+        caveat = caveat or "The client seed is empty. Fill it in."
     key = hash(f"{scheme.name} {hashed} {read_seed(client, 'client')}") if hashed else 0
-    return Pair(seed, promised, client, promised in (None, hashed), doubt, key << 64)
+    return SeedPair(seed, promised, client, promised in (None, hashed), caveat, key << 64)
 
 
-class Nonces:
-    """Every nonce that each pair has used."""
+class NonceSet:
+    """The nonces that each seed pair has used, as a sparse bitmap.
+
+    A page is an integer with a bit for each of 64 consecutive nonces. It is stored under the pair's
+    key plus the page's number, so sorting those sums groups the pages by pair.
+    """
 
     def __init__(self) -> None:
         self._pages: dict[int, int] = {}
-        self._filled: dict[int, int] = {}
 
-    def add(self, pair: Pair, nonce: int) -> bool:
-        """Note a nonce, and return whether it was used before. A pair with no key has none."""
+    def add(self, pair: SeedPair, nonce: int) -> bool:
+        """Add a nonce, and return whether it was used before. A pair with no key is ignored."""
         if not pair.key:
             return False
-        page, bit = pair.key + nonce // _PAGE, 1 << nonce % _PAGE
+        page, bit = pair.key + nonce // _PAGE_SIZE, 1 << nonce % _PAGE_SIZE
         used = self._pages.get(page, 0)
         self._pages[page] = used | bit
         return used & bit != 0
 
-    def fill_gap(self, pair: Pair, nonce: int) -> None:
-        """Note a nonce as not missing, though another row may still use it."""
-        if pair.key:
-            page = pair.key + nonce // _PAGE
-            self._filled[page] = self._filled.get(page, 0) | 1 << nonce % _PAGE
-
-    def add_all(self, pairs: Sequence[Pair], places: Any, nonces: Any) -> bool:
-        """Note an array of nonces, each with its pair's place, unless one comes again."""
-        import numpy as np
-
-        pages, bits = nonces // _PAGE, np.uint64(1) << (nonces % _PAGE).astype(np.uint64)
-        starts = np.flatnonzero(np.diff(places, prepend=-1) | np.diff(pages, prepend=-1))
-        runs = (places[starts], pages[starts], np.diff(starts, append=len(nonces)))
+    def add_all(self, pairs: Sequence[SeedPair], pair_codes: Any, nonces: Any) -> bool:
+        """Add `nonces[i]` of `pairs[pair_codes[i]]`. If one is reused, add none: return False."""
+        pages, bits = nonces // _PAGE_SIZE, np.uint64(1) << (nonces % _PAGE_SIZE).astype(np.uint64)
+        # Each run of rows on one page of one pair is folded into a single integer.
+        starts = np.flatnonzero(np.diff(pair_codes, prepend=-1) | np.diff(pages, prepend=-1))
+        lengths, folded = np.diff(starts, append=len(nonces)), np.bitwise_or.reduceat(bits, starts)
+        runs = (column.tolist() for column in (pair_codes[starts], pages[starts], lengths, folded))
         changed: dict[int, int] = {}
-        for place, page, size, new in zip(
-            *(it.tolist() for it in (*runs, np.bitwise_or.reduceat(bits, starts))), strict=True
-        ):
-            if key := pairs[place].key:
+        for code, page, length, new in zip(*runs, strict=True):
+            if key := pairs[code].key:
                 used = changed.get(key + page) or self._pages.get(key + page, 0)
-                if used & new or new.bit_count() < size:
+                if used & new or new.bit_count() < length:
                     return False
                 changed[key + page] = used | new
         self._pages |= changed
         return True
 
-    def missing(self) -> int:
-        """How many lie between a pair's lowest and highest, and were not seen."""
-        filled = {page: bits | self._pages.get(page, 0) for page, bits in self._filled.items()}
-        missing, seen = 0, self._pages | filled if filled else self._pages
+    def count_gaps(self, filled_by: "NonceSet") -> int:
+        """How many nonces between a pair's lowest and highest are in neither of the two sets."""
+        both = {page: bits | self._pages.get(page, 0) for page, bits in filled_by._pages.items()}
+        gaps, seen = 0, self._pages | both if both else self._pages
         for _, group in groupby(sorted(seen), lambda page: page >> 64):
             pages = list(group)
-            first, last = seen[pages[0]], seen[pages[-1]]
-            span = (
-                (pages[-1] - pages[0]) * _PAGE + last.bit_length() - (first & -first).bit_length()
-            )
-            missing += span + 1 - sum(seen[page].bit_count() for page in pages)
-        return missing
+            lowest_bit = seen[pages[0]] & -seen[pages[0]]
+            lowest = pages[0] * _PAGE_SIZE + lowest_bit.bit_length()
+            highest = pages[-1] * _PAGE_SIZE + seen[pages[-1]].bit_length()
+            gaps += highest - lowest + 1 - sum(seen[page].bit_count() for page in pages)
+        return gaps

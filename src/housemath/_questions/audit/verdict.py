@@ -2,48 +2,35 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from housemath._core.formatting import counted, percent, plain
-from housemath._questions.audit.findings import ALARM, EXPLAINED, Evidence, Problem
-
-if TYPE_CHECKING:
-    from housemath._questions.audit.checker import Ledger
-
-_FAULTS = {
-    "commitment": "a server seed that is not the one promised",
-    "outcome": "another outcome than the seeds give",
-    "payout": "a wrong payout",
-    "nonce-reused": "a nonce that was used twice",
-}
+from housemath._questions.audit.findings import ALARM, EXPLAINED, KINDS, Evidence, Problem
+from housemath._questions.audit.state import AuditState
 
 
-def verdict(ledger: "Ledger", evidence: Evidence, bets: int) -> Iterator[str]:
-    if ledger.problems.kinds:
-        yield " ".join(_mismatches(ledger, bets))
-    if ledger.verified:
-        yield " ".join(_proved(ledger, bets))
-    if unchecked := bets - ledger.verified - ledger.problems.kinds.total():
-        yield " ".join(_unchecked(ledger, unchecked))
+def verdict(state: AuditState, evidence: Evidence, bets: int) -> Iterator[str]:
+    if state.problems.kinds:
+        yield " ".join(_mismatches(state, bets))
+    if state.verified:
+        yield " ".join(_proved(state, bets))
+    if unchecked := bets - state.verified - state.problems.kinds.total():
+        yield " ".join(_unchecked(state, unchecked))
     yield " ".join(_odds(evidence, bets))
 
 
-def _mismatches(ledger: "Ledger", bets: int) -> Iterator[str]:
-    kinds = ledger.problems.kinds
-    faults = ", ".join(f"{kinds[kind]:,} with {_FAULTS[kind]}" for kind in _FAULTS if kinds[kind])
+def _mismatches(state: AuditState, bets: int) -> Iterator[str]:
+    kinds = state.problems.kinds
+    faults = ", ".join(f"{kinds[kind]:,} with {KINDS[kind]}" for kind in KINDS if kinds[kind])
     yield f"{kinds.total():,} of {counted(bets, 'bet')} failed a check: {faults}."
-    if slip := _common_slip(ledger.problems.listed[: EXPLAINED.most]):
-        yield slip
-    else:
-        yield (
-            "Make sure that the file is as the site gave it. If it is, send the report "
-            "(--html FILE) to the site's support, and ask them to explain."
-        )
+    yield _common_near_miss(state.problems.listed[: EXPLAINED.most]) or (
+        "Make sure that the file is as the site gave it. If it is, send the report "
+        "(--html FILE) to the site's support, and ask them to explain."
+    )
 
 
-def _common_slip(tried: Sequence[Problem]) -> str:
-    """An innocent explanation that fits most problems."""
-    # Not sets, whose order would settle a tie differently in each run.
+def _common_near_miss(tried: Sequence[Problem]) -> str:
+    """A sentence on the innocent explanation that fits most problems, if there is one."""
+    # A dict drops duplicates in a fixed order. A set would settle a tie differently in each run.
     fits = Counter(kind for p in tried for kind in {miss.kind: None for miss in p.near_misses})
     if not fits or 2 * (most := fits.most_common(1)[0])[1] <= len(tried):
         return ""
@@ -56,52 +43,53 @@ def _common_slip(tried: Sequence[Problem]) -> str:
     )
 
 
-def _proved(ledger: "Ledger", bets: int) -> Iterator[str]:
-    count, unpaid = ledger.verified, ledger.unpaid.total()
+def _proved(state: AuditState, bets: int) -> Iterator[str]:
+    count, unsettled = state.verified, state.payouts_not_checked.total()
     lead = f"All {count:,} bets" if count == bets > 1 else counted(count, "bet")
-    if ledger.without_outcome == count:
+    if state.without_outcome == count:
         yield f"{lead} paid what the seeds say. The file has no outcomes to compare."
     else:
-        yield f"{lead} had the outcome that the seeds give{'' if unpaid else ', and paid right'}."
-    if unpaid:
-        games = ", ".join(sorted(ledger.unpaid))
-        rest = " The others paid right." * (unpaid < count)
+        paid = "" if unsettled else ", and paid right"
+        yield f"{lead} had the outcome that the seeds give{paid}."
+    if unsettled:
+        games = ", ".join(sorted(state.payouts_not_checked))
+        rest = " The others paid right." if unsettled < count else ""
         yield (
-            f"The payout was not checked for {_some(unpaid, count)} ({games}), "
+            f"The payout was not checked for {_of_them(unsettled, count)} ({games}), "
             f"because the file and the established rules do not settle it.{rest}"
         )
-    if ledger.without_commitment + ledger.chained < count:
+    if state.without_commitment + state.chained.total() < count:
         yield (
             "If the commitments are those that you saw before you bet, the outcomes were fixed "
             "by then."
         )
-    if ledger.without_commitment:
+    if state.without_commitment:
         yield (
-            f"There is no commitment for {_some(ledger.without_commitment, count)}, so nothing "
+            f"There is no commitment for {_of_them(state.without_commitment, count)}, so nothing "
             "shows that the server seed was chosen before the bet."
         )
-    if ledger.chained:
-        yield "To prove that the crash rounds were fixed, run housemath chain with --to-end."
+    for family in state.chained:
+        yield f"To prove that the {family} rounds were fixed, run housemath chain with --to-end."
 
 
-def _some(part: int, whole: int) -> str:
+def _of_them(part: int, whole: int) -> str:
     return f"{part:,} of them" if part < whole else "it" if whole == 1 else "them"
 
 
-def _unchecked(ledger: "Ledger", count: int) -> Iterator[str]:
+def _unchecked(state: AuditState, count: int) -> Iterator[str]:
     yield f"{counted(count, 'bet')} could not be checked, which is no sign of cheating."
-    if ledger.hidden:
+    if state.problems.hidden:
         yield (
-            f"For {_some(ledger.hidden, count)}, the server seed is not revealed yet: rotate the "
-            "seed on the site, then run the audit again with a new export, or with the revealed "
-            "seeds in a file (--seeds FILE)."
+            f"For {_of_them(state.problems.hidden, count)}, the server seed is not revealed yet: "
+            "rotate the seed on the site, then run the audit again with a new export, or with the "
+            "revealed seeds in a file (--seeds FILE)."
         )
-    if ledger.hidden < count:
+    if state.problems.hidden < count:
         yield "The reasons are listed under Not checked."
 
 
 def _odds(evidence: Evidence, bets: int) -> Iterator[str]:
-    games = f" ({', '.join(evidence.left_out)})" * bool(evidence.left_out)
+    games = f" ({', '.join(evidence.left_out)})" if evidence.left_out else ""
     if not evidence.bets:
         yield "The odds were not tested: that needs bets whose chances and payouts are known."
         return

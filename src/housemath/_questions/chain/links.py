@@ -1,4 +1,8 @@
-"""Compiled code that applies SHA-256 to a hash again and again, until it reaches another."""
+"""Compiled code that applies SHA-256 to a hash again and again, until it reaches another.
+
+Each application is one link. The working memory is five SHA-256 blocks: the current hash, the
+message, the initial state, the padding of a text message, and the hash that ends the walk.
+"""
 
 from collections.abc import Callable
 from functools import cache
@@ -12,7 +16,7 @@ from housemath._engine.compiled.jit import compiled
 from housemath._engine.compiled.pointers import copy_block, words_at
 from housemath._engine.compiled.sha import INITIAL_STATE, choose_kernel, compress_intrinsic
 
-LINKS_PER_CALL = 250_000  # Links in one call: a fraction of a second, so that Ctrl-C is prompt.
+LINKS_PER_CALL = 250_000  # A fraction of a second, so that Ctrl-C is prompt.
 # The byte offset at which each 64-byte block of the working memory starts.
 _HASH, _MESSAGE, _INITIAL, _PADDING, _END = range(0, 320, 64)
 # SHA-256's padding for a message of 32 bytes, and for one of 64 hex digits.
@@ -20,14 +24,12 @@ _PAD_32 = [0x80000000, 0, 0, 0, 0, 0, 0, 256]
 _PAD_64 = [0x80000000, *[0] * 14, 512]
 
 
-def warm(as_bytes: bool) -> None:
+def precompile(as_bytes: bool) -> None:
     links_between("0" * 64, "1" * 64, as_bytes, 1)
 
 
 def links_between(start: str, end: str, as_bytes: bool, most: int) -> int | None:
     """How often `start` is hashed, as bytes or as text, to give `end`. None if over `most`."""
-    if start == end:
-        return 0
     first, last = (np.frombuffer(bytes.fromhex(text), ">u4").tolist() for text in (start, end))
     # A hash is followed by its own padding, so that it is the next link's block as it stands.
     blocks = [first + _PAD_32, [0] * 16, INITIAL_STATE + _PAD_32, _PAD_64, last * 2]
@@ -60,17 +62,17 @@ def _compile_walk(kernel: Any, as_bytes: bool) -> Callable[[int, int], int]:
             if as_bytes:
                 copy_block(memory + _MESSAGE, memory + _HASH)
             else:
-                for at in range(8):
-                    word = int64(state[at])
-                    message[2 * at], message[2 * at + 1] = _hex4(word >> 16), _hex4(word & 0xFFFF)
+                for i in range(8):
+                    word = int64(state[i])
+                    message[2 * i], message[2 * i + 1] = _hex4(word >> 16), _hex4(word & 0xFFFF)
             copy_block(memory + _HASH, memory + _INITIAL)
             compress(memory + _HASH, memory + _MESSAGE)
             if not as_bytes:
                 compress(memory + _HASH, memory + _PADDING)
-            same = 0
-            while same < 8 and state[same] == end[same]:
-                same += 1
-            if same == 8:
+            matched = 0
+            while matched < 8 and state[matched] == end[matched]:
+                matched += 1
+            if matched == 8:
                 return link
         return 0
 

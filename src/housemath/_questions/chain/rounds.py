@@ -1,4 +1,8 @@
-"""`chain`: the rounds before a game hash, and the proof that they reach the published end."""
+"""`chain`: the rounds before a game hash, and the proof that they reach the published end.
+
+Each round's hash is the SHA-256 of the next round's. So a hash that leads to the chain's end, which
+was published first, was fixed by then.
+"""
 
 import time
 from collections.abc import Iterator
@@ -53,14 +57,15 @@ class Chain(Result):
     steps: tuple[Step, ...]
     seconds: float
     _title: str
-    _walked: int  # The most links that were tried.
+    _max_links: int  # The most links that were tried, or 0 if no walk was asked for.
     _claimed: Any
+    _variants: tuple[str, ...]  # The settings that choose among the site's chains.
 
     def _status(self) -> int:
         if False in (self.reaches_end, self.outcome_matches):
             return 1
         unsettled = self._claimed is not None and self.outcome_matches is None
-        return 3 if unsettled or (self._walked and not self.reaches_end) else 0
+        return 3 if unsettled or (self._max_links and not self.reaches_end) else 0
 
     def _json(self) -> Iterator[str]:
         rounds = ({"hash": r.hash, "outcome": r.outcome, "number": r.number} for r in self.rounds)
@@ -87,11 +92,11 @@ class Chain(Result):
             yield "A crash is unknown where the site drew that game in a way that is not covered."
         if self.outcome_matches:
             yield "The claimed outcome matches."
-        yield from self._faults()
+        yield from self._mismatches()
         yield from map(str, self.near_misses)
         yield from self._verdict()
 
-    def _faults(self) -> Iterator[str]:
+    def _mismatches(self) -> Iterator[str]:
         if self.outcome_matches is False:
             yield f"Mismatch. The hash gives {self.rounds[0].outcome}, not {self._claimed}."
         if self.reaches_end is False:
@@ -99,7 +104,7 @@ class Chain(Result):
 
     @property
     def _not_reached(self) -> str:
-        return f"This hash does not lead to {self.end} within {counted(self._walked, 'link')}"
+        return f"This hash does not lead to {self.end} within {counted(self._max_links, 'link')}"
 
     def _verdict(self) -> Iterator[str]:
         if self.links_to_end is not None:
@@ -108,12 +113,12 @@ class Chain(Result):
                 "these rounds were all fixed when that hash was published. That does not prove "
                 "that the odds are good."
             )
-        elif self._walked:
+        elif self._max_links:
             if self.reaches_end is None:
                 yield f"{self._not_reached}, the most that are walked."
-            eras = " and the era (--set era=...)" if "era" in self.settings else ""
+            variants = "".join(f" and the {name} (--set {name}=...)" for name in self._variants)
             yield (
-                f"Check the hash, the game{eras}. If the site has begun a new chain, give its "
+                f"Check the hash, the game{variants}. If the site has begun a new chain, give its "
                 "end with --end."
             )
         else:
@@ -158,25 +163,25 @@ def chain(
     scheme = _scheme_of(rules)
     start = read_hash(game_hash, "game hash")
     listed = read_count(count, "--count", least=1, most=COUNT)
-    goal = scheme.end if end is None else read_hash(end, "end")
-    if start == goal:
+    target = scheme.end if end is None else read_hash(end, "end")
+    if start == target:
         raise InputError("That hash is the end of the chain, not a round. Give a game's hash.")
-    published = goal == scheme.end
+    published = target == scheme.end
     first = _first_round(rules, start, claimed, explain)
     most = ((published and scheme.length) or LINKS.most) if to_end or end is not None else 0
-    links, seconds = _walk(rules, start, goal, most) if most else (None, 0.0)
+    links, seconds = _walk(rules, start, target, most) if most else (None, 0.0)
 
     began = time.perf_counter()
     base = scheme.numbered_from if published else None
     number = None if links is None or base is None else base + links
-    rounds = tuple(_rounds(rules, start, goal, number, listed))
+    rounds = tuple(_rounds(rules, start, target, number, listed))
     covered = rounds[0].outcome is not None
     result = Chain(
         game=rules.name,
         settings=settings_of(rules.chosen),
         salt=scheme.salt,
         rounds=rounds,
-        end=goal,
+        end=target,
         reaches_end=bool(links) if links or (most and published) else None,
         links_to_end=links,
         outcome_matches=first.outcome_matches if covered else None,
@@ -184,18 +189,19 @@ def chain(
         steps=first.steps if covered else (),
         seconds=seconds + time.perf_counter() - began,
         _title=rules.title,
-        _walked=most,
+        _max_links=most,
         _claimed=claimed,
+        _variants=tuple(name for name, option in rules.option_specs.items() if option.variant),
     )
     if result._status() == 1:
-        raise Mismatch(" ".join(result._faults()), result)
+        raise Mismatch(" ".join(result._mismatches()), result)
     return result
 
 
 def _scheme_of(game: Game) -> ChainScheme:
     if isinstance(game.scheme, ChainScheme):
         return game.scheme
-    names = [name for name, it in registry.registry().items() if isinstance(it.scheme, ChainScheme)]
+    names = [g.name for g in registry.registry().values() if isinstance(g.scheme, ChainScheme)]
     raise InputError(
         f"{game.name} has no chain of hashes: check its rounds with verify. "
         f"These games have one: {', '.join(names)}."
@@ -216,9 +222,9 @@ def _walk(game: Game, start: str, end: str | None, most: int) -> tuple[int | Non
             f"No end is known for the chain of {game.name}. Give one with --end HASH: the one "
             "that the site published, or the hash of an earlier game that you noted."
         )
-    from housemath._questions.chain.links import links_between, warm
+    from housemath._questions.chain.links import links_between, precompile
 
-    warm(game.scheme.hex_key)
+    precompile(game.scheme.hex_key)
     began = time.perf_counter()
     return links_between(start, end, game.scheme.hex_key, most), time.perf_counter() - began
 
@@ -226,19 +232,17 @@ def _walk(game: Game, start: str, end: str | None, most: int) -> tuple[int | Non
 def _rounds(
     game: Game, start: str, end: str | None, number: int | None, count: int
 ) -> Iterator[Link]:
-    scheme, now = _scheme_of(game), start
-    # A crash is its result alone, and the same few come again and again.
-    crash = lru_cache(2**15)(lambda result: game.outcome.of(result, [], game.settings))
+    """The rounds from `start` back in time. `number` is the first one's, if that is known."""
+    scheme, game_hash = _scheme_of(game), start
+    # The outcome depends on the result alone, and the same few results come again and again.
+    outcome_of = lru_cache(2**15)(lambda result: game.outcome.of(result, [], game.settings))
     with progress("Listing rounds", count) as advance:
-        for back in range(count):
-            if now == end:
+        for listed in range(1, count + 1):
+            if game_hash == end:
                 return
-            outcome = crash(game.play(game.stream(Seeds(now, "", 0))).result)
-            if number is None:
-                yield Link(now, outcome, None)
-            else:
-                covered = number - back >= scheme.covered_from
-                yield Link(now, outcome if covered else None, number - back)
-            now = scheme.commitment(now)
-            if back % 1000 == 999:
+            result = game.play(game.stream(Seeds(game_hash, "", 0))).result
+            covered = number is None or number >= scheme.covered_from
+            yield Link(game_hash, outcome_of(result) if covered else None, number)
+            game_hash, number = scheme.commitment(game_hash), None if number is None else number - 1
+            if listed % 1000 == 0:
                 advance(1000)

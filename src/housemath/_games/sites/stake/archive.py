@@ -1,4 +1,4 @@
-"""Stake's bet archive. Only the fields named here are read, so no address or id of the player."""
+"""Reads Stake's bet archive. Only the fields named here are read: never the player's IP or id."""
 
 import math
 from typing import Any
@@ -19,7 +19,7 @@ def read(item: Any) -> ArchivedBet:
     if bet.get("type") == "sportsbook":
         return ArchivedBet(bet_id)
     game = _text(bet, "gameName") or _text(bet, "type")
-    settings, outcome = _state(game, bet)
+    settings, outcome = _settings_and_outcome(game, bet)
     cells = {
         "game": f"stake/{game}",
         "commitment": _text(bet, "serverSeedHash"),
@@ -28,10 +28,11 @@ def read(item: Any) -> ArchivedBet:
         "stake": _number(bet, "amount"),
         "payout": _number(bet, "payout"),
         "multiplier": _number(bet, "payoutMultiplier"),
+        "multiplier_name": "payoutMultiplier",
         "currency": _text(bet, "currency"),
         "settings": settings,
         "outcome": outcome,
-        "unread": "" if outcome else _unread(game, bet),
+        "unreadable": "" if outcome else _why_unreadable(game, bet),
     }
     time = float(bet["createdAt"]) if type(bet.get("createdAt")) is Numeral else None
     return ArchivedBet(bet_id, time, cells, _adds_up(bet))
@@ -43,7 +44,7 @@ def _text(record: dict[str, Any], key: str) -> str:
 
 
 def _number(record: dict[str, Any], key: str) -> str:
-    """Without a double's noise, and in one spelling, so that two copies of a bet are equal."""
+    """A number to 15 digits, so that float noise cannot make two copies of a bet differ."""
     value = record.get(key)
     return f"{float(value):.15g}" if type(value) is Numeral else _text(record, key)
 
@@ -53,12 +54,12 @@ def _adds_up(bet: dict[str, Any]) -> bool:
         owed, paid = float(bet["amount"]) * float(bet["payoutMultiplier"]), float(bet["payout"])
     except (KeyError, TypeError, ValueError):
         return True
-    # The site's rounding of either is not published.
+    # The site does not publish how it rounds the payout or the multiplier.
     return math.isclose(owed, paid, rel_tol=0.005, abs_tol=1.5e-8)
 
 
-def _state(game: str, bet: dict[str, Any]) -> tuple[str, str]:
-    """The settings and the outcome, for the states whose layout is known."""
+def _settings_and_outcome(game: str, bet: dict[str, Any]) -> tuple[str, str]:
+    """Both are empty unless the layout of the game's state is known."""
     match game, bet:
         case "plinko", {"statePlinko": {"path": [*path], "risk": str(risk), "rows": str(rows)}}:
             if path.count("L") + path.count("R") == len(path):
@@ -69,7 +70,7 @@ def _state(game: str, bet: dict[str, Any]) -> tuple[str, str]:
     return "", ""
 
 
-def _unread(game: str, bet: dict[str, Any]) -> str:
+def _why_unreadable(game: str, bet: dict[str, Any]) -> str:
     if game == "crash":
         return "An archive has no game hash for a crash bet. Check it with housemath chain."
     states = [key for key, value in bet.items() if key.startswith("state") and value]

@@ -1,0 +1,119 @@
+"""Resolves a row's game and settings. A name from a file is only looked up, and never loaded."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from housemath._core.errors import InputError, one_of, quoted
+from housemath._core.limits import Limit
+from housemath._engine.bets import Bet
+from housemath._engine.game import Game
+from housemath._engine.laws import Law
+from housemath._engine.outcomes import ListOutcome, NumberOutcome
+from housemath._engine.scheme import ChainScheme
+from housemath._games.registry import registry
+
+SETUPS = Limit("different games and settings in a history", 2000)
+LAWS = Limit("different settings of a card game in a history", 20)
+
+
+class ParsedBet(NamedTuple):
+    bet: Bet
+    odds_index: int  # Into `AdvertisedOdds`, or -1 if the bet's chances are not known.
+    # All that it can pay per unit staked, the highest first, each as a float and as a ratio.
+    possible_pays: tuple[tuple[float, tuple[int, int]], ...]
+
+
+class GameSetup:
+    """A game with the settings that a row gives. A default stands in for any that it omits."""
+
+    def __init__(self, game: Game) -> None:
+        self.game, self._omitted = game, game.unstated_settings()
+        self.numeric = isinstance(game.outcome, NumberOutcome) and not game.actions
+        self.chained = isinstance(game.scheme, ChainScheme)
+        # The name of an omitted setting that equals the length of the outcome, if there is one.
+        sized_by = game.outcome.sized_by if isinstance(game.outcome, ListOutcome) else ""
+        self.size_setting = sized_by if sized_by in self._omitted else ""
+        # An omitted setting changes either the outcome, so that a mismatch proves nothing
+        # (`caveat`), or only the pays, so that no payout can be worked out (`unknown_pays`).
+        pays_only = [game.option_specs[name].pays_only for name in self._omitted]
+        self.caveat = "" if all(pays_only) else self._ask_for_settings()
+        self.unknown_pays = self._ask_for_settings() if any(pays_only) else ""
+
+    def law(self, bet: Bet) -> Law | None:
+        if self._omitted:
+            return None
+        return bet.law or (self.game.law and _cached_law(self.game.law, self.game.settings))
+
+    def _ask_for_settings(self) -> str:
+        return (
+            f"The file does not give the {' and '.join(self._omitted)} of {self.game.name}. "
+            f"Add a settings column, or --set {self._omitted[0]}=..."
+        )
+
+
+@lru_cache(64)
+def _cached_law(compute: Callable[[Any], Law], settings: Any) -> Law:
+    """Kept between audits, as a card game's law takes longer than checking most histories."""
+    return compute(settings)
+
+
+class GameSetups:
+    """Finds each row's setup. `default` is a game, or a site for rows that name bare games."""
+
+    def __init__(self, default: str | None, settings: Mapping[str, Any] | None) -> None:
+        games = registry()
+        sites = dict.fromkeys(name.partition("/")[0] for name in games if "/" in name)
+        self._default = "" if default is None else one_of(default, "game", [*games, *sites])
+        self._settings = {str(k).replace("-", "_"): value for k, value in (settings or {}).items()}
+        known = dict.fromkeys(key for game in games.values() for key in game.option_specs)
+        for key in self._settings:
+            one_of(key, "setting", known)
+        if game := games.get(self._default):
+            game.set(self._settings_for(game))  # Refuses a bad value before any file is read.
+        self.chained = game is not None and isinstance(game.scheme, ChainScheme)
+        seeds = ["server_seed"] if self.chained else ["client_seed", "nonce"]
+        self.required_columns = seeds if game else ["game", *seeds]
+        self._setups: dict[tuple[str, str], GameSetup] = {}
+
+    def find(self, name: str, settings: str, version: str) -> GameSetup | str:
+        """The setup, or why there is none. A reason is returned, so that it can be cached."""
+        try:
+            game = self._game(name)
+            if re.sub(r"^v|[.,]0+$", "", version.strip().lower()) not in ("", str(game.version)):
+                raise InputError(
+                    f"The bet was played under version {quoted(version)} of {game.name}'s rules, "
+                    f"and we have version {game.version}. Audit it with the release that has them."
+                )
+            game = game.set(self._settings_for(game) | _read_settings(settings))
+            if (key := (game.name, repr(sorted(game.changed.items())))) not in self._setups:
+                SETUPS.check(len(self._setups) + 1)
+                if game.law and not isinstance(game.outcome, NumberOutcome) and game.bets:
+                    LAWS.check(1 + sum(other == game.name for other, _ in self._setups))
+                self._setups[key] = GameSetup(game)
+            return self._setups[key]
+        except InputError as error:
+            return str(error)
+
+    def _settings_for(self, game: Game) -> dict[str, Any]:
+        return {key: value for key, value in self._settings.items() if key in game.option_specs}
+
+    def _game(self, cell: str) -> Game:
+        name = "-".join(cell.lower().split())
+        site = self._default.partition("/")[0]
+        if name and "/" not in name and self._default and site not in registry():
+            name = f"{site}/{name}"
+        if game := registry().get(name or self._default):
+            return game
+        if not name:
+            raise InputError("The row names no game. Fill it in, or give one with --game.")
+        raise InputError(f"We do not know the game {quoted(cell)}. See: housemath games")
+
+
+def _read_settings(cell: str) -> dict[str, str]:
+    """`key=value` pairs, or the text of a JSON object."""
+    words = re.findall(r"""[^\s=;,{}"']+""", re.sub(r"""["']\s*:""", " ", cell))
+    if len(words) % 2:
+        raise InputError(f"The settings {quoted(cell)} cannot be read. Write: rows=16 risk=high")
+    return dict(zip(words[::2], words[1::2], strict=True))
