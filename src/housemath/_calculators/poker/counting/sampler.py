@@ -80,7 +80,8 @@ def _deal(
     counts: Array,
 ) -> int:
     """Spend one number on each hand or board card, and return how many deals were completed."""
-    dealt, turn, used, full_board = 0, 0, known, board
+    to_come = 5 - bit_count(board)
+    dealt, turn, used, full_board, missing = 0, 0, known, board, to_come
     for uniform in uniforms:
         if turn < len(hands):
             player = ranges.order[turn]
@@ -92,10 +93,10 @@ def _deal(
         else:
             card = 1 << int(uniform * 52)
             if not used & card:
-                full_board, used = full_board | card, used | card
-        if turn == len(hands) and bit_count(full_board) == 5:
+                full_board, used, missing = full_board | card, used | card, missing - 1
+        if turn == len(hands) and not missing:
             _tally_showdown(hands, full_board, counts)
-            dealt, turn, used, full_board = dealt + 1, 0, known, board
+            dealt, turn, used, full_board, missing = dealt + 1, 0, known, board, to_come
             if dealt == wanted:
                 break
     return dealt
@@ -110,10 +111,11 @@ def _draw_hand(ranges: _SamplingTables, player: int, uniform: float) -> int:
 
 def _tally_showdown(hands: Array, board: int, counts: Array) -> None:
     best, winners = 0, 0
-    for player, hand in enumerate(hands):
-        best, winners = update_winners(best, winners, player, strength(board | MASKS[hand]))
-    for player, hand in enumerate(hands):
-        add_showdowns(counts[player, CLASSES[hand]], player, winners, 1)
+    for player in range(len(hands)):
+        cards = board | MASKS[hands[player]]
+        best, winners = update_winners(best, winners, player, strength(cards))
+    for player in range(len(hands)):
+        add_showdowns(counts[player, CLASSES[hands[player]]], player, winners, 1)
 
 
 _DEAL = compiled(_deal)
