@@ -39,8 +39,8 @@ class Figure:
     `rounds` simulated rounds, and its 95% interval runs from `low` to `high`.
 
     A figure compares, rounds and does arithmetic as its `number`. Arithmetic gives a plain number,
-    which no longer says how it is known. Even a figure of 0 is true, so `if result.chance` asks
-    whether there is one.
+    which no longer says how it is known. Even a figure of 0 is truthy, so `if result.chance` only
+    tests that it is not None.
 
     >>> half = Figure.of(Fraction(1, 2))
     >>> half.to_dict()

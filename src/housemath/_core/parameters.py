@@ -29,7 +29,7 @@ from housemath._core.numbers import Number
 
 Kind: TypeAlias = Literal[
     "text",
-    "words",  # Text that a command line may give without quotes.
+    "words",  # Text that may span several arguments of a command line.
     "count",
     "amount",
     "pair",  # Two numbers.
@@ -48,12 +48,12 @@ class Param:
     kind: Kind | None = None  # By default, it follows from the type.
     choices: Collection[str] = ()  # For a form to list. The function itself checks the value.
     example: Any = None  # A function's examples together make one valid question.
-    required: bool = False  # In every front end, though Python has a default.
-    local: bool = False  # Never taken from a request. Nor is any file.
+    required: bool = False  # By every front end, even if the Python signature has a default.
+    local: bool = False  # Never accepted from a web request. Every "file" is local.
     key: str = ""  # Its name in a request, if not its own.
     flags: tuple[str, ...] = ()  # Its names on the command line, if not its own.
     metavar: str | None = None
-    positional: bool = False  # On the command line, though Python takes it by keyword.
+    positional: bool = False  # On the command line, even if Python takes it by keyword.
     repeatable: bool = False  # On the command line. The values are joined with commas.
     heading: str = ""  # Starts a section of the help, which lasts until the next heading.
 
@@ -95,7 +95,7 @@ class Declaration(NamedTuple):
     params: tuple[DeclaredParam, ...]
 
     def call(self, values: Mapping[str, Any], *leading: Any) -> Any:
-        """Call the function with values by parameter name. `leading` is a method's object."""
+        """Call the function with values by parameter name. `leading` is a method's `self`."""
         keywords, args = dict(values), list(leading)
         for param in self.params:
             if param.variadic:

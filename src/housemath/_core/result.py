@@ -33,7 +33,7 @@ class Result:
     """
 
     def __init_subclass__(cls) -> None:
-        # `@dataclass` writes these three anew unless the class itself has them.
+        # `@dataclass` would override these inherited methods, so copy them into the subclass.
         for name in ("__eq__", "__hash__", "__repr__"):
             if name not in vars(cls):
                 setattr(cls, name, vars(Result)[name])
@@ -90,7 +90,7 @@ class Result:
         raise NotImplementedError
 
     def _json(self) -> Iterator[str]:
-        """`to_dict` as JSON. A long result gives it in pieces, never to be in memory whole."""
+        """`to_dict` as JSON. A long result yields it in pieces, to save memory."""
         yield json.dumps(self.to_dict(), allow_nan=False)
 
     def _rows(self) -> Rows:
@@ -131,7 +131,7 @@ def to_json(value: Any) -> Any:
 
 
 def json_pieces(record: dict[str, Any], key: str, items: Iterable[Any]) -> Iterator[str]:
-    """A record as JSON, with its empty list under `key` filled a few thousand items at a time.
+    """Stream a record as JSON, with `items` in place of its empty list under `key`.
 
     >>> "".join(json_pieces({"rows": [], "end": None}, "rows", range(3)))
     '{"rows": [0, 1, 2], "end": null}'
@@ -146,7 +146,7 @@ def json_pieces(record: dict[str, Any], key: str, items: Iterable[Any]) -> Itera
 
 
 def flat_record(record: Any, lead: str = "") -> dict[str, Any]:
-    """A dataclass as one flat dictionary. The keys of a record inside it follow a dot."""
+    """A dataclass as one flat dictionary. Nested fields get dotted keys, such as `cost.floor`."""
     flat: dict[str, Any] = {}
     for name, value in _public(record):
         key = lead + name.rstrip("_")
@@ -175,7 +175,7 @@ def _fields(record: Any) -> dict[str, Any]:
 
 
 def _content(value: Any) -> object:
-    """A hashable form for comparing. Two figures differ here if they are known differently."""
+    """A hashable form for comparing. Figures compare by every field, `how` included."""
     if dataclasses.is_dataclass(value):
         return tuple(_content(item) for name, item in _public(value) if name != "seconds")
     if isinstance(value, Mapping):

@@ -1,6 +1,6 @@
-"""The contract of an analyser, which counts a game that has too many results for a law.
+"""The contract of an analyser, which prices a game that is too large to enumerate.
 
-An analyser states the rules a second time, so it can fall behind the rule itself. Two things guard
+An analyser states the rules a second time, so the two can drift apart. Two things guard
 against a wrong "exact". It is only asked about games whose every feature it declares, and the
 conformance tests compare it with the rule under every value of every setting.
 """
@@ -42,7 +42,7 @@ ANY_VALUE = _AnyValue()
 class Analyser(Protocol):
     """The analysis of one game with its settings. A subclass inherits the optional methods."""
 
-    # For each feature, the values that are counted right. The features are the game's "rule", its
+    # For each feature, the values that it handles. The features are the game's "rule", its
     # "actions", the "bet", every setting, and those that `more_features` adds.
     understands: ClassVar[Mapping[str, Container[object]]]
 
@@ -54,10 +54,10 @@ class Analyser(Protocol):
         """Import and compile, so that the timing of the work leaves that out."""
 
     def chances(self) -> Chances:
-        """The bet's figures. One that is too large to count may be measured, and says so."""
+        """The bet's figures. Any that is too costly to calculate may be measured by simulation."""
 
     def counted_chances(self) -> Chances:
-        """Only the figures that are quick to count. Raises `Uncountable`."""
+        """Only the figures that are quick to calculate without simulation. Raises `Uncountable`."""
         return self.chances()
 
     def law_up_to(self, top: Fraction, *, quickly: bool) -> Law:
@@ -71,7 +71,7 @@ class Analyser(Protocol):
         """A fuller answer to `price` than `chances` gives, if the game has one."""
         return None
 
-    # These two serve a simulation, so they are asked even where a feature is not understood.
+    # Simulations call these two, even for a game with a feature that is not understood.
 
     def chart(self) -> Sequence[int] | None:
         """The strategy's chart, if only the analyser can work it out."""

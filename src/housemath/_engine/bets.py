@@ -21,12 +21,12 @@ NOTHING, ONE = Fraction(0), Fraction(1)
 class TallyKey(Protocol):
     """Sorts a rule's results into a few groups, in each of which a bet pays the same.
 
-    Simulations tally by this key, so a game with millions of results costs no more than a coin.
+    A group's number is its key. Simulations count keys, so the tally stays small.
     """
 
     @property
     def examples(self) -> Sequence[int]:
-        """One result for each key, from 0."""
+        """A representative result of each group, indexed by its key."""
 
     def of(self, results: Any) -> Any:
         """The key of a result. Given a NumPy array of results, it gives an array of keys."""
@@ -51,19 +51,19 @@ class Bet:
 
     text: str
     pays: Callable[[int], Fraction]
-    # All that was staked, where doubling or splitting adds to the first stake.
+    # The total staked, as a multiple of the first stake. Doubling or splitting raises it.
     staked: Callable[[int], Fraction] = lambda _: ONE
     key: TallyKey | None = None
     law: Law | None = None  # The chance of each key, where the game's results are too many to list.
     # Why this bet has a price but cannot settle a round: it leaves one of the player's picks open.
     incomplete: str = ""
     rounding: Rounding = Rounding.NONE
-    denominator: int = 1  # Of a pay, such as 4:3, that may have no exact decimal.
+    denominator: int = 1  # Of a payout ratio with no exact decimal, such as 3 for 4:3.
     places: int = 2  # Decimals of the multiplier, as the game shows it.
-    shown_chance: Fraction | None = None  # Where the screen shows another than the true one.
-    advertised: Fraction | None = None  # The return that goes with the shown chance.
-    stake: Fraction | None = None  # Where the bet's text holds its amounts.
-    position: Fraction | None = None  # Its place on the game's slider.
+    shown_chance: Fraction | None = None  # The win chance that the site shows, if it is not true.
+    advertised: Fraction | None = None  # The return to player that the site claims.
+    stake: Fraction | None = None  # The total, if the text names amounts, as red=1+odd=2 does.
+    position: Fraction | None = None  # Its target, in a game where a slider chooses the bet.
 
     def payout(self, result: int, stake: Fraction, decimals: int = 2) -> Fraction:
         """The money that comes back, in a currency with that many decimals."""
@@ -112,7 +112,7 @@ class StakeTerms:
 
 
 class BetMenu:
-    """A game's bets. This base holds a list; a game with a slider overrides the methods.
+    """A game's bets. This base holds a list; a game with too many to list overrides the methods.
 
     `usual` is the bet that stands for the game in a comparison, and `about` says how to write one.
     """
@@ -133,7 +133,7 @@ class BetMenu:
         return next(iter(self._bets.values())) if len(self._bets) == 1 else None
 
     def families(self) -> list[str]:
-        """The names before a colon, each of which stands for many bets."""
+        """The prefixes that name groups of bets, such as `under` for under:50 and under:51."""
         return list(dict.fromkeys(text.partition(":")[0] for text in self._bets if ":" in text))
 
     def every(self, family: str = "") -> Iterable[Bet]:
@@ -151,7 +151,7 @@ def bet_text(text: object) -> str:
 
 
 def read_hundredths(text: str, name: str, least: int, most: int) -> int:
-    """A target on a slider that moves by 0.01."""
+    """A target that moves in steps of 0.01. It and its bounds are counted in hundredths."""
     target = read_number(text, name) * 100
     low, high = hundredths(least), hundredths(most)
     if not least <= target <= most:

@@ -13,7 +13,7 @@ from housemath._engine.laws import Law, Uncountable, WeightedLaw
 from housemath._engine.sampling import sampled
 from housemath._engine.walk import BRANCHES, walk
 
-EXACT_BITS = 20_000  # A longer power of a fraction is not kept exact.
+EXACT_BITS = 20_000  # A power of a fraction with more bits than this is worked in floats.
 
 
 def analyser_of(game: Game, bet: Bet) -> Analyser:
@@ -45,7 +45,7 @@ def law_of(game: Game, bet: Bet | None = None, most: Limit = BRANCHES) -> Law:
 
 
 def law_up_to(game: Game, bet: Bet, top: Fraction, *, quickly: bool = False) -> Law:
-    """The same, but results that pay over `top` may be lumped together. Raises `Uncountable`."""
+    """Like `law_of`, but results that pay over `top` may be lumped together."""
     if game.analyser and not bet.law:
         return analyser_of(game, bet).law_up_to(top, quickly=quickly)
     return law_of(game, bet)

@@ -1,7 +1,7 @@
 """The random draws that a rule can make.
 
 Numba compiles `unit`, `below`, `weighted` and `card` from this very source. Stored rounds replay
-through them, so they never change.
+through them, so their results must never change.
 """
 
 import struct
@@ -41,11 +41,11 @@ class Draws:
 
     def below(self, n: int) -> int:
         """Each of 0 to n - 1 with the same chance."""
-        if not 1 <= n | 0 <= 4294967296:  # A float has no |, so it is refused too.
+        if not 1 <= n | 0 <= 4294967296:  # The `| 0` raises TypeError for a float.
             raise ValueError("below(n) needs n from 1 to 2**32")
         while True:
             word = self.word()
-            # Keeping the leftover words would favour low results. The first test is a shortcut.
+            # Rejection sampling avoids modulo bias. The first test usually saves a division.
             if word < 4294967296 - n or word < 4294967296 - 4294967296 % n:
                 return word % n
 

@@ -67,13 +67,13 @@ class Game:
     changed: Mapping[str, Any] = field(default_factory=dict)  # The settings that were given.
     scheme: Scheme = HOUSE
     evidence: str = "Your own rule, on the house's scheme."
-    formula: str = ""  # From the draws to the result, for --explain.
-    unpriced: str = _UNPRICED  # Why there are no bets.
-    version: int = 1  # Raised when a rule or a pay changes.
+    formula: str = ""  # How the draws become the result, in words, for --explain.
+    unpriced: str = _UNPRICED  # The reason to give if the game has no bets.
+    version: int = 1  # Increase it whenever the rule or a payout changes.
     outcome: Outcome = field(default=NumberOutcome())
     spelling: Spelling | None = None
     pay_table: PayTable | None = None  # For naming the pays' source.
-    # The rule's settings, from the options: a named tuple of numbers and flat arrays.
+    # Builds the rule's settings from the options, as a named tuple of numbers and flat arrays.
     prepare: Callable[..., Any] | None = None
     # A game with neither a law nor an analyser is priced by walking every branch of its rule.
     law: Callable[[Any], Law] | None = None
@@ -82,8 +82,8 @@ class Game:
     # What an action such as a double adds to the stake, as a multiple of the first stake.
     action_costs: Mapping[str, Fraction] = field(default_factory=dict)
     chart: Callable[["Game"], Sequence[int]] | None = None  # The strategy; see `ChartPlayer`.
-    family: str = ""  # The same game at other sites shares it.
-    # Loads this game again. It is pickled in the game's place, as lambdas cannot be.
+    family: str = ""  # Shared by the versions of one game at different sites, such as "limbo".
+    # Loads this game afresh. Lambdas do not pickle, so this and `changed` are pickled instead.
     reload: Callable[[], "Game"] | None = None
 
     def __post_init__(self) -> None:
@@ -182,7 +182,7 @@ class Game:
         raise InputError(f"Name a bet for {self.name}: {self.bet_menu.about}.")
 
     def unstated_settings(self) -> tuple[str, ...]:
-        """The settings that a player chooses for each round on a site, and that were not given."""
+        """The settings of a site's game that were not given, so their defaults are only guesses."""
         return tuple(
             name
             for name, option in self.option_specs.items()
@@ -190,7 +190,7 @@ class Game:
         )
 
     def cost_of(self, actions: Iterable[str]) -> Fraction:
-        """What some actions add to the first stake, as a multiple of it."""
+        """What these actions add to the first stake, as a multiple of it."""
         return sum((self.action_costs.get(action, NOTHING) for action in actions), NOTHING)
 
     def stream(self, seeds: Seeds) -> Stream:

@@ -1,4 +1,4 @@
-"""Laws: the exact probability distribution of a rule's results."""
+"""A law is the exact probability distribution of a rule's results."""
 
 import math
 from bisect import bisect_left
@@ -53,5 +53,5 @@ class WeightedLaw(Law):
 
 
 def coin_flips(count: int) -> Law:
-    """The number of heads in some fair flips."""
+    """The binomial distribution of the heads in `count` fair flips."""
     return WeightedLaw({heads: math.comb(count, heads) for heads in range(count + 1)})

@@ -13,7 +13,7 @@ _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 
 @dataclass(frozen=True, kw_only=True)
 class Option:
-    """One setting. `read(value, name)` checks a value, and accepts what it returned before."""
+    """One setting. `read(value, name)` parses a typed value, and also accepts a parsed one."""
 
     default: Any
     about: str
@@ -21,10 +21,10 @@ class Option:
     read: Callable[[Any, str], Any]
     choices: tuple[str, ...] = ()
     values: Sequence[Any] = ()  # What the conformance tests try, where it is not the choices.
-    variant: bool = False  # Its choices are rival formulas or eras, worth trying after a mismatch.
+    variant: bool = False  # Its choices are versions of a formula, each tried after a mismatch.
     pays_only: bool = False  # It changes what a round pays, and never the outcome.
     is_strategy: bool = False  # It says how the player acts, so it is no rule of the table.
-    columns: tuple[str, ...] = ()  # Its other headers, if a bet history may give it a column.
+    columns: tuple[str, ...] = ()  # Other column headers that a bet history may use for it.
 
 
 def integer_option(default: int, least: int, most: int, about: str, **more: Any) -> Option:
@@ -42,7 +42,7 @@ def integer_option(default: int, least: int, most: int, about: str, **more: Any)
 
 
 def choice_option(*choices: str, about: str, **more: Any) -> Option:
-    """One of some words, the default first."""
+    """A choice among words. The first is the default."""
     return Option(
         default=choices[0],
         about=about,

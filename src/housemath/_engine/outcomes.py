@@ -19,7 +19,7 @@ CLAIM_LENGTH = Limit("characters in a claimed outcome", 100_000)
 
 
 class Spelling(NamedTuple):
-    """A fuller form in which a site's files write an outcome: a ball's path for its bucket."""
+    """A more detailed form of an outcome in a site's files, such as a plinko ball's whole path."""
 
     read: Callable[[str], int | None]  # A cell as one integer, or None if it has another form.
     rule: Callable[..., int]  # Plays a round to that same integer.
@@ -86,7 +86,7 @@ class NumberOutcome(Outcome):
         return read_number(bare, name) * Fraction(10) ** self.places
 
     def damage(self, written: Fraction | int, true: int) -> str:
-        """How saving a file could have turned the true result into the written one, if it could."""
+        """An innocent reason, such as a spreadsheet's, why a file has `written` for `true`."""
         if true < written < true + 1:
             return "The outcome has more decimals than the game keeps. Cut it off after those."
         return ""
@@ -100,7 +100,7 @@ class NumberOutcome(Outcome):
 class ListOutcome(Outcome):
     """Everything that the rule showed, in order, each item through `name`.
 
-    `ways(settings)` counts the lists, if all are equally likely. `counting` names the result.
+    `ways(settings)` counts the lists, if equally likely. `counting` says what the result counts.
     `sized_by` names the setting, if there is one, that equals the length of the list.
     """
 
@@ -132,7 +132,7 @@ class ListOutcome(Outcome):
 class BoardOutcome(ListOutcome):
     """Squares of a grid. A claim may list them in any order, which changes no bet.
 
-    The rule's result has a bit for each square, so that many rounds can be compared compiled.
+    The rule's result is a bit mask of the squares, so compiled code can compare rounds.
     """
 
     def __init__(

@@ -1,4 +1,4 @@
-"""What a run of equal bets is expected to cost, and the range that it really ends in."""
+"""What a run of equal bets is expected to cost, and the range of its likely results."""
 
 import math
 from collections.abc import Mapping
@@ -41,7 +41,7 @@ def outlook(
 ) -> Outlook:
     stake = terms.stake or Fraction(1)
     returns = bet.returns(law or WeightedLaw(sampled(game).results), terms.stake, terms.decimals)
-    # Without a law a sample gives the spread, and `drift` moves its mean to the known one.
+    # Without a law, a sample gives the spread, and `drift` shifts its mean to the known return.
     drift = (
         0
         if law
@@ -55,10 +55,10 @@ def outlook(
 
 
 def middle_range(returns: Mapping[Fraction, Fraction], rounds: int) -> tuple[Fraction, Fraction]:
-    """The 2.5% and 97.5% points of the sum of some rounds, by a Fourier transform.
+    """The 2.5% and 97.5% points of the total return of `rounds` rounds, by FFT convolution.
 
-    One round's distribution is put on a grid. The power of its transform is the transform of
-    the sum, which is a circular convolution.
+    One round's distribution is put on a grid. Its Fourier transform, raised to the power
+    `rounds`, is the transform of the total's distribution.
 
     >>> middle_range({Fraction(0): Fraction(1, 2), Fraction(1): Fraction(1, 2)}, 100)
     (Fraction(40, 1), Fraction(60, 1))
@@ -73,7 +73,7 @@ def middle_range(returns: Mapping[Fraction, Fraction], rounds: int) -> tuple[Fra
     spread = math.sqrt(
         rounds * sum((offset - mean) ** 2 * chance for offset, chance in chance_by_offset.items())
     )
-    # The sum wraps around a window, outside which Bernstein's inequality leaves under 1e-8.
+    # The convolution is circular. By Bernstein's inequality, under 1e-8 of the chance wraps round.
     half_width = 6.5 * spread + 14 * float(max(chance_by_offset))
     start, end = (
         max(0.0, rounds * mean - half_width),

@@ -1,4 +1,4 @@
-"""Who makes a rule's decisions.
+"""Players, which make the decisions that a rule asks for, such as hit or stand.
 
 An action is an index into the game's `actions`. A rule calls `player.choose(situation, allowed)`,
 where `allowed` has bit 1 << action set for each action that the rules permit.
@@ -24,7 +24,7 @@ def ranking(actions: Iterable[int]) -> int:
 
 
 class ChartPlayer(NamedTuple):
-    """Plays by a chart, which has a `ranking` for each situation. Numba compiles `choose`."""
+    """Plays by a strategy chart: a `ranking` for each situation. Numba compiles `choose`."""
 
     chart: Sequence[int]
 

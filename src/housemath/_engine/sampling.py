@@ -24,12 +24,12 @@ def chart_of(game: Game) -> Sequence[int]:
 
 
 def affordable(game: Game, most: int) -> int:
-    """So many rounds, or fewer where those would take more than a few seconds."""
+    """`most` rounds, or fewer if they would take more than a few seconds."""
     return min(most, (game.analyser and game.analyser(game).affordable_rounds()) or most)
 
 
 def sampled(game: Game, most: int = ROUNDS) -> Sampled:
-    """The same rounds every time, so that a question always gets the same answer."""
+    """Play rounds under fixed seeds, so that a question always gets the same answer."""
     start = time.perf_counter()
     from housemath._engine.compiled.game import CompiledGame, count_results
 

@@ -65,8 +65,8 @@ class Scheme:
 class ChainScheme(Scheme):
     """A crash game's round is one HMAC of its game hash and a salt, with no client seed or nonce.
 
-    The game hash stands where a server seed would. Its commitment is the hash of the game before
-    it, and so on back to the chain's `end`. With `hex_key`, a link hashes bytes rather than text.
+    The game hash takes the server seed's place. Its SHA-256 is the previous game's hash, and so on
+    back to the chain's `end`. With `hex_key`, each link hashes decoded bytes rather than text.
     """
 
     salt: str
@@ -74,7 +74,7 @@ class ChainScheme(Scheme):
     length: int | None = None  # The most links to the end, where that is published.
     numbered_from: int | None = None  # A game's number is this plus its links to the end.
     covered_from: int = 0  # Games with lower numbers were drawn in another way.
-    salt_is_key: bool = True  # And the hash's bytes the message. Otherwise its text is the key.
+    salt_is_key: bool = True  # True: HMAC(salt, hash as bytes). False: HMAC(hash as text, salt).
     numbered: bool = False
 
     def message(self, client: str, nonce: int, block: int) -> str:

@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from housemath._core.errors import InputError
 
-FAULT = 70  # A bug in housemath. Python's own status for it, 1, would read as "a check failed".
+FAULT = 70  # EX_SOFTWARE, for a bug in housemath. Python's usual 1 would read as "a check failed".
 
 
 def run(tokens: Sequence[str]) -> int:

@@ -38,7 +38,7 @@ def _subcommand(name: str) -> Command:
 
 
 def _history() -> Command:
-    """Its default length depends on the output, and a whole history streams as CSV."""
+    """`house history`. Its default limit depends on the format, and plain --csv streams all."""
     method = declaration(House.history)
     limit, *others = method.params
     params = [replace(limit, default=None, help=_LIMIT_HELP), *others, *_HOUSE_PARAMS]

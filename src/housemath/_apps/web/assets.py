@@ -18,7 +18,7 @@ from housemath._core.extras import require
 from housemath._core.files import replacing
 
 STATIC = Path(__file__).with_name("static")
-# The package's files, by their names under pyodide/. Many hosts do not know .mjs for a script.
+# From our name under pyodide/ to npm's. Many web hosts serve .mjs with the wrong media type.
 PYODIDE_FILES = {name.replace(".mjs", ".js"): name for name in PYODIDE.files}
 _PACKAGE = Path(__file__).parents[2]
 _BUNDLE = "import sys, vl_convert; sys.stdout.buffer.write(vl_convert.javascript_bundle().encode())"
@@ -55,7 +55,7 @@ def _library_zip() -> bytes:
 
 @cache
 def _vega_bundle() -> bytes:
-    """Bundling takes seconds and holds the interpreter, so another process does it, once."""
+    """Bundling takes seconds and holds the GIL, so a subprocess does it and it is cached."""
     from platformdirs import user_cache_path
 
     cached = user_cache_path("housemath") / f"vega-{require('vl_convert', 'web').__version__}.js"

@@ -58,7 +58,7 @@ class CalculatorPool:
 
 def _start() -> "subprocess.Popen[bytes]":
     command = [sys.executable, "-P", "-m", f"{__package__}.calculator_process", str(os.getpid())]
-    # A session of its own, so that Ctrl-C reaches only the server. It ends when the server does.
+    # In a session of its own, Ctrl-C does not reach it. It watches the server's id and exits too.
     process = subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
     )
@@ -78,5 +78,5 @@ def _exchange(process: "subprocess.Popen[bytes]", question: str) -> str:
 
 def _end(process: "subprocess.Popen[bytes]") -> None:
     process.kill()
-    with suppress(OSError), process:
+    with suppress(OSError), process:  # Leaving the block closes its pipes and reaps it.
         pass

@@ -48,7 +48,7 @@ def form_fields(name: str) -> list[dict[str, Any]]:
 
 
 def _pricing(game: Game) -> dict[str, Any]:
-    """How to choose a bet. An `analysed` game's price needs compiled code, so a server."""
+    """How the form offers a game's bets. Pricing an `analysed` game needs the server."""
     if not game.bets:
         return {}
     slider = game.bet(game.bet_menu.usual).position is not None

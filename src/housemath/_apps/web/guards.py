@@ -73,7 +73,7 @@ REFUSALS: dict[int | str, dict[str, Any]] = {
 
 
 async def _read_body(request: Request) -> None:
-    """A body is measured as it is read, so even a route that needs none reads it first."""
+    """The size limit applies only as a body is read, so every POST route reads its body."""
     await request.body()
 
 
@@ -101,7 +101,7 @@ def refusal_reply(refusal: Refusal, status: int | None = None) -> Response:
 def install(app: FastAPI) -> None:
     """Guard every route of the app, and answer any `InputError` as a refusal."""
     token = secrets.token_urlsafe(32)
-    # A route's own `max_body_size=` overrides this. FastAPI's option would lie outside the guard.
+    # A route's own `max_body_size=` overrides this. FastAPI's own limit would run before `Guard`.
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=BODY.most)
     app.add_middleware(Guard, token=token)
     for kind in (InputError, RequestValidationError, HTTPException):
@@ -161,7 +161,7 @@ class Guard:
             await send(message)
 
         async def unless_too_large(message: Message) -> None:
-            # Starlette's own refusal of a body is plain text.
+            # Drop Starlette's plain-text 413 reply. Ours, in JSON, is sent below.
             nonlocal oversized
             oversized = oversized or message.get("status") == 413
             if not oversized:

@@ -44,7 +44,7 @@ class RotateRequest(Body):
 
 def routes(house: House) -> APIRouter:
     router = APIRouter(prefix="/api/house")
-    # Changes have a thread to themselves, so that no amount of long work holds up a bet.
+    # Writes to the ledger have their own thread, so that slow pricing never holds up a bet.
     write_thread, status_threads, pricing_threads = map(ThreadPoolExecutor, (1, 4, 8))
 
     async def answer(threads: Executor, work: Callable[[], Result]) -> Response:

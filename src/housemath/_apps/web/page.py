@@ -14,7 +14,7 @@ from housemath._apps.web.assets import PYODIDE_FILES, STATIC, generated_files, p
 from housemath._apps.web.npm import PYODIDE
 from housemath._core.errors import InputError
 
-# Some systems' own tables get these wrong, and a browser then refuses the module.
+# Some systems' MIME tables get these wrong, and a browser then refuses the module.
 mimetypes.add_type("text/javascript", ".js")
 mimetypes.add_type("application/wasm", ".wasm")
 

@@ -43,8 +43,8 @@ def serve(*, port: Count = PORT, db: Path | None = None, pyodide: Path | None = 
         )
         address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
         print(f"Open {address} in your browser. It is play money. Ctrl-C stops.", flush=True)
-        # A bet gives way to other threads at each of its statements, and by default would wait
-        # 5 ms each time for one that is busy.
+        # A bet releases the GIL at each SQL statement. By default, it would then wait 5 ms to get
+        # it back from a busy thread.
         sys.setswitchinterval(0.0005)
         uvicorn.Server(config).run([listener])
 
@@ -81,6 +81,6 @@ def _listen(port: int) -> socket.socket:
         raise InputError(
             f"Cannot listen on port {port}: {cause}. Choose another with --port."
         ) from error
-    # Connections inherit it. Without it, each reply's body waits 40 ms behind its headers.
+    # Connections inherit it. Otherwise Nagle's algorithm delays each reply's body by 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -1,1 +1,1 @@
-"""Numba: the compile cache, the SHA-256 kernels and the compiled twin of the draws."""
+"""Numba: the compile cache, the SHA-256 kernels and the compiled version of `Draws`."""

@@ -19,12 +19,12 @@ from housemath._engine.players import ChartPlayer
 
 # Indices into the state.
 CURSOR, END = 0, 1  # The next word in the buffer, and the end of its block.
-BLOCK, ROW, NONCE = 2, 3, 4  # The current block, and the round's row in the batch and its nonce.
+BLOCK, ROW, NONCE = 2, 3, 4  # The round's current block, its row in the batch, and its nonce.
 DEPTH, MISSED = 5, 6  # MISSED counts the rounds that needed more than DEPTH blocks.
-DEALT, SCRATCH_USED, PER_BLOCK = 7, 8, 9  # Counts of cards, integers and usable words in a block.
+DEALT, SCRATCH_USED, PER_BLOCK = 7, 8, 9  # Cards dealt, scratch integers used, and words per block.
 FILL, SOURCE, BUFFER = 10, 11, 12  # Addresses: the source's function, its memory and the buffer.
 MAX_DEPTH = 16  # The largest DEPTH.
-_USUAL_CARDS = 8
+_USUAL_CARDS = 8  # `end_round` always undoes this many swaps.
 WORDS_PER_DEPTH = 8 * (BATCH + SLACK)  # The words of one block of every round in a batch.
 
 # Byte offsets in the buffer. Each swap is logged as (position << 8 | the card that belongs there).
@@ -49,7 +49,7 @@ def end_round(state: Any) -> None:
     """Undo the shoe's swaps, which is cheaper than refilling it."""
     shoe, swaps = bytes_at(state[BUFFER] + SHOE), words_at(state[BUFFER] + _SWAPS)
     if state[DEALT]:
-        # A loop of fixed length is never mispredicted, and undoing an old swap again is harmless.
+        # A loop of fixed length avoids branch misses. Undoing a stale swap is harmless.
         for dealt in range(_USUAL_CARDS):
             shoe[swaps[dealt] >> 8] = swaps[dealt]
         for dealt in range(_USUAL_CARDS, state[DEALT]):

@@ -41,7 +41,7 @@ from housemath._engine.scheme import Scheme
 Results: TypeAlias = NDArray[np.int64]
 
 CHUNK = 160 * BATCH  # Rounds played in one call: their results stay in the processor's cache.
-_UNPLAYED = -(2**63)
+_UNPLAYED = -(2**63)  # Fills the results beforehand, to find the round in which a rule raised.
 
 
 class RuleError(Exception):
@@ -83,14 +83,12 @@ class CompiledGame:
         return np.concatenate([chunk.copy() for chunk in self.chunks(first, count)])
 
     def chunks(self, first: int, count: int) -> Iterator[Results]:
-        """The same, a part at a time. Each part is written over the one before."""
+        """Like `results`, a chunk at a time. Each chunk overwrites the one before."""
         source = open_source(self.scheme, self.server, self.client, self.rng)
         buffer = np.zeros(BUFFER_SIZE, np.uint8)
         buffer[SHOE:] = np.arange(BUFFER_SIZE - SHOE) % 52
-        play, results = (
-            _compiled_loop(self.rule, self.checked),
-            np.empty(min(count, CHUNK), np.int64),
-        )
+        play = _compiled_loop(self.rule, self.checked)
+        results = np.empty(min(count, CHUNK), np.int64)
         fixed = (source.fill, source.memory, self.scheme.words, buffer, self.settings, self.chart)
         for done in range(0, count, CHUNK):
             part = results[: count - done]
@@ -139,7 +137,7 @@ def _compiled_loop(rule: Any, checked: bool) -> Callable[..., None]:
                 begin_round(state, row, nonce + row)
                 results[done + row] = rule(draws, settings, player)
                 end_round(state)
-            # A block hashed alone costs about three in a batch.
+            # Hashing alone costs about 3 times as much, so hash further ahead if a third missed.
             state[DEPTH] += 3 * state[MISSED] > BATCH and state[DEPTH] < MAX_DEPTH
             done += count
 
@@ -147,7 +145,7 @@ def _compiled_loop(rule: Any, checked: bool) -> Callable[..., None]:
 
 
 def count_results(results: Results, key: TallyKey | None = None) -> Counter[int]:
-    """How often each result came. With a key, each group is counted under its example."""
+    """How often each result came. With a key, each group counts as its representative result."""
     if key:
         keys = key.of(results)
         # For a few keys, a pass for each is quicker than `np.bincount`.

@@ -133,7 +133,7 @@ class Avx512(Portable):
 
 
 class ShaExtensions(Portable):
-    """Each message has two vectors of state, FEBA and HGDC, and four of block."""
+    """x86 SHA-NI. A message's state is two vectors, of the words FEBA and HGDC; a block is four."""
 
     name, lanes, needs = "sha-extensions", 4, frozenset({"sha"})
     _FOUR = ir.VectorType(_WORD, 4)
@@ -191,7 +191,7 @@ def kernels() -> dict[str, type[Portable]]:
 
 
 def choose_kernel(*, alone: bool = False) -> type[Portable]:
-    """The kernel for a batch, or for one message `alone`, where wide vectors do not help."""
+    """The kernel for a batch, or for one message `alone`, which wide vectors do not speed up."""
     usable = kernels()
     asked = one_of(os.environ.get("HOUSEMATH_SHA") or "auto", "HOUSEMATH_SHA", ("auto", *usable))
     kernel = usable.get(asked) or next(iter(usable.values()))

@@ -32,7 +32,7 @@ _NONCE_STEP, _BLOCK_STEP = np.uint64(0x9E3779B97F4A7C15), np.uint64(0x6A09E667F3
 
 
 class WordSource(NamedTuple):
-    """One thread's source: `fill` writes into `memory` as it works."""
+    """`fill` is the C function's address. It writes to `memory`, so each thread needs its own."""
 
     kernel: str
     fill: int
@@ -48,7 +48,7 @@ def open_source(scheme: Scheme, server: str, client: str, rng: str) -> WordSourc
     alone: Any = sha.choose_kernel(alone=True)
     absorb, fill = _hmac_functions(kernel, alone)
     padded = (hashlib.sha256(key).digest() if len(key) > 64 else key).ljust(64, b"\0")
-    # The key pads, and the whole blocks of a long client seed, are the same in every round.
+    # HMAC's ipad and opad, and whole blocks of a long client seed, are hashed once for all rounds.
     whole = len(prefix) // 64 * 64
     memory = np.zeros(_SIZE, np.uint32)
     for at, pad, data in ((0, 0x36, prefix[:whole]), (8, 0x5C, b"")):

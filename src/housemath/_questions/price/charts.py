@@ -12,15 +12,15 @@ _MOST_BARS = 40
 
 
 def slider(title: str, prices: Sequence[BetPrice], marked: BetPrice | None = None) -> Chart:
-    """The return along a slider; where that is the same everywhere, the chance."""
-    is_flat = len({price_bet.rtp for price_bet in prices}) == 1
+    """The return at each target, or the chance of a win if every target returns the same."""
+    is_flat = len({priced.rtp for priced in prices}) == 1
 
-    def point(price_bet: BetPrice) -> dict[str, Any]:
-        y = float((price_bet.chance if is_flat else price_bet.rtp) or 0)
+    def point(priced: BetPrice) -> dict[str, Any]:
+        y = float((priced.chance if is_flat else priced.rtp) or 0)
         return {
-            "x": float(price_bet._position or 0),
+            "x": float(priced._position or 0),
             "y": round(y, 9),
-            "side": price_bet.bet.rpartition(":")[0],
+            "side": priced.bet.rpartition(":")[0],
         }
 
     rows = list(map(point, prices))
@@ -53,21 +53,19 @@ def wins_within(title: str, prices: Sequence[BetPrice]) -> Chart:
 
 
 def returns(title: str, chances: Mapping[Fraction, Fraction]) -> Chart:
-    likeliest = sorted(sorted(chances, key=lambda back: -chances[back])[:_MOST_BARS])
-    bars = {f"x{plain(back)}": float(chances[back]) for back in likeliest}
+    likeliest = sorted(sorted(chances, key=lambda pay: -chances[pay])[:_MOST_BARS])
+    bars = {f"x{plain(pay)}": float(chances[pay]) for pay in likeliest}
     return share_bars(f"{title}: what comes back", "Chance", bars)
 
 
 def bet_edges(title: str, prices: Sequence[BetPrice]) -> Chart:
     """Bets of one family and one edge share a bar."""
-    first: dict[tuple[str, float], list[str]] = {}
-    for price_bet in prices:
-        first.setdefault((price_bet.bet.partition(":")[0], price_bet.edge.value), []).append(
-            price_bet.bet
-        )
+    groups: dict[tuple[str, float], list[str]] = {}
+    for priced in prices:
+        groups.setdefault((priced.bet.partition(":")[0], priced.edge.value), []).append(priced.bet)
     bars = {
         bets[0] if len(bets) == 1 else f"{bets[0]} and {len(bets) - 1} more": edge
-        for (_, edge), bets in list(first.items())[:_MOST_BARS]
+        for (_, edge), bets in list(groups.items())[:_MOST_BARS]
     }
     return share_bars(f"{title}: the house edge of each bet", "House edge", bars)
 

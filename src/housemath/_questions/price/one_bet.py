@@ -18,12 +18,12 @@ class CostParts:
     """Two parts of the gap between the advertised return and the true one."""
 
     floor: Figure  # From flooring the multiplier.
-    grid: Figure  # From the outcome that the shown chance counts but the roll never gives.
+    grid: Figure  # From the site's shown chance being higher than the true one.
 
 
 @dataclass(frozen=True, kw_only=True)
 class BetPrice:
-    """`within` is the chance of a win in `within_rounds`: `exactly_one`, or `two_or_more`."""
+    """`within`, the chance of a win in `within_rounds`, is `exactly_one` plus `two_or_more`."""
 
     bet: str
     rtp: Figure
@@ -61,7 +61,7 @@ def price_bet(bet: Bet, law: Law, terms: StakeTerms) -> BetPrice:
     if len({pays for _, pays, _ in wins}) != 1:
         return priced
     (result, multiplier, _), won = wins[0], sum(chance for *_, chance in wins)
-    # Pushes and partial returns stay as they are; a fair win makes up the rest.
+    # The fair multiplier makes the return 100%, with pushes and partial returns unchanged.
     fair = (1 - sum(pays * chance for _, pays, chance in cases if pays <= 1)) / Fraction(won)
     shown, cost = bet.shown_chance, None
     if shown and bet.advertised:
@@ -79,7 +79,7 @@ def price_bet(bet: Bet, law: Law, terms: StakeTerms) -> BetPrice:
 
 
 def with_wins_within(single: BetPrice, rounds: int) -> BetPrice:
-    """The quote, with the chances of a win in some rounds."""
+    """The price, with the binomial chances of winning in `rounds` rounds added."""
     assert single.chance and single.chance.exact is not None
     p = single.chance.exact
     if p in (0, 1) or rounds * p.denominator.bit_length() <= EXACT_BITS:

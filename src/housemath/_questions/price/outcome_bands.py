@@ -176,13 +176,13 @@ def _payout_bands(game: Game, bet: Bet, asked: Sequence[Fraction]) -> Outcomes:
     figures = (_figure(share, rounds) for share in shares)
     ends = list(pairwise([None, *map(decimal_text, cuts), None]))
     names = [band_name(*pair) for pair in ends]
-    if not asked:  # A band of one amount goes by that amount.
+    if not asked:  # A band that holds a single amount is named after it.
         single = len(amounts) if one_by_one else int(amounts[0] == 0)
         names[:single] = map(decimal_text, amounts[:single])
     result_bands = tuple(Band(n, p, *pair) for n, p, pair in zip(names, figures, ends, strict=True))
     totals = zip(amounts, accumulate(chances.values()), strict=True)
     middle = next(amount for amount, total in totals if 2 * total > 1)
-    # An analyser lumps together the pays above the top.
+    # An analyser lumps together the pays above `top`, so a median among them is unknown.
     median = decimal_text(middle) if rounds or middle <= top or not game.analyser else None
     what = "the profit, in first stakes" if game.actions else "what a round pays, in stakes"
     return Outcomes(
@@ -191,7 +191,7 @@ def _payout_bands(game: Game, bet: Bet, asked: Sequence[Fraction]) -> Outcomes:
 
 
 def _usual_cuts(pays: Sequence[Fraction]) -> list[Fraction]:
-    """The least win, and the round numbers from there to the largest."""
+    """The smallest payout above 0, then the round numbers up to the largest payout."""
     least = min(next((pay for pay in pays if pay), _USUAL_PAY_CUTS[0]), _USUAL_PAY_CUTS[-1])
     return [least, *(cut for cut in _USUAL_PAY_CUTS if least < cut <= pays[-1])]
 

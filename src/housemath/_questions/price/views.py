@@ -34,7 +34,7 @@ from housemath._questions.price.outcome_bands import band_name
 _MOST_ROWS_SHOWN = 60  # More rows than this are left to --csv.
 
 
-def _rules(settings: dict[str, Any]) -> Iterator[str]:
+def _settings_sentence(settings: dict[str, Any]) -> Iterator[str]:
     if chosen := [f"{key}={setting_text(value)}" for key, value in settings.items()]:
         yield f"The rules, which --set changes: {', '.join(chosen)}."
 
@@ -78,7 +78,7 @@ class Price(BetPrice, Result):
         yield from self._remarks
         if self.outlook:
             yield outlook_sentence(self.outlook, self.stake)
-        yield from _rules(self.settings)
+        yield from _settings_sentence(self.settings)
 
     def _rows(self) -> Rows:
         return _price_rows([self])
@@ -127,7 +127,7 @@ class Prices(Result):
     settings: dict[str, Any]
     stake: str | None
     bets: int
-    offered: int | None  # Where the game offers more than were priced.
+    offered: int | None  # How many bets the game offers, if not all were priced.
     mean_rtp: Figure
     best: BetPrice
     worst: BetPrice
@@ -160,7 +160,7 @@ class Prices(Result):
             yield f"These are the usual ones of {self.offered:,}. Name any other to price it."
         if len(self.rows) > _MOST_ROWS_SHOWN:
             yield "For every row, add --csv. For the chart, add --plot FILE."
-        yield from _rules(self.settings)
+        yield from _settings_sentence(self.settings)
 
     def _table(self) -> Table:
         columns: dict[str, Callable[[BetPrice], Any]] = {

@@ -16,7 +16,7 @@ from housemath._games.registry import registry
 
 @dataclass(frozen=True)
 class NearMiss:
-    """`luck` is the chance that one such try fits by accident, where that is known."""
+    """`luck` is the chance that this explanation would fit by accident, if that is known."""
 
     kind: str
     fits: str  # "commitment", "outcome" or "payout"
@@ -41,7 +41,7 @@ def commitment_misses(game: Game, seeds: Seeds, commitment: str) -> list[NearMis
     if isinstance(game.scheme, ChainScheme):
         return [
             NearMiss(attempt.kind, "commitment", attempt.explanation, None)
-            for attempt in _other_rounds(game, seeds)
+            for attempt in _other_nonces_and_rules(game, seeds)
             if attempt.game.scheme.commitment(seeds.server) == commitment
         ][:1]
     if seeds.server.strip().lower().removeprefix("0x") == commitment:
@@ -58,18 +58,18 @@ def commitment_misses(game: Game, seeds: Seeds, commitment: str) -> list[NearMis
 def outcome_misses(
     game: Game, seeds: Seeds, claimed: Any, actions: Sequence[str] | None = None
 ) -> list[NearMiss]:
-    found = []
-    for attempt in (*_other_rounds(game, seeds), *_other_seeds(game, seeds)):
+    misses = []
+    for attempt in (*_other_nonces_and_rules(game, seeds), *_other_seeds(game, seeds)):
         try:
             played = attempt.game.play(attempt.game.stream(attempt.seeds), actions)
             fits = attempt.game.outcome.matches(claimed, attempt.game.outcome_of(played))
-        except InputError:  # The actions or the key do not suit this try.
+        except InputError:  # The actions or the key do not suit this attempt.
             continue
         if fits:
             luck = _chance_by_luck(attempt.game, played.result or 0, claimed)
             figure = None if luck is None else Figure.of(luck)
-            found.append(NearMiss(attempt.kind, "outcome", attempt.explanation, figure))
-    return found
+            misses.append(NearMiss(attempt.kind, "outcome", attempt.explanation, figure))
+    return misses
 
 
 def _other_seeds(game: Game, seeds: Seeds) -> Iterator[_Attempt]:
@@ -106,7 +106,7 @@ def _other_seeds(game: Game, seeds: Seeds) -> Iterator[_Attempt]:
         yield _Attempt("hex-key", why, replace(game, scheme=scheme), seeds)
 
 
-def _other_rounds(game: Game, seeds: Seeds) -> Iterator[_Attempt]:
+def _other_nonces_and_rules(game: Game, seeds: Seeds) -> Iterator[_Attempt]:
     for nonce in (seeds.nonce - 1, seeds.nonce + 1):
         if nonce >= 0 and not isinstance(game.scheme, ChainScheme):
             yield _Attempt("nonce", f"the nonce is {nonce}", game, seeds._replace(nonce=nonce))

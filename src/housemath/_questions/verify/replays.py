@@ -54,7 +54,7 @@ class Replay(Result):
             for nonce in nonces:
                 yield nonce, game.outcome_of(game.play(Stream(scheme, sign, client, nonce)))
             return
-        # The result alone is the outcome, and writing it out costs as much as playing the round.
+        # Fast path for a numeric outcome. Formatting costs as much as playing, so it is cached.
         rule, value, player = game.rule, lru_cache(2**15)(game.outcome.value), ChartPlayer(())
         for nonce in nonces:
             yield nonce, value(rule(Stream(scheme, sign, client, nonce), game.settings, player))

@@ -23,7 +23,7 @@ from housemath._questions.verify.near_misses import NearMiss, commitment_misses,
 class Verification(Result):
     """A recomputed round. Each `..._matches` is None where there was nothing to compare.
 
-    In a crash game, the server seed is the game hash and its commitment is the game before's.
+    In a crash game, the server seed is the game hash and its commitment is the previous game's.
     """
 
     game: str
@@ -45,7 +45,7 @@ class Verification(Result):
     _picture: str | None
     _assumed: str  # The settings that were not given, with the values that were taken.
     _priced: bool
-    _claims: tuple[str | None, Any]
+    _claims: tuple[str | None, Any]  # The commitment and the outcome that the user gave.
 
     def _status(self) -> int:
         return int(False in (self.commitment_matches, self.outcome_matches))
