@@ -13,14 +13,14 @@ from tempfile import TemporaryDirectory
 from bench.harness import HOUSEMATH, PLAIN_ROUNDS, Row, best_times, budget, plain_loop
 from housemath import house
 
-BETS, WITHIN, LARGE = 200, 250, 1_000_000
+BETS, MOST_EXTRA_ROUNDS, LARGE_LEDGER = 200, 250, 1_000_000
 CLIENTS, SECONDS = 16, 3
 
 
-def dice_bets(cashier):
+def dice_bets(opened):
     def work():
         for _ in range(BETS):
-            cashier.bet("dice", "under:50", stake="0.01", key=f"{time.perf_counter_ns():x}"[::-1])
+            opened.bet("dice", "under:50", stake="0.01", key=f"{time.perf_counter_ns():x}"[::-1])
 
     return work
 
@@ -40,29 +40,31 @@ def bare_commits(db):
 
 
 def fill(path):
-    """Add a million keyed rounds in SQL, each a win or a loss of the same stake in turn."""
-    each = f"WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {LARGE})"
+    """Add a million keyed rounds in SQL, which win and lose the same stake in turn."""
+    numbers = (
+        f"WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {LARGE_LEDGER})"
+    )
     with closing(sqlite3.connect(path)) as db, db:
         db.execute("PRAGMA cache_size = -200000")
-        db.execute(f"""INSERT INTO rounds {each} SELECT i, 1, i - 1, 'dice', 1, '',
+        db.execute(f"""INSERT INTO rounds {numbers} SELECT i, 1, i - 1, 'dice', 1, '',
             'under:49.50', 10000, '', hex(randomblob(8)) FROM n""")
-        db.execute(f"""INSERT INTO entries {each}, half(h) AS (VALUES (0), (1))
+        db.execute(f"""INSERT INTO entries {numbers}, half(h) AS (VALUES (0), (1))
             SELECT 2 * i + h, 0, iif(h, 'payout', 'stake'), i, iif(h, 20000 * (i % 2), -10000),
             1000000000 + iif(h, 10000 * (i % 2), -10000 * (i % 2)) FROM n CROSS JOIN half""")
-        db.execute(f"""INSERT INTO results {each}
+        db.execute(f"""INSERT INTO results {numbers}
             SELECT i, iif(i % 2, '25.00', '75.00'), 10000, 20000 * (i % 2), 2 * i + 1 FROM n""")
 
 
 def first_page(path):
     def work():
-        with house(path) as cashier:
-            cashier.history(limit=50)
+        with house(path) as opened:
+            opened.history(limit=50)
 
     return work
 
 
-async def answered(port, seconds):
-    """The bets answered in a second. The clients are bare, to leave the server its share."""
+async def bets_per_second(port, seconds):
+    """The clients use raw sockets, so that they leave most of the processor to the server."""
 
     async def ask(streams, request):
         streams[1].write(request.encode())
@@ -94,8 +96,8 @@ def api_rate(path):
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             port = int(re.search(r"127\.0\.0\.1:(\d+)", server.stdout.readline())[1])
-            asyncio.run(answered(port, 1))
-            return asyncio.run(answered(port, SECONDS))
+            asyncio.run(bets_per_second(port, 1))
+            return asyncio.run(bets_per_second(port, SECONDS))
         finally:
             server.terminate()
 
@@ -118,8 +120,8 @@ def measure():
                 yield Row(
                     f"A dice bet on {ledger}",
                     f"that and {extra:.0f} plain rounds ({seconds / BETS * 1000:.2f} ms)",
-                    f"within {WITHIN}",
-                    extra <= WITHIN,
+                    f"within {MOST_EXTRA_ROUNDS}",
+                    extra <= MOST_EXTRA_ROUNDS,
                 )
             yield budget("A first page of history on a million bets", first_page(large), repeats=2)
             yield budget("A later page of history on a million bets", lambda: old.history(limit=50))

@@ -22,7 +22,7 @@ def house(db, monkeypatch):
     monkeypatch.setattr(ledger, "new_server_seed", lambda: next(seeds))
     monkeypatch.setattr(ledger, "new_client_seed", lambda: next(clients))
     with housemath.house(db) as opened:
-        # These tests outlive no power cut, and thousands of flushes would take most of their time.
+        # These tests need no durability, and thousands of flushes would take most of their time.
         opened._storage._db.execute("PRAGMA synchronous = OFF")
         yield opened
 

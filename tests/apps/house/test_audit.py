@@ -1,11 +1,11 @@
-"""The eighth invariant: every export passes `audit`."""
+"""Every export passes `audit`."""
 
 from fractions import Fraction
 from random import Random
 
 import pytest
 
-from housemath._apps.house.wagers import table_names
+from housemath._apps.house.bet_terms import table_names
 
 BETS = {
     "dice": ["under:97.25", "over:x3"],
@@ -32,7 +32,7 @@ def audit(house, cli, tmp_path):
     return run
 
 
-def test_8_an_export_of_every_table_passes(house, audit):
+def test_an_export_of_every_table_passes(house, audit):
     random, games = Random(0), [*table_names() * 8, *["blackjack", "roulette"] * 80]
     for game in games:
         hand = house.bet(
@@ -48,12 +48,14 @@ def test_8_an_export_of_every_table_passes(house, audit):
     assert audit() == (0, len(games), 0)
 
 
-def test_8_an_altered_export_does_not(house, cli, tmp_path):
+def test_an_altered_export_fails(house, cli, tmp_path):
     payout = house.bet("roulette", "red=1+black=1+straight:0=1").payout
     house.rotate()
     house.export(path := tmp_path / "bets.csv")
     path.write_text(path.read_text().replace(f"{payout},chips", f"{Fraction(payout) - 1},chips"))
-    assert [found["kind"] for found in cli("audit", path, "--json").json["problems"]] == ["payout"]
+    assert [problem["kind"] for problem in cli("audit", path, "--json").json["problems"]] == [
+        "payout"
+    ]
 
 
 @pytest.mark.parametrize(

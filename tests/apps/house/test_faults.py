@@ -1,4 +1,4 @@
-"""The first invariant: no kill, full disk or second process loses an answered bet."""
+"""No kill, full disk or second process loses an answered bet."""
 
 import json
 import re
@@ -28,8 +28,8 @@ def dice(house):
 
 def test_200_kills_lose_no_answered_bet(db, sql, tmp_path):
     answers = tmp_path / "answers.jsonl"
-    killer = Path(__file__).with_name("killer.py")
-    subprocess.run([sys.executable, killer, db, answers, "200"], check=True)
+    script = Path(__file__).with_name("kill_players.py")
+    subprocess.run([sys.executable, script, db, answers, "200"], check=True)
     with housemath.house(db) as house:
         while hand := house.status().hand:
             house.act("stand", step=hand.step)
@@ -62,11 +62,11 @@ def test_a_bet_is_one_immediate_transaction_that_is_flushed_before_the_answer(db
         assert connection.execute("PRAGMA synchronous").fetchone() == (2,)  # FULL
         connection.set_trace_callback(statements.append)
         dice(house)
-    ends = [text for text in statements if text.startswith(("BEGIN", "COMMIT"))]
-    assert ends == [statements[0], statements[-1]] == ["BEGIN IMMEDIATE", "COMMIT"]
+    boundaries = [text for text in statements if text.startswith(("BEGIN", "COMMIT"))]
+    assert boundaries == [statements[0], statements[-1]] == ["BEGIN IMMEDIATE", "COMMIT"]
 
 
-def test_an_interrupted_bet_leaves_no_half(house, monkeypatch):
+def test_an_interrupted_bet_is_rolled_back(house, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
@@ -91,7 +91,7 @@ def test_a_full_disk_loses_nothing(house):
 
 @pytest.mark.parametrize("work", ["bet", "export"])
 def test_writes_that_fail_give_a_message_and_lose_nothing(house, db, tmp_path, work):
-    room = 40_000  # No file may be written past this. The log is longer already.
+    size_limit = 40_000  # No file may be written past this. The log is longer already.
     for _ in range(400):
         dice(house)
     before = house.status()
@@ -99,7 +99,7 @@ def test_writes_that_fail_give_a_message_and_lose_nothing(house, db, tmp_path, w
     tokens = BET if work == "bet" else ("house", "export", export)
     ran = subprocess.run(
         [sys.executable, "-B", "-m", "housemath", *tokens, "--db", db],
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size_limit, size_limit)),
         capture_output=True,
         text=True,
     )
@@ -109,7 +109,7 @@ def test_writes_that_fail_give_a_message_and_lose_nothing(house, db, tmp_path, w
 
 
 def test_a_locked_ledger_is_named_and_can_still_be_read(house, db, refused, cli, monkeypatch):
-    monkeypatch.setattr(storage, "PATIENCE", 0.05)
+    monkeypatch.setattr(storage, "LOCK_TIMEOUT", 0.05)
     with closing(sqlite3.connect(db, isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
         assert "locked. Nothing was changed" in refused(*BET, "--db", db)

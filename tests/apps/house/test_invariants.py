@@ -1,4 +1,4 @@
-"""What always holds at the house. The first invariant, on kills and faults, has its own file."""
+"""What always holds at the house. Kills and faults are in test_faults.py."""
 
 import csv
 import hashlib
@@ -26,7 +26,7 @@ def exported(house, path):
     return list(csv.DictReader(path.read_text(encoding="utf-8").splitlines()))
 
 
-def test_2_the_ledger_is_append_only(house, deal, finish, sql):
+def test_the_ledger_is_append_only(house, deal, finish, sql):
     finish(deal("stand"))
     for table in TABLES:
         for change in (f"DELETE FROM {table}", f"UPDATE {table} SET rowid = rowid + 1000"):
@@ -34,7 +34,7 @@ def test_2_the_ledger_is_append_only(house, deal, finish, sql):
                 sql(change)
 
 
-def test_2_the_balance_is_the_sum_of_whole_units_and_never_negative(house, deal, finish, sql):
+def test_the_balance_is_the_sum_of_whole_units_and_never_negative(house, deal, finish, sql):
     house.bet("dice", "under:97.25", stake="0.01")
     deal("double")
     house.refill()
@@ -46,21 +46,21 @@ def test_2_the_balance_is_the_sum_of_whole_units_and_never_negative(house, deal,
             sql("INSERT INTO entries VALUES (NULL, 0, 'refill', NULL, ?, ?)", amount, balance)
 
 
-def test_3_nonces_run_from_0_for_each_pair_and_a_refusal_uses_none(house, refusal, finish):
+def test_nonces_run_from_0_for_each_pair_and_a_refusal_uses_none(house, refusal, finish):
     nonces = [dice(house).nonce]
     assert refusal(dice, house, stake=5000) == "not_enough_chips"
     nonces += [finish(house.bet("blackjack", stake=1)).nonce]
-    assert finish(house.bet("poker", stake=1)).nonce == 0  # A pair of its own.
+    assert finish(house.bet("poker", stake=1)).nonce == 0  # Each hand has its own seeds.
     nonces += [dice(house).nonce, house.rotate().nonce, dice(house).nonce]
     assert nonces == [0, 1, 2, 0, 0]
 
 
-def test_3_threads_share_no_nonce(house):
+def test_threads_share_no_nonce(house):
     with ThreadPoolExecutor(8) as pool:
         assert sorted(pool.map(lambda _: dice(house).nonce, range(200))) == list(range(200))
 
 
-def test_4_a_repeated_key_is_answered_not_played(house, db, refusal):
+def test_a_repeated_key_is_answered_not_played(house, db, refusal):
     first = dice(house, key="one", stake=1000)
     house.refill()
     dice(house, key="two")
@@ -71,12 +71,12 @@ def test_4_a_repeated_key_is_answered_not_played(house, db, refusal):
     assert refusal(dice, house, key="one", stake=2) == "key_reused"
 
 
-def test_4_a_repeated_key_finds_its_open_hand(house):
+def test_a_repeated_key_finds_its_open_hand(house):
     hand = house.bet("poker", stake=10, key="hand")
     assert hand.open and house.bet("poker", stake=10, key="hand") == hand
 
 
-def test_4_a_replayed_action_changes_nothing(house, deal, finish, refusal):
+def test_a_replayed_action_changes_nothing(house, deal, finish, refusal):
     while not house.act("hit", step=(step := deal("double").step)).open:
         pass
     assert refusal(house.act, "hit", step=step) == "stale_step"
@@ -86,21 +86,21 @@ def test_4_a_replayed_action_changes_nothing(house, deal, finish, refusal):
     assert refusal(house.act, "hit", step=step) == "stale_step"  # Nor in a later hand.
 
 
-def test_5_a_seed_is_committed_to_before_its_client_seed_is_chosen(house, finish):
+def test_a_seed_is_committed_to_before_its_client_seed_is_chosen(house, finish):
     before = house.status()
     first, second = house.rotate(client="mine"), house.rotate()
     assert (first.commitment, first.client_seed) == (before.next_commitment, "mine")
     assert second.client_seed != "mine"  # The house knew that one when it made this seed.
     for revealed, promised in ((first, before.commitment), (second, before.next_commitment)):
         assert hashlib.sha256(revealed.revealed.server_seed.encode()).hexdigest() == promised
-    link = finish(house.bet("poker", stake=1, client="for this hand")).verifier
-    assert hashlib.sha256(link.server.encode()).hexdigest() == before.poker_commitment
-    assert link.client == "for this hand"
+    verifier = finish(house.bet("poker", stake=1, client="for this hand")).verifier
+    assert hashlib.sha256(verifier.server.encode()).hexdigest() == before.poker_commitment
+    assert verifier.client == "for this hand"
     assert house.status().poker_commitment != before.poker_commitment
 
 
 @pytest.mark.parametrize("game", ["blackjack", "poker"])
-def test_6_an_open_hand_survives_a_restart_and_blocks_rotation(house, db, refusal, game):
+def test_an_open_hand_survives_a_restart_and_blocks_rotation(house, db, refusal, game):
     while not (hand := house.bet(game, stake=10)).open:
         pass
     house.close()
@@ -113,7 +113,7 @@ def test_6_an_open_hand_survives_a_restart_and_blocks_rotation(house, db, refusa
 
 
 @pytest.mark.parametrize("game", ["blackjack", "poker"])
-def test_7_nothing_shown_holds_a_live_seed_or_a_hidden_card(house, sql, tmp_path, caplog, game):
+def test_nothing_shown_holds_a_live_seed_or_a_hidden_card(house, sql, tmp_path, caplog, game):
     caplog.set_level(0)
     earlier = [house.rotate(), dice(house)]
     while not (
@@ -152,34 +152,34 @@ def test_7_nothing_shown_holds_a_live_seed_or_a_hidden_card(house, sql, tmp_path
     assert hand.round not in [row.round for row in results[3].rows]
 
 
-def test_7_the_file_is_its_owners_alone(house, db):
+def test_the_file_is_readable_only_by_its_owner(house, db):
     dice(house)
     assert {stat.S_IMODE(file.stat().st_mode) for file in db.parent.glob("house.db*")} == {0o600}
 
 
-def test_9_tables_are_strict_and_the_file_carries_its_format(house, sql):
+def test_tables_are_strict_and_the_file_carries_its_format(house, sql):
     strict = dict(sql("SELECT name, strict FROM pragma_table_list WHERE name NOT LIKE 'sqlite%'"))
     assert strict == dict.fromkeys(TABLES, 1)
-    assert sql("PRAGMA user_version") == [(len(schema.STEPS),)]
+    assert sql("PRAGMA user_version") == [(len(schema.MIGRATIONS),)]
 
 
-def test_9_a_migration_takes_a_backup_and_is_one_transaction(house, db, sql, monkeypatch, refusal):
-    played, known = dice(house), schema.STEPS
+def test_a_migration_takes_a_backup_and_is_one_transaction(house, db, sql, monkeypatch, refusal):
+    played, known = dice(house), schema.MIGRATIONS
     house.close()
     step = ("CREATE TABLE notes (note TEXT) STRICT",)
-    monkeypatch.setattr(schema, "STEPS", (*known, (*step, "INSERT INTO nowhere VALUES (1)")))
+    monkeypatch.setattr(schema, "MIGRATIONS", (*known, (*step, "INSERT INTO nowhere VALUES (1)")))
     refusal(housemath.house, db)
     assert sql("PRAGMA user_version") == [(len(known),)]
-    monkeypatch.setattr(schema, "STEPS", (*known, step))
+    monkeypatch.setattr(schema, "MIGRATIONS", (*known, step))
     with housemath.house(db) as migrated:
         assert migrated.status().balance == played.balance
     assert (sql("PRAGMA user_version"), sql("SELECT * FROM notes")) == ([(len(known) + 1,)], [])
-    monkeypatch.setattr(schema, "STEPS", known)
+    monkeypatch.setattr(schema, "MIGRATIONS", known)
     with housemath.house(db.with_name(f"house.db.format-{len(known)}.bak")) as backup:
         assert backup.status().balance == played.balance
 
 
-def test_9_a_newer_file_is_refused_untouched(house, db, refusal):
+def test_a_newer_file_is_refused_untouched(house, db, refusal):
     with closing(sqlite3.connect(db)) as newer:
         newer.execute("PRAGMA user_version = 99")
     assert refusal(dice, house) == "ledger_newer"  # Also by a house that was open already.

@@ -1,7 +1,8 @@
-"""What a release stored, every later one reads, plays on and verifies.
+"""Every later release must read, continue and verify what an earlier one stored.
 
-The files in kept/ are the product's own: they detect a change, and prove no rule right. Never
-renew one. After adding a format or a version of some rules, run this file to add what is missing.
+The files in kept/ are snapshots made by housemath: they detect a change, but prove no rule right.
+Never regenerate one. After adding a format or a version of sample rules, run this file to add the
+snapshots that are missing.
 """
 
 import csv
@@ -19,13 +20,12 @@ from tempfile import TemporaryDirectory
 import pytest
 
 import housemath
-from housemath._apps.house import schema, wagers
-from housemath._apps.house.costs import Costs
+from housemath._apps.house import bet_terms, costs, schema
 from housemath._engine.scheme import Seeds
 from housemath._games.registry import registry, versions
 
 KEPT = Path(__file__).with_name("kept")
-OPEN = ("blackjack", "poker")
+OPEN_HAND_GAMES = ("blackjack", "poker")
 BETS = {
     "dice": ["under:97.25", "over:x3"],
     "limbo": ["1.23", "10"],
@@ -45,27 +45,29 @@ SETTINGS = {
         "double=10-11 peek=true",
     ],
 }
-LEDGERS = [f"format-{n + 1}-{game}" for n in range(len(schema.STEPS)) for game in OPEN]
-RULES = [f"{name}@{version}" for name, version in versions() if name in wagers.table_names()]
+LEDGERS = [
+    f"format-{n + 1}-{game}" for n in range(len(schema.MIGRATIONS)) for game in OPEN_HAND_GAMES
+]
+RULES = [f"{name}@{version}" for name, version in versions() if name in bet_terms.table_names()]
 
 
 def stored(name):
     return json.loads((KEPT / name).read_text(encoding="utf-8"))
 
 
-def within(kept, now):
+def is_subset(kept, now):
     """Whether a reply still holds all that was kept of it. It may have gained keys."""
     if isinstance(kept, dict):
-        return all(key in now and within(item, now[key]) for key, item in kept.items())
+        return all(key in now and is_subset(item, now[key]) for key, item in kept.items())
     if isinstance(kept, list):
-        return len(kept) == len(now) and all(map(within, kept, now))
+        return len(kept) == len(now) and all(map(is_subset, kept, now))
     return kept == now
 
 
 def behaviour(game):
     """What a game deals and pays, in the words that an export and a price use."""
     bets = list(game.bet_menu.every()) if game.bets else []
-    some, stake = bets[:: 1 + len(bets) // 200], Fraction(137, 100)
+    sample, stake = bets[:: 1 + len(bets) // 200], Fraction(137, 100)
     for nonce in range(1500 if game.actions else 300):
         seeds = Seeds("kept", "rules", nonce)
         played = game.play(game.stream(seeds), (), live=True)
@@ -75,7 +77,7 @@ def behaviour(game):
             yield allowed
             played = game.play(game.stream(seeds), (*played.actions, action), live=True)
         yield game.outcome.text(game.outcome_of(played))
-        yield [str(bet.pays(played.result)) for bet in some]
+        yield [str(bet.pays(played.result)) for bet in sample]
     if game.law:
         law = game.law(game.settings)
         yield [(bet.text, sorted(map(str, bet.returns(law, stake)))) for bet in bets]
@@ -84,13 +86,15 @@ def behaviour(game):
 
 
 def digests(rules):
-    each = SETTINGS.get(rules.partition("@")[0], [""])
-    games = (housemath.game(rules, wagers.settings_in(text)) for text in each)
-    return [hashlib.sha256(json.dumps([*behaviour(g)]).encode()).hexdigest()[:16] for g in games]
+    settings = SETTINGS.get(rules.partition("@")[0], [""])
+    games = (housemath.game(rules, bet_terms.parse_settings(text)) for text in settings)
+    return [
+        hashlib.sha256(json.dumps([*behaviour(game)]).encode()).hexdigest()[:16] for game in games
+    ]
 
 
 @pytest.mark.parametrize("rules", sorted({*RULES, *stored("rules.json")}))
-def test_8_a_version_of_the_rules_never_changes(rules):
+def test_a_version_of_the_rules_never_changes(rules):
     assert digests(rules) == stored("rules.json")[rules], "keep the old rule, and add a version"
 
 
@@ -102,18 +106,18 @@ def kept(request, db):
         yield house, stored(f"{request.param}.json"), KEPT / f"{request.param}.csv"
 
 
-def test_9_a_kept_ledger_opens_whole(kept, tmp_path, monkeypatch):
+def test_a_kept_ledger_opens_whole(kept, tmp_path, monkeypatch):
     house, answers, export = kept
-    monkeypatch.setattr(Costs, "expected_loss", lambda *_: None)  # Slow, and not stored.
+    monkeypatch.setattr(costs, "expected_loss", lambda *_: None)  # Slow, and not stored.
     house.export(tmp_path / "now.csv")
     lines = (path.read_text("utf-8").splitlines() for path in (export, tmp_path / "now.csv"))
     assert all(now.startswith(then) for then, now in zip(*lines, strict=True))
-    assert within(answers["status"], house.status().to_dict())
+    assert is_subset(answers["status"], house.status().to_dict())
     totals = house.history().totals
     assert [totals.rounds, totals.staked, totals.payout] == answers["totals"]
 
 
-def test_9_a_kept_ledger_ends_with_the_tables_of_a_new_one(kept, db, tmp_path):
+def test_a_kept_ledger_ends_with_the_tables_of_a_new_one(kept, db, tmp_path):
     def tables(path):
         with closing(sqlite3.connect(path)) as other:
             return sorted(other.execute("SELECT sql FROM sqlite_schema WHERE sql NOT NULL"))
@@ -122,16 +126,16 @@ def test_9_a_kept_ledger_ends_with_the_tables_of_a_new_one(kept, db, tmp_path):
     assert tables(db) == tables(tmp_path / "new.db")
 
 
-def test_8_kept_rounds_replay_and_an_open_hand_plays_on(kept, tmp_path):
+def test_kept_rounds_replay_and_an_open_hand_plays_on(kept, tmp_path):
     house, answers, export = kept
     rows = list(csv.DictReader(export.read_text("utf-8").splitlines()))
     for key, row in enumerate(rows, 1):
-        game, settings = row["game"], wagers.settings_in(row["settings"])
+        game, settings = row["game"], bet_terms.parse_settings(row["settings"])
         again = house.bet(game, row["bet"], stake=row["stake"], key=str(key), settings=settings)
         assert housemath.game(game).outcome.text(again.outcome) == row["outcome"]
         if table := again.poker:  # No audit checks the betting.
             assert table.seats[table.you].stack == row["payout"]
-    hand = call_down(house, house.status().hand)
+    hand = finish_hand(house, house.status().hand)
     assert hand.outcome_text == answers["ending"]
     assert house.rotate().balance == hand.balance
     house.export(tmp_path / "bets.csv")
@@ -139,14 +143,14 @@ def test_8_kept_rounds_replay_and_an_open_hand_plays_on(kept, tmp_path):
 
 
 @pytest.mark.parametrize("name", LEDGERS)
-def test_8_a_kept_export_passes(name):
-    found = housemath.audit(KEPT / f"{name}.csv")
-    assert (found.verified, found.mismatched, found.unchecked) == (found.bets - 1, 0, 1)
+def test_a_kept_export_passes(name):
+    result = housemath.audit(KEPT / f"{name}.csv")
+    assert (result.verified, result.mismatched, result.unchecked) == (result.bets - 1, 0, 1)
 
 
 @pytest.fixture
 def upgrade(monkeypatch):
-    """Make a changed copy of a game today's. Unless the old one is `kept`, it goes."""
+    """Install a changed copy of a game as version 2. Version 1 is removed unless `kept`."""
 
     def to(name, *, kept=True, **changes):
         new = replace(registry()[name], version=2, **changes)
@@ -154,13 +158,13 @@ def upgrade(monkeypatch):
         monkeypatch.setitem(versions(), (name, "2"), new)
         if not kept:
             monkeypatch.delitem(versions(), (name, "1"))
-        wagers._game_at.cache_clear()
+        bet_terms._game_at.cache_clear()
 
     yield to
-    wagers._game_at.cache_clear()
+    bet_terms._game_at.cache_clear()
 
 
-def test_8_a_round_is_judged_by_its_own_version(house, upgrade):
+def test_a_round_is_judged_by_its_own_version(house, upgrade):
     old = house.bet("dice", "under:50", stake=100, key="before")
     upgrade("dice", rule=lambda draws, *_: 9999 - draws.below(10_000))
     assert house.bet("dice", "under:50", stake=100, key="before") == old
@@ -169,19 +173,19 @@ def test_8_a_round_is_judged_by_its_own_version(house, upgrade):
     rows = house.history().rows
     assert [(row.rules, row.verifier.game) for row in rows] == [(1, "dice@1"), (2, "dice")]
     for row in rows:
-        link = vars(row.verifier).copy()
-        assert housemath.verify(link.pop("game"), **link).outcome_matches
+        verifier = vars(row.verifier).copy()
+        assert housemath.verify(verifier.pop("game"), **verifier).outcome_matches
         assert row.expected_loss == "1.00"
 
 
-def test_6_an_open_hand_ends_under_the_rules_that_it_began_with(house, deal, upgrade):
+def test_an_open_hand_ends_under_the_rules_that_it_began_with(house, deal, upgrade):
     hand = deal("double")
     upgrade("blackjack", rule=lambda *_: 1 / 0)
     assert house.status().hand == hand
     assert house.act("double").payout
 
 
-def test_8_a_version_that_is_lacking_is_never_judged_by_another(house, deal, upgrade, refusal):
+def test_a_version_that_is_lacking_is_never_judged_by_another(house, deal, upgrade, refusal):
     deal("double")
     house.act("double")
     deal("double", key="open")
@@ -193,7 +197,7 @@ def test_8_a_version_that_is_lacking_is_never_judged_by_another(house, deal, upg
         housemath.verify("blackjack@1", server="s", client="c", nonce=0)
 
 
-def test_8_the_history_lists_a_later_releases_game(house, sql, tmp_path):
+def test_the_history_lists_a_later_releases_game(house, sql, tmp_path):
     sql("INSERT INTO rounds VALUES (1, 1, 0, 'craps', 1, 'odds=3', 'pass', 10000, '', NULL)")
     sql("INSERT INTO results VALUES (1, '7', 10000, 10000, 1)")
     house.rotate()
@@ -203,7 +207,7 @@ def test_8_the_history_lists_a_later_releases_game(house, sql, tmp_path):
     assert housemath.audit(tmp_path / "bets.csv").unchecked == 1
 
 
-def call_down(house, hand):
+def finish_hand(house, hand):
     while hand.open:
         hand = house.act(
             next(a for a in ("stand", "decline", "check", "call") if a in hand.allowed)
@@ -213,11 +217,11 @@ def call_down(house, hand):
 
 def play_every_table(house):
     """Each round's key is its number. The last one's seed stays live."""
-    random, games = Random(0), [*wagers.table_names() * 3, *OPEN * 10, "dice"]
+    random, games = Random(0), [*bet_terms.table_names() * 3, *OPEN_HAND_GAMES * 10, "dice"]
     for number, game in enumerate(games, 1):
         if number in (20, len(games)):
             house.rotate(client="=1+1 año")
-        settings = wagers.settings_in(random.choice(SETTINGS.get(game, [""])))
+        settings = bet_terms.parse_settings(random.choice(SETTINGS.get(game, [""])))
         bet = random.choice(BETS.get(game, [None]))
         hand = house.bet(game, bet, stake="1.37", key=str(number), settings=settings)
         while hand.open:
@@ -226,7 +230,7 @@ def play_every_table(house):
 
 
 def keep_ledger(path, game):
-    """Writes its answers too, if it has the rare actions and the last hand stays open."""
+    """Make a ledger. Its answers are written only if it has rare actions and an open hand."""
     path.unlink(missing_ok=True)
     with housemath.house(path) as house:
         play_every_table(house)
@@ -241,13 +245,13 @@ def keep_ledger(path, game):
             "totals": [totals.rounds, totals.staked, totals.payout],
         }
     with TemporaryDirectory() as folder, housemath.house(shutil.copy(path, folder)) as house:
-        answers["ending"] = call_down(house, house.status().hand).outcome_text
+        answers["ending"] = finish_hand(house, house.status().hand).outcome_text
     path.with_suffix(".json").write_text(json.dumps(answers) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":
-    frozen = {rules: digests(rules) for rules in RULES} | stored("rules.json")
-    (KEPT / "rules.json").write_text(json.dumps(frozen, indent=1) + "\n", encoding="utf-8")
-    for name, game in zip(LEDGERS[-len(OPEN) :], OPEN, strict=True):
+    all_digests = {rules: digests(rules) for rules in RULES} | stored("rules.json")
+    (KEPT / "rules.json").write_text(json.dumps(all_digests, indent=1) + "\n", encoding="utf-8")
+    for name, game in zip(LEDGERS[-len(OPEN_HAND_GAMES) :], OPEN_HAND_GAMES, strict=True):
         while not (KEPT / f"{name}.json").exists():
             keep_ledger(KEPT / f"{name}.db", game)

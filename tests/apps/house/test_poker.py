@@ -1,4 +1,4 @@
-"""The poker table, against a twin that settles each hand from its moves and our own evaluator."""
+"""The poker table, against a simple reference that settles each hand from its moves."""
 
 from collections import Counter
 from fractions import Fraction
@@ -11,54 +11,55 @@ from housemath._calculators.poker.showdown import winners
 from housemath._core.cards import read_cards
 
 
-def put_up(scene):
+def contributions(table):
     """What each seat has put in, by the moves alone."""
     streets = Counter()
-    for move in scene.moves:
+    for move in table.moves:
         before = streets[move.seat, move.street] if move.action not in ("bet", "raise") else 0
         streets[move.seat, move.street] = before + Fraction(move.amount or 0)
     return [
-        sum(v for (s, _), v in streets.items() if s == seat) for seat in range(len(scene.seats))
+        sum(amount for (who, _), amount in streets.items() if who == seat)
+        for seat in range(len(table.seats))
     ]
 
 
 def returns(hand):
     """What each seat gets back. Each layer of the pot goes to the best hand that matched it."""
-    scene, put = hand.poker, put_up(hand.poker)
+    table, contributed = hand.poker, contributions(hand.poker)
     holes = [read_cards("".join(hole)) for hole in hand.outcome["holes"]]
-    board, back, floor = read_cards("".join(hand.outcome["board"])), [0] * len(put), 0
-    staying = [seat for seat in range(len(put)) if not scene.seats[seat].folded]
-    for level in sorted({put[seat] for seat in staying}):
-        pot = sum(min(max(amount - floor, 0), level - floor) for amount in put)
-        rivals = [seat for seat in staying if put[seat] >= level]
+    board, payouts, floor = read_cards("".join(hand.outcome["board"])), [0] * len(contributed), 0
+    staying = [seat for seat in range(len(contributed)) if not table.seats[seat].folded]
+    for level in sorted({contributed[seat] for seat in staying}):
+        pot = sum(min(max(amount - floor, 0), level - floor) for amount in contributed)
+        rivals = [seat for seat in staying if contributed[seat] >= level]
         best = [rivals[place] for place in winners([holes[seat] for seat in rivals], board)]
         for seat in best:
-            back[seat] += pot / len(best)
+            payouts[seat] += pot / len(best)
         floor = level
-    return back
+    return payouts
 
 
-def wild(view, random):
+def random_bot(view, random):
     if view.raises and random.random() < 0.25:
         return "raise", random.choice((view.raises[0], view.raises[-1], random.choice(view.raises)))
     return ("check" if not view.call else random.choice(("call", "call", "fold"))), 0
 
 
 @pytest.mark.parametrize("seats", [2, 3, 6, 10])
-def test_hands_settle_as_the_twin_does(house, monkeypatch, seats):
-    monkeypatch.setattr(bots, "decide", wild)  # Many side pots, and quick.
+def test_hands_settle_as_the_reference_does(house, monkeypatch, seats):
+    monkeypatch.setattr(bots, "decide", random_bot)  # Many side pots, and quick.
     random, places = Random(seats), []
     for _ in range(25):
         hand = house.bet("poker", stake="12.34", settings={"seats": seats})
         while hand.open:
-            scene, action = hand.poker, random.choice(hand.allowed)
-            assert Fraction(scene.pot) == sum(put_up(scene))
-            assert all(seat.you == (None not in seat.cards) for seat in scene.seats)
-            amount = random.choice((scene.min_raise, scene.pot_raise, scene.max_raise))
+            table, action = hand.poker, random.choice(hand.allowed)
+            assert Fraction(table.pot) == sum(contributions(table))
+            assert all(seat.you == (None not in seat.cards) for seat in table.seats)
+            amount = random.choice((table.min_raise, table.pot_raise, table.max_raise))
             hand = house.act(f"raise:{amount}" if action == "raise" else action)
         you = hand.poker.you
         places.append(you)
-        owed = Fraction("12.34") - put_up(hand.poker)[you] + returns(hand)[you]
+        owed = Fraction("12.34") - contributions(hand.poker)[you] + returns(hand)[you]
         # Only a split pot leaves odd hundredths.
         assert abs(Fraction(hand.payout) - owed) <= Fraction(seats, 100) * (owed * 100 % 1 > 0)
         assert hand.poker.seats[you].cards == tuple(hand.outcome["holes"][you])
@@ -68,7 +69,7 @@ def test_hands_settle_as_the_twin_does(house, monkeypatch, seats):
 
 def test_an_odd_chip_goes_to_the_first_winner_from_the_buttons_left():
     holes, board = [["2c", "3c"], ["2d", "3d"], ["2h", "3h"]], ["As", "Ks", "Qs", "Js", "Ts"]
-    hand = poker._Hand(poker.Seating(2, 1, 2, [100] * 3), holes, board)
+    hand = poker._PokerHand(poker.Seating(2, 1, 2, [100] * 3), holes, board)
     for action in ("call", "fold", *["check"] * 7):
         hand.play(action)
     assert hand.state.stacks == [99, 101, 100]
@@ -121,13 +122,13 @@ def test_a_stored_hand_replays_without_the_bots(house, finish, monkeypatch):
 )
 def test_bots_judge_by_equity(hole, board, action):
     cards = tuple(read_cards(hole)), tuple(read_cards(board))
-    view = bots.View(
+    view = bots.SeatView(
         *cards,
         opponents=2,
         committed=1,
         pot=30,
         call=20,
-        facing=20,
+        highest_bet=20,
         big_blind=2,
         raises=range(40, 201),
     )
@@ -135,9 +136,9 @@ def test_bots_judge_by_equity(hole, board, action):
 
 
 @pytest.mark.parametrize(("hole", "action"), [("Qc7d", "fold"), ("6h5d", "fold"), ("AsAh", "call")])
-def test_a_short_stack_takes_an_all_in_for_no_small_bet(hole, action):
+def test_a_short_stack_does_not_treat_an_all_in_as_a_small_bet(hole, action):
     holes = [["2c", "3c"], ["2d", "3d"], ["2h", "3h"], [hole[:2], hole[2:]], ["2s", "3s"]]
-    hand = poker._Hand(poker.Seating(2, 1, 2, [100, 100, 100, 60, 100]), holes, [])
+    hand = poker._PokerHand(poker.Seating(2, 1, 2, [100, 100, 100, 60, 100]), holes, [])
     hand.play("raise:1.00")
     assert (hand.view().pot, hand.view().call) == (1 + 2 + 60, 60)
     assert {bots.decide(hand.view(), Random(seed))[0] for seed in range(5)} == {action}
@@ -145,7 +146,7 @@ def test_a_short_stack_takes_an_all_in_for_no_small_bet(hole, action):
 
 def test_a_pot_that_nobody_calls_holds_the_part_of_the_bet_that_was_matched():
     holes, board = [["2c", "3c"], ["2d", "3d"], ["2h", "3h"]], ["As", "Ks", "Qs", "Js", "Ts"]
-    hand = poker._Hand(poker.Seating(2, 1, 2, [100] * 3), holes, board)
+    hand = poker._PokerHand(poker.Seating(2, 1, 2, [100] * 3), holes, board)
     for action in ("raise:0.06", "fold", "fold"):
         hand.play(action)
     assert (hand.winnings(), hand.state.stacks) == ([0, 0, 1 + 2 + 2], [99, 98, 103])

@@ -7,7 +7,7 @@ import pytest
 from fastapi.testclient import TestClient
 from pydantic import TypeAdapter
 
-from housemath._apps.house.costs import Costs
+from housemath._apps.house import costs
 from housemath._apps.house.history import History
 from housemath._apps.house.refusals import MESSAGES
 from housemath._apps.house.replies import Quote, Rotation, Round, Status
@@ -30,7 +30,7 @@ def code_of(reply):
     return reply.status_code, body["code"]
 
 
-def typed(reply, model):
+def validated(reply, model):
     """The reply's JSON, which must be just what the model in the OpenAPI file describes."""
     assert reply.status_code == 200, reply.text
     assert TypeAdapter(model).validate_json(reply.text, strict=True).to_dict() == reply.json()
@@ -42,15 +42,15 @@ def test_a_visit_to_every_table(api):
     games = [*bets, "blackjack", "poker", "slots/comet", "slots/orchard", "slots/tidepool"]
     for game in games:
         asked = {"game": game, "bet": bets.get(game), "stake": "2"}
-        hand = typed(api.post("/api/house/bet", json=asked), Round)
+        hand = validated(api.post("/api/house/bet", json=asked), Round)
         while hand["open"]:
-            assert typed(api.get("/api/house/status"), Status)["hand"] == hand
+            assert validated(api.get("/api/house/status"), Status)["hand"] == hand
             answer = {"action": hand["allowed"][0], "step": hand["step"]}
-            hand = typed(api.post("/api/house/act", json=answer), Round)
-    assert typed(api.post("/api/house/quote", json=DICE), Quote)["expected_loss"] == "0.01"
-    rotated = typed(api.post("/api/house/rotate", json={"client": "<script>"}), Rotation)
+            hand = validated(api.post("/api/house/act", json=answer), Round)
+    assert validated(api.post("/api/house/quote", json=DICE), Quote)["expected_loss"] == "0.01"
+    rotated = validated(api.post("/api/house/rotate", json={"client": "<script>"}), Rotation)
     assert rotated["client_seed"] == "<script>"
-    assert typed(api.post("/api/house/refill"), Status)["nonce"] == 0
+    assert validated(api.post("/api/house/refill"), Status)["nonce"] == 0
     rows = list(csv.DictReader(api.get("/api/house/export").text.splitlines()))
     assert [row["game"] for row in rows] == games
     assert rows[0]["server_seed"] == rotated["revealed"]["server_seed"]
@@ -61,11 +61,11 @@ def test_history_comes_in_pages(api):
         api.post("/api/house/bet", json=DICE)
     pages, query = [], {"limit": 2}
     while query.get("before", True):
-        found = typed(api.get("/api/house/history", params=query), History)
-        pages.append([row["nonce"] for row in found["rows"]])
-        query["before"] = found["older"]
+        result = validated(api.get("/api/house/history", params=query), History)
+        pages.append([row["nonce"] for row in result["rows"]])
+        query["before"] = result["older"]
     assert pages == [[3, 4], [1, 2], [0]]
-    assert found["totals"]["expected_loss"] == "0.05"
+    assert result["totals"]["expected_loss"] == "0.05"
 
 
 def test_the_openapi_file_names_each_reply_and_refusal(api):
@@ -106,7 +106,7 @@ def test_its_own_origin_is_served_and_may_not_be_framed(api):
 
 
 @pytest.mark.parametrize("route", ["bet", "act", "rotate", "refill"])
-def test_every_change_wants_the_token(api, house, route):
+def test_every_change_needs_the_token(api, house, route):
     before, path = house.status(), f"/api/house/{route}"
     assert code_of(api.post(path, headers={guards.TOKEN_HEADER: "old"})) == (403, "bad_token")
     del api.headers[guards.TOKEN_HEADER]
@@ -163,13 +163,13 @@ def test_an_action_must_name_its_step(api, deal):
 def test_long_work_holds_up_no_bet(api, monkeypatch):
     started, release = threading.Semaphore(0), threading.Event()
 
-    def slow(self, terms):
+    def slow(terms):
         started.release()
         assert release.wait(30)
         return Fraction(0)
 
     api.post("/api/house/bet", json=DICE)
-    monkeypatch.setattr(Costs, "expected_loss", slow)
+    monkeypatch.setattr(costs, "expected_loss", slow)
     with ThreadPoolExecutor(50) as pool:
         waiting = [pool.submit(api.get, "/api/house/history")]
         assert started.acquire(timeout=30)

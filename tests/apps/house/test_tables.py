@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 import housemath
-from housemath._apps.house.wagers import table_names
+from housemath._apps.house.bet_terms import table_names
 from housemath._engine.scheme import Seeds
 
 BETS = {"dice": "under:97.25", "limbo": "1.23", "roulette": "red", "baccarat": "banker"}
@@ -22,8 +22,8 @@ def test_the_smallest_stake_is_paid_exactly_what_verify_and_the_bet_say(house, f
     house.rotate()
     rules = housemath.game(game)
     for played, row in zip(rounds, house.history().rows, strict=True):
-        link = vars(row.verifier).copy()
-        assert housemath.verify(link.pop("game"), **link).outcome == played.outcome
+        verifier = vars(row.verifier).copy()
+        assert housemath.verify(verifier.pop("game"), **verifier).outcome == played.outcome
         seeds = Seeds(row.server_seed, row.client_seed, row.nonce)
         result = rules.play(rules.stream(seeds), played.actions).result
         owed = rules.bet(BETS.get(game)).payout(result, Fraction(1, 100))
@@ -82,11 +82,11 @@ def test_blackjack_pays_what_its_drawn_hands_deserve(house, settings):
             assert hand.blackjack.hands[hand.blackjack.current].total <= 21
             hand = house.act("split" if "split" in hand.allowed else random.choice(hand.allowed))
         seen |= set(hand.actions)
-        scene, dealer = hand.blackjack, hand.blackjack.dealer
-        insurance = Fraction(scene.insurance or 0)
-        assert Fraction(hand.staked) == insurance + sum(Fraction(h.stake) for h in scene.hands)
+        table, dealer = hand.blackjack, hand.blackjack.dealer
+        insurance = Fraction(table.insurance or 0)
+        assert Fraction(hand.staked) == insurance + sum(Fraction(h.stake) for h in table.hands)
         owed = 3 * insurance * dealer.blackjack
-        for mine in scene.hands:
+        for mine in table.hands:
             if "surrender" in hand.actions:
                 owed += 5 * (not dealer.blackjack)
             elif mine.blackjack:
@@ -160,7 +160,7 @@ def test_the_whole_balance_may_be_staked(house):
 
 def test_the_largest_balance_takes_the_largest_stake(house, refusal):
     with house._storage.writing() as ledger:
-        ledger.enter("refill", 10**18 - ledger.balance())
+        ledger.add_entry("refill", 10**18 - ledger.balance())
     house.bet("roulette", "red=486486.49+black=486486.49+straight:0=27027.02")  # It loses 27,027.
     assert house.history().totals.staked == "1000000.00"
     for _ in range(28):
@@ -178,13 +178,15 @@ def test_the_expected_loss_is_the_price_of_each_bet(house, finish):
     house.bet("limbo", "1.23", stake="0.37")  # 0.45 comes back 99 times in 123.
     finish(house.bet("blackjack", stake=100))
     poker = finish(house.bet("poker", stake=10))
-    found, blackjack = house.history(), 100 * housemath.price("blackjack").edge.value
-    expected = [row.expected_loss for row in found.rows]
+    result, blackjack = house.history(), 100 * housemath.price("blackjack").edge.value
+    expected = [row.expected_loss for row in result.rows]
     assert expected[:2] == ["1.00", "0.0078"] and expected[3] is None
     assert float(expected[2]) == pytest.approx(blackjack, abs=1e-4)
-    assert float(found.totals.expected_loss) == pytest.approx(1.0078 + blackjack, abs=2e-4)
-    assert Fraction(found.totals.loss) == 1000 - Fraction(house.status().balance)
-    assert Fraction(found.totals.compared_loss) == Fraction(found.totals.loss) + Fraction(poker.net)
+    assert float(result.totals.expected_loss) == pytest.approx(1.0078 + blackjack, abs=2e-4)
+    assert Fraction(result.totals.loss) == 1000 - Fraction(house.status().balance)
+    assert Fraction(result.totals.compared_loss) == Fraction(result.totals.loss) + Fraction(
+        poker.net
+    )
 
 
 def test_a_quote_places_no_bet(house):

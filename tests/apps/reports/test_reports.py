@@ -22,7 +22,7 @@ def stored(tmp_path_factory):
 
 @pytest.fixture
 def fresh_bets():
-    """Games keep their bets once made, so a changed pay needs them forgotten."""
+    """Games cache their bets, so a test that changes a pay must clear that cache."""
 
     def forget():
         for game in registry().values():
@@ -57,7 +57,7 @@ def test_a_changed_pay_fails_the_check_and_names_the_game(stored, cli, monkeypat
     monkeypatch.setattr(baccarat, "BANKER_PAYS", Fraction(96, 100))
     ran = cli("report", "quick", "--check", "--out", stored, "--json")
     assert ran.status == 1
-    changes = [(it["kind"], it["game"], it["subject"]) for it in ran.json["changes"]]
+    changes = [(each["kind"], each["game"], each["subject"]) for each in ran.json["changes"]]
     assert changes == [("rule", "baccarat", "banker")]
     assert (stored / "quick.json").read_bytes() == before
 
@@ -91,8 +91,8 @@ def test_the_fingerprint_follows_behaviour_and_settings_but_not_names():
         return draws.below(7)
 
     games = (
-        housemath.Game(name="die", rule=it, bets={"one": {0: 6}})
-        for it in (first, renamed, changed)
+        housemath.Game(name="die", rule=rule, bets={"one": {0: 6}})
+        for rule in (first, renamed, changed)
     )
     hashes = [game_fingerprint(game, "one") for game in games]
     assert hashes[0] == hashes[1] != hashes[2]
@@ -106,7 +106,7 @@ def no_limits(rules, plan_state, head, tail, balance):
 
 def test_the_checks_can_fail(monkeypatch, fresh_bets):
     monkeypatch.setitem(roulette.PAYS, 2, 16)
-    monkeypatch.setattr(checks, "rank", lambda cards: 0)
+    monkeypatch.setattr(checks, "hand_strength", lambda cards: 0)
     monkeypatch.setattr(plans, "next_stake", no_limits)
     with pytest.raises(housemath.Mismatch) as caught:
         housemath.report("checks", rounds=3000)

@@ -1,4 +1,4 @@
-"""Every settled round, as the table that `audit` reads. Its columns are promised for good."""
+"""Every settled round, as the CSV table that `audit` reads. No release may change its columns."""
 
 import csv
 from collections.abc import Iterable, Iterator
@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from io import StringIO
 from typing import Any, NamedTuple, TextIO
 
-from housemath._apps.house.chips import chips
-from housemath._apps.house.ledger import Stored
-from housemath._apps.house.replies import rule_actions
+from housemath._apps.house.chips import chips_text
+from housemath._apps.house.ledger import StoredRound
 from housemath._apps.house.storage import Storage
 from housemath._core.formatting import counted
 from housemath._core.progress import progress
@@ -16,26 +15,15 @@ from housemath._core.result import Result
 from housemath._core.spreadsheet import guard
 from housemath._core.view import Block
 
-_BATCH = 2000  # Rounds that are read at once.
+COLUMNS = (
+    *("game", "server_seed", "commitment", "client_seed", "nonce"),
+    *("bet", "stake", "outcome", "payout", "currency"),
+    *("actions", "settings", "rules"),
+)
+_CHUNK_ROUNDS = 2000
 
 
-class Line(NamedTuple):
-    game: str
-    server_seed: str
-    commitment: str
-    client_seed: str
-    nonce: int
-    bet: str
-    stake: str
-    outcome: str
-    payout: str
-    currency: str
-    actions: str
-    settings: str
-    rules: int
-
-
-class Batch(NamedTuple):
+class CsvChunk(NamedTuple):
     text: str
     rounds: int = 0
     live: int = 0
@@ -58,41 +46,37 @@ class Export(Result):
             )
 
 
-def line_of(stored: Stored) -> Line:
-    (game, rules, settings, bet, stake), result = stored.terms, stored.result
+def export_row(stored: StoredRound, client_seed: str) -> tuple[Any, ...]:
+    """A settled round's value for each of `COLUMNS`. The caller may escape its client seed."""
+    (game, version, settings, bet, stake), result = stored.terms, stored.result
     assert result
-    return Line(
-        *(game, stored.public_seed or "", stored.commitment, *stored.seeds[1:]),
-        *(bet, chips(stake), result.outcome, chips(result.payout), "chips"),
-        *(" ".join(rule_actions(stored)), settings, rules),
+    return (
+        *(game, stored.public_seed or "", stored.commitment, client_seed, stored.seeds.nonce),
+        *(bet, chips_text(stake), result.outcome, chips_text(result.payout), "chips"),
+        *(" ".join(stored.rule_actions), settings, version),
     )
 
 
-def batches(storage: Storage) -> Iterator[Batch]:
-    """The header, then the rounds. Each is a short read, so a slow reader holds nothing open."""
+def csv_chunks(storage: Storage) -> Iterator[CsvChunk]:
+    """The header, then the rounds. No transaction stays open while a slow reader takes a chunk."""
     with storage.reading() as ledger:
         count = ledger.settled_count()
-    yield Batch(_text([Line._fields]))
-    for first in range(1, count + 1, _BATCH):
+    yield CsvChunk(",".join(COLUMNS) + "\n")
+    for first in range(1, count + 1, _CHUNK_ROUNDS):
         with storage.reading() as ledger:
-            lines = list(map(line_of, ledger.rounds(first, min(first + _BATCH - 1, count))))
-        # Only the client seed is the player's text. Guarding every cell would double the time.
-        text = _text((*line[:3], guard(line.client_seed), *line[4:]) for line in lines)
-        yield Batch(text, len(lines), sum(not line.server_seed for line in lines))
+            rounds = list(ledger.rounds(first, min(first + _CHUNK_ROUNDS - 1, count)))
+            # Only the client seed is the player's text. Guarding every cell would double the time.
+            rows = (export_row(stored, guard(stored.seeds.client)) for stored in rounds)
+            csv.writer(text := StringIO(), lineterminator="\n").writerows(rows)
+        yield CsvChunk(text.getvalue(), len(rounds), sum(not stored.revealed for stored in rounds))
 
 
-def write_export(parts: Iterable[Batch], out: TextIO) -> tuple[int, int]:
+def write_export(chunks: Iterable[CsvChunk], out: TextIO) -> tuple[int, int]:
     """Returns how many rounds were written, and how many of them have a live seed."""
     rounds = live = 0
     with progress("Writing the rounds") as advance:
-        for part in parts:
-            out.write(part.text)
-            rounds, live = rounds + part.rounds, live + part.live
-            advance(part.rounds)
+        for chunk in chunks:
+            out.write(chunk.text)
+            rounds, live = rounds + chunk.rounds, live + chunk.live
+            advance(chunk.rounds)
     return rounds, live
-
-
-def _text(rows: Iterable[Iterable[Any]]) -> str:
-    text = StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    return text.getvalue()

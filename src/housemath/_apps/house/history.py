@@ -9,10 +9,10 @@ from functools import cache
 from operator import attrgetter
 from threading import Lock
 
-from housemath._apps.house.chips import chips
-from housemath._apps.house.costs import Costs, rounded
-from housemath._apps.house.export import Line, line_of
-from housemath._apps.house.ledger import Stored, Terms
+from housemath._apps.house import costs
+from housemath._apps.house.chips import chips_text
+from housemath._apps.house.export import COLUMNS, export_row
+from housemath._apps.house.ledger import StoredRound
 from housemath._apps.house.replies import Verifier, verifier_of
 from housemath._apps.house.storage import Storage
 from housemath._core.limits import Limit
@@ -22,8 +22,9 @@ from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Table
 
 PAGE = Limit("rounds in a page of the house's history", 10_000, "For them all, use house export.")
-_BATCH = 50_000  # Rounds that are summed at once. With the limit on a balance, sums fit 64 bits.
-_FINE = 10**24  # Parts of a chip in a total expected loss. A sum of fractions would grow for ever.
+_SUM_ROUNDS = 50_000  # Rounds in one SQL sum. With the limit on a balance, it fits 64 bits.
+# Expected losses are summed in fixed point, since a sum of fractions would grow without bound.
+_FIXED_POINT = 10**24
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,7 +83,7 @@ class History(Result):
             return
         rows = [
             (
-                *(str(row.round), row.game, _short(row.bet), _short(row.outcome)),
+                *(str(row.round), row.game, _shortened(row.bet), _shortened(row.outcome)),
                 *("revealed" if row.server_seed else "live", str(row.nonce)),
                 *(row.staked, row.payout, row.balance),
             )
@@ -98,94 +99,96 @@ class History(Result):
         ]
         yield Table(("Game", "Rounds", "Staked", "Real loss", "Expected loss"), sums)
         if self.totals.expected_loss:
-            expected = _fared(self.totals.expected_loss, "lose", "win")
-            real = _fared(self.totals.compared_loss or "", "lost", "won")
+            expected = _loss_or_win(self.totals.expected_loss, "lose", "win")
+            real = _loss_or_win(self.totals.compared_loss or "", "lost", "won")
             note = " Blackjack's figure is for basic strategy." if "blackjack" in self.games else ""
             yield f"Against the house you were expected to {expected} chips, and {real}.{note}"
 
     def _rows(self) -> Rows:
-        return [Line._fields, *map(attrgetter(*Line._fields), self.rows)]
+        return [COLUMNS, *map(attrgetter(*COLUMNS), self.rows)]
 
 
-def _short(text: str) -> str:
+def _shortened(text: str) -> str:
     return text if len(text) <= 30 else f"{text[:27]}..."
 
 
-def _fared(loss: str, lose: str, win: str) -> str:
+def _loss_or_win(loss: str, lose: str, win: str) -> str:
     return f"{win} {loss[1:]}" if loss.startswith("-") else f"{lose} {loss}"
 
 
-class Accounts:
-    """A house's running totals. The ledger only grows, so each round is added to them once."""
+class HistoryReader:
+    """Keeps running totals. The ledger is append-only, so each round is added to them once."""
 
-    def __init__(self, storage: Storage, costs: Costs) -> None:
-        self._storage, self._costs, self._turn = storage, costs, Lock()
-        self._all, self._games = _Sum(), defaultdict[str, _Sum](_Sum)
+    def __init__(self, storage: Storage) -> None:
+        self._storage, self._lock = storage, Lock()
+        self._overall, self._by_game = (
+            _RunningTotal(),
+            defaultdict[str, _RunningTotal](_RunningTotal),
+        )
 
-    def history(self, count: int, before: int) -> History:
-        with self._turn, self._storage.reading() as ledger:
+    def page(self, count: int, before: int) -> History:
+        with self._lock, self._storage.reading() as ledger:
             settled = ledger.settled_count()
-            with progress("Adding up the rounds", settled - self._all.rounds) as advance:
-                for first in range(self._all.rounds + 1, settled + 1, _BATCH):
-                    self._add(ledger.sums(first, first + _BATCH - 1))
-                    advance(_BATCH)
+            with progress("Adding up the rounds", settled - self._overall.rounds) as advance:
+                for first in range(self._overall.rounds + 1, settled + 1, _SUM_ROUNDS):
+                    bets = ledger.totals_by_bet(first, first + _SUM_ROUNDS - 1)
+                    # Pricing is slow, so it comes first: an interruption then adds nothing.
+                    losses = [costs.expected_loss(terms) for terms, *_ in bets]
+                    for loss, (terms, *figures) in zip(losses, bets, strict=True):
+                        self._overall.add(loss, *figures)
+                        self._by_game[terms.game].add(loss, *figures)
+                    advance(_SUM_ROUNDS)
             last = min(before - 1, settled)
             page = list(ledger.rounds(last - count + 1, last))
-            expected = cache(self._costs.expected_loss)
+            expected_loss = cache(costs.expected_loss)
             return History(
-                rows=tuple(_past(stored, expected(stored.terms)) for stored in page),
+                rows=tuple(_past(stored, expected_loss(stored.terms)) for stored in page),
                 older=page[0].id if page and page[0].id > 1 else None,
-                totals=self._all.totals(),
-                games={name: self._games[name].totals() for name in sorted(self._games)},
+                totals=self._overall.totals(),
+                games={name: self._by_game[name].totals() for name in sorted(self._by_game)},
             )
 
-    def _add(self, sums: list[tuple[Terms, int, int, int]]) -> None:
-        # Priced first, so that an interruption adds no half of a batch.
-        losses = [self._costs.expected_loss(terms) for terms, *_ in sums]
-        for loss, (terms, *figures) in zip(losses, sums, strict=True):
-            for total in (self._all, self._games[terms.game]):
-                total.add(loss, *figures)
 
-
-def _past(stored: Stored, expected: Fraction | None) -> Past:
+def _past(stored: StoredRound, expected_loss: Fraction | None) -> Past:
     result = stored.result
     assert result
     return Past(
-        **line_of(stored)._asdict(),
+        **dict(zip(COLUMNS, export_row(stored, stored.seeds.client), strict=True)),
         round=stored.id,
         time=datetime.fromtimestamp(result.time, UTC).isoformat(),
-        staked=chips(result.staked),
-        net=chips(result.payout - result.staked),
-        balance=chips(result.balance),
-        expected_loss=None if expected is None else rounded(expected),
+        staked=chips_text(result.staked),
+        net=chips_text(result.payout - result.staked),
+        balance=chips_text(result.balance),
+        expected_loss=None if expected_loss is None else costs.loss_text(expected_loss),
         verifier=verifier_of(stored),
     )
 
 
 @dataclass
-class _Sum:
+class _RunningTotal:
     rounds: int = 0
     staked: int = 0
     payout: int = 0
-    compared: int = 0
-    expected: int | None = None
+    priced: bool = False  # Whether any round had an expected loss. The next two cover only those.
+    expected_loss: int = 0  # In chips times `_FIXED_POINT`.
+    compared_loss: int = 0
 
-    def add(self, each: Fraction | None, rounds: int, staked: int, payout: int) -> None:
+    def add(self, loss_per_round: Fraction | None, rounds: int, staked: int, payout: int) -> None:
         self.rounds += rounds
         self.staked += staked
         self.payout += payout
-        if each is not None:
-            self.expected = (self.expected or 0) + round(each * rounds * _FINE)
-            self.compared += staked - payout
+        if loss_per_round is not None:
+            self.priced = True
+            self.expected_loss += round(loss_per_round * rounds * _FIXED_POINT)
+            self.compared_loss += staked - payout
 
     def totals(self) -> Totals:
+        expected_loss = costs.loss_text(Fraction(self.expected_loss, _FIXED_POINT))
         return Totals(
             rounds=self.rounds,
-            staked=chips(self.staked),
-            payout=chips(self.payout),
-            loss=chips(self.staked - self.payout),
-            expected_loss=None
-            if self.expected is None
-            else rounded(Fraction(self.expected, _FINE)),
-            compared_loss=None if self.expected is None else chips(self.compared),
+            staked=chips_text(self.staked),
+            payout=chips_text(self.payout),
+            loss=chips_text(self.staked - self.payout),
+            expected_loss=expected_loss if self.priced else None,
+            compared_loss=chips_text(self.compared_loss) if self.priced else None,
         )

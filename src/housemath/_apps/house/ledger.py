@@ -1,4 +1,10 @@
-"""Everything that is read from the ledger or added to it, within one transaction."""
+"""The queries on the ledger, within one transaction. Amounts are in millionths of a chip.
+
+Seeds follow a commit-reveal scheme. There are two sequences of server seeds: one that the games
+share, and one for poker. In each, the newest seed is *waiting*: its hash (the commitment) is shown,
+but it has no client seed yet. The shared seed before it is *live*, and older ones are revealed.
+A poker seed serves one hand, and is revealed when that hand is settled.
+"""
 
 import secrets
 import sqlite3
@@ -6,19 +12,18 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from housemath._apps.house.chips import REFILL
 from housemath._engine.scheme import HOUSE, Seeds, new_server_seed
 
-TABLES, POKER = "tables", "poker"  # What a seed is for.
+SHARED, POKER = "tables", "poker"  # The values of `seeds.purpose`.
 
-_Row = TypeVar("_Row")
-_LIVE = "SELECT id FROM seeds WHERE purpose = 'tables' ORDER BY id DESC LIMIT 1 OFFSET 1"
+_LIVE_ID = "SELECT id FROM seeds WHERE purpose = 'tables' ORDER BY id DESC LIMIT 1 OFFSET 1"
 _ROUNDS = f"""
-    SELECT rounds.id, game, rules, settings, bet, stake, seating, server_seed, commitment,
-        client_seed, nonce,
-        CASE purpose WHEN 'poker' THEN entry IS NOT NULL ELSE seeds.id < ({_LIVE}) END,
+    SELECT rounds.id, game, rules, settings, bet, stake, seating,
+        server_seed, client_seed, nonce, commitment,
+        CASE purpose WHEN 'poker' THEN entry IS NOT NULL ELSE seeds.id < ({_LIVE_ID}) END,
         outcome, staked, payout, balance, time
     FROM rounds
     JOIN seeds ON seeds.id = rounds.seed
@@ -34,29 +39,29 @@ def new_client_seed() -> str:
 
 
 @dataclass(frozen=True)
-class Pair:
+class SeedPair:
     id: int
     server_seed: str = field(repr=False)
     commitment: str
     client_seed: str
 
     def __post_init__(self) -> None:
-        # Its rounds would look like cheating.
+        # Rounds that were played with a damaged seed would look like cheating.
         if HOUSE.commitment(self.server_seed) != self.commitment:
             raise sqlite3.DatabaseError("a seed does not match its hash")
 
 
-class Terms(NamedTuple):
+class BetTerms(NamedTuple):
     """What a bet asks for, as it is stored."""
 
     game: str
-    rules: int
-    settings: str
+    version: int  # Of the game's rules.
+    settings: str  # Every rule of the table, as `key=value` with spaces between.
     bet: str
     stake: int
 
 
-class Settled(NamedTuple):
+class Settlement(NamedTuple):
     outcome: str
     staked: int
     payout: int
@@ -65,21 +70,26 @@ class Settled(NamedTuple):
 
 
 @dataclass(slots=True)
-class Stored:
-    """A round. Its `seeds` may be live: only `public_seed` is for showing."""
+class StoredRound:
+    """A round, which is open until it has a `result`. Show no server seed but `public_seed`."""
 
     id: int
-    terms: Terms
-    seating: str
+    terms: BetTerms
+    seating: str  # For poker, the seats and stacks as JSON.
     seeds: Seeds = field(repr=False)
     commitment: str
     revealed: bool = False
     actions: tuple[str, ...] = ()
-    result: Settled | None = None
+    result: Settlement | None = None
 
     @property
     def public_seed(self) -> str | None:
         return self.seeds.server if self.revealed else None
+
+    @property
+    def rule_actions(self) -> tuple[str, ...]:
+        """The actions that `verify` needs. Poker's deal does not depend on the betting."""
+        return () if self.terms.game == POKER else self.actions
 
 
 class Ledger:
@@ -87,126 +97,119 @@ class Ledger:
         self._db = db
 
     def open_account(self) -> None:
-        self.commit_to_seed(TABLES)
-        self.start_pair(TABLES, None)
+        self.commit_to_seed(SHARED)
+        self.start_pair(SHARED, None)
         self.commit_to_seed(POKER)
-        self._db.execute(
-            "INSERT INTO entries VALUES (1, ?, 'refill', NULL, ?, ?)",
-            (int(time.time()), REFILL, REFILL),
-        )
+        self._insert("entries", 1, int(time.time()), "refill", None, REFILL, REFILL)
 
     def balance(self) -> int:
-        return int(self._one("SELECT balance FROM entries ORDER BY id DESC LIMIT 1")[0])
+        return int(self._fetch_one("SELECT balance FROM entries ORDER BY id DESC LIMIT 1")[0])
 
-    def enter(self, kind: str, amount: int, round_id: int | None = None) -> int:
-        entry = (int(time.time()), kind, round_id, amount, self.balance() + amount)
-        return self._add("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?)", entry)
+    def add_entry(self, kind: str, amount: int, round_id: int | None = None) -> int:
+        balance = self.balance() + amount
+        return self._insert("entries", None, int(time.time()), kind, round_id, amount, balance)
 
     def commit_to_seed(self, purpose: str) -> None:
         seed = new_server_seed()
-        self._add(
-            "INSERT INTO seeds VALUES (NULL, ?, ?, ?)", (purpose, seed, HOUSE.commitment(seed))
-        )
+        self._insert("seeds", None, purpose, seed, HOUSE.commitment(seed))
 
     def next_commitment(self, purpose: str) -> str:
-        return str(self._waiting(purpose)[2])
+        return str(self._waiting_seed(purpose)[2])
 
-    def start_pair(self, purpose: str, client_seed: str | None) -> Pair:
+    def start_pair(self, purpose: str, client_seed: str | None) -> SeedPair:
         """Bring the waiting seed into play, and commit to the one after it."""
-        seed, server_seed, commitment = self._waiting(purpose)
-        # Never the last client seed again: the waiting seed was made when that one was known.
+        seed_id, server_seed, commitment = self._waiting_seed(purpose)
+        # The old client seed is not reused: the house knew it when it made the waiting seed.
         client_seed = client_seed or new_client_seed()
-        self._add("INSERT INTO pairs VALUES (?, ?)", (seed, client_seed))
+        self._insert("pairs", seed_id, client_seed)
         self.commit_to_seed(purpose)
-        return Pair(seed, server_seed, commitment, client_seed)
+        return SeedPair(seed_id, server_seed, commitment, client_seed)
 
-    def live_pair(self) -> Pair:
+    def live_pair(self) -> SeedPair:
         query = f"""SELECT id, server_seed, commitment, client_seed
-            FROM seeds JOIN pairs ON seed = id WHERE id = ({_LIVE})"""
-        return Pair(*self._one(query))
+            FROM seeds JOIN pairs ON seed = id WHERE id = ({_LIVE_ID})"""
+        return SeedPair(*self._fetch_one(query))
 
-    def next_nonce(self, pair: Pair) -> int:
+    def next_nonce(self, pair: SeedPair) -> int:
         query = "SELECT coalesce(max(nonce) + 1, 0) FROM rounds WHERE seed = ?"
-        return int(self._one(query, pair.id)[0])
+        return int(self._fetch_one(query, pair.id)[0])
 
-    def poker_hands(self) -> int:
-        return int(self._one("SELECT count(*) - 1 FROM seeds WHERE purpose = ?", POKER)[0])
+    def poker_hand_count(self) -> int:
+        return int(self._fetch_one("SELECT count(*) - 1 FROM seeds WHERE purpose = ?", POKER)[0])
 
-    def add_round(self, pair: Pair, terms: Terms, seating: str, key: str | None) -> Stored:
+    def add_round(
+        self, pair: SeedPair, terms: BetTerms, seating: str, key: str | None
+    ) -> StoredRound:
         nonce = self.next_nonce(pair)
-        number = self._add(
-            "INSERT INTO rounds VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (pair.id, nonce, *terms, seating, key),
-        )
+        number = self._insert("rounds", None, pair.id, nonce, *terms, seating, key)
         seeds = Seeds(pair.server_seed, pair.client_seed, nonce)
-        return Stored(number, terms, seating, seeds, pair.commitment)
+        return StoredRound(number, terms, seating, seeds, pair.commitment)
 
     def add_actions(self, round_id: int, actions: Iterable[str]) -> None:
         for action in actions:
-            self._add("INSERT INTO actions VALUES (NULL, ?, ?)", (round_id, action))
+            self._insert("actions", None, round_id, action)
 
     def settle(self, round_id: int, outcome: str, staked: int, payout: int) -> None:
-        entry = self.enter("payout", payout, round_id)
-        result = (round_id, outcome, staked, payout, entry)
-        self._add("INSERT INTO results VALUES (?, ?, ?, ?, ?)", result)
+        entry = self.add_entry("payout", payout, round_id)
+        self._insert("results", round_id, outcome, staked, payout, entry)
 
-    def step(self, hand: Stored) -> int:
-        """Where the open hand stands. It grows with each round and action, so it never recurs."""
-        return hand.id + int(self._one("SELECT coalesce(max(id), 0) FROM actions")[0])
+    def step(self, hand: StoredRound) -> int:
+        """A number for the open hand's state. Each round and action raises it, so none repeats."""
+        return hand.id + int(self._fetch_one("SELECT coalesce(max(id), 0) FROM actions")[0])
 
-    def round(self, number: int) -> Stored:
-        return _present(next(self.rounds(number, number), None))
+    def round(self, number: int) -> StoredRound:
+        if stored := next(self.rounds(number, number), None):
+            return stored
+        raise sqlite3.DatabaseError("a row is missing")
 
-    def rounds(self, first: int, last: int) -> Iterator[Stored]:
-        taken = defaultdict(list)
+    def rounds(self, first: int, last: int) -> Iterator[StoredRound]:
+        actions = defaultdict(list)
         query = "SELECT round, action FROM actions WHERE round BETWEEN ? AND ? ORDER BY round, id"
         for number, action in self._db.execute(query, (first, last)):
-            taken[number].append(action)
+            actions[number].append(action)
         for row in self._db.execute(_ROUNDS, (first, last)).fetchall():
-            yield Stored(
+            yield StoredRound(
                 id=row[0],
-                terms=Terms(*row[1:6]),
+                terms=BetTerms(*row[1:6]),
                 seating=row[6],
-                seeds=Seeds(row[7], row[9], row[10]),
-                commitment=row[8],
+                seeds=Seeds(*row[7:10]),
+                commitment=row[10],
                 revealed=bool(row[11]),
-                actions=tuple(taken.get(row[0], ())),
-                result=None if row[12] is None else Settled(*row[12:]),
+                actions=tuple(actions.get(row[0], ())),
+                result=None if row[12] is None else Settlement(*row[12:]),
             )
 
-    def round_of_key(self, key: str) -> Stored | None:
-        found = self._db.execute("SELECT id FROM rounds WHERE key = ?", (key,)).fetchone()
-        return self.round(found[0]) if found else None
+    def round_by_key(self, key: str) -> StoredRound | None:
+        row = self._db.execute("SELECT id FROM rounds WHERE key = ?", (key,)).fetchone()
+        return self.round(row[0]) if row else None
 
-    def open_hand(self) -> Stored | None:
+    def open_hand(self) -> StoredRound | None:
         """An open hand blocks other bets, so it can only be the last round."""
-        (last,) = self._one("SELECT coalesce(max(id), 0) FROM rounds")
+        (last,) = self._fetch_one("SELECT coalesce(max(id), 0) FROM rounds")
         return self.round(last) if last > self.settled_count() else None
 
     def settled_count(self) -> int:
         """Rounds are numbered from 1, and settled in that order."""
-        return int(self._one("SELECT coalesce(max(round), 0) FROM results")[0])
+        return int(self._fetch_one("SELECT coalesce(max(round), 0) FROM results")[0])
 
-    def sums(self, first: int, last: int) -> list[tuple[Terms, int, int, int]]:
-        """For each kind of bet among these rounds: how many, all staked, and all that came back."""
+    def totals_by_bet(self, first: int, last: int) -> list[tuple[BetTerms, int, int, int]]:
+        """For each distinct bet among these rounds: its count, total stake and total payout."""
         query = """SELECT game, rules, settings, bet, stake, count(*), sum(staked), sum(payout)
             FROM rounds JOIN results ON round = id WHERE id BETWEEN ? AND ?
             GROUP BY stake, bet, game, rules, settings"""
         rows = self._db.execute(query, (first, last))
-        return [(Terms(*terms), count, staked, payout) for *terms, count, staked, payout in rows]
+        return [(BetTerms(*terms), count, staked, payout) for *terms, count, staked, payout in rows]
 
-    def _waiting(self, purpose: str) -> Any:
+    def _waiting_seed(self, purpose: str) -> Any:
         query = "SELECT id, server_seed, commitment FROM seeds WHERE purpose = ? ORDER BY id DESC"
-        return self._one(f"{query} LIMIT 1", purpose)
+        return self._fetch_one(f"{query} LIMIT 1", purpose)
 
-    def _one(self, query: str, *values: object) -> Any:
-        return _present(self._db.execute(query, values).fetchone())
-
-    def _add(self, statement: str, values: tuple[object, ...]) -> int:
-        return self._db.execute(statement, values).lastrowid or 0
-
-
-def _present(row: _Row | None) -> _Row:
-    if row is None:
+    def _fetch_one(self, query: str, *values: object) -> Any:
+        if row := self._db.execute(query, values).fetchone():
+            return row
         raise sqlite3.DatabaseError("a row is missing")
-    return row
+
+    def _insert(self, table: str, *values: object) -> int:
+        """Returns the new row's id. An id of None lets SQLite choose the next."""
+        statement = f"INSERT INTO {table} VALUES ({', '.join('?' * len(values))})"
+        return self._db.execute(statement, values).lastrowid or 0

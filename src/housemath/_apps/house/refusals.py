@@ -1,11 +1,11 @@
-"""Refusals with a stable code, so that a page can say them in its own language."""
+"""Refusals with a stable code, so that a page can translate them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from housemath._core.errors import InputError, quoted
 
-# Codes and the names of their values are promised for good. The English is not.
+# No release may change a code or the names of its values. The English may change.
 MESSAGES = {
     "bad_game": "{reason}",
     "bad_setting": "{reason}",
@@ -83,8 +83,8 @@ class Refusal(InputError):
 
 
 @contextmanager
-def coded(code: str, value: object) -> Iterator[None]:
-    """Give a code to the refusal of a value by a lower layer."""
+def as_refusal(code: str, value: object) -> Iterator[None]:
+    """Turn a lower layer's `InputError` about `value` into a `Refusal` with this code."""
     try:
         yield
     except Refusal:

@@ -1,4 +1,4 @@
-"""What the house answers. Amounts are decimal text in chips."""
+"""The results of the house's methods, with their text views. Amounts are decimal chips."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,8 +6,8 @@ from shlex import quote
 from typing import Any
 
 from housemath._apps.house import table_states
-from housemath._apps.house.ledger import POKER, Stored
-from housemath._apps.house.wagers import settings_in
+from housemath._apps.house.bet_terms import parse_settings
+from housemath._apps.house.ledger import StoredRound
 from housemath._core.figure import Figure
 from housemath._core.formatting import counted
 from housemath._core.result import Result
@@ -30,34 +30,29 @@ class Verifier:
     settings: dict[str, str]
 
 
-def rule_actions(stored: Stored) -> tuple[str, ...]:
-    """The actions that the game's rule asked for. No bet changes a deal of poker."""
-    return () if stored.terms.game == POKER else stored.actions
-
-
-def verifier_of(stored: Stored) -> Verifier | None:
+def verifier_of(stored: StoredRound) -> Verifier | None:
     if not (stored.public_seed and stored.result):
         return None
-    name, rules = stored.terms.game, stored.terms.rules
-    current = name in registry() and registry()[name].version == rules
+    name, version = stored.terms.game, stored.terms.version
+    is_current = name in registry() and registry()[name].version == version
     return Verifier(
-        game=name if current else f"{name}@{rules}",
+        game=name if is_current else f"{name}@{version}",
         server=stored.public_seed,
         client=stored.seeds.client,
         nonce=stored.seeds.nonce,
         commitment=stored.commitment,
         claimed=stored.result.outcome,
-        actions=",".join(rule_actions(stored)) or None,
-        settings=settings_in(stored.terms.settings),
+        actions=",".join(stored.rule_actions) or None,
+        settings=parse_settings(stored.terms.settings),
     )
 
 
 @dataclass(frozen=True, kw_only=True)
 class Round(Result):
-    """A round as it stands. While it is `open` it has no outcome or payout, and the next action
-    is one of `allowed`, naming `step`. `stake` is the first stake and `staked` all of them;
-    `payout` is all that came back, and `net` that less `staked`. `result` is win, push or loss.
-    `rules` is their version. Of the tables' own fields, only this game's is filled."""
+    """An `open` round has no outcome or payout; answer it with one of `allowed`, and its `step`.
+    `stake` is the first stake, and `staked` the sum of all. `payout` is all that came back, and
+    `net` is that minus `staked`. `result` is win, push or loss. `rules` is the version of the
+    game's rules. Of the last five fields, only the one for this game is filled."""
 
     round: int
     game: str
@@ -90,23 +85,24 @@ class Round(Result):
         bet = "" if self.blackjack or self.slot or self.poker else f", {self.bet}"
         yield Heading(f"{self.game}{bet}, nonce {self.nonce}")
         if self.baccarat:
-            yield from _baccarat(self.baccarat)
+            yield from _baccarat_view(self.baccarat)
         if self.blackjack:
-            yield _blackjack(self.blackjack)
+            yield _blackjack_view(self.blackjack)
         if self.poker:
-            yield from _poker(self.poker)
+            yield from _poker_view(self.poker)
         if self.slot:
             yield Verbatim(at_version(self.game, self.rules).outcome.picture(self.outcome) or "")
-        drawn = self.baccarat or self.blackjack or self.poker or self.slot
+        pictured = self.baccarat or self.blackjack or self.poker or self.slot
         colour = self.roulette.colour if self.roulette else ""
         yield facts(
-            ("Outcome", self.outcome_text, colour) if self.outcome_text and not drawn else None,
+            ("Outcome", self.outcome_text, colour) if self.outcome_text and not pictured else None,
             ("Staked", self.staked),
             ("Paid back", self.payout, f"net {self.net}") if self.payout else None,
             ("Balance", self.balance),
         )
         if self.open:
-            yield f"Your move, at step {self.step}: {', '.join(map(self._offer, self.allowed))}."
+            choices = ", ".join(map(self._action_text, self.allowed))
+            yield f"Your move, at step {self.step}: {choices}."
             yield "Answer with: housemath house act ACTION"
         elif self.verifier and self.poker:
             yield Verbatim(
@@ -115,7 +111,7 @@ class Round(Result):
                 f"--set seats={len(self.poker.seats)}"
             )
 
-    def _offer(self, action: str) -> str:
+    def _action_text(self, action: str) -> str:
         if self.poker and action == "raise":
             return f"raise:AMOUNT ({self.poker.min_raise} to {self.poker.max_raise} in all)"
         if self.poker and action == "call":
@@ -124,51 +120,55 @@ class Round(Result):
         return f"{action} ({costs[action]} more)" if action in costs else action
 
 
-def _cards(cards: tuple[str | None, ...]) -> str:
+def _cards_text(cards: tuple[str | None, ...]) -> str:
     return " ".join(card or "??" for card in cards)
 
 
-def _baccarat(scene: table_states.Baccarat) -> Iterator[Block]:
-    sides = {"Player": scene.player, "Banker": scene.banker}
-    yield facts(*((name, _cards(hand.cards), str(hand.total)) for name, hand in sides.items()))
-    yield "A tie." if scene.winner == "tie" else f"{scene.winner.capitalize()} wins."
+def _baccarat_view(state: table_states.Baccarat) -> Iterator[Block]:
+    sides = {"Player": state.player, "Banker": state.banker}
+    yield facts(*((name, _cards_text(hand.cards), str(hand.total)) for name, hand in sides.items()))
+    yield "A tie." if state.winner == "tie" else f"{state.winner.capitalize()} wins."
 
 
-def _blackjack(scene: table_states.Blackjack) -> Table:
+def _blackjack_view(state: table_states.Blackjack) -> Table:
     def row(name: str, hand: table_states.BlackjackHand) -> tuple[str, str, str]:
         kind = "bust with " if hand.bust else "soft " if hand.soft else ""
-        return name, _cards(hand.cards), "blackjack" if hand.blackjack else f"{kind}{hand.total}"
+        return (
+            name,
+            _cards_text(hand.cards),
+            "blackjack" if hand.blackjack else f"{kind}{hand.total}",
+        )
 
     names = [
-        f"Hand {index + 1}{' (in play)' if index == scene.current else ''}"
-        for index in range(len(scene.hands))
+        f"Hand {index + 1}{' (in play)' if index == state.current else ''}"
+        for index in range(len(state.hands))
     ]
-    mine = map(row, names if len(names) > 1 else ["You"], scene.hands)
-    return facts(row("Dealer", scene.dealer), *mine)
+    player_rows = map(row, names if len(names) > 1 else ["You"], state.hands)
+    return facts(row("Dealer", state.dealer), *player_rows)
 
 
-def _poker(scene: table_states.Poker) -> Iterator[Block]:
-    names = ["You" if seat.you else f"Bot {n}" for n, seat in enumerate(scene.seats, 1)]
-    for street in dict.fromkeys(move.street for move in scene.moves):
+def _poker_view(state: table_states.Poker) -> Iterator[Block]:
+    names = ["You" if seat.you else f"Bot {n}" for n, seat in enumerate(state.seats, 1)]
+    for street in dict.fromkeys(move.street for move in state.moves):
         moves = (
-            " ".join(filter(None, (names[m.seat], m.action.replace("_", " "), m.amount)))
-            for m in scene.moves
-            if m.street == street
+            " ".join(filter(None, (names[move.seat], move.action.replace("_", " "), move.amount)))
+            for move in state.moves
+            if move.street == street
         )
         yield f"{street.capitalize()}: {'; '.join(moves)}."
     rows = [
         (
-            name + " (button)" * seat.button,
-            "folded" if seat.folded else _cards(seat.cards),
+            f"{name} (button)" if seat.button else name,
+            "folded" if seat.folded else _cards_text(seat.cards),
             "" if seat.folded else seat.hand or "",
             seat.stack,
             seat.won or seat.bet,
         )
-        for name, seat in zip(names, scene.seats, strict=True)
+        for name, seat in zip(names, state.seats, strict=True)
     ]
-    last = "Won" if scene.seats[0].won else "Bet"
-    yield Table(("Seat", "Cards", "Hand", "Stack", last), rows, "lll")
-    yield f"Board: {_cards(scene.board) or 'no cards'}. Pot: {scene.pot}."
+    last_column = "Won" if state.seats[0].won else "Bet"
+    yield Table(("Seat", "Cards", "Hand", "Stack", last_column), rows, "lll")
+    yield f"Board: {_cards_text(state.board) or 'no cards'}. Pot: {state.pot}."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -209,7 +209,7 @@ class Revealed:
 
 @dataclass(frozen=True, kw_only=True)
 class Rotation(Status):
-    """The seed that was retired, and the status under the new one."""
+    """The seed that was revealed, and the status under the new one."""
 
     revealed: Revealed
 

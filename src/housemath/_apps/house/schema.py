@@ -1,18 +1,18 @@
-"""The ledger's stored format. A released step never changes: a new format is a new step.
+"""The ledger's SQL schema, as a list of migrations. A released migration never changes.
 
-Rows are only ever added. Amounts are in millionths of a chip.
+Triggers make every table append-only. Amounts are in millionths of a chip.
 """
 
 APPLICATION_ID = int.from_bytes(b"hmth")
 
-_TABLES = {
-    # A seed is committed to when its row is added. `tables` seeds serve until a rotation.
+_TABLE_COLUMNS = {
+    # Server seeds with their hashes. A `tables` seed lasts until a rotation, a `poker` one a hand.
     "seeds": """
         id INTEGER PRIMARY KEY,
         purpose TEXT NOT NULL CHECK (purpose IN ('tables', 'poker')),
         server_seed TEXT NOT NULL,
         commitment TEXT NOT NULL""",
-    # A seed comes into play when it gets its client seed.
+    # A server seed comes into play when it is paired with a client seed.
     "pairs": """
         seed INTEGER PRIMARY KEY REFERENCES seeds,
         client_seed TEXT NOT NULL""",
@@ -48,16 +48,16 @@ _TABLES = {
         balance INTEGER NOT NULL CHECK (balance >= 0)""",
 }
 
-_FIRST = (
+_FORMAT_1 = (
     f"PRAGMA application_id = {APPLICATION_ID}",
-    *(f"CREATE TABLE {name} ({columns}\n) STRICT" for name, columns in _TABLES.items()),
+    *(f"CREATE TABLE {name} ({columns}\n) STRICT" for name, columns in _TABLE_COLUMNS.items()),
     "CREATE INDEX seeds_by_purpose ON seeds (purpose)",
     "CREATE INDEX actions_by_round ON actions (round)",
     "CREATE UNIQUE INDEX rounds_by_key ON rounds (key) WHERE key IS NOT NULL",
     *(
         f"""CREATE TRIGGER {name}_no_{change.lower()} BEFORE {change} ON {name}
         BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END"""
-        for name in _TABLES
+        for name in _TABLE_COLUMNS
         for change in ("UPDATE", "DELETE")
     ),
     """CREATE TRIGGER balance_is_the_sum BEFORE INSERT ON entries
@@ -69,5 +69,5 @@ _FIRST = (
     BEGIN SELECT RAISE(ABORT, 'the nonce is not the next one'); END""",
 )
 
-# Step k takes a file from format k to k + 1. The format is the file's `user_version`.
-STEPS: tuple[tuple[str, ...], ...] = (_FIRST,)
+# Migration k takes a file from format k to k + 1. The format is the file's `user_version`.
+MIGRATIONS: tuple[tuple[str, ...], ...] = (_FORMAT_1,)

@@ -1,4 +1,9 @@
-"""The ledger's file: opening it, its transactions, its migrations and its faults."""
+"""Opens the ledger's SQLite file, runs its transactions and migrates its format.
+
+The file uses write-ahead logging (WAL) with a full sync on each commit, so a committed bet survives
+a crash, and readers never block the writer. Threads share one write connection under a lock; each
+read has its own. A fault of SQLite or of the file system becomes a `Refusal` that names the file.
+"""
 
 import os
 import shutil
@@ -7,6 +12,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 
 from housemath._apps.house import schema
@@ -15,9 +21,9 @@ from housemath._apps.house.refusals import Refusal
 from housemath._core.errors import InputError
 from housemath._core.files import replacing
 
-PATIENCE = 5.0  # Seconds to wait for another process's transaction.
+LOCK_TIMEOUT = 5.0  # Seconds to wait for another process's transaction.
 _MOVED = "it was moved or deleted while in use, so open it again"
-_DAMAGE = (
+_DAMAGE_CODES = (
     sqlite3.SQLITE_CORRUPT,
     sqlite3.SQLITE_NOTADB,
     sqlite3.SQLITE_ERROR,  # Our statements are fixed, so a table or column is missing.
@@ -25,33 +31,31 @@ _DAMAGE = (
 )
 
 
-def default_path() -> Path:
+def _default_path() -> Path:
     from platformdirs import user_data_path
 
     return user_data_path("housemath", appauthor=False) / "house.db"
 
 
 class Storage:
-    """One connection for changes, which threads take in turn. Long reads get their own."""
-
-    def __init__(self, path: Path | None) -> None:
-        self.path = (path or default_path()).absolute()
-        self._turn = threading.Lock()
+    def __init__(self, db: Path | str | None) -> None:
         if sqlite3.sqlite_version_info < (3, 37):  # The first with STRICT tables.
             raise InputError(
                 f"The ledger needs SQLite 3.37, and this Python has {sqlite3.sqlite_version}. "
                 "Install a newer Python."
             )
-        with self._faults():
-            if path is None:
+        self.path = (_default_path() if db is None else Path(db)).absolute()
+        self._write_lock = threading.Lock()
+        with self._refusing_faults():
+            if db is None:
                 self.path.parent.mkdir(parents=True, exist_ok=True)
-            # It holds the live seeds, so it is its owner's alone. A file that exists is not opened
-            # here: closing it would drop the locks of this process's other connections.
+            # Only its owner may read the file, as it holds the live seeds. An existing file is not
+            # opened here: closing it would drop the POSIX locks of this process's connections.
             with suppress(FileExistsError):
                 os.close(os.open(self.path, os.O_CREAT | os.O_EXCL, 0o600))
             if not self.path.is_file():
                 raise Refusal("ledger_unusable", path=self.path, reason="it is no ordinary file")
-            self._opened = self.path.stat()
+            self._stat_at_open = self.path.stat()
             self._db = self._connect()
             try:
                 self._prepare()
@@ -60,29 +64,29 @@ class Storage:
                 raise
 
     def close(self) -> None:
-        with self._turn:
+        with self._write_lock:
             self._db.close()
 
     @contextmanager
     def writing(self) -> Iterator[Ledger]:
-        """One transaction, which is on the disk when the block has ended."""
-        with self._turn, self._faults(), _transaction(self._db, "BEGIN IMMEDIATE"):
-            # SQLite would write on to a deleted file, and those bets would go with it.
-            if not (self.path.exists() and os.path.samestat(self._opened, self.path.stat())):
+        """One transaction, which is on the disk when the block ends, or rolled back on an error."""
+        with self._write_lock, self._refusing_faults(), self._db, _detecting_damage(self._db):
+            self._db.execute("BEGIN IMMEDIATE")
+            # SQLite would go on writing to a deleted file, and those bets would be lost.
+            if not (self.path.exists() and os.path.samestat(self._stat_at_open, self.path.stat())):
                 raise Refusal("ledger_unusable", path=self.path, reason=_MOVED)
-            self._format(self._db)
-            with _suspecting(self._db):
-                yield Ledger(self._db)
+            self._check_format(self._db)
+            yield Ledger(self._db)
 
     @contextmanager
     def reading(self) -> Iterator[Ledger]:
-        """A snapshot, which holds up no bet however long it is read."""
-        with self._faults(), closing(self._connect()) as db, _transaction(db, "BEGIN"):
-            self._format(db)
-            with _suspecting(db):
-                yield Ledger(db)
+        """A snapshot, which blocks no bet however long it is read."""
+        with self._refusing_faults(), closing(self._connect()) as db, _detecting_damage(db):
+            db.execute("BEGIN")
+            self._check_format(db)
+            yield Ledger(db)
 
-    def holds(self, path: Path) -> bool:
+    def owns_path(self, path: Path) -> bool:
         """Whether a path is the ledger, or one of SQLite's files beside it."""
         own = self.path.resolve()
         return str(path.resolve()) in (f"{own}{end}" for end in ("", "-wal", "-shm", "-journal"))
@@ -91,7 +95,7 @@ class Storage:
         db = sqlite3.connect(
             f"{self.path.as_uri()}?mode=rw",
             uri=True,
-            timeout=PATIENCE,
+            timeout=LOCK_TIMEOUT,
             isolation_level=None,
             check_same_thread=False,
         )
@@ -99,72 +103,70 @@ class Storage:
         return db
 
     def _prepare(self) -> None:
-        with _transaction(self._db, "BEGIN"):
-            found = self._format(self._db)
+        with self._db:  # A connection commits at the end of the block, or rolls back on an error.
+            self._db.execute("BEGIN")
+            version = self._check_format(self._db)
         self._db.execute("PRAGMA synchronous = FULL")
         self._db.execute("PRAGMA fullfsync = ON")  # On macOS, a plain fsync stops at the drive.
-        self._log_ahead()
-        if found < len(schema.STEPS):
-            with _transaction(self._db, "BEGIN IMMEDIATE"):
-                self._migrate(self._format(self._db))  # Another process may have been first.
+        self._enable_wal()
+        if version < len(schema.MIGRATIONS):
+            with self._db:
+                self._db.execute("BEGIN IMMEDIATE")
+                self._migrate(self._check_format(self._db))  # Another process may have migrated it.
 
-    def _log_ahead(self) -> None:
-        # SQLite does not wait for the lock that this takes when two processes create a file.
-        deadline = time.monotonic() + PATIENCE
+    def _enable_wal(self) -> None:
+        # Retry, as SQLite's timeout does not apply when two processes race to create the file.
+        deadline = time.monotonic() + LOCK_TIMEOUT
         while True:
             try:
                 self._db.execute("PRAGMA journal_mode = WAL")
+                return
             except sqlite3.OperationalError as error:
                 if _primary_code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                     raise
                 time.sleep(0.01)
-            else:
-                return
 
-    def _format(self, db: sqlite3.Connection) -> int:
-        """The file's format, which is 0 while it is empty."""
+    def _check_format(self, db: sqlite3.Connection) -> int:
+        """The file's format, or 0 if it is empty. Refuses a newer file, or another program's."""
         (owner,) = db.execute("PRAGMA application_id").fetchone()
-        (found,) = db.execute("PRAGMA user_version").fetchone()
-        if owner != schema.APPLICATION_ID or found < 1:
-            if owner or found or db.execute("SELECT 1 FROM sqlite_schema").fetchone():
+        (version,) = db.execute("PRAGMA user_version").fetchone()
+        if owner != schema.APPLICATION_ID or version < 1:
+            if owner or version or db.execute("SELECT 1 FROM sqlite_schema").fetchone():
                 raise sqlite3.DatabaseError("it is another program's database")
-        elif found > len(schema.STEPS):
-            raise Refusal("ledger_newer", path=self.path, found=found, known=len(schema.STEPS))
-        return int(found)
+        elif version > (known := len(schema.MIGRATIONS)):
+            raise Refusal("ledger_newer", path=self.path, found=version, known=known)
+        return int(version)
 
-    def _migrate(self, found: int) -> None:
-        if 0 < found < len(schema.STEPS):
-            self._back_up(self.path.with_name(f"{self.path.name}.format-{found}.bak"))
+    def _migrate(self, version: int) -> None:
+        if 0 < version < len(schema.MIGRATIONS):
+            with replacing(Path(f"{self.path}.format-{version}.bak")) as backup:
+                backup.chmod(0o600)
+                with closing(self._connect()) as source, closing(sqlite3.connect(backup)) as copy:
+                    source.backup(copy)
         # One by one, because executescript would commit first.
-        for statement in (statement for step in schema.STEPS[found:] for statement in step):
+        for statement in chain(*schema.MIGRATIONS[version:]):
             self._db.execute(statement)
-        self._db.execute(f"PRAGMA user_version = {len(schema.STEPS)}")
-        if not found:
+        self._db.execute(f"PRAGMA user_version = {len(schema.MIGRATIONS)}")
+        if version == 0:
             Ledger(self._db).open_account()
 
-    def _back_up(self, backup: Path) -> None:
-        with replacing(backup) as draft:
-            draft.chmod(0o600)
-            with closing(self._connect()) as source, closing(sqlite3.connect(draft)) as copy:
-                source.backup(copy)
-
-    def _no_room(self) -> bool:
-        """SQLite calls a full disk an I/O error when it is the log's index that cannot grow."""
+    def _disk_full(self) -> bool:
+        """SQLite reports a full disk as an I/O error when it is the WAL index that cannot grow."""
         return self.path.exists() and shutil.disk_usage(self.path).free < 2**16
 
     @contextmanager
-    def _faults(self) -> Iterator[None]:
+    def _refusing_faults(self) -> Iterator[None]:
         try:
             yield
-        except sqlite3.ProgrammingError:
+        except sqlite3.ProgrammingError:  # Misuse, such as a closed house, is not the file's fault.
             raise
         except sqlite3.DatabaseError as error:
             code = _primary_code(error)
             if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
                 raise Refusal("ledger_locked", path=self.path) from error
-            if code == sqlite3.SQLITE_FULL or (code == sqlite3.SQLITE_IOERR and self._no_room()):
+            if code == sqlite3.SQLITE_FULL or (code == sqlite3.SQLITE_IOERR and self._disk_full()):
                 raise Refusal("disk_full", path=self.path) from error
-            fault = "ledger_damaged" if code in _DAMAGE else "ledger_unusable"
+            fault = "ledger_damaged" if code in _DAMAGE_CODES else "ledger_unusable"
             raise Refusal(fault, path=self.path, reason=error) from error
         except UnicodeDecodeError as error:  # SQLite's own message quotes the damage.
             raise Refusal("ledger_damaged", path=self.path, reason="garbled text") from error
@@ -173,12 +175,13 @@ class Storage:
 
 
 def _primary_code(error: sqlite3.Error) -> int:
+    # An error that we raised has no code, and means damage. The high bits only add detail.
     return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
 
 
 @contextmanager
-def _suspecting(db: sqlite3.Connection) -> Iterator[None]:
-    """A damaged page can yield rows that make no sense. In a sound file, the fault is ours."""
+def _detecting_damage(db: sqlite3.Connection) -> Iterator[None]:
+    """Damaged rows can raise these errors. If SQLite finds the file sound, they are our bug."""
     try:
         yield
     except (TypeError, AttributeError, AssertionError, OverflowError) as error:
@@ -186,14 +189,3 @@ def _suspecting(db: sqlite3.Connection) -> Iterator[None]:
         if verdict != "ok" or db.execute("PRAGMA foreign_key_check").fetchone():
             raise sqlite3.DatabaseError("its rows do not fit together") from error
         raise
-
-
-@contextmanager
-def _transaction(db: sqlite3.Connection, begin: str) -> Iterator[None]:
-    try:
-        db.execute(begin)
-        yield
-        db.execute("COMMIT")
-    finally:
-        if db.in_transaction:
-            db.execute("ROLLBACK")

@@ -1,4 +1,4 @@
-"""What a table draws. Amounts are decimal text in chips, and a card that is face down is None."""
+"""What a page needs to draw each game. Amounts are decimal chips; a face-down card is None."""
 
 from dataclasses import dataclass
 
@@ -17,8 +17,8 @@ class BlackjackHand:
 
 @dataclass(frozen=True)
 class Blackjack:
-    """`current` indexes the hand in play. `costs` has the further stake that an action takes,
-    also where the balance cannot cover it, so that it is not among the allowed ones."""
+    """`current` indexes the hand in play. `costs` has the extra stake for each action that needs
+    one. An action that the balance cannot cover is listed here, but not in `allowed`."""
 
     hands: tuple[BlackjackHand, ...]
     dealer: BlackjackHand
@@ -89,7 +89,7 @@ class Slot:
 
 @dataclass(frozen=True)
 class Seat:
-    """`bet` is what lies before the seat on this street. `won` is its share of the pots.
+    """`bet` is what the seat has bet on this street. `won` is its share of the pots.
     `hand` names the category of cards that are face up, from the flop on."""
 
     you: bool

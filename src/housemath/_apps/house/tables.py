@@ -1,16 +1,22 @@
-"""The tables where a game's rule settles the bet. A live hand is a replay of its actions."""
+"""Plays a stored round by its game's rule, and describes the table for the reply.
 
-from collections.abc import Sequence
+No game state is kept between requests. A round's state is rebuilt by replaying the rule from the
+seeds with the actions so far (event sourcing). Amounts are in millionths of a chip.
+"""
+
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from housemath._apps.house import table_states
-from housemath._apps.house.chips import CHIP, chips, units_of
-from housemath._apps.house.ledger import Stored
+from housemath._apps.house.bet_terms import find_bet, game_of
+from housemath._apps.house.chips import CHIP, chips_text, to_units
+from housemath._apps.house.ledger import StoredRound
 from housemath._apps.house.refusals import Refusal
-from housemath._apps.house.wagers import bet_at, game_of
 from housemath._core.cards import read_cards
+from housemath._core.formatting import decimal_text
 from housemath._engine.game import PlayedRound
 from housemath._engine.players import DECLINE
 from housemath._games.baccarat.rules import points
@@ -20,88 +26,84 @@ from housemath._games.roulette import NUMBERS, RED, Combined, pocket_name
 
 
 @dataclass(frozen=True)
-class Standing:
-    """Where a round stands after its `actions`. An open one has no payout, and no outcome."""
+class RoundState:
+    """A round after its `actions`. An open one has no payout, and no outcome."""
 
     actions: tuple[str, ...]
     staked: int
-    scene: dict[str, Any]  # The field of the reply that this table fills.
+    reply_fields: dict[str, Any]  # The field of `Round` that describes this table, if it has one.
     payout: int | None = None
     outcome: Any = None
-    allowed: dict[str, int] = field(default_factory=dict)  # Each with the stake that it adds.
+    allowed: dict[str, int] = field(default_factory=dict)  # Each action, with its extra stake.
 
 
-class Table:
-    """One round at a table without decisions."""
+class GameTable:
+    """One round of any game against the house. A subclass describes its own kind of table."""
 
-    def __init__(self, stored: Stored) -> None:
+    def __init__(self, stored: StoredRound) -> None:
         self.stored, self.stake = stored, stored.terms.stake
         self.game = game_of(stored.terms)
+        self._stake_chips = Fraction(self.stake, CHIP)
 
-    def standing(self, actions: Sequence[str]) -> Standing:
-        played = self._play(actions)
+    def state_after(self, actions: Sequence[str]) -> RoundState:
+        played = self._replay(actions)
         if played.result is None:
             allowed = {action: self._cost(action) for action in played.allowed}
             staked = self.stake + sum(map(self._cost, actions))
-            return Standing(played.actions, staked, self._scene(played), allowed=allowed)
-        bet, stake = bet_at(self.game, self.stored.terms.bet), Fraction(self.stake, CHIP)
-        return Standing(
+            return RoundState(played.actions, staked, self._reply_fields(played), allowed=allowed)
+        bet = find_bet(self.game, self.stored.terms.bet)
+        return RoundState(
             played.actions,
-            units_of(stake * bet.staked(played.result)),
-            self._scene(played),
-            units_of(bet.payout(played.result, stake)),
+            to_units(self._stake_chips * bet.staked(played.result)),
+            self._reply_fields(played),
+            to_units(bet.payout(played.result, self._stake_chips)),
             self.game.outcome_of(played),
         )
 
-    def answer(self, now: Standing, action: str) -> tuple[str, ...]:
-        """The round's actions, with the player's answer added."""
-        if action not in now.allowed:
-            raise Refusal("action_not_allowed", value=action, allowed=", ".join(now.allowed))
-        return (*now.actions, action)
+    def add_action(self, state: RoundState, action: str) -> tuple[str, ...]:
+        """The round's actions with the player's next one, which is refused if it is not allowed."""
+        if action not in state.allowed:
+            raise Refusal("action_not_allowed", value=action, allowed=", ".join(state.allowed))
+        return (*state.actions, action)
 
-    def _play(self, actions: Sequence[str]) -> PlayedRound:
+    def _replay(self, actions: Sequence[str]) -> PlayedRound:
         return self.game.play(self.game.stream(self.stored.seeds), actions, live=True)
 
     def _cost(self, action: str) -> int:
         return int(self.stake * self.game.cost_of([action]))
 
-    def _scene(self, played: PlayedRound) -> dict[str, Any]:
+    def _reply_fields(self, played: PlayedRound) -> dict[str, Any]:
         return {}
 
 
-class RouletteTable(Table):
-    def _scene(self, played: PlayedRound) -> dict[str, Any]:
-        pocket, bet = played.result or 0, bet_at(self.game, self.stored.terms.bet)
-        parts = bet.parts if isinstance(bet, Combined) else [(bet, Fraction(self.stake, CHIP))]
+class RouletteTable(GameTable):
+    def _reply_fields(self, played: PlayedRound) -> dict[str, Any]:
+        pocket, bet = played.result or 0, find_bet(self.game, self.stored.terms.bet)
+        parts = bet.parts if isinstance(bet, Combined) else [(bet, self._stake_chips)]
+        payouts = ((part.text, amount, part.payout(pocket, amount)) for part, amount in parts)
         placed = tuple(
-            table_states.Placed(
-                part.text, chips(units_of(put)), chips(units_of(part.payout(pocket, put)))
-            )
-            for part, put in parts
+            table_states.Placed(text, decimal_text(amount, 2), decimal_text(payout, 2))
+            for text, amount, payout in payouts
         )
         colour = "red" if pocket in RED else "black" if pocket in NUMBERS else "green"
         return {"roulette": table_states.Roulette(pocket_name(pocket), colour, placed)}
 
 
-class BaccaratTable(Table):
-    def _scene(self, played: PlayedRound) -> dict[str, Any]:
+class BaccaratTable(GameTable):
+    def _reply_fields(self, played: PlayedRound) -> dict[str, Any]:
         coup = self.game.outcome_of(played)
-        player, banker = (
-            table_states.BaccaratHand(
-                tuple(cards), sum(points(c // 4) for c in _numbers(cards)) % 10
-            )
-            for cards in (coup["player"], coup["banker"])
-        )
+        player, banker = _baccarat_hand(coup["player"]), _baccarat_hand(coup["banker"])
         return {"baccarat": table_states.Baccarat(player, banker, coup["winner"])}
 
 
-class SlotTable(Table):
-    def _scene(self, played: PlayedRound) -> dict[str, Any]:
+class SlotTable(GameTable):
+    def _reply_fields(self, played: PlayedRound) -> dict[str, Any]:
         spins, total = [], Fraction(0)
         for spin in self.game.outcome_of(played)["spins"]:
-            total += Fraction(spin["pay"])
+            payout = Fraction(spin["pay"]) * self._stake_chips
+            total += payout
             reels, wins = tuple(map(tuple, spin["reels"])), tuple(map(self._win, spin["wins"]))
-            paid = self._times(spin["pay"]), self._times(total)
+            paid = decimal_text(payout, 2), decimal_text(total, 2)
             spins.append(table_states.Spin(reels, wins, spin["free_spins"], *paid))
         return {"slot": table_states.Slot(tuple(spins))}
 
@@ -113,52 +115,53 @@ class SlotTable(Table):
             cells=tuple(map(tuple, win["cells"])),
             line=win.get("line"),
             ways=win.get("ways"),
-            payout=self._times(win["pay"]),
+            payout=decimal_text(Fraction(win["pay"]) * self._stake_chips, 2),
         )
 
-    def _times(self, multiple: str | Fraction) -> str:
-        return chips(units_of(Fraction(multiple) * Fraction(self.stake, CHIP)))
 
+class BlackjackTable(GameTable):
+    def add_action(self, state: RoundState, action: str) -> tuple[str, ...]:
+        # A hit or a stand also declines insurance. Other actions do not: they can be refused, and
+        # a refusal would reveal that the dealer has no blackjack while insurance is still on offer.
+        if DECLINE in state.allowed and action in ("hit", "stand"):
+            state = self.state_after((*state.actions, DECLINE))
+            if not state.allowed:
+                return state.actions
+        return super().add_action(state, action)
 
-class BlackjackTable(Table):
-    def answer(self, now: Standing, action: str) -> tuple[str, ...]:
-        # Playing on turns insurance down. Only these two are always possible after that: the
-        # refusal of another would give away that the dealer has no blackjack.
-        if DECLINE in now.allowed and action in ("hit", "stand"):
-            now = self.standing((*now.actions, DECLINE))
-            if not now.allowed:
-                return now.actions
-        return super().answer(now, action)
-
-    def _scene(self, played: PlayedRound) -> dict[str, Any]:
+    def _reply_fields(self, played: PlayedRound) -> dict[str, Any]:
         hands, dealer, current = table_of(played.shown)
-        is_open, doubled = played.result is None, self._doubled(played.actions)
-        scene = table_states.Blackjack(
-            hands=tuple(
-                _hand(cards, self.stake * (1 + (index in doubled)), split=len(hands) > 1)
-                for index, cards in enumerate(hands)
-            ),
-            dealer=_hand([dealer[0], None] if is_open else dealer),
+        is_open, doubled = played.result is None, self._doubled_hands(played.actions)
+        stakes = [2 * self.stake if index in doubled else self.stake for index in range(len(hands))]
+        costs = {action: self._cost(action) for action in played.allowed}
+        table = table_states.Blackjack(
+            hands=tuple(map(partial(_blackjack_hand, split=len(hands) > 1), hands, stakes)),
+            dealer=_blackjack_hand([dealer[0], None] if is_open else dealer),
             current=current if is_open else None,
-            insurance=chips(self._cost("insure")) if "insure" in played.actions else None,
-            costs={act: chips(self._cost(act)) for act in played.allowed if self._cost(act)},
+            insurance=chips_text(self._cost("insure")) if "insure" in played.actions else None,
+            costs={action: chips_text(cost) for action, cost in costs.items() if cost},
         )
-        return {"blackjack": scene}
+        return {"blackjack": table}
 
-    def _doubled(self, actions: Sequence[str]) -> set[int]:
-        """The hands that were in play at each double."""
+    def _doubled_hands(self, actions: Sequence[str]) -> set[int]:
+        """The index of the hand that was in play at each double."""
         before = (actions[:step] for step, action in enumerate(actions) if action == "double")
-        return {table_of(self._play(taken).shown)[2] for taken in before}
+        return {table_of(self._replay(taken).shown)[2] for taken in before}
 
 
-def _numbers(cards: Sequence[str | None]) -> list[int]:
+def _baccarat_hand(cards: Sequence[str]) -> table_states.BaccaratHand:
+    total = sum(points(card // 4) for card in card_numbers(cards)) % 10  # A rank has four cards.
+    return table_states.BaccaratHand(tuple(cards), total)
+
+
+def card_numbers(cards: Iterable[str | None]) -> list[int]:
     return read_cards("".join(filter(None, cards)))
 
 
-def _hand(
+def _blackjack_hand(
     cards: Sequence[str | None], stake: int = 0, split: bool = False
 ) -> table_states.BlackjackHand:
-    values = [value(card) for card in _numbers(cards)]
+    values = [value(card) for card in card_numbers(cards)]
     total = best_total(sum(values), ACE in values)
     return table_states.BlackjackHand(
         cards=tuple(cards),
@@ -166,5 +169,5 @@ def _hand(
         soft=total != sum(values),
         bust=total > 21,
         blackjack=total == 21 and len(cards) == 2 and not split,
-        stake=chips(stake) if stake else None,
+        stake=chips_text(stake) if stake else None,
     )

@@ -5,8 +5,8 @@ from typing import Any
 
 from housemath._core.chart import BLUE, ORANGE, Chart, category, chart, quantity
 
-# For each section that has a chart: the start of its quantity's name, and its axis.
-DRAWN = {
+# For each section that has a chart: the prefix of the quantities shown, and the axis's title.
+CHARTED_SECTIONS = {
     "returns": ("rtp", "Return"),
     "slots": ("rtp", "Return"),
     "mistakes": ("difference", "Change in the return"),
@@ -18,17 +18,17 @@ DRAWN = {
 
 
 def section_chart(section: str, title: str, entries: Sequence[Mapping[str, Any]]) -> Chart:
-    """Each row has the place of its `entry`, so that a page can name it in another language."""
-    wanted, axis = DRAWN[section]
+    """Each row has the index of its `entry`, so that a page can translate its name."""
+    prefix, axis = CHARTED_SECTIONS[section]
     rows = [
         {
-            "entry": place,
-            "name": f"{entry['game']} {entry['subject']} {entry['quantity'].removeprefix(wanted)}",
+            "entry": index,
+            "name": f"{entry['game']} {entry['subject']} {entry['quantity'].removeprefix(prefix)}",
             "counted": entry["counted"] and entry["counted"]["value"],
             **{key: entry["figure"][key] for key in ("value", "low", "high")},
         }
-        for place, entry in enumerate(entries)
-        if entry["section"] == section and entry["quantity"].startswith(wanted)
+        for index, entry in enumerate(entries)
+        if entry["section"] == section and entry["quantity"].startswith(prefix)
     ]
     x = quantity("value", axis, share=True, zero=False)
     interval = {"x": x | {"field": "low"}, "x2": {"field": "high"}}

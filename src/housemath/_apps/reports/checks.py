@@ -1,125 +1,110 @@
-"""The report `checks`: claims about the house that a fault would break."""
+"""The report `checks`: each entry tests a claim about the house, and says whether it holds."""
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
-from housemath._apps.house.poker import rank
-from housemath._apps.reports.entries import Entry, Run, Topic
+from housemath._apps.house.poker import hand_strength
+from housemath._apps.reports.experiments import Experiment, ReportEntry, ReportRun
 from housemath._apps.reports.fingerprint import fingerprint, game_fingerprint, poker_fingerprint
-from housemath._apps.reports.measurements import BACCARAT
+from housemath._apps.reports.measurements import BACCARAT_BETS
 from housemath._calculators.poker.outs_calculator import strengths
 from housemath._calculators.poker.spot import read_spot
 from housemath._core.figure import Figure
 from housemath._core.intervals import measured_share
 from housemath._games import registry
 from housemath._questions.price import price
-from housemath._questions.sessions import plans, session
-from housemath._questions.sessions.views import Session
+from housemath._questions.price.views import Prices
+from housemath._questions.sessions import plans
 from housemath._questions.verify import replay
 
 BANKROLL, GOAL, TABLE_MAX = 50, 100, 20
 
 
-def checks(run: Run) -> Iterator[Entry]:
+def checks(run: ReportRun) -> Iterator[ReportEntry]:
     for check in (_roulette, _baccarat, _poker, _dice, _ruin, _plans):
         yield from check(run)
 
 
-def _none(topic: Topic, quantity: str, faults: int) -> Entry:
-    return topic.entry(quantity, Figure.of(faults), Figure.of(0), faults == 0)
+def _expect_zero(experiment: Experiment, quantity: str, faults: int) -> ReportEntry:
+    return experiment.entry(quantity, Figure.of(faults), Figure.of(0), faults == 0)
 
 
-def _roulette(run: Run) -> Iterator[Entry]:
-    found, game = price("roulette"), registry.game("roulette")
-    assert found.kind == "bets"
-    rows = found.rows
-    topic = run.topic(
-        "roulette", game.name, "all", len(rows), game_fingerprint(game, "red"), "price", game.name
-    )
-    yield _none(topic, "other_edges", sum(row.edge.exact != Fraction(1, 37) for row in rows))
+def _expect_near(experiment: Experiment, name: str, figure: Figure, counted: Figure) -> ReportEntry:
+    """Passes within twice the 95% interval, as all but 1 in 10,000 correct runs do."""
+    assert figure.low is not None and figure.high is not None
+    low, high = 2 * figure.low - figure.value, 2 * figure.high - figure.value
+    return experiment.entry(name, figure, counted, low <= counted.value <= high)
 
 
-def _baccarat(run: Run) -> Iterator[Entry]:
-    for bet in BACCARAT:
-        found, topic = run.simulated("baccarat", "baccarat", bet, 60_000)
-        assert found.exact and found.exact.chance
-        yield topic.agreeing("chance", measured_share(found.wins, found.rounds), found.exact.chance)
+def _price_all(run: ReportRun, name: str, usual_bet: str) -> tuple[Prices, Experiment]:
+    prices, rules = price(name), game_fingerprint(registry.game(name), usual_bet)
+    assert prices.kind == "bets"
+    return prices, Experiment(run, name, name, "all", prices.bets, rules, ["price", name])
 
 
-def _poker(run: Run) -> Iterator[Entry]:
-    """Deal real hands, and have both rank five seats of each."""
-    game, misranked = registry.game("poker"), 0
-    deals = replay(game, server=run.server, client=run.client, nonces=range(run.scaled(4000)))
+def _roulette(run: ReportRun) -> Iterator[ReportEntry]:
+    prices, experiment = _price_all(run, "roulette", "red")
+    wrong = sum(row.edge.exact != Fraction(1, 37) for row in prices.rows)
+    yield _expect_zero(experiment, "other_edges", wrong)
+
+
+def _baccarat(run: ReportRun) -> Iterator[ReportEntry]:
+    for bet in BACCARAT_BETS:
+        result, experiment = run.simulate_bet("baccarat", "baccarat", bet, 60_000)
+        assert result.exact and result.exact.chance
+        measured = measured_share(result.wins, result.rounds)
+        yield _expect_near(experiment, "chance", measured, result.exact.chance)
+
+
+def _poker(run: ReportRun) -> Iterator[ReportEntry]:
+    """The outs calculator and the poker table each rank five seats of every deal."""
+    deals = replay("poker", server=run.server, client=run.client, nonces=range(run.scaled(4000)))
     hands = [(hole, deal["board"]) for _, deal in deals for hole in deal["holes"][:5]]
-    for hole, board in hands:
-        misranked += strengths(read_spot(["".join(hole)], board, None))[0] != rank(hole + board)
-    topic = run.topic("showdown", game.name, "all", len(hands), poker_fingerprint())
-    yield _none(topic, "other_ranks", misranked)
-
-
-def _dice(run: Run) -> Iterator[Entry]:
-    game, found = registry.game("dice"), price("dice")
-    assert found.kind == "bets"
-    topic = run.topic(
-        "dice", game.name, "all", found.bets, game_fingerprint(game, "under:50"), "price", game.name
+    wrong = sum(
+        strengths(read_spot(["".join(hole)], board, None))[0] != hand_strength(hole + board)
+        for hole, board in hands
     )
-    misspaid = 0
-    for row in found.rows:
+    experiment = Experiment(run, "showdown", "poker", "all", len(hands), poker_fingerprint())
+    yield _expect_zero(experiment, "other_ranks", wrong)
+
+
+def _dice(run: ReportRun) -> Iterator[ReportEntry]:
+    prices, experiment = _price_all(run, "dice", "under:50")
+    game, wrong = registry.game("dice"), 0
+    for row in prices.rows:
         bet = game.bet(row.bet)
         assert bet.key
         # The rolls on either side of the target: one wins and one loses.
         paid = {bet.payout(roll, Fraction(1)) for roll in bet.key.examples}
-        misspaid += paid != {0, Fraction(row.multiplier or 0)}
-    yield _none(topic, "other_pays", misspaid)
-    for quantity, edge in (("least_edge", found.best.edge), ("most_edge", found.worst.edge)):
-        yield topic.entry(
-            quantity, edge, holds=Fraction(1, 100) <= edge.number <= Fraction(102, 10_000)
-        )
+        wrong += paid != {0, Fraction(row.multiplier or 0)}
+    yield _expect_zero(experiment, "other_pays", wrong)
+    for quantity, edge in (("least_edge", prices.best.edge), ("most_edge", prices.worst.edge)):
+        holds = Fraction("0.01") <= edge.number <= Fraction("0.0102")
+        yield experiment.entry(quantity, edge, holds=holds)
 
 
-def _ruin(run: Run) -> Iterator[Entry]:
-    count, game = run.scaled(10_000), registry.game("roulette")
-    found = session(
-        game,
-        "red",
-        bankroll=BANKROLL,
-        goal=GOAL,
-        simulate=count,
-        server=run.server,
-        client=run.client,
-    )
-    assert isinstance(found, Session) and found.exact
-    terms = [f"--bankroll={BANKROLL}", f"--goal={GOAL}", f"--simulate={count}", *run.seed_options()]
-    topic = run.topic(
-        "ruin",
-        game.name,
-        "red",
-        count,
-        game_fingerprint(game, "red"),
-        "session",
-        game.name,
-        "red",
-        *terms,
-    )
-    yield topic.agreeing("broke", found.ends.broke, found.exact.ends.broke)
-    yield topic.agreeing("mean_rounds", found.mean_rounds, found.exact.mean_rounds)
+def _ruin(run: ReportRun) -> Iterator[ReportEntry]:
+    terms = {"bankroll": BANKROLL, "goal": GOAL}
+    result, experiment = run.simulate_sessions("ruin", "roulette", "red", terms)
+    assert result.exact
+    yield _expect_near(experiment, "broke", result.ends.broke, result.exact.ends.broke)
+    yield _expect_near(experiment, "mean_rounds", result.mean_rounds, result.exact.mean_rounds)
 
 
-def _plans(run: Run) -> Iterator[Entry]:
-    """Watch every stake that each plan places on real spins, in sessions that go all in."""
-    from housemath._questions.simulate.jobs import compile_game
-
+def _plans(run: ReportRun) -> Iterator[ReportEntry]:
+    """Checks every stake that each plan places on real spins. A player who is short goes all in."""
     game, rounds = registry.game("roulette"), run.scaled(60_000)
     nets = [int(game.bet("red").net(pocket)) for pocket in range(37)]
-    dealer = compile_game(game, run.server, run.client, "hmac")
+    # Arbitrary wins and losses. The stakes that a plan places on them are its fingerprint.
     fixed_nets = [1 if digit in "02468" else -1 for digit in str(3**300)]
     for number, name in enumerate(plans.PLANS):
         line = plans.fibonacci_terms(1, TABLE_MAX) if name == "fibonacci" else [1, 2, 3, 4]
         rules = plans.SessionRules(number, BANKROLL, 1, GOAL, TABLE_MAX, True, 1, line)
-        spins = (nets[pocket] for part in dealer.chunks(0, rounds) for pocket in part.tolist())
-        faults = sum(not 0 < stake <= min(TABLE_MAX, held) for stake, held in _stakes(rules, spins))
-        topic = run.topic("plans", game.name, name, rounds, fingerprint(_stakes(rules, fixed_nets)))
-        yield _none(topic, "stakes_over", faults)
+        stakes = _stakes(rules, (nets[pocket] for pocket in run.roulette_spins(rounds)))
+        wrong = sum(not 0 < stake <= min(TABLE_MAX, balance) for stake, balance in stakes)
+        behaviour = fingerprint(_stakes(rules, fixed_nets))
+        experiment = Experiment(run, "plans", game.name, name, rounds, behaviour)
+        yield _expect_zero(experiment, "stakes_over", wrong)
 
 
 def _stakes(rules: plans.SessionRules, nets: Iterable[int]) -> Iterator[tuple[int, int]]:

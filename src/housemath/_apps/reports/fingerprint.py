@@ -14,7 +14,7 @@ from housemath._engine.chances import law_of
 from housemath._engine.game import Game
 from housemath._engine.scheme import Seeds
 
-_METHOD = "b-"  # Marks this way of hashing. Reports from 1.0.0 have another, with no mark.
+_METHOD_PREFIX = "b-"  # Release 1.0.0 hashed source code, and its hashes have no prefix.
 _SAMPLE_ROUNDS = 500
 
 
@@ -22,10 +22,10 @@ def game_fingerprint(game: Game, bet: str | None) -> str:
     """Covers the settings, the strategy chart, the pays, and the results of some fixed rounds."""
     seeds = (Seeds("fingerprint", "", nonce) for nonce in range(_SAMPLE_ROUNDS))
     results = [game.play(game.stream(each)).result or 0 for each in seeds]
-    wager = game.bet(bet)
-    if game.law or wager.law:
-        results += [result for result, _ in wager.cases(law_of(game, wager))]
-    pays = [(result, wager.pays(result), wager.staked(result)) for result in results]
+    chosen = game.bet(bet)
+    if game.law or chosen.law:
+        results += [result for result, _ in chosen.cases(law_of(game, chosen))]
+    pays = [(result, chosen.pays(result), chosen.staked(result)) for result in results]
     return fingerprint(game.version, game.settings, game.chart(game) if game.chart else None, pays)
 
 
@@ -36,9 +36,9 @@ def poker_fingerprint() -> str:
 
 
 def fingerprint(*values: object) -> str:
-    return _METHOD + hashlib.sha256(json.dumps(to_json(values)).encode()).hexdigest()[:16]
+    return _METHOD_PREFIX + hashlib.sha256(json.dumps(to_json(values)).encode()).hexdigest()[:16]
 
 
 def rules_differ(stored: object, current: str) -> bool:
-    """A fingerprint made by another method shows nothing, so only the figures are compared."""
-    return str(stored).startswith(_METHOD) and stored != current
+    """A fingerprint made by another method cannot be compared, so it counts as unchanged."""
+    return str(stored).startswith(_METHOD_PREFIX) and stored != current

@@ -3,8 +3,9 @@
 import hashlib
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import islice
 
-from housemath._apps.reports.entries import Entry, Run
+from housemath._apps.reports.experiments import Experiment, ReportEntry, ReportRun
 from housemath._apps.reports.fingerprint import game_fingerprint, poker_fingerprint
 from housemath._calculators.poker import equity
 from housemath._core.figure import Figure
@@ -12,123 +13,91 @@ from housemath._core.intervals import measured_share
 from housemath._games import registry
 from housemath._games.blackjack.strategies import MISTAKES
 from housemath._questions.price import price
-from housemath._questions.sessions import session, streak
-from housemath._questions.sessions.views import Session
+from housemath._questions.sessions import streak
+from housemath._questions.simulate.views import Simulation
 
-BACCARAT = ("banker", "player", "tie")
-HANDS = ("AA", "KK", "QQ", "JJ", "TT", "AKs", "AKo", "AQs", "KQs", "JTs", "76s", "22", "72o")
-STREAK_SPINS = 100  # Streaks are looked for in stretches of so many spins.
+BACCARAT_BETS = ("banker", "player", "tie")
+POKER_HANDS = ("AA", "KK", "QQ", "JJ", "TT", "AKs", "AKo", "AQs", "KQs", "JTs", "76s", "22", "72o")
+STREAK_SPINS = 100  # The length of each window of spins that is searched for a streak.
 SLOT_SPINS, SLOT_BANKROLL = 200, 100
 
 
-def slots() -> list[str]:
-    return [name for name in registry.registry() if name.startswith("slots/")]
+def _slot_names() -> list[str]:
+    return [name for name, game in registry.registry().items() if game.family == "slots"]
 
 
-def quick(run: Run) -> Iterator[Entry]:
-    bets = [*((name, "spin") for name in slots()), ("dice", "under:50.00"), ("roulette", "red")]
-    for game, bet in bets:
-        yield from _returns(run, "returns", game, bet, 200_000)
-    for bet in BACCARAT:
-        yield from _returns(run, "returns", "baccarat", bet, 100_000)
-    yield from _returns(
-        run, "returns", "blackjack", "hand", 100_000, settings={"strategy": "simple"}
-    )
+def quick(run: ReportRun) -> Iterator[ReportEntry]:
+    slot_bets = [(name, "spin") for name in _slot_names()]
+    for game, bet in [*slot_bets, ("dice", "under:50.00"), ("roulette", "red")]:
+        yield _return_entry(*run.simulate_bet("returns", game, bet, 200_000))
+    yield from _card_games(run, "returns", 100_000, "simple")
 
 
-def engine(run: Run) -> Iterator[Entry]:
-    for name in slots():
-        found, topic = run.simulated("slots", name, "spin", 2_000_000)
+def engine(run: ReportRun) -> Iterator[ReportEntry]:
+    for name in _slot_names():
+        result, experiment = run.simulate_bet("slots", name, "spin", 2_000_000)
         counted = price(name)
         assert counted.kind == "slot"
         for quantity in ("rtp", "hit_rate", "sd"):
-            yield topic.entry(quantity, getattr(found, quantity), getattr(counted, quantity))
+            yield experiment.entry(quantity, getattr(result, quantity), getattr(counted, quantity))
         most = Figure.of(Fraction(counted.max_win)) if counted.max_win else None
-        yield topic.entry("max_win", Figure.of(Fraction(found.max_win)), most)
-    for bet in BACCARAT:
-        yield from _returns(run, "tables", "baccarat", bet, 1_000_000)
-    yield from _returns(
-        run, "tables", "blackjack", "hand", 1_000_000, settings={"strategy": "basic"}
-    )
+        yield experiment.entry("max_win", Figure.of(Fraction(result.max_win)), most)
+    yield from _card_games(run, "tables", 1_000_000, "basic")
 
 
-def guides(run: Run) -> Iterator[Entry]:
+def guides(run: ReportRun) -> Iterator[ReportEntry]:
     for name in MISTAKES:
-        found, topic = run.simulated(
-            "mistakes", "blackjack", "hand", 300_000, versus={"strategy": name}
-        )
-        assert found.difference
-        yield topic.entry("difference", found.difference, found.exact_difference)
+        result, experiment = run.simulate_bet("mistakes", "blackjack", "hand", 300_000, versus=name)
+        assert result.difference
+        yield experiment.entry("difference", result.difference, result.exact_difference)
     yield from _streaks(run)
     yield from _slot_sessions(run)
     yield from _poker_hands(run)
 
 
-def _returns(
-    run: Run, section: str, game: str, bet: str, rounds: int, **options: dict[str, str]
-) -> Iterator[Entry]:
-    found, topic = run.simulated(section, game, bet, rounds, **options)
-    yield topic.entry("rtp", found.rtp, found.exact.rtp if found.exact else None)
+def _card_games(run: ReportRun, section: str, rounds: int, strategy: str) -> Iterator[ReportEntry]:
+    for bet in BACCARAT_BETS:
+        yield _return_entry(*run.simulate_bet(section, "baccarat", bet, rounds))
+    yield _return_entry(*run.simulate_bet(section, "blackjack", "hand", rounds, strategy))
 
 
-def _streaks(run: Run) -> Iterator[Entry]:
-    """How many stretches hold a run of one colour. They do not overlap, so they are independent."""
-    from housemath._questions.simulate.jobs import compile_game
+def _return_entry(result: Simulation, experiment: Experiment) -> ReportEntry:
+    return experiment.entry("rtp", result.rtp, result.exact.rtp if result.exact else None)
 
-    game, stretches = registry.game("roulette"), run.scaled(1_200_000 // STREAK_SPINS)
-    dealer, rounds = compile_game(game, run.server, run.client, "hmac"), stretches * STREAK_SPINS
+
+def _streaks(run: ReportRun) -> Iterator[ReportEntry]:
+    """How many windows hold a run of one colour. They do not overlap, so they are independent."""
+    game, windows = registry.game("roulette"), run.scaled(1_200_000 // STREAK_SPINS)
+    rounds = windows * STREAK_SPINS
     for colour in ("red", "black"):
-        pockets = [pocket for pocket in range(37) if game.bet(colour).pays(pocket)]
-        longest: list[int] = []
-        for spins in dealer.chunks(0, rounds):
-            won = bytes(map(set(pockets).__contains__, spins.tolist()))
-            longest += (
-                max(map(len, won[at : at + STREAK_SPINS].split(b"\0")))
-                for at in range(0, len(won), STREAK_SPINS)
-            )
-        topic = run.topic("streaks", game.name, colour, rounds, game_fingerprint(game, colour))
+        winning = {pocket for pocket in range(37) if game.bet(colour).pays(pocket)}
+        won = map(winning.__contains__, run.roulette_spins(rounds))
+        # A window has a byte for each spin, 0 for a loss, so splitting at zeros leaves the runs.
+        runs = (bytes(islice(won, STREAK_SPINS)).split(b"\0") for _ in range(windows))
+        longest = [max(map(len, window)) for window in runs]
+        fingerprint = game_fingerprint(game, colour)
+        experiment = Experiment(run, "streaks", game.name, colour, rounds, fingerprint)
         for length in range(4, 11):
             counted = streak(game, colour, length=length, rounds=STREAK_SPINS, of="wins").within
-            seen = measured_share(sum(most >= length for most in longest), stretches)
-            yield topic.entry(f"run_of_{length}", seen, counted)
-        yield topic.entry("longest_run", Figure.of(max(longest)))
+            measured = measured_share(sum(most >= length for most in longest), windows)
+            yield experiment.entry(f"run_of_{length}", measured, counted)
+        yield experiment.entry("longest_run", Figure.of(max(longest)))
 
 
-def _slot_sessions(run: Run) -> Iterator[Entry]:
-    count = run.scaled(10_000)
-    for name in slots():
-        found = session(
-            name,
-            bankroll=SLOT_BANKROLL,
-            rounds=SLOT_SPINS,
-            simulate=count,
-            server=run.server,
-            client=run.client,
-        )
-        assert isinstance(found, Session)
-        terms = [f"--bankroll={SLOT_BANKROLL}", f"--rounds={SLOT_SPINS}", f"--simulate={count}"]
-        fingerprint = game_fingerprint(registry.game(name), "spin")
-        topic = run.topic(
-            "sessions",
-            name,
-            "flat",
-            count,
-            fingerprint,
-            "session",
-            name,
-            *terms,
-            *run.seed_options(),
-        )
-        yield topic.entry("ahead", found.ahead)
-        yield topic.entry("lasted", found.ends.time)
-        yield topic.entry("mean_loss", found.mean_loss)
+def _slot_sessions(run: ReportRun) -> Iterator[ReportEntry]:
+    terms = {"bankroll": SLOT_BANKROLL, "rounds": SLOT_SPINS}
+    for name in _slot_names():
+        result, experiment = run.simulate_sessions("sessions", name, None, terms)
+        yield experiment.entry("ahead", result.ahead)
+        yield experiment.entry("lasted", result.ends.time)
+        yield experiment.entry("mean_loss", result.mean_loss)
 
 
-def _poker_hands(run: Run) -> Iterator[Entry]:
+def _poker_hands(run: ReportRun) -> Iterator[ReportEntry]:
     deals, fingerprint = run.scaled(300_000), poker_fingerprint()
     seed = int.from_bytes(hashlib.sha256(f"{run.server}:{run.client}".encode()).digest()[:4])
-    for hand in HANDS:
+    for hand in POKER_HANDS:
         sampled, counted = (equity(hand, "random", simulate=n, seed=seed) for n in (deals, None))
         command = ["equity", hand, "random", f"--simulate={deals}", f"--seed={seed}"]
-        topic = run.topic("poker", "poker", hand, deals, fingerprint, *command)
-        yield topic.entry("equity", sampled.players[0].equity, counted.players[0].equity)
+        experiment = Experiment(run, "poker", "poker", hand, deals, fingerprint, command)
+        yield experiment.entry("equity", sampled.players[0].equity, counted.players[0].equity)

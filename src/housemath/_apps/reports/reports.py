@@ -5,9 +5,9 @@ import json
 from pathlib import Path
 from typing import Any
 
-from housemath._apps.reports.charts import DRAWN, section_chart
+from housemath._apps.reports.charts import CHARTED_SECTIONS, section_chart
 from housemath._apps.reports.checks import checks
-from housemath._apps.reports.entries import Run
+from housemath._apps.reports.experiments import ReportRun
 from housemath._apps.reports.measurements import engine, guides, quick
 from housemath._apps.reports.stored import PUBLISHED, changes, read_stored
 from housemath._apps.reports.views import Report
@@ -18,7 +18,7 @@ from housemath._core.numbers import read_count
 from housemath._core.parameters import Count
 from housemath._engine.scheme import read_seed
 
-# Each report, and the rounds of its main work, to which `rounds` is in proportion.
+# Each report's function, and the usual rounds of its main experiments. `rounds` scales them all.
 REPORTS = {
     "quick": (quick, 200_000),
     "engine": (engine, 2_000_000),
@@ -26,7 +26,7 @@ REPORTS = {
     "checks": (checks, 60_000),
 }
 SCALE = Limit("times a report's usual rounds", 100, "Use simulate for a longer run.")
-SERVER = "housemath"  # Plain seeds, so that nobody need wonder whether they were picked.
+SERVER = "housemath"  # An obvious seed, which shows that it was not picked for its results.
 
 
 def report(
@@ -67,16 +67,16 @@ def report(
         rounds, server, client = stored.rounds, stored.server, stored.client
     elif out and out.exists() and not out.is_dir():
         raise InputError(f"{out} is not a folder. Name a folder for --out.")
-    work, usual = REPORTS[name]
+    make_entries, usual = REPORTS[name]
     most = Limit(f"rounds in the {name} report", SCALE.most * usual, SCALE.remedy)
     count = usual if rounds is None else read_count(rounds, "--rounds", least=1000, most=most)
-    run = Run(
+    run = ReportRun(
         read_seed(SERVER if server is None else server, "server"),
         read_seed(name if client is None else client, "client"),
         count / usual,
         datetime.datetime.now(datetime.UTC).date().isoformat(),
     )
-    entries = tuple(work(run))
+    entries = tuple(make_entries(run))
     result = Report(
         report=name,
         date=run.date,
@@ -101,17 +101,17 @@ def _write(result: Report, folder: Path) -> None:
         raise InputError(f"Cannot make {folder}: {error.strerror}. Name another folder.") from error
     with (
         replacing(folder / f"{result.report}.json") as data,
-        replacing(folder / f"{result.report}.md") as words,
+        replacing(folder / f"{result.report}.md") as markdown,
     ):
         data.write_text(json.dumps(result.to_dict(), indent=1) + "\n", encoding="utf-8")
-        words.write_text(result.to_markdown(), encoding="utf-8")
+        markdown.write_text(result.to_markdown(), encoding="utf-8")
 
 
 def published() -> dict[str, Any]:
     """The reports that ship with the package, each with its sections' charts, for the page."""
     shipped = {name: json.loads((PUBLISHED / f"{name}.json").read_bytes()) for name in REPORTS}
     for saved in shipped.values():
-        sections = {entry["section"] for entry in saved["entries"]} & DRAWN.keys()
+        sections = {entry["section"] for entry in saved["entries"]} & CHARTED_SECTIONS.keys()
         saved["charts"] = {
             key: section_chart(key, "", saved["entries"]) for key in sorted(sections)
         }

@@ -1,4 +1,4 @@
-"""Reports as files, and what has changed since one was written."""
+"""Reads a report's JSON file, and lists how a new run differs from it."""
 
 import json
 import math
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from housemath._apps.reports.entries import Entry
+from housemath._apps.reports.experiments import ReportEntry
 from housemath._apps.reports.fingerprint import rules_differ
 from housemath._core.errors import InputError
 from housemath._core.files import decode, read_bytes
@@ -17,11 +17,10 @@ from housemath._core.result import to_json
 
 PUBLISHED = Path(__file__).parent / "published"
 REPORT_FILE = Limit("bytes in a stored report", 5_000_000)
-_KEY = ("section", "game", "subject", "quantity")
 
 
 @dataclass(frozen=True)
-class Change:
+class ReportChange:
     """`kind` is "rule" for a changed fingerprint, "figure", "added" or "removed"."""
 
     kind: str
@@ -32,21 +31,21 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Stored:
+class StoredReport:
     date: str
     rounds: int
     server: str
     client: str
-    figures: dict[tuple[str, ...], dict[str, Any]]
+    figures: dict[tuple[str, ...], dict[str, Any]]  # Each entry's `_compared_fields`, by `_key`.
 
 
-def read_stored(folder: Path, name: str) -> Stored:
+def read_stored(folder: Path, name: str) -> StoredReport:
     path = folder / f"{name}.json"
     text = decode(read_bytes(path, REPORT_FILE), str(path))
     try:
         saved = json.loads(text)
-        figures = {_key(entry): _compared(entry) for entry in saved["entries"]}
-        return Stored(
+        figures = {_key(entry): _compared_fields(entry) for entry in saved["entries"]}
+        return StoredReport(
             str(saved["date"]), saved["rounds"], saved["server_seed"], saved["client_seed"], figures
         )
     except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError) as error:
@@ -56,28 +55,29 @@ def read_stored(folder: Path, name: str) -> Stored:
         ) from error
 
 
-def changes(stored: Stored, entries: Sequence[Entry]) -> Iterator[Change]:
-    fresh = {_key(entry): _compared(entry) for entry in to_json(entries)}
-    for key in {**stored.figures, **fresh}:
+def changes(stored: StoredReport, entries: Sequence[ReportEntry]) -> Iterator[ReportChange]:
+    current = {_key(entry): _compared_fields(entry) for entry in to_json(entries)}
+    for key in {**stored.figures, **current}:
         _, game, subject, quantity = key
-        before, now = stored.figures.get(key), fresh.get(key)
+        before, now = stored.figures.get(key), current.get(key)
         if not (before and now):
             kind, what = ("added", "is new") if now else ("removed", "is no longer reported")
         elif rules_differ(before.pop("fingerprint"), now.pop("fingerprint")):
             kind, what = "rule", "is stale, as a rule or a pay has changed"
         elif moved := [name for name in before if not _same(before[name], now[name])]:
-            was, new = (_text(side[moved[0]]) for side in (before, now))
+            values = before[moved[0]], now[moved[0]]
+            was, new = (plain(value, 10) if isinstance(value, float) else value for value in values)
             kind, what = "figure", f"moved: its {moved[0]} was {was}, and is now {new}"
         else:
             continue
-        yield Change(kind, game, subject, quantity, f"{game} ({subject}): {quantity} {what}.")
+        yield ReportChange(kind, game, subject, quantity, f"{game} ({subject}): {quantity} {what}.")
 
 
 def _key(entry: dict[str, Any]) -> tuple[str, ...]:
-    return tuple(str(entry[name]) for name in _KEY)
+    return tuple(str(entry[name]) for name in ("section", "game", "subject", "quantity"))
 
 
-def _compared(entry: dict[str, Any]) -> dict[str, Any]:
+def _compared_fields(entry: dict[str, Any]) -> dict[str, Any]:
     return {
         "value": float(entry["figure"]["value"]),
         **{end: float(entry["figure"].get(end, 0)) for end in ("low", "high")},
@@ -93,7 +93,3 @@ def _same(before: object, now: object) -> bool:
         # Sums of doubles differ in their last digits from one processor to another.
         return math.isclose(before, now, rel_tol=1e-9, abs_tol=1e-12)
     return before == now
-
-
-def _text(value: object) -> str:
-    return plain(value, 10) if isinstance(value, float) else str(value)

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from housemath._apps.reports.charts import DRAWN, section_chart
-from housemath._apps.reports.entries import Entry
+from housemath._apps.reports.charts import CHARTED_SECTIONS, section_chart
+from housemath._apps.reports.experiments import ReportEntry
 from housemath._apps.reports.measurements import SLOT_BANKROLL, SLOT_SPINS, STREAK_SPINS
-from housemath._apps.reports.stored import Change
+from housemath._apps.reports.stored import ReportChange
 from housemath._core.chart import Chart
 from housemath._core.formatting import percent, plain
 from housemath._core.result import Result, to_json
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table, Verbatim
 
-SECTIONS = {
+SECTION_TITLES = {
     "returns": "The return of each game",
     "slots": "The slots",
     "tables": "Baccarat and blackjack",
@@ -30,7 +30,7 @@ SECTIONS = {
     "ruin": "Simulated ruin agrees with the formula",
     "plans": "No plan passes the table maximum or the balance",
 }
-SHARES = {
+PERCENT_LABELS = {
     "rtp": "return",
     "hit_rate": "hit rate",
     "difference": "change",
@@ -43,7 +43,7 @@ SHARES = {
     "broke": "goes broke",
     **{f"run_of_{length}": f"{length} or more" for length in range(4, 11)},
 }
-NUMBERS = {
+NUMBER_LABELS = {
     "sd": "swing",
     "max_win": "largest win",
     "longest_run": "longest seen",
@@ -65,16 +65,16 @@ class Report(Result):
     rounds: int
     server_seed: str
     client_seed: str
-    entries: tuple[Entry, ...]
+    entries: tuple[ReportEntry, ...]
     checked: str | None
-    changes: tuple[Change, ...]
+    changes: tuple[ReportChange, ...]
 
     def _faults(self) -> list[str]:
-        failed = (entry for entry in self.entries if entry.holds is False)
         return [
-            *(f"{e.game} ({e.subject}) fails the check: {SECTIONS[e.section]}." for e in failed),
-            *(change.message for change in self.changes),
-        ]
+            f"{entry.game} ({entry.subject}) fails the check: {SECTION_TITLES[entry.section]}."
+            for entry in self.entries
+            if entry.holds is False
+        ] + [change.message for change in self.changes]
 
     def _status(self) -> int:
         return int(bool(self._faults()))
@@ -82,12 +82,12 @@ class Report(Result):
     def _view(self) -> Iterator[Block]:
         yield Heading(f"The {self.report} report, {self.date}")
         yield Verbatim(f"Server seed: {self.server_seed}\nClient seed: {self.client_seed}")
+        header = ["Game", "Of", "Figure", "Found", "Margin", "Counted", "Rounds", "Rules"]
+        if self.report == "checks":
+            header.append("Holds")
         for section, entries in groupby(self.entries, lambda entry: entry.section):
-            yield Heading(SECTIONS[section])
-            header = ["Game", "Of", "Figure", "Found", "Margin", "Counted", "Rounds", "Rules"]
-            yield Table(
-                header + ["Holds"] * (self.report == "checks"), list(map(_cells, entries)), "lll"
-            )
+            yield Heading(SECTION_TITLES[section])
+            yield Table(header, list(map(_cells, entries)), "lll")
         yield "A margin is half of the 95% interval. 'Rules' fingerprints the rules and pays."
         yield from self._faults()
         if self.checked and not self.changes:
@@ -98,24 +98,24 @@ class Report(Result):
         yield from ([getattr(entry, name) for name in names] for entry in self.entries)
 
     def _chart(self) -> Chart:
-        section = next(entry.section for entry in self.entries if entry.section in DRAWN)
-        return section_chart(section, SECTIONS[section], to_json(self.entries))
+        section = next(entry.section for entry in self.entries if entry.section in CHARTED_SECTIONS)
+        return section_chart(section, SECTION_TITLES[section], to_json(self.entries))
 
     def to_markdown(self) -> str:
         """What `--out` writes beside the JSON."""
-        parts = map(_markdown, self._view())
-        return "\n\n".join(parts).removeprefix("#") + "\n"
+        text = "\n\n".join(map(_markdown, self._view()))
+        return text.removeprefix("#") + "\n"  # The first heading becomes the title.
 
 
-def _cells(entry: Entry) -> list[str]:
-    write = percent if entry.quantity in SHARES else plain
+def _cells(entry: ReportEntry) -> list[str]:
+    to_text = percent if entry.quantity in PERCENT_LABELS else plain
     return [
         entry.game,
         entry.subject,
-        (SHARES | NUMBERS)[entry.quantity],
-        write(entry.figure, 3),
-        "" if entry.margin is None else f"±{write(entry.margin, 3)}",
-        write(entry.counted, 3) if entry.counted else "",
+        (PERCENT_LABELS | NUMBER_LABELS)[entry.quantity],
+        to_text(entry.figure, 3),
+        "" if entry.margin is None else f"±{to_text(entry.margin, 3)}",
+        to_text(entry.counted, 3) if entry.counted else "",
         f"{entry.rounds:,}",
         entry.fingerprint,
         *{None: [], True: ["yes"], False: ["NO"]}[entry.holds],

@@ -1,40 +1,39 @@
-"""The house: each change is one transaction, and is answered only once that is committed."""
+"""`House`: places bets, takes actions and rotates seeds. Amounts are in millionths of a chip.
+
+Each change is one transaction: take the stake, play to the player's next decision or to the end,
+and pay out. The reply is returned only after the commit. A bet's key makes it idempotent, and an
+action's step is an optimistic lock, so a request that is sent twice is played once.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
-from housemath._apps.house.chips import BALANCE, CHIP, REFILL, chips
-from housemath._apps.house.costs import Costs
-from housemath._apps.house.export import Batch, Export, batches, write_export
-from housemath._apps.house.history import PAGE, Accounts, History
-from housemath._apps.house.ledger import POKER, TABLES, Ledger, Stored
+from housemath._apps.house import costs, tables
+from housemath._apps.house.bet_terms import game_of, read_terms, read_text, same_bet, table_rules
+from housemath._apps.house.chips import BALANCE, CHIP, REFILL, chips_text
+from housemath._apps.house.export import CsvChunk, Export, csv_chunks, write_export
+from housemath._apps.house.history import PAGE, History, HistoryReader
+from housemath._apps.house.ledger import POKER, SHARED, Ledger, StoredRound
 from housemath._apps.house.poker import PokerTable, seating_for
-from housemath._apps.house.refusals import Refusal, coded
+from housemath._apps.house.refusals import Refusal, as_refusal
 from housemath._apps.house.replies import Quote, Revealed, Rotation, Round, Status, verifier_of
 from housemath._apps.house.storage import Storage
-from housemath._apps.house.tables import (
-    BaccaratTable,
-    BlackjackTable,
-    RouletteTable,
-    SlotTable,
-    Standing,
-    Table,
-)
-from housemath._apps.house.wagers import game_of, read_terms, read_text, same_bet, table_rules
+from housemath._apps.house.tables import GameTable, RoundState
 from housemath._core.errors import InputError
 from housemath._core.files import replacing
 from housemath._core.numbers import Number, read_count, tidy
 from housemath._core.parameters import Amount, Count, TextSettings
 
-_TABLES: dict[str, type[Table]] = {
-    "baccarat": BaccaratTable,
-    "blackjack": BlackjackTable,
-    "poker": PokerTable,
-    "roulette": RouletteTable,
-    "slots": SlotTable,
+_TABLES_BY_FAMILY: dict[str, type[GameTable]] = {
+    "baccarat": tables.BaccaratTable,
+    "blackjack": tables.BlackjackTable,
+    "holdem": PokerTable,
+    "roulette": tables.RouletteTable,
+    "slots": tables.SlotTable,
 }
-_MOST = 2**62
+_MAX_ID = 2**62  # Above any round's number or step, and within SQLite's integers.
 _NOT_CSV = (".xlsx", ".xls", ".ods", ".json", ".jsonl", ".tsv", ".db", ".sqlite", ".bak")
 
 
@@ -49,14 +48,10 @@ def house(db: Path | str | None = None) -> "House":
     return House(db)
 
 
-class House:
+class House(AbstractContextManager["House"]):
     def __init__(self, db: Path | str | None = None) -> None:
-        self._storage = Storage(None if db is None else Path(db))
-        self._costs = Costs()
-        self._accounts = Accounts(self._storage, self._costs)
-
-    def __enter__(self) -> Self:
-        return self
+        self._storage = Storage(db)
+        self._history = HistoryReader(self._storage)
 
     def __exit__(self, *_: object) -> None:
         self.close()
@@ -83,7 +78,7 @@ class House:
         settings: Mapping[str, Any] | None = None,
     ) -> Quote:
         """The chance and the expected cost of a bet, without placing it."""
-        return self._costs.quote(read_terms(game, bet, stake, settings))
+        return costs.quote(read_terms(game, bet, stake, settings))
 
     def bet(
         self,
@@ -109,26 +104,25 @@ class House:
             client: The client seed of a poker hand. By default, a random one.
         """
         terms = read_terms(game, bet, stake, settings)
-        key = None if key is None else read_text(key, "key")
-        client = None if client is None else read_text(client, "client seed")
+        key, client = read_text(key, "key"), read_text(client, "client seed")
         if client and terms.game != POKER:
             reason = "Only a poker hand has a client seed of its own. To change yours, rotate."
             raise Refusal("bad_input", value=client, reason=reason)
         with self._storage.writing() as ledger:
-            if key and (stored := ledger.round_of_key(key)):
+            if key and (stored := ledger.round_by_key(key)):
                 if not same_bet(stored.terms, terms) or client not in (None, stored.seeds.client):
                     raise Refusal("key_reused", value=key)
-                return _replayed(ledger, stored)
+                return _replayed_reply(ledger, stored)
             _refuse_open_hand(ledger)
             if ledger.balance() > BALANCE.most * CHIP:
                 raise Refusal("balance_full", most=BALANCE.most)
             if terms.game == POKER:
-                seating = seating_for(terms, ledger.poker_hands())
+                seating = seating_for(terms, ledger.poker_hand_count())
                 stored = ledger.add_round(ledger.start_pair(POKER, client), terms, seating, key)
             else:
                 stored = ledger.add_round(ledger.live_pair(), terms, "", key)
-            _take(ledger, stored, terms.stake)
-            return _advance(ledger, _table(stored), (), terms.stake)
+            _debit_stake(ledger, stored, terms.stake)
+            return _advance(ledger, _table_for(stored), (), terms.stake)
 
     def act(self, action: str, /, *, step: Count | None = None) -> Round:
         """Answer the open hand of blackjack or poker.
@@ -139,18 +133,18 @@ class House:
             action: One that the hand allows. A raise names its total (`raise:6`) or is `all-in`.
             step: The step that you answer, so that an action sent twice is refused.
         """
-        with coded("bad_action", step):
-            given = None if step is None else read_count(step, "the step", most=_MOST)
+        with as_refusal("bad_action", step):
+            given = None if step is None else read_count(step, "the step", most=_MAX_ID)
         with self._storage.writing() as ledger:
             if not (stored := ledger.open_hand()):
                 raise Refusal("no_open_hand")
             if given not in (None, ledger.step(stored)):
                 raise Refusal("stale_step", given=given, step=ledger.step(stored))
-            table, move = _table(stored), tidy(str(action)).lower()
-            now = table.standing(stored.actions)
-            actions, cost = table.answer(now, move), now.allowed.get(move, 0)
-            _take(ledger, stored, cost)
-            return _advance(ledger, table, actions, now.staked + cost)
+            table, move = _table_for(stored), tidy(str(action)).lower()
+            state = table.state_after(stored.actions)
+            actions, cost = table.add_action(state, move), state.allowed.get(move, 0)
+            _debit_stake(ledger, stored, cost)
+            return _advance(ledger, table, actions, state.staked + cost)
 
     def rotate(self, *, client: str | None = None) -> Rotation:
         """Reveal the server seed, so that its rounds can be checked, and start the next.
@@ -160,11 +154,11 @@ class House:
         Args:
             client: The next client seed. By default, a random one.
         """
-        client = None if client is None else read_text(client, "client seed")
+        client = read_text(client, "client seed")
         with self._storage.writing() as ledger:
             _refuse_open_hand(ledger)
             old = ledger.live_pair()
-            ledger.start_pair(TABLES, client)
+            ledger.start_pair(SHARED, client)
             rounds = ledger.next_nonce(old)
             revealed = Revealed(old.server_seed, old.commitment, old.client_seed, rounds)
             return Rotation(revealed=revealed, **vars(_status(ledger)))
@@ -175,7 +169,7 @@ class House:
         Example: `housemath house refill`
         """
         with self._storage.writing() as ledger:
-            ledger.enter("refill", REFILL)
+            ledger.add_entry("refill", REFILL)
             return _status(ledger)
 
     def history(self, *, limit: Count = PAGE.most, before: Count | None = None) -> History:
@@ -188,8 +182,8 @@ class House:
             before: Only rounds before the one with this number.
         """
         count = read_count(limit, "the limit", least=1, most=PAGE)
-        end = _MOST if before is None else read_count(before, "--before", least=1, most=_MOST)
-        return self._accounts.history(count, end)
+        end = _MAX_ID if before is None else read_count(before, "--before", least=1, most=_MAX_ID)
+        return self._history.page(count, end)
 
     def export(self, file: Path | str, /) -> Export:
         """Write every round to a table that `audit` can check.
@@ -200,7 +194,7 @@ class House:
             file: The CSV file to write.
         """
         path = Path(file)
-        if self._storage.holds(path):
+        if self._storage.owns_path(path):
             raise InputError(f"{path} is the ledger itself. Name another file, like bets.csv.")
         if path.suffix.lower() in _NOT_CSV:
             raise InputError(
@@ -209,12 +203,12 @@ class House:
         with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as out:
             return Export(str(path), *write_export(self._batches(), out))
 
-    def _batches(self) -> Iterator[Batch]:
-        return batches(self._storage)
+    def _batches(self) -> Iterator[CsvChunk]:
+        return csv_chunks(self._storage)
 
 
-def _table(stored: Stored) -> Table:
-    return _TABLES.get(stored.terms.game.partition("/")[0], Table)(stored)
+def _table_for(stored: StoredRound) -> GameTable:
+    return _TABLES_BY_FAMILY.get(game_of(stored.terms).family, GameTable)(stored)
 
 
 def _refuse_open_hand(ledger: Ledger) -> None:
@@ -222,66 +216,66 @@ def _refuse_open_hand(ledger: Ledger) -> None:
         raise Refusal("hand_open", game=hand.terms.game)
 
 
-def _take(ledger: Ledger, stored: Stored, amount: int) -> None:
+def _debit_stake(ledger: Ledger, stored: StoredRound, amount: int) -> None:
     if amount > (balance := ledger.balance()):
-        raise Refusal("not_enough_chips", needed=chips(amount), balance=chips(balance))
+        raise Refusal("not_enough_chips", needed=chips_text(amount), balance=chips_text(balance))
     if amount:
-        ledger.enter("stake", -amount, stored.id)
+        ledger.add_entry("stake", -amount, stored.id)
 
 
-def _advance(ledger: Ledger, table: Table, actions: Sequence[str], taken: int) -> Round:
-    """Play on to the player's next decision, or to the end. `taken` is all staked so far."""
-    stored, now = table.stored, table.standing(actions)
-    if now.staked != taken:
+def _advance(ledger: Ledger, table: GameTable, actions: Sequence[str], debited: int) -> Round:
+    """Play on to the player's next decision, or to the end. `debited` is the stake so far."""
+    stored, state = table.stored, table.state_after(actions)
+    if state.staked != debited:
         raise ArithmeticError("the rule and the ledger disagree on what was staked")
-    ledger.add_actions(stored.id, now.actions[len(stored.actions) :])
-    if now.payout is not None:
-        ledger.settle(stored.id, table.game.outcome.text(now.outcome), now.staked, now.payout)
-    return _reply(ledger, ledger.round(stored.id), now)
+    ledger.add_actions(stored.id, state.actions[len(stored.actions) :])
+    if state.payout is not None:
+        ledger.settle(stored.id, table.game.outcome.text(state.outcome), state.staked, state.payout)
+    return _reply(ledger, ledger.round(stored.id), state)
 
 
-def _replayed(ledger: Ledger, stored: Stored) -> Round:
-    return _reply(ledger, stored, _table(stored).standing(stored.actions))
+def _replayed_reply(ledger: Ledger, stored: StoredRound) -> Round:
+    return _reply(ledger, stored, _table_for(stored).state_after(stored.actions))
 
 
-def _reply(ledger: Ledger, stored: Stored, now: Standing) -> Round:
+def _reply(ledger: Ledger, stored: StoredRound, state: RoundState) -> Round:
     terms, result = stored.terms, stored.result
     balance = result.balance if result else ledger.balance()
     net = result.payout - result.staked if result else None
     return Round(
         round=stored.id,
         game=terms.game,
-        rules=terms.rules,
+        rules=terms.version,
         settings=table_rules(game_of(terms)),
         bet=terms.bet,
-        stake=chips(terms.stake),
+        stake=chips_text(terms.stake),
         commitment=stored.commitment,
         client_seed=stored.seeds.client,
         nonce=stored.seeds.nonce,
         open=result is None,
         step=None if result else ledger.step(stored),
-        allowed=tuple(action for action, cost in now.allowed.items() if cost <= balance),
+        allowed=tuple(action for action, cost in state.allowed.items() if cost <= balance),
         actions=stored.actions,
-        outcome=now.outcome,
+        outcome=state.outcome,
         outcome_text=result.outcome if result else None,
-        staked=chips(now.staked),
-        payout=chips(result.payout) if result else None,
-        net=None if net is None else chips(net),
+        staked=chips_text(state.staked),
+        payout=chips_text(result.payout) if result else None,
+        net=None if net is None else chips_text(net),
         result=None if net is None else "win" if net > 0 else "loss" if net else "push",
-        balance=chips(balance),
+        balance=chips_text(balance),
         verifier=verifier_of(stored),
-        **now.scene,
+        **state.reply_fields,
     )
 
 
 def _status(ledger: Ledger) -> Status:
     pair, hand = ledger.live_pair(), ledger.open_hand()
     return Status(
-        balance=chips(ledger.balance()),
+        balance=chips_text(ledger.balance()),
         commitment=pair.commitment,
-        next_commitment=ledger.next_commitment(TABLES),
+        next_commitment=ledger.next_commitment(SHARED),
         poker_commitment=ledger.next_commitment(POKER),
         client_seed=pair.client_seed,
         nonce=ledger.next_nonce(pair),
-        hand=_replayed(ledger, hand) if hand else None,
+        hand=_replayed_reply(ledger, hand) if hand else None,
     )

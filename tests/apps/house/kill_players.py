@@ -1,6 +1,8 @@
-"""Starts players on one ledger and kills each at a random moment: killer.py LEDGER ANSWERS KILLS
+"""Starts players on one ledger, and kills each at a random moment.
 
-A player writes each answer to ANSWERS as it gets it. They are forked, so as to start at once.
+Usage: kill_players.py LEDGER ANSWERS KILLS
+
+A player writes each answer to ANSWERS as it gets it. Players are forked, so that they start fast.
 """
 
 import json
@@ -14,24 +16,24 @@ from random import Random
 from housemath import InputError, game
 from housemath._apps.house import house
 
-AT_ONCE = 4
+CONCURRENT_PLAYERS = 4
 BETS = [("dice", "under:50"), ("roulette", "red=0.01+straight:17=0.01"), ("blackjack", None)]
-RACES = ("hand_open", "no_open_hand", "stale_step")  # Another player came first.
+RACE_CODES = ("hand_open", "no_open_hand", "stale_step")  # Another player came first.
 
 
 def play(db, answers, name):
-    random, cashier = Random(name), house(db)
+    random, opened = Random(name), house(db)
     for number in count():
         try:
-            if hand := cashier.status().hand:
-                answer = cashier.act(random.choice(hand.allowed), step=hand.step)
+            if hand := opened.status().hand:
+                answer = opened.act(random.choice(hand.allowed), step=hand.step)
             elif random.random() < 0.02:
-                cashier.rotate()
+                opened.rotate()
                 continue
             else:
-                answer = cashier.bet(*random.choice(BETS), stake="0.02", key=f"{name}-{number}")
+                answer = opened.bet(*random.choice(BETS), stake="0.02", key=f"{name}-{number}")
         except InputError as refusal:
-            if refusal.code not in RACES:
+            if refusal.code not in RACE_CODES:
                 raise
         else:
             os.write(answers, f"{json.dumps(answer.to_dict())}\n".encode())
@@ -40,9 +42,9 @@ def play(db, answers, name):
 def main(db, answers, kills):
     random, file = Random(0), os.open(answers, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
     game("blackjack").bet()
-    for first in range(0, int(kills), AT_ONCE):
+    for first in range(0, int(kills), CONCURRENT_PLAYERS):
         players = []
-        for name in range(first, first + AT_ONCE):
+        for name in range(first, first + CONCURRENT_PLAYERS):
             if not (pid := os.fork()):
                 play(db, file, name)
             players.append(pid)
@@ -50,12 +52,12 @@ def main(db, answers, kills):
         size, deadline = os.fstat(file).st_size, time.monotonic() + 30
         while os.fstat(file).st_size == size and time.monotonic() < deadline:
             time.sleep(0.002)
-        ends = []
-        for pid in random.sample(players, AT_ONCE):
+        exit_codes = []
+        for pid in random.sample(players, CONCURRENT_PLAYERS):
             time.sleep(random.uniform(0, 0.02))
             os.kill(pid, signal.SIGKILL)
-            ends.append(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
-        if set(ends) != {-signal.SIGKILL}:
+            exit_codes.append(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
+        if set(exit_codes) != {-signal.SIGKILL}:
             sys.exit("a player failed before it was killed")
 
 
