@@ -20,6 +20,7 @@ COLUMNS = (
     *("bet", "stake", "outcome", "payout", "currency"),
     *("actions", "settings", "rules"),
 )
+_SERVER_SEED = COLUMNS.index("server_seed")  # Empty while the seed is live.
 _CHUNK_ROUNDS = 2000
 
 
@@ -64,11 +65,11 @@ def csv_chunks(storage: Storage) -> Iterator[CsvChunk]:
     yield CsvChunk(",".join(COLUMNS) + "\n")
     for first in range(1, count + 1, _CHUNK_ROUNDS):
         with storage.reading() as ledger:
-            rounds = list(ledger.rounds(first, min(first + _CHUNK_ROUNDS - 1, count)))
+            rounds = ledger.rounds(first, min(first + _CHUNK_ROUNDS - 1, count))
             # Only the client seed is the player's text. Guarding every cell would double the time.
-            rows = (export_row(stored, guard(stored.seeds.client)) for stored in rounds)
-            csv.writer(text := StringIO(), lineterminator="\n").writerows(rows)
-        yield CsvChunk(text.getvalue(), len(rounds), sum(not stored.revealed for stored in rounds))
+            rows = [export_row(stored, guard(stored.seeds.client)) for stored in rounds]
+        csv.writer(text := StringIO(), lineterminator="\n").writerows(rows)
+        yield CsvChunk(text.getvalue(), len(rows), sum(not row[_SERVER_SEED] for row in rows))
 
 
 def write_export(chunks: Iterable[CsvChunk], out: TextIO) -> tuple[int, int]:
