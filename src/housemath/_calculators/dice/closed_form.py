@@ -37,9 +37,8 @@ class ClosedForm:
         return ClosedForm(shift, *(type(poly)(poly.coeffs()[::-1]) for poly in polys))
 
     def chance_below(self, value: int) -> Fraction | None:
-        """By partial fractions. Once the form is divided by x^value, the totals below `value` are
-        its negative powers. They make up the fraction over `lower`, whose value at 1 is their sum.
-        """
+        """P(total < value), by partial fractions. Divided by x^value, the form has those totals as
+        its negative powers. Their sum is the partial fraction over `lower`, evaluated at x = 1."""
         shift = self.shift - value
         if abs(shift) > _MAX_DEGREE:
             return None
@@ -109,7 +108,7 @@ def mixture(parts: Iterable[tuple[Fraction, ClosedForm | None]]) -> ClosedForm |
 
 
 def run_sum(roll: ClosedForm | None, again: Fraction) -> ClosedForm | None:
-    """(1 - again) / (1 - again * roll), for a roll that is finite and has only one sign."""
+    """A run's form, (1 - again) / (1 - again * roll). The roll must be finite and of one sign."""
     if roll is None or roll.upper.degree() or roll.lower.degree() or abs(roll.shift) > _MAX_DEGREE:
         return None
     if roll.shift < 0:

@@ -86,7 +86,7 @@ class Distribution:
     def _key(self) -> tuple[object, ...]:
         """A cheap summary that equal rolls share, however their counts are scaled."""
         first_chance = next(iter(self.ways.values()), 0) / self.all_ways
-        # Not None for a missing tail: its hash, and so the order of work, varies between runs.
+        # () stands for no tail: the hash of None, and so the order of work, varies between runs.
         return frozenset(self.ways), first_chance, self.tail or (), self.tail and self._moments
 
     def chance(self, ways: Value) -> Fraction:
@@ -109,7 +109,7 @@ class Distribution:
         return Distribution(ways, self.all_ways, (start, math.inf), self.moments, self._form)
 
     def can_truncate(self) -> bool:
-        """Whether truncating where the tail starts leaves out at most its chance's fourth root."""
+        """Whether truncating at the tail's start raises its chance p to no more than p^(1/4)."""
         if not self.tail or self.tail[0] <= self.span[0]:
             return False
         above = sum(ways for value, ways in self.ways.items() if value >= self.tail[0])
@@ -289,7 +289,7 @@ def _truncated_sum(roll: Distribution, times: int) -> Distribution:
     roll = roll.truncated(tail_start)
     start, step = next(iter(roll.ways)), _spacing(roll.ways)
     length = math.ceil((tail_start - start) / step)
-    # The terms share one denominator: that of the rarest roll, with the other dice at their least.
+    # Estimate the common denominator from one die on any face and the rest on their lowest.
     bits = math.log2(roll.all_ways) + times * math.log2(roll.chance(roll.ways[start]).denominator)
     spend(bulk=spend_on_table(length, bits, passes=0) * times.bit_length() / 100)
     one_roll = fmpq_poly(to_polynomial(roll.ways, start, step), roll.all_ways)
@@ -309,7 +309,7 @@ def run_sum(roll: Distribution, again: Fraction, precision: int) -> Distribution
 
     This is a compound geometric distribution. Runs rarer than 10^-precision go into the tail.
     """
-    # Rolls of 0 add nothing, so the run is thinned to the others. Its tail then starts further out.
+    # Rolls of 0 add nothing, so count only the others. The tail then starts further from 0.
     is_zero = split(roll, lambda low, high: low == high == 0)
     if not again or False not in is_zero:
         return ZERO
@@ -339,7 +339,7 @@ def _short_runs(roll: Distribution, again: Fraction, limit: int) -> tuple[dict[V
         long = again**limit
         runs = mix([(1 - long, _sum_if_short(roll, again, limit)), (long, all_tail())]).reduced()
         return runs.ways, runs.all_ways
-    # Dense values of one sign: sum the geometric series (1 - again) * (ratio / bottom)^n.
+    # Dense values of one sign: sum (1 - again) * (again * roll)^n. That base is ratio / bottom.
     top, bottom = (again / roll.all_ways).as_integer_ratio()
     spend_on_table(max(ways) // step * limit, limit * math.log2(bottom), 4 + len(ways) / 40)
     ratio, stop = to_polynomial(ways, 0, step) * top, again.denominator - again.numerator
@@ -417,5 +417,5 @@ def all_ints(values: Iterable[Value]) -> bool:
 
 
 def value_steps(*tables: Iterable[Value]) -> int:
-    """The steps that one operation on such values takes: fractions are far slower."""
+    """The budget's steps for one operation on such values: fractions are far slower."""
     return 1 if all(map(all_ints, tables)) else 25

@@ -26,13 +26,13 @@ def evaluate_fully(node: syntax.Node) -> tuple[Distribution, int]:
     while not _tail_is_negligible(roll := evaluate(node, precision)):
         if (precision := precision * 3 // 2) > _MAX_PRECISION:
             raise InputError("These explosions do not die out fast enough. Give them a --depth.")
-    # If the tail overlaps no listed total, every listed chance is exact.
+    # Prefer the truncated roll: its tail overlaps no listed total, so every listed chance is exact.
     truncated = roll.truncated(roll.tail[0]) if roll.tail and roll.can_truncate() else roll
     return truncated if _tail_is_negligible(truncated) else roll, precision
 
 
 def _tail_is_negligible(roll: Distribution) -> bool:
-    """Its share of the mean square is estimated as if it lay at the largest listed total."""
+    """Whether the tail adds under 1e-13 to the mean square, if it lay at the largest total."""
     if not roll.tail:
         return True
     largest = max([100, *roll.ways, -min(roll.ways, default=0)])
@@ -60,7 +60,7 @@ def decide(
 
 
 def _from_closed_form(roll: Distribution, test: syntax.Condition) -> Fraction | None:
-    """Start from the verdict on very high totals, and correct it below each breakpoint."""
+    """The chance to pass: the verdict on high totals, plus each change * P(below its point)."""
     if roll.form is None:
         return None
     points = sorted(_breakpoints(test))

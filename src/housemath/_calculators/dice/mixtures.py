@@ -1,10 +1,10 @@
 """A pool whose dice are still separate, because they have yet to be kept or dropped by rank.
 
 The pool is a mixture of *hands*, each with its chance. A hand is a multiset of independent dice,
-which holds their distributions and not their faces. Conditioning on how many dice explode keeps
+not yet rolled; an *entry* is a `DieKind` and its count. Conditioning on how many dice explode keeps
 the dice independent: 2d6! is "two dice of 1 to 5", or "one of 1 to 5, a six, and its chain", and
-so on. A chain is a *run* of sixes and a last die of 1 to 5. A run has a geometric length, and is
-one entry of a hand, so a pool without a greatest size is still a finite mixture.
+so on. A *chain*, the extra dice of one explosion, is a *run* of sixes and a last die of 1 to 5.
+A run has a geometric length but is one entry, so a pool of unbounded size is a finite mixture.
 """
 
 import math
@@ -91,7 +91,7 @@ def apply_modifier(hands: Mixture, modifier: Modifier, rules: PoolRules) -> Mixt
         case ByFace():
             return replace_entries(hands, lambda kind, n: _filtered(kind, n, modifier))
         case Explode(style="join" | "penetrate"):
-            # A run of dice that start runs of their own has no entry, so fix the lengths first.
+            # A `DieKind` cannot express runs within a run, so first condition on the runs' lengths.
             hands = replace_entries(hands, lambda kind, n: _by_length(kind, n, rules.precision))
             return replace_entries(hands, lambda kind, n: _exploded(kind.die, n, modifier, rules))
 
@@ -102,7 +102,7 @@ def apply_modifier(hands: Mixture, modifier: Modifier, rules: PoolRules) -> Mixt
 
 
 def _by_length(kind: DieKind, number: int, precision: int) -> Replacements:
-    """Runs as each fixed number of dice, until the chance that remains is 10^-precision."""
+    """Condition on the total length of the runs, until the chance left over is 10^-precision."""
     if not kind.again:
         yield CERTAIN, [(kind, number)]
         return
@@ -114,7 +114,7 @@ def _by_length(kind: DieKind, number: int, precision: int) -> Replacements:
 
 
 def _partitioned(die: Distribution, number: int, on: Condition) -> Replacements:
-    """The dice that pass, then those that fail. Rolls with an undecided tail are left out."""
+    """Each split into [dice that pass, dice that fail]. An undecided tail's chance is left out."""
     cases, never = split(die, on), (Fraction(0), die)
     (passing, hit), (failing, miss) = cases.get(True, never), cases.get(False, never)
     if decided := passing + failing:
@@ -127,7 +127,7 @@ def _filtered(kind: DieKind, number: int, rule: ByFace) -> Replacements:
         for chance, (hits, misses) in _partitioned(kind.die, number, rule.on):
             yield chance, [hits if rule.keep else misses]
         return
-    # A thinned run is a run too. Skipping dropped dice, it next keeps one, stops or is undecided.
+    # A filtered run is still geometric: ignoring dropped dice, it keeps one, stops or is undecided.
     cases = split(kind.die, rule.on)
     kept, die = cases.get(rule.keep, (Fraction(0), kind.die))
     undecided = kind.again * cases[None][0] if None in cases else 0
@@ -139,7 +139,7 @@ def _filtered(kind: DieKind, number: int, rule: ByFace) -> Replacements:
 def _exploded(die: Distribution, number: int, explode: Explode, rules: PoolRules) -> Replacements:
     again, hit, miss = rules.extra_die(explode)
     for chance, dice in _partitioned(die, number, explode.on):
-        chains = dice[0][1]  # Each die that passes starts one.
+        chains = dice[0][1]  # The number of dice that explode: each starts a chain.
         if explode.depth is None:
             runs = [(DieKind(hit, again), chains)] if again else []
             yield chance, [*dice, *runs, (DieKind(miss), chains)]

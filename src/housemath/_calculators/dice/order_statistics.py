@@ -62,7 +62,7 @@ def _keep_first(faces: Faces, number: int, keep: int, telescope: bool, advance: 
     for face, weight in faces:
         later_weight -= weight
         # `ways` counts the rolls of `dropped + tied` dice with at least `tied` on this face and
-        # none on an earlier one. Each round adds a die, and removes the rolls that are one short.
+        # none on an earlier one. Each round adds a die and removes the rolls with `tied - 1` on it.
         ways, one_short = (weight + later_weight) ** dropped, later_weight ** (dropped + 1)
         cases, face_power = zero, face
         times_earlier, times_face = _multiplier(earlier * factor), _multiplier(face * factor)
@@ -103,7 +103,7 @@ def _keep_middle(faces: Faces, number: int, skip: int, keep: int, advance: Advan
 
 
 def _multiplier(factor: Any) -> Callable[[Any], Any]:
-    """A function that multiplies by a polynomial; by shifting, if that is long with two terms."""
+    """A function that multiplies by `factor`. A long one of two terms is applied as two shifts."""
     if factor.length() > 8:
         rest = factor.truncate(high := factor.degree())
         low = max(rest.degree(), 0)

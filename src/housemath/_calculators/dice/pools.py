@@ -47,7 +47,7 @@ def score(
                 pending.append(step)
             else:
                 hands = mixtures.apply_modifier(hands, step, rules)
-    # The two shortcuts need a hand that is certain and has a fixed size.
+    # `_identical_dice` and `_with_closed_form` need a single, certain hand without runs.
     hand: Hand = next(iter(hands), frozenset())
     is_fixed = list(hands.values()) == [1] and not mixtures.has_runs(hand)
     roll = _identical_dice(hand, pending, score_die) if is_fixed and len(hand) == 1 else None
@@ -60,7 +60,7 @@ def score(
 def _mix_endings(
     endings: Iterable[ranks.Ending], score_entry: Callable[[DieKind, int], Distribution]
 ) -> Distribution:
-    """Add each ending's unscored dice. Runs are costly, so endings that share them merge first."""
+    """Mix the endings, adding their unscored dice. Runs are costly: equal ones are added once."""
 
     def plus(roll: Distribution, hand: Hand) -> Distribution:
         return reduce(dist.add, (score_entry(*entry) for entry in hand), roll)
@@ -79,7 +79,7 @@ def _unranked(
     each = rules.score(die, modifiers)
     if number > dist.MANY_DICE and each.tail and each.can_truncate():
         # The sum's tail will start where one die enters its own, so one die's table must span the
-        # whole sum: as far as a normal curve would need, and a little more for the skew.
+        # whole sum: its mean plus `spread`. A normal tail needs 2 ln 10 = 4.6 there; 7 allows skew.
         mean, square = map(float, each.listed_moments)
         spread = math.sqrt(7 * rules.precision * number * abs(square - mean**2))
         stretch = 1 + (number * (mean - each.span[0]) + spread) / (each.tail[0] - each.span[0])

@@ -38,7 +38,7 @@ class SweepState(NamedTuple):
 
 
 def window(steps: Sequence[ByRank], dice: int, from_top: bool) -> tuple[int, int]:
-    """Several keeps and drops as one: the dice to skip from one end, and then to take."""
+    """Several keeps and drops as one *window*: the dice to skip from one end, then to take."""
     skip, take = 0, dice
     for step in steps:
         named = min(step.count, take)
@@ -50,11 +50,11 @@ def window(steps: Sequence[ByRank], dice: int, from_top: bool) -> tuple[int, int
 
 
 def _window_for_runs(steps: Sequence[ByRank], hand: Hand, from_top: bool) -> tuple[int, int] | None:
-    """A window that is right however long the hand's runs are, if this end has one."""
+    """The (skip, take) that holds however long the runs are, or None if this end has none."""
     skip, take = window(steps, ALL, from_top)
     if skip > ALL // 2 or ALL // 2 < skip + take < ALL:
         return None  # An edge of the window is counted from the far end.
-    # It is right for large pools. Check each size at which the counts could overlap.
+    # That window holds for large pools. Check the small sizes, where a step may run out of dice.
     least = mixtures.least_size(hand)
     sizes = range(least, least + sum(step.count for step in steps) + 2)
     spend(len(sizes) * 10 * len(steps))
@@ -66,7 +66,7 @@ def _window_for_runs(steps: Sequence[ByRank], hand: Hand, from_top: bool) -> tup
 
 
 def _plan(hands: Mixture, steps: Sequence[ByRank]) -> tuple[bool, dict[SweepState, Fraction]]:
-    """Whether to sweep from the top, and the first states. The end that sees fewer dice wins."""
+    """Whether to sweep from the top, and the first states. Use the end nearer the kept dice."""
     plans = []
     for from_top in (True, False):
         states, most_seen = {}, 0
@@ -83,7 +83,7 @@ def _plan(hands: Mixture, steps: Sequence[ByRank]) -> tuple[bool, dict[SweepStat
         else:
             plans.append((most_seen, from_top, states))
     if not plans:
-        # Neither end serves all the steps, but one end always serves the first alone.
+        # Neither end has one window for all the steps. A single step always has, so do it first.
         return _plan(kept_hands(hands, steps[:1]), steps[1:])
     return min(plans, key=lambda plan: plan[0])[1:]
 
@@ -201,14 +201,14 @@ class _Sweep:
                 chance_of_enough -= share
                 yield share, shown, [(rest, number + shown)] if rest else []
         if kind.again and state.take == ALL:
-            # Stop at the last die to skip, by when some runs have ended. Runs are memoryless, so
-            # the others are as good as new, and may still show this face.
+            # All later dice are kept, so stop at the last die to skip, when `ended` runs are over.
+            # The other runs are memoryless, so they start afresh and may still show this face.
             for ended in range(number):
                 runs = [(rest, state.skip + ended)] if rest else []
                 share = mixtures.negative_binomial(state.skip, 1 - chance, ended)
                 yield share, state.skip, [(kind, number - ended), *runs]
         elif chance_of_enough:
-            yield chance_of_enough, enough, []  # Every count that fills the window ends alike.
+            yield chance_of_enough, enough, []  # All counts from `enough` up fill the window.
 
 
 def sweep(hands: Mixture, steps: Sequence[ByRank], score: DieFunction | None) -> Iterator[Ending]:

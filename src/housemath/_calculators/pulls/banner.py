@@ -4,6 +4,7 @@ The terms come from gacha games. A *pull* is one paid draw, and a *batch* is a r
 is a pull's own roll or a free extra one. A *hit* is a try that succeeds, and a *copy* is a hit of
 the wanted (*featured*) kind. *Pity* counts the pulls since the last hit and may raise the rate.
 A *spark* is a free copy after a fixed number of pulls. A *slot* is a position in a cycle of rates.
+A *box* is drawn without replacement. With a *guarantee*, the hit after an unfeatured one is a copy.
 """
 
 import math

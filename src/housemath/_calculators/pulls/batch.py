@@ -73,7 +73,7 @@ def count_hits(banner: Banner) -> HitDistribution:
 
 
 def chance_of_at_least(banner: Banner, copies: int) -> Figure:
-    """With so low a cap, this stays exact for far longer batches than `count_hits` does."""
+    """It counts only up to `copies`, so it stays exact for longer batches than `count_hits`."""
     needed = copies - banner.spark_copies(banner.pulls)
     return _chance_figure(_capped_chances(banner, needed)[-1] if needed > 0 else Fraction(1))
 

@@ -23,7 +23,7 @@ _KEPT_BITS = 256  # More precision than the decimals or doubles that will use th
 class PullState(NamedTuple):
     pity: int = 0  # Pulls since the last hit.
     guaranteed: bool = False  # The next hit is featured.
-    all_low: bool = False  # Every pull of this batch so far was a low miss.
+    all_low: bool = False  # Every pull of this batch so far was a low miss (see `Boost`).
     items_left: int = 0  # In the box.
     targets_left: int = 0  # The items left that are hits.
 
@@ -32,7 +32,7 @@ CAP_REACHED = PullState(pity=-1)
 
 Position: TypeAlias = tuple[PullState, int]  # A state and a number of copies.
 Transitions: TypeAlias = dict[Position, Fraction]
-_TryResult: TypeAlias = tuple[Fraction, bool, PullState]  # Its chance, if it hit, the next state.
+_TryResult: TypeAlias = tuple[Fraction, bool, PullState]  # (chance, whether it hit, next state)
 
 
 class PullChain:
@@ -45,7 +45,7 @@ class PullChain:
         self._cuts_long_runs = banner.explode and not banner.box and cap > _LARGEST_EXACT_CAP
         self.exact = not (self._cuts_long_runs or banner.approximate)
         self._max_pity = max(banner.certain_at - 1, 0)
-        # Slots with the same rules share the number of the first, and so its cached transitions.
+        # `slots` maps each slot to the first with the same rules, so they share cached transitions.
         first_slots: dict[tuple[Fraction, bool], int] = {}
         rules = ((self._rate(slot), self._is_boost_slot(slot)) for slot in range(banner.period))
         self.slots = [first_slots.setdefault(rule, slot) for slot, rule in enumerate(rules)]
@@ -112,7 +112,7 @@ class PullChain:
         return [(self._truncate(chance), hit, end) for chance, hit, end in self._try(state, slot)]
 
     def _truncate(self, chance: Fraction) -> Fraction:
-        """Unless exact, keep only the leading bits: each extra try could add thousands."""
+        """Unless exact, keep only the leading bits: each extra try could add thousands of bits."""
         numerator, denominator = chance.as_integer_ratio()
         if self.exact or numerator.bit_length() <= _KEPT_BITS:
             return chance
@@ -122,12 +122,12 @@ class PullChain:
     def _resolve_hit(self, state: PullState, slot: int) -> Transitions:
         """The positions that a hit leads to, once the run of extra tries that it earns is over."""
         resolved: Transitions = defaultdict(Fraction)
-        open_hits: Transitions = defaultdict(Fraction, {(state, 0): Fraction(1)})
-        while open_hits:
+        unscored: Transitions = defaultdict(Fraction, {(state, 0): Fraction(1)})
+        while unscored:
             # A topological order: copies only rise, a box only empties, and a guarantee lasts
             # until the next copy. The one loop left, a position to itself, is a geometric series.
-            here = min(open_hits, key=lambda at: (at[1], -at[0].items_left, at[0].guaranteed))
-            chance = self._truncate(open_hits.pop(here))
+            here = min(unscored, key=lambda at: (at[1], -at[0].items_left, at[0].guaranteed))
+            chance = self._truncate(unscored.pop(here))
             if self._cuts_long_runs and chance < NEGLIGIBLE:
                 resolved[CAP_REACHED, self.cap] += chance
                 continue
@@ -135,7 +135,7 @@ class PullChain:
             chance /= 1 - sum(share for share, hit, end in results if hit and end == here)
             for share, hit, end in results:
                 if not (hit and end == here):
-                    (open_hits if hit else resolved)[end] += chance * share
+                    (unscored if hit else resolved)[end] += chance * share
         return resolved
 
     def _score_hit(self, at: Position, slot: int) -> Iterator[tuple[Fraction, bool, Position]]:

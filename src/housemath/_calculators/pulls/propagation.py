@@ -146,7 +146,7 @@ def float_steps(chain: PullChain) -> Iterator[Any]:
                 slot_edges.append((column_of[state], column_of.get(end, 0), gain, float(chance)))
     # Each slot's matrix is in coordinate form, over the flat index copies * width + column.
     width, copies = len(states), np.arange(cap)[:, None]
-    capped = cap * width  # The last row keeps all its chance in its first column.
+    capped = cap * width  # The flat index of `CAP_REACHED`: the first column of the last row.
     matrices = {}
     for slot, slot_edges in edges.items():
         sources, ends, gains, chances = map(np.array, zip(*slot_edges, strict=True))

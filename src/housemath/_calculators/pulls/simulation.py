@@ -16,7 +16,7 @@ _CHUNK = 2**15
 def simulate(
     banner: Banner, event: BatchEvent | None, batches: int, seed: int, variance: float
 ) -> SimulatedBatches:
-    """`variance` is the counted variance of one batch's hits, and gives the mean its interval."""
+    """`variance` is the computed variance of one batch's hits, for the interval of the mean."""
     rng = np.random.default_rng(seed)
     with_a_hit = successes = total = 0
     with progress("Simulating", batches * banner.pulls) as advance:

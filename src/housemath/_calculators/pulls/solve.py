@@ -27,7 +27,7 @@ BOOSTED_SEARCH = Limit(
     "pulls for --solve to try with --boost-if", 300, "Want less, or leave out the boost."
 )
 
-_FEWEST_TRIALS = 20  # About how many chances a search works out, at the least.
+_FEWEST_TRIALS = 20  # A search is assumed to work out at least this many chances.
 
 
 def goal_chance(banner: Banner, event: BatchEvent | None) -> Figure:
@@ -51,14 +51,14 @@ def solve_rate(banner: Banner, event: BatchEvent | None, want: Fraction) -> Bann
     if want == 1:
         raise InputError("--solve rate needs a chance under 100%. Try --want 99%.")
     top = 1.0
-    if banner.explode:  # Rerolls raise the chance of a try, which must stay within its limit.
+    if banner.explode:  # Cap the rate where the mean run of extra tries reaches its limit.
         most = 1 - 1 / EXTRA_TRIES.most
         top = brentq(lambda rate: float(with_rate(rate).extra_try_rate()) - most, 0, 1) - 1e-9
     # The rates rise from a low one, because a long batch at a high rate is slow to count.
     rates = [min(top, 1 / banner.pulls)]
     while (last := rates[-1]) < top:
         rates.append(min(top, 2 * last / (1 + last) if banner.explode else 4 * last))
-    # The factor gives a rate with all 53 bits, as costly to count as those the search will try.
+    # 0.3 makes a rate that uses all 53 bits, so it costs as much as those that Brent will try.
     _check_search_work(map(with_rate, [0.3 * rates[0], *rates]), event, want)
     if excess(0) >= 0:
         raise InputError(
@@ -123,7 +123,7 @@ def _search(banner: Banner, event: BatchEvent | None, want: Fraction, most: int)
 
     if banner.boost_if:  # The boost moves with the last pull, so more pulls can be worse.
         unboosted = replace(banner, pulls=BOOSTED_SEARCH.most, boost_if=None)
-        best_unboosted = _trial_chance(unboosted, event).value
+        best_unboosted = _trial_chance(unboosted, event).value  # A boost adds at most its chance.
         for pulls in range(1, BOOSTED_SEARCH.most + 1):
             upper_bound = best_unboosted + float(banner.boost_if.low_miss) ** (pulls - 1)
             if upper_bound >= want * (1 - 1e-9) and enough(pulls):
@@ -147,7 +147,7 @@ def _check_search_work(
             workload.WORK.check(workload.banner_work(previous or banner))
             return
         previous = banner
-    if previous and previous.box:  # So high a chance takes most of the box.
+    if previous and previous.box:  # No candidate is likely to reach it: price half the box.
         half = replace(previous, pulls=max(1, previous.box // 2))
         workload.WORK.check(workload.banner_work(half))
 

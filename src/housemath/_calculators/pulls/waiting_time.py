@@ -38,7 +38,7 @@ _Equation: TypeAlias = dict[_Move | None, Any]
 
 
 def pulls_needed(banner: Banner, wants: Sequence[Fraction]) -> _Wait:
-    """The mean, and the fewest pulls for each chance under 1; None where no number will do."""
+    """The mean wait, and the fewest pulls for each wanted chance under 1; None if out of reach."""
     chain = PullChain(banner, banner.copies)
     with localcontext(propagation.HIGH_PRECISION), progress("Counting the pulls needed"):
         if banner.box or banner.spark:
@@ -54,7 +54,7 @@ def pulls_needed(banner: Banner, wants: Sequence[Fraction]) -> _Wait:
 def worst_case(banner: Banner, most_pulls: int = 0) -> int | None:
     """The pulls that bring the copies even with the worst luck. It gives up after `most_pulls`."""
     chain, most_pulls = PullChain(banner, banner.copies), most_pulls or banner.box
-    fewest_copies, seen = {chain.start: 0}, set()  # For each state that can be reached.
+    fewest_copies, seen = {chain.start: 0}, set()  # The fewest copies, by reachable state.
     for pulls in count():
         if min(fewest_copies.values()) + banner.spark_copies(pulls) >= banner.copies:
             return pulls
@@ -161,7 +161,7 @@ def _eliminate_gainless_moves(
     equations: dict[_Node, _Equation], start: _Node
 ) -> dict[_Node, _Equation]:
     """Gaussian elimination, until every move gains a copy. Only the nodes still needed are kept."""
-    # From the highest pity down, each equation comes to name only the few nodes that follow a hit.
+    # Eliminating from the highest pity down keeps rows short: they name only nodes after a hit.
     order = sorted(equations, key=lambda node: (node[0].pity, node[1], node))
     rank = {node: index for index, node in enumerate(order)}
     for node in reversed(order):
@@ -169,7 +169,7 @@ def _eliminate_gainless_moves(
         while later := [m.to for m in row if m and not m.gain and rank[m.to] > rank[node]]:
             row = _substitute(row, max(later, key=rank.__getitem__), equations)
         if row.pop(_Move(node, 0), 0):
-            # Adding up the other moves loses no digits, as 1 - the chance of staying would.
+            # Remove the self-loop. `leaving` is a sum because 1 - P(staying) would lose digits.
             leaving = sum(chance for move, chance in row.items() if move)
             row = {move: value / leaving for move, value in row.items()}
         equations[node] = row

@@ -22,7 +22,7 @@ _BUILD_STATE = 8_000  # Working out the transitions from one state.
 _ARRAY_PULL = 2_500  # NumPy's overhead in one pull.
 _ARRAY_ITEM = 200  # Higher than its time alone, so that the arrays stay under 400 MB.
 _EXACT_BUDGET = 400_000 * _PYTHON_MULTIPLY
-_LONGEST_RUN = 92  # -ln(1e-40): a run of hits this many times the mean length is negligible.
+_LONGEST_RUN = 92  # -ln(1e-40): a run of hits longer than this times its mean is negligible.
 
 
 def state_count(banner: Banner) -> int:

@@ -33,7 +33,7 @@ from housemath._questions.audit.setups import GameSetup, ParsedBet
 _NONCE, _HASH = re.compile(r"\d{1,18}", re.ASCII), re.compile("[0-9a-f]{64}")
 _CHAIN_PAIR = SeedPair("", None, "", True, "", 0)  # Stands in for any round of a hash chain.
 _objects = partial(np.fromiter, dtype=object)
-_changed_game = lru_cache(64)(replace)  # A game keeps its settings ready, so reuse the copy.
+_changed_game = lru_cache(64)(replace)  # A game caches its settings, so reuse the copy.
 
 
 class BatchCheck:
@@ -119,7 +119,7 @@ class BatchChecker:
         check.passed &= has_nonce | chained
         nonces = _take(batch.nonce, np.flatnonzero(has_nonce))
         check.nonces[has_nonce] = np.fromiter(map(int, nonces), np.int64)
-        # Games with one scheme share their pairs. One setup stands for each, as it hashes quicker.
+        # Games with one scheme share their pairs, so key by its first setup, which hashes quicker.
         first = self._first_setup_by_scheme.setdefault
         stand_ins = _objects(setup and first(setup.game.scheme, setup) for setup in check.setups)
         row_stand_ins = stand_ins[check.setup_codes].tolist()
@@ -134,7 +134,7 @@ class BatchChecker:
         return self._replayer.prepare(schemes, pairs, rounds)
 
     def _read_pair(self, setup: Any, server: str, commitment: str, client: str) -> tuple[Any, Any]:
-        """The scheme, and the pair or None."""
+        """The scheme and the pair. The pair is None if its rows must go to the row checker."""
         if setup is None or setup.chained:
             by_row = setup is None or commitment or self._checker.state.overlap
             return None, None if by_row else _CHAIN_PAIR
@@ -153,7 +153,7 @@ class BatchChecker:
             if isinstance(board := setup.game.outcome, BoardOutcome):
                 claims[rows] = _as_results(map(board.result, cells))
             elif spelling := spelling_of(setup.game, cells[0]):
-                # The fuller spelling has a rule of its own, so those rounds are replayed with it.
+                # A `Spelling` shows more of the outcome, so replay those rounds by its own rule.
                 claims[rows] = _as_results(map(spelling.read, cells))
                 spelled = (form_codes == code) & check.passed & check.revealed
                 for each, own in check.by_setup(spelled):
@@ -176,7 +176,7 @@ class BatchChecker:
         check.bets[rows] = _objects(map(self._checker.read_bet, setups, _take(batch.bet, rows)))
         types = _objects(map(type, check.bets.tolist()))
         check.has_bet = np.equal(types, _objects([ParsedBet]))
-        check.passed &= np.not_equal(types, _objects([str]))  # Such a bet cannot be read.
+        check.passed &= np.not_equal(types, _objects([str]))  # A str says why it is unreadable.
 
     def _read_money(self, batch: RowBatch, check: BatchCheck) -> None:
         check.exact_stakes, check.stakes, bare = self._read_amounts(batch.stake)
@@ -253,7 +253,7 @@ def _encode(read: Callable[..., Any], *columns: Sequence[Any]) -> tuple[list[Any
 
 
 def _encode_runs(read: Callable[..., Any], *columns: Sequence[Any]) -> tuple[list[Any], Any]:
-    """The same by run-length, for long cells that seldom change: comparing beats hashing them."""
+    """`_encode` by run-length, for long cells that seldom change: comparing beats hashing."""
     code_of: dict[Any, int] = defaultdict(count().__next__)
     runs = [(code_of[row], len(list(run))) for row, run in groupby(zip(*columns, strict=True))]
     codes, lengths = zip(*runs, strict=True)

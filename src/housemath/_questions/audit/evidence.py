@@ -17,7 +17,7 @@ from housemath._engine.bets import Bet
 from housemath._engine.laws import Law
 from housemath._questions.audit.findings import ALARM, Evidence
 
-# The likelihood-ratio tests suppose that wins come only these shares of the advertised times.
+# Each likelihood-ratio test supposes that the win chance is this share of the advertised one.
 WIN_SHARES = 1 - 2.0 ** np.arange(8) / 200
 # The tests of returns use exponential tilting: a factor is exp(-tilt * return) over its mean.
 TILTS = 2.0 ** -np.arange(12)
@@ -77,7 +77,7 @@ class BetSeries:
 
 
 def balance(series: BetSeries, odds: AdvertisedOdds, currency: int) -> tuple[float, int, Any]:
-    """A currency's expected loss, the number of bets that it covers, and `Total._balance`."""
+    """A currency's expected loss, how many bets that covers, and the balance chart's points."""
     rows = series.in_currency(currency)
     indices = np.asarray(series.odds_indices)[rows]
     edges = np.append(odds.edges, 0.0)[indices]  # The index -1 picks the added zero.
@@ -94,7 +94,7 @@ def e_values(series: BetSeries, odds: AdvertisedOdds, left_out: Sequence[str]) -
     large, returns = _large_stakes(series)[covered], np.asarray(series.returns)[covered]
     win_chances = odds.means(lambda pays: pays > 1)
     capped = np.minimum(win_chances, 1 - 1e-12)
-    # The log factors of each distinct bet after a loss, and the logs of its tilted means.
+    # By distinct bet and test: the log factor after a loss, and the log of the tilted mean.
     after_loss = np.log1p(-WIN_SHARES * capped[:, None]) - np.log1p(-capped[:, None])
     tilted_means = np.log([odds.means(lambda pays, s=s: np.exp(-s * pays)) for s in TILTS]).T
     logs, combined = np.zeros(len(_LOG_WEIGHTS)), np.zeros(count + 1)  # combined[n] follows n bets.
@@ -142,7 +142,7 @@ def _detectable_edge(odds: AdvertisedOdds, counts: Any, chances: Any, losses: An
     That is where the best test's expected logarithm, with its weight, reaches the alarm's. For each
     distinct bet, the arrays give its count, its chance to win and its log factors after a loss.
     """
-    # With wins coming a share k of the advertised times, the expected logarithm is a + k b.
+    # If the win chance is k times the advertised one, a test's expected logarithm is a + k b.
     a, b = counts @ losses, (counts * chances) @ (np.log(WIN_SHARES) - losses)
     needed = math.log(ALARM) - _LOG_WEIGHTS[0]
     if not b.all() or (share := ((needed - a) / b).max()) <= 0:

@@ -18,7 +18,7 @@ from housemath._questions.audit.rows import BetSource, rows_of
 MARKS = {"point": ".", "comma": ","}
 
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
-# A bare number that is not ambiguous, and one that is not once the decimal mark is known.
+# Bare numbers: `_PLAIN` ones are never ambiguous; `_MARKED` ones need the decimal mark known.
 _PLAIN = re.compile(r"0[.,][0-9]{1,12}+|[0-9]{1,12}+(?:[.,](?:[0-9]{4,8}+|[0-9]{1,2}+))?", re.ASCII)
 _MARKED = {mark: re.compile(rf"\d{{1,12}}(?:[{mark}]\d{{1,8}})?", re.ASCII) for mark in ".,"}
 _FLOAT_REPR = re.compile(r"\d{1,12}\.\d{9,20}|\d(?:\.\d{1,20})?e-\d\d?", re.ASCII)
@@ -55,7 +55,7 @@ def without_noise(number: Decimal) -> Decimal:
 
 
 def join_if_all_match(pattern: re.Pattern[str], cells: Sequence[str]) -> str:
-    """The cells as lines if each matches, or else "". One search is quicker than one a cell."""
+    """The cells as lines if each matches, or else "". One search beats one for each cell."""
     text = "\n".join(cells) + "\n"
     match = re.fullmatch(f"(?:(?:{pattern.pattern})\n)*+", text, pattern.flags)
     return text if match and text.count("\n") == len(cells) else ""

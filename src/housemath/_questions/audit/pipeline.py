@@ -59,7 +59,7 @@ def _check_source(checker: RowChecker, advance: Advance) -> None:
     sample: list[tuple[Any, str]] = []
     while True:
         with ExitStack() as stack:
-            if gc.isenabled():  # It would spend a quarter of the time scanning a batch's tuples.
+            if gc.isenabled():  # Garbage collection would take a quarter of a batch's time.
                 gc.disable()
                 stack.callback(gc.enable)
             if (batch := next(batches, None)) is None:

@@ -65,8 +65,8 @@ class IdFilter:
         return self._compare_rows(batch)
 
     def _compare_rows(self, batch: RowBatch) -> RowBatch:
-        # The map gives each id's latest row. Once an id has different rows, it also serves as a set
-        # of those rows, and of the bets that they record.
+        # `_seen` maps an id to its latest row. Once an id has different rows, it is also a set of
+        # them, keyed by hash((row,)), and of the bets that they record, keyed by hash((id, bet)).
         repeats, copy_of, put = set(), list(batch.copy_of), self._seen.put
         for index, row in enumerate(self._row_hashes(batch)):
             if not (bet_id := batch.id[index]) or (earlier := put(hash(bet_id), row)) is None:
@@ -136,7 +136,7 @@ class FileOverlap:
         return self._record(hash((seeds, nonce, setup.game.name, wager)), *where)
 
     def is_unreadable_copy(self, row: BetRow, stake: float, payout: float) -> bool:
-        """The same for a row whose game, seeds or nonce cannot be read, going by its text."""
+        """`is_copy` for a row whose game, seeds or nonce cannot be read, going by its text."""
         seed = row.server_seed if is_hidden(row.commitment) else row.commitment
         if is_hidden(seed) and not row.id:  # Two different bets of this kind may well look alike.
             return False

@@ -76,7 +76,7 @@ class RowChecker:
             self._add_money(check, check.currency)
 
     def _judge(self, check: RowCheck) -> tuple[str | None, str]:
-        """The first check that the bet fails, or else any reason why it is unchecked."""
+        """The first check that the bet fails, or None; and why it is unchecked, if it is."""
         row = check.row
         try:
             self._read(check)
@@ -165,7 +165,7 @@ class RowChecker:
                     return "payout"
         money_is_right = check.pays is not None or not self.has_money
         if check.damaged and money_is_right and not check.unreadable:
-            check.nonce_reused = self.state.nonces.add(pair, check.nonce)  # It was whole after all.
+            check.nonce_reused = self.state.nonces.add(pair, check.nonce)  # Not damaged after all.
         if check.nonce_reused:
             return "nonce-reused"
         if check.unreadable:

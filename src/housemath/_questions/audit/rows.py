@@ -11,8 +11,8 @@ BETS = Limit(
     "bets in an audit, or lines in one of its tables", 20_000_000, "Audit the history in parts."
 )
 BATCH_SIZE = 4096
-# Two caveats that excuse only a mismatch that they explain: a cell that is the beginning of the
-# right one, and an outcome that leading zeros on the client seed would give.
+# These caveats excuse only a mismatch that they explain: `CUT_OFF`, a cell that is a prefix of the
+# right one; `LOST_ZEROS`, an outcome that leading zeros on the client seed would give.
 CUT_OFF = "The file ends in the middle of this row. Download it again."
 LOST_ZEROS = "The client seed was saved as a number, and lost its leading zeros. Save it as text."
 
@@ -54,7 +54,7 @@ class BetSource:
     batches: Callable[[], Iterator[RowBatch]]
     columns: Collection[str]
     has_other_columns: bool = False  # Whether a column's name was not recognised.
-    semicolons: bool = False  # Locales that separate cells so may write a thousand as 1.000.
+    semicolons: bool = False  # Cells are split by ";", so 1.000 may mean a thousand.
     merged: bool = False  # Whether it gathers several files, which may overlap.
 
 

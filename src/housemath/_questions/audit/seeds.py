@@ -34,7 +34,7 @@ class SeedPair(NamedTuple):
     client: str
     commitment_holds: bool  # False only if the seed hashes to something else.
     caveat: str  # Why a mismatch would be the file's fault.
-    key: int  # A hash of the pair, shifted left by 64 bits; 0 with neither seed nor commitment.
+    key: int  # The pair's hash << 64, leaving room for a `NonceSet` page. 0 with no seed or hash.
 
 
 def is_hidden(server: str) -> bool:
@@ -44,7 +44,7 @@ def is_hidden(server: str) -> bool:
 class RevealedSeeds:
     """Finds a hidden server seed by its commitment, in the user's list or in the other files.
 
-    Only a matching hash pairs the two, so it is safe to try every word of a line as the seed.
+    Only a matching hash pairs the two, so it is safe to try a line's first words as seeds too.
     """
 
     def __init__(self, seeds: Path | Iterable[str] | None) -> None:

@@ -78,7 +78,7 @@ class GameSetups:
         self._setups: dict[tuple[str, str], GameSetup] = {}
 
     def find(self, name: str, settings: str, version: str) -> GameSetup | str:
-        """The setup, or why there is none. A reason is returned, so that it can be cached."""
+        """The setup, or why there is none: returned, not raised, so that callers can cache it."""
         try:
             game = self._game(name)
             if re.sub(r"^v|[.,]0+$", "", version.strip().lower()) not in ("", str(game.version)):

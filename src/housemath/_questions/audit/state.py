@@ -27,7 +27,7 @@ class AuditState:
         self.replayer, self.problems = Replayer(), ProblemLog()
         self.odds, self.series = AdvertisedOdds(), BetSeries()
         self.currencies: dict[str, CurrencyTotals] = {}
-        # A damaged row's nonce is no gap, but the whole row in another file may still use it.
+        # A damaged row's nonce fills a gap, but its intact copy in another file is no reuse.
         self.nonces, self.damaged_nonces = NonceSet(), NonceSet()
         self.rows = self.verified = self.repeats = 0
         self.hidden_reused = 0  # Nonces that repeat under a seed that is not revealed.

@@ -45,7 +45,7 @@ class _BoardBuffers(NamedTuple):
     spare_keys: Array
     digit_starts: Array
     running: Array  # The weight passed so far, by card and player.
-    sums: Array  # The output: by 0 for beaten or 1 for beaten or tied, by hand, and by opponent.
+    sums: Array  # The output, indexed by [0 if beaten or 1 if beaten or tied, hand, opponent].
 
 
 def estimated_seconds(spot: Spot) -> float:
@@ -67,7 +67,7 @@ def count(spot: Spot) -> Tallies:
     for player, other in (0, 1), (1, 0):
         won, tied = beaten[:, other], beaten_or_tied[:, other] - beaten[:, other]
         rows = np.stack([faced[:, other], won, tied, won * POT + tied * (POT // 2)], axis=1)
-        # One board stood for its whole orbit, so the sums are right by class but not by hand.
+        # One board stood for its orbit, so sums are right only by class (AKs), not by hand (AhKh).
         np.add.at(counts[player], CLASSES[in_play], rows * weights[:, player, None])
     return tables.to_tallies(counts)
 
@@ -89,7 +89,7 @@ def _disjoint_weight(cards: Array, weights: Array) -> Array:
 def _sum_over_boards(spot: Spot, in_play: Array, weights: Array) -> Array:
     """Over all boards, the weight that each hand beats, and the weight that it beats or ties."""
     boards = _completions(spot)
-    copies = symmetry.orbit_sizes(boards, _symmetries(spot))
+    copies = symmetry.orbit_sizes(boards, _symmetries(spot))  # How many boards each stands for.
     boards, copies = boards[copies > 0], copies[copies > 0]
     by_ranks, row_of, by_flush = tables.strengths(spot)
     distinct = np.union1d(by_ranks, by_flush)
@@ -191,7 +191,7 @@ def _add_running(
     hand = key % 2**_HAND_BITS
     for player in range(2):
         blocked = running[hands.cards[hand, 0], player] + running[hands.cards[hand, 1], player]
-        blocked -= with_ties * hands.weights[hand, player]  # The hand itself is under both cards.
+        blocked -= with_ties * hands.weights[hand, player]  # It was counted once for each card.
         sums[with_ties, hand, player] += copies * (running[_TOTAL, player] - blocked)
 
 

@@ -4,7 +4,7 @@ Boards are counted in bulk. At most one suit has three cards on a board, so a sh
 the board's ranks and by which of them are in that suit. For each deal:
 
 1. Count the boards that have each runout (multiset of ranks), as a product of binomials.
-2. For each suit, play the patterns that give someone a flush, and subtract them from those counts.
+2. For each suit, play the boards that give someone a flush, and subtract them from those counts.
 3. Play each runout once without flushes, weighted by the boards that it has left.
 """
 
@@ -22,7 +22,7 @@ from housemath._calculators.poker.tally import POT, Tallies, add_showdowns, upda
 from housemath._core.progress import progress
 from housemath._engine.compiled.jit import compiled
 
-_MOST_DEALS = 2_500_000  # What memory allows.
+_MOST_DEALS = 2_500_000  # More would take too much memory.
 _CHUNK = 20_000
 _CHOOSE = np.array([[math.comb(cards, copies) for copies in range(6)] for cards in range(5)])
 # Rough seconds for each player in one deal, by the cards to come.
@@ -40,9 +40,9 @@ class _FlushPatterns(NamedTuple):
 
     rank_counts: Array  # Of each whole runout, as in `tables.Runouts`.
     suited: Array  # Masks of the ranks in the suit, those with the most cards first.
-    rest_rank_counts: Array  # Of the rests of no, one and two cards, in turn.
-    rest_start: Array  # Where each of those three begins.
-    runout_of: Array  # By the suited ranks, and by the rest, counted from its start.
+    rest_rank_counts: Array  # Of the rests of 0 cards, then of 1 card, then of 2.
+    rest_start: Array  # By a rest's size: its first row in `rest_rank_counts`.
+    runout_of: Array  # The whole runout, by [row of `suited`, rest's row - its `rest_start`].
 
 
 class _DealBuffers(NamedTuple):
@@ -207,7 +207,7 @@ def _play_flushes(
 
 
 def _interchangeable_suits(hands: Array, suit: int, board: int, deck: int) -> int:
-    """How many suits have this one's ranks everywhere; 0 if an earlier suit has stood for them."""
+    """How many suits match this one in board, deck and every hand; 0 if an earlier one does."""
     alike = 0
     for other in range(4):
         same = _same_ranks(board, suit, other) and _same_ranks(deck, suit, other)

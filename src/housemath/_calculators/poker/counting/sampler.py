@@ -18,10 +18,10 @@ from housemath._calculators.poker.tally import Tallies, add_showdowns, update_wi
 from housemath._core.progress import progress
 from housemath._engine.compiled.jit import compiled
 
-_BATCH = 250_000  # Random numbers.
+_BATCH = 250_000  # Random numbers drawn at a time.
 # Ranges that give fewer deals than this from their first batches are refused.
 _TRIAL_BATCHES, _TRIAL_DEALS = 80, 20
-_MOST_NUMBERS_PER_DEAL = 100  # Beyond the trial batches.
+_MOST_NUMBERS_PER_DEAL = 100  # The budget of random numbers, on top of the trial batches.
 _GUIDE_SIZE = 4096
 
 
@@ -29,7 +29,7 @@ class _SamplingTables(NamedTuple):
     """A hand is drawn by inverse transform sampling, with a guide table to shorten the search."""
 
     order: Array  # The players, in the order dealt.
-    restricted: int  # How many of them cannot hold just any two cards.
+    restricted: int  # How many have a range other than "any two cards". They are dealt first.
     hands: Array  # By player, like the next two.
     cumulative: Array  # The cumulative share of the weight.
     guides: Array  # For each equal slice of [0, 1), where in `cumulative` to start looking.
