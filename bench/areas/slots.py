@@ -9,6 +9,7 @@ import tomlkit
 
 import housemath
 from bench.harness import CLIENT, SERVER, budget, memory, rate
+from housemath._games.slots.analysis import line_automaton
 from housemath._games.slots.outcome import machine_of
 
 COUNTS = dict(zip("WABCDEFGHIS", (1, 2, 2, 3, 3, 3, 4, 4, 4, 5, 1), strict=True))
@@ -44,6 +45,11 @@ def write_machines(folder):
         yield path
 
 
+def price_afresh(slot):
+    line_automaton._patterns.cache_clear()  # Or else every repeat but the first would skip work.
+    housemath.price(slot)
+
+
 def measure():
     with tempfile.TemporaryDirectory() as folder:
         strips, cells, capped = write_machines(Path(folder))
@@ -53,8 +59,8 @@ def measure():
             housemath.simulate(slot, rounds=ROUNDS, server=SERVER, client=CLIENT, workers=1)
 
         name = "Pricing a 5x3 slot on strips (33.5 million stops)"
-        yield budget(name, lambda: housemath.price(strips), 190_000)
-        yield budget("Pricing a 5x3 slot on cells", lambda: housemath.price(cells), 500_000)
+        yield budget(name, lambda: price_afresh(strips), 190_000)
+        yield budget("Pricing a 5x3 slot on cells", lambda: price_afresh(cells), 500_000)
         yield rate("Simulating the slot on strips", play, ROUNDS, 12)
         yield rate("Simulating the slot on cells", lambda: play(cells), ROUNDS)
         yield budget(

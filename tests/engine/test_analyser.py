@@ -18,7 +18,7 @@ from housemath._games.slots.game import slot_game
 from housemath._games.slots.outcome import machine_of
 
 ORCHARD = housemath.game("slots/orchard")
-usual_actions, usual_fill = blackjack.opening_actions, slots._fill
+usual_actions, usual_fill = blackjack.opening_actions, slots._fill_grid
 
 
 def hit_split_aces(first, second, hands, rules):
@@ -27,7 +27,7 @@ def hit_split_aces(first, second, hands, rules):
 
 def expanding_wilds(draws, settings, rows, free, grid):
     """A wild, which is symbol 0, fills its whole reel."""
-    scatters, wild = usual_fill(draws, settings, rows, free, grid), settings.stands_for[0]
+    scatters, wild = usual_fill(draws, settings, rows, free, grid), settings.symbol_bits[0]
     for cell in range(rows * settings.reels):
         if grid[cell] == wild:
             for row in range(rows):
@@ -38,7 +38,7 @@ def expanding_wilds(draws, settings, rows, free, grid):
 @pytest.fixture(scope="module")
 def expanding():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(slots, "_fill", expanding_wilds)
+        patch.setattr(slots, "_fill_grid", expanding_wilds)
         return replace(ORCHARD, rule=snapshot(slots.rule))
 
 

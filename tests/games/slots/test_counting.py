@@ -1,4 +1,4 @@
-"""The counted figures against every grid of small random slots."""
+"""The counted figures, compared with brute force over every grid of small random slots."""
 
 import math
 import random
@@ -6,14 +6,14 @@ from collections import Counter
 from fractions import Fraction
 
 import pytest
-from games.slots.slot_twin import game_of, rounds, settle, spins, tables
+from games.slots.reference_slot import game_of, round_chances, settle, slot_tables, spin_chances
 from hypothesis import given, settings, strategies as st
 
 import housemath
 from housemath._engine.compiled.game import CompiledGame
 from housemath._engine.scheme import Seeds
 from housemath._engine.walk import walk
-from housemath._games.slots.analysis import effort
+from housemath._games.slots.analysis import budget
 
 
 def mean(law, value):
@@ -29,38 +29,38 @@ def whole_round(table):
     """The mean, the mean square and the chance of no pay, a generation of free spins at a time."""
     scale = float(table.get("scatter", {}).get("multiplier", 1))
 
-    def doubles(law, scale):
+    def as_floats(law, scale):
         return {(scale * float(w + s), n, w): float(p) for (w, s, n), p in law.items()}
 
-    def grown(law, first, second, dry):
+    def add_generation(law, mean_pay, mean_square, no_win):
         return (
-            mean(law, lambda k: k[0] + k[1] * first),
-            mean(law, lambda k: (k[0] + k[1] * first) ** 2 + k[1] * (second - first**2)),
-            mean(law, lambda k: (k[0] == 0) * dry ** k[1]),
+            mean(law, lambda k: k[0] + k[1] * mean_pay),
+            mean(law, lambda k: (k[0] + k[1] * mean_pay) ** 2 + k[1] * (mean_square - mean_pay**2)),
+            mean(law, lambda k: (k[0] == 0) * no_win ** k[1]),
         )
 
-    tree, free = (0, 0, 1), doubles(spins(table, True), scale)
-    while (after := grown(free, *tree)) != pytest.approx(tree, rel=1e-12, abs=1e-14):
+    tree, free = (0, 0, 1), as_floats(spin_chances(table, True), scale)
+    while (after := add_generation(free, *tree)) != pytest.approx(tree, rel=1e-12, abs=1e-14):
         tree = after
-    return grown(doubles(spins(table), 1), *tree)
+    return add_generation(as_floats(spin_chances(table), 1), *tree)
 
 
-def longest_chain(table, depth):
+def largest_win_within(table, depth):
     """The most that a round pays within so many generations of free spins."""
     scale, most, free = (
         Fraction(table.get("scatter", {}).get("multiplier", 1)),
         0,
-        spins(table, True),
+        spin_chances(table, True),
     )
     for _ in range(depth):
         most = max(scale * (wins + scatter) + award * most for wins, scatter, award in free)
-    return max(wins + scatter + award * most for wins, scatter, award in spins(table))
+    return max(wins + scatter + award * most for wins, scatter, award in spin_chances(table))
 
 
 @settings(max_examples=80)
-@given(tables())
+@given(slot_tables())
 def test_every_figure_equals_that_of_every_grid(table):
-    price, law = housemath.price(game_of(table)), spins(table)
+    price, law = housemath.price(game_of(table)), spin_chances(table)
     assert price.parts.lines.exact == mean(law, lambda spin: spin[0])
     assert price.parts.scatter.exact == mean(law, lambda spin: spin[1])
     assert price.base.hit_rate.exact == mean(law, lambda spin: spin[0] + spin[1] > 0)
@@ -68,56 +68,56 @@ def test_every_figure_equals_that_of_every_grid(table):
     assert Fraction(price.base.max_win) == max(wins + scatter for wins, scatter, _ in law)
     assert sum(row.rtp.exact for row in price.pays) == price.rtp.exact
 
-    first, second, dry = whole_round(table)
-    assert price.rtp.value == pytest.approx(first, rel=1e-9, abs=1e-12)
-    assert price.sd.value**2 == pytest.approx(second - first**2, rel=1e-8, abs=1e-8)
-    assert price.hit_rate.value == pytest.approx(1 - dry, abs=1e-10)
-    most = longest_chain(table, 3)
+    mean_pay, mean_square, no_win = whole_round(table)
+    assert price.rtp.value == pytest.approx(mean_pay, rel=1e-9, abs=1e-12)
+    assert price.sd.value**2 == pytest.approx(mean_square - mean_pay**2, rel=1e-8, abs=1e-8)
+    assert price.hit_rate.value == pytest.approx(1 - no_win, abs=1e-10)
+    most = largest_win_within(table, 3)
     assert (price.max_win and Fraction(price.max_win)) == (
-        most if most == longest_chain(table, 4) else None
+        most if most == largest_win_within(table, 4) else None
     )
 
 
 @settings(max_examples=30)
-@given(tables(), st.sampled_from([1, 3, Fraction(15, 2)]))
+@given(slot_tables(), st.sampled_from([1, 3, Fraction(15, 2)]))
 def test_a_cap_is_priced_in(table, cap):
-    price, law = housemath.price(game_of(table | {"cap": cap})), rounds(table, cap)
+    price, law = housemath.price(game_of(table | {"cap": cap})), round_chances(table, cap)
     assert price.rtp.how != "measured"
     assert price.rtp.value == pytest.approx(mean(law, float), abs=1e-8)
     assert price.sd.value**2 == pytest.approx(deviation(law, float) ** 2, abs=1e-7)
-    assert price.base.rtp.exact == mean(spins(table), lambda s: min(s[0] + s[1], cap))
+    assert price.base.rtp.exact == mean(spin_chances(table), lambda s: min(s[0] + s[1], cap))
     assert sum(part.value for part in vars(price.parts).values()) == pytest.approx(price.rtp.value)
 
 
 @settings(max_examples=25)
-@given(tables(), st.sampled_from([{}, {"cap": 2}, {"cap": 30}]))
+@given(slot_tables(), st.sampled_from([{}, {"cap": 2}, {"cap": 30}]))
 def test_the_bands_of_pays_are_those_of_every_round(table, cap):
-    found = housemath.outcomes(game_of(table | cap), bands="0.5,2,3")
-    law = rounds(table, min(cap.get("cap", 3), 3))
+    result = housemath.outcomes(game_of(table | cap), bands="0.5,2,3")
+    law = round_chances(table, min(cap.get("cap", 3), 3))
     ends = [(0, 0.5), (0.5, 2), (2, 3), (3, math.inf)]
     wanted = [sum(p for pay, p in law.items() if low <= pay < high) for low, high in ends]
-    assert [band.chance.value for band in found.bands] == pytest.approx(wanted, abs=1e-9)
-    assert all(band.chance.how != "measured" for band in found.bands)
+    assert [band.chance.value for band in result.bands] == pytest.approx(wanted, abs=1e-9)
+    assert all(band.chance.how != "measured" for band in result.bands)
 
 
 def test_bands_that_are_too_large_to_count_are_measured(monkeypatch):
     counted = housemath.outcomes("slots/orchard")
     assert 1 - counted.bands[0].chance.exact == housemath.price("slots/orchard").hit_rate.exact
     assert [band.name for band in counted.bands[:2]] == ["0", "0.6 to under 1"]
-    monkeypatch.setattr(effort, "STEPS", effort.Limit("steps", 1))
-    found = housemath.outcomes("slots/orchard")
-    for seen, true in zip(found.bands, counted.bands, strict=True):
+    monkeypatch.setattr(budget, "STEPS", budget.Limit("steps", 1))
+    result = housemath.outcomes("slots/orchard")
+    for seen, true in zip(result.bands, counted.bands, strict=True):
         assert abs(seen.chance.value - true.chance.value) < seen.chance.high - seen.chance.low
-    assert "measured on 2,000,000 rounds" in str(found)
+    assert "measured on 2,000,000 rounds" in str(result)
 
 
 def test_the_rounding_of_doubles_is_not_given_as_a_chance():
     table = {"rows": 1, "reels": 3, "lines": [[0, 0, 0]], "weights": {"A": 2, "B": 5, "S": 1}}
     table["pays"] = {"A": {"3": 8}, "B": {"3": 1}}
     table["scatter"] = {"symbol": "S", "free_spins": {"1": 2}}
-    found = housemath.outcomes(game_of(table), bands="10,10000")
-    assert found.bands[1].chance.value > 0 == found.bands[2].chance.value
-    assert "10000 or more <0.0000001% almost never" in " ".join(str(found).split())
+    result = housemath.outcomes(game_of(table), bands="10,10000")
+    assert result.bands[1].chance.value > 0 == result.bands[2].chance.value
+    assert "10000 or more <0.0000001% almost never" in " ".join(str(result).split())
 
 
 def test_more_lines_than_a_word_has_bits_all_pay():
@@ -136,31 +136,31 @@ def test_more_lines_than_a_word_has_bits_all_pay():
 
 
 @settings(max_examples=25)
-@given(tables())
-def test_the_rule_down_every_branch_gives_every_grid(table):
+@given(slot_tables())
+def test_walking_every_branch_of_the_rule_gives_the_same_pays(table):
     table = {key: value for key, value in table.items() if key != "free"}
     if "scatter" in table:
         table["scatter"] = table["scatter"] | {"free_spins": {}}
     game, expected = game_of(table), Counter()
-    for (wins, scatter, _), chance in spins(table).items():
+    for (wins, scatter, _), chance in spin_chances(table).items():
         expected[wins + scatter] += chance
     assert game.bet().returns(walk(lambda draws: game.play(draws).result)) == expected
 
 
 @settings(max_examples=30)
-@given(tables(), st.sampled_from([{}, {"cap": 4}]))
+@given(slot_tables(), st.sampled_from([{}, {"cap": 4}]))
 def test_played_rounds_pay_what_their_grids_show(table, cap):
     game, scale = game_of(table | cap), Fraction(table.get("scatter", {}).get("multiplier", 1))
     played = [game.play(game.stream(Seeds("s", "c", nonce))) for nonce in range(12)]
-    for one in played:
-        shown = game.outcome_of(one)["spins"]
+    for each in played:
+        shown = game.outcome_of(each)["spins"]
         settled = [settle(table, spin["reels"]) for spin in shown]
         pays = [(w + s) * (scale if i else 1) for i, (w, s, _) in enumerate(settled)]
         assert [Fraction(spin["pay"]) for spin in shown] == pays
         assert len(shown) == 1 + sum(award for *_, award in settled)
-        assert game.bet().pays(one.result) == min(sum(pays), cap.get("cap", math.inf))
+        assert game.bet().pays(each.result) == min(sum(pays), cap.get("cap", math.inf))
     compiled = CompiledGame.of(game, (), server="s", client="c").results(0, len(played))
-    assert compiled.tolist() == [one.result for one in played]
+    assert compiled.tolist() == [each.result for each in played]
 
 
 @pytest.mark.parametrize("cap", [{}, {"cap": 30}])
@@ -175,16 +175,16 @@ def test_what_is_too_large_to_count_is_measured(monkeypatch, cap):
         "scatter": {"symbol": "S", "free_spins": {"3": 4}, "multiplier": 2},
     }
     counted = housemath.price(game_of(table | cap))
-    monkeypatch.setattr(effort, "STEPS", effort.Limit("steps", 1))
-    monkeypatch.setattr("housemath._games.slots.analysis.sample._MOST", 200_000)
-    found = housemath.price(game_of(table | cap))
-    assert found.rtp.how == ("measured" if cap else "exact")
+    monkeypatch.setattr(budget, "STEPS", budget.Limit("steps", 1))
+    monkeypatch.setattr("housemath._games.slots.analysis.sample._MOST_ROUNDS", 200_000)
+    result = housemath.price(game_of(table | cap))
+    assert result.rtp.how == ("measured" if cap else "exact")
     for key in ("sd", "hit_rate", *["rtp"] * bool(cap)):
-        figure = getattr(found, key)
+        figure = getattr(result, key)
         assert figure.how == "measured"
         assert abs(figure.value - getattr(counted, key).value) < figure.high - figure.low < 0.5
-    assert found.base.max_win_how == "at least"
-    assert "measured on 200,000 rounds" in str(found)
+    assert result.base.max_win_how == "at least"
+    assert "measured on 200,000 rounds" in str(result)
 
 
 @pytest.mark.parametrize("name", ["orchard", "tidepool", "comet"])
@@ -194,12 +194,12 @@ def test_a_built_in_machine_returns_95_to_97_percent(name):
     assert price.hit_rate.how == price.base.max_win_how == "exact"
 
 
-def test_simulate_and_streak_measure_no_price_beside_their_own_rounds(monkeypatch):
+def test_simulate_and_streak_take_no_second_sample_for_the_price(monkeypatch):
     table = {"rows": 1, "reels": 2, "lines": [[0, 0]], "weights": {"A": 1, "B": 2}}
     table["pays"] = {"A": {"2": 8}}
     assert housemath.simulate(game_of(table | {"cap": 4}), rounds=10).exact.rtp.value == 4 / 9
-    monkeypatch.setattr(effort, "STEPS", effort.Limit("steps", 0))
-    monkeypatch.setattr("housemath._games.slots.analysis.count.Sample", None)
+    monkeypatch.setattr(budget, "STEPS", budget.Limit("steps", 0))
+    monkeypatch.setattr("housemath._games.slots.analysis.figures.RoundSample", None)
     monkeypatch.setattr("housemath._questions.sessions.streaks.SAMPLE", 1000)
     assert housemath.simulate(game_of(table | {"cap": 4}), rounds=10).exact is None
     exact = housemath.simulate(game_of(table), rounds=10).exact

@@ -83,7 +83,7 @@ def test_a_strips_draw_is_its_top_row(saved):
     [("orchard", "39e4ed145ee3"), ("tidepool", "1e7bf0119182"), ("comet", "d5c776217e17")],
 )
 def test_a_built_in_machine_never_changes(name, digest):
-    """Our own snapshot: it proves no figure, but stored rounds replay through these machines."""
+    """A snapshot of our own output. It proves no figure, but stored rounds depend on it."""
     machine = machine_of(housemath.game(f"slots/{name}"))
     played = repr((machine.symbols, machine.base, machine.free, machine.lines, machine.pays))
     rtp = housemath.price(f"slots/{name}").rtp.exact
@@ -103,8 +103,8 @@ def test_a_claim_is_read_as_symbols_or_refused(saved):
     reels = [{"reels": spin["reels"]} for spin in spins]
     assert housemath.verify(path, **SEEDS, nonce=0, claimed={"spins": reels}).outcome_matches
     with pytest.raises(housemath.Mismatch):
-        richer = [spin | {"pay": "999.00"} for spin in spins]
-        housemath.verify(path, **SEEDS, nonce=0, claimed={"spins": richer})
+        inflated = [spin | {"pay": "999.00"} for spin in spins]
+        housemath.verify(path, **SEEDS, nonce=0, claimed={"spins": inflated})
     with pytest.raises(housemath.InputError, match="cannot be read"):
         housemath.verify(path, **SEEDS, nonce=0, claimed="4.00")
 
@@ -202,7 +202,7 @@ def test_a_fault_is_refused_by_its_key(saved, refused, old, new, named):
     assert named in refused("price", saved(SLOT.replace(old, new)))
 
 
-def test_a_round_too_rich_for_64_bits_is_refused_not_wrapped(saved, refused):
+def test_a_round_too_large_for_64_bits_is_refused_not_wrapped(saved, refused):
     path = saved(
         "rows = 1\nways = true\nstrips = [['S']]\nfree.strips = [['A']]\npays.A = { 1 = 1e17 }\n"
         "scatter = { symbol = 'S', free_spins = { 1 = 200 } }"

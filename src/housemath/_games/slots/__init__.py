@@ -1,14 +1,11 @@
-"""Slots: the file, the one rule that plays any of them, and the house's three machines."""
+"""Slots: the file format, the one rule that plays any file, and the house's three machines."""
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from housemath._games.sites.house import EVIDENCE
 from housemath._games.slots.game import slot_game
-
-if TYPE_CHECKING:
-    from housemath._games.slots.machine import Machine
+from housemath._games.slots.machine import Machine
 
 # Stored rounds replay through these machines, so their files' reels and pays never change.
 _ABOUT = {
@@ -18,13 +15,12 @@ _ABOUT = {
 }
 
 
-def _built_in(name: str) -> "Machine":
-    # Read on first use: every verify imports this module, whatever its game.
-    from housemath._games.slots.slot_file import machine_from
-    from housemath._io.toml import parse_toml
+def _built_in(name: str) -> Machine:
+    # Imported on first use, since every verify loads this module, whatever its game.
+    from housemath._games.slots.slot_file import parse_machine
 
     path = Path(__file__).parent / "machines" / f"{name}.toml"
-    return machine_from(parse_toml(path.read_text(encoding="utf-8"), name), path)
+    return parse_machine(path.read_text(encoding="utf-8"), path)
 
 
 GAMES = tuple(

@@ -1,4 +1,4 @@
-"""What the questions ask of a slot. The counting needs NumPy, so it is imported on first use."""
+"""A slot's `Analyser`. The counting needs NumPy, so it is imported on first use."""
 
 from collections.abc import Container, Mapping
 from contextlib import suppress
@@ -13,15 +13,15 @@ from housemath._engine.bets import StakeTerms
 from housemath._engine.game import Game
 from housemath._engine.laws import Law, Uncountable
 from housemath._games.slots.outcome import machine_of
-from housemath._games.slots.rule import rule
+from housemath._games.slots.rule import affordable_rounds, rule
 
 if TYPE_CHECKING:
-    from housemath._games.slots.analysis.count import Count
+    from housemath._games.slots.analysis.figures import SlotFigures
 
-_QUICK = 0.1  # The share of the usual effort, for a count that only stands beside a simulation.
+_QUICK = 0.1  # The share of the work budget for figures that are only shown beside a simulation.
 # The fields of `Machine` that the counting covers. A slot with any other is measured.
 _MECHANICS = (
-    "name files rows symbols base free own_free lines pays wild wild_multiplier "
+    "name files rows symbols base free has_free_reels lines pays wild wild_multiplier "
     "scatter scatter_pays free_spins multiplier cap"
 )
 
@@ -41,22 +41,23 @@ class SlotAnalyser(Analyser):
         return self._machine._asdict()
 
     def chances(self) -> Chances:
-        return self._count().chances()
+        figures = self._figures()
+        return Chances(figures.rtp, figures.sd, hit_rate=figures.hit_rate)
 
     def counted_chances(self) -> Chances:
-        count = self._count(_QUICK)
-        rtp, sd, hit_rate = Figure.of(count.counted_rtp()), None, None
+        figures = self._figures(_QUICK)
+        rtp, sd, hit_rate = Figure.of(figures.counted_rtp()), None, None
         with suppress(Uncountable):
-            sd = count.counted_sd()
+            sd = figures.counted_sd()
         with suppress(Uncountable):
-            hit_rate = Figure.of(count.counted_hit_rate())
+            hit_rate = Figure.of(figures.counted_hit_rate())
         return Chances(rtp, sd, hit_rate=hit_rate)
 
     def law_up_to(self, top: Fraction, *, quickly: bool) -> Law:
-        return self._count(_QUICK if quickly else 1).law_up_to(top)
+        return self._figures(_QUICK if quickly else 1).law_up_to(top)
 
     def no_payout_chance(self) -> Figure:
-        return Figure.of(1 - self._count().counted_hit_rate())
+        return Figure.of(1 - self._figures().counted_hit_rate())
 
     def price(self, terms: StakeTerms, rounds: int | None, xlsx: Path | None) -> Result:
         from housemath._games.slots.analysis.price import slot_price
@@ -64,11 +65,9 @@ class SlotAnalyser(Analyser):
         return slot_price(self._game, terms, rounds, xlsx)
 
     def affordable_rounds(self) -> int:
-        from housemath._games.slots.analysis.sample import affordable_rounds
-
         return affordable_rounds(self._machine)
 
-    def _count(self, share: float = 1) -> "Count":
-        from housemath._games.slots.analysis.count import Count
+    def _figures(self, budget_share: float = 1) -> "SlotFigures":
+        from housemath._games.slots.analysis.figures import SlotFigures
 
-        return Count(self._machine, share=share)
+        return SlotFigures(self._machine, budget_share)

@@ -1,33 +1,30 @@
-"""A machine as a game."""
+"""Making a `Game` of a slot machine."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from housemath._engine.bets import Bet, BetMenu
 from housemath._engine.game import Game
 from housemath._games.slots.analyser import SlotAnalyser
-from housemath._games.slots.outcome import Spins
+from housemath._games.slots.machine import Machine
+from housemath._games.slots.outcome import SlotOutcome
 from housemath._games.slots.rule import Settings, rule, settings_for
-
-if TYPE_CHECKING:
-    from housemath._games.slots.machine import Machine
 
 _FORMULA = (
     "the reels stop from the left, and each win pays by the machine's table; "
     "free spins go on along the same stream"
 )
-_OWN = "Your own machine, on the house's scheme."
+_OWN_EVIDENCE = "Your own machine, on the house's scheme."
 
 
 def slot_game(
-    name: str, load: Callable[[], "Machine"], about: str = "", evidence: str = _OWN
+    name: str, load: Callable[[], Machine], about: str = "", evidence: str = _OWN_EVIDENCE
 ) -> Game:
     """The game of the machine that `load` gives, which is called when it is first needed."""
-    outcome = Spins(cache(load))
+    outcome = SlotOutcome(cache(load))
     return Game(
         name=name,
         about=about,
@@ -47,7 +44,7 @@ def load_slot(path: Path) -> Game:
     return _own_slot(read_machine(path))
 
 
-def _own_slot(machine: "Machine") -> Game:
+def _own_slot(machine: Machine) -> Game:
     game = slot_game(machine.name, lambda: machine, f"A slot with {machine.layout}.")
     return replace(game, reload=partial(_own_slot, machine))
 

@@ -1,59 +1,68 @@
-"""A slot machine as a value. Symbols are numbered by their place in `Machine.symbols`."""
+"""A slot machine as a value. Symbols are numbered by their place in `Machine.symbols`.
+
+Chances are counted in whole numbers, as on a PAR sheet. The *cycle* is the number of equally
+likely results of a reel or of all reels, and an event's *weight* is how many of them give it.
+"""
 
 import math
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from housemath._core.formatting import counted
 
-Code: TypeAlias = Callable[[int, int], int]
-NONE = -1  # The number of a wild or a scatter that the machine does not have.
+CellScore: TypeAlias = Callable[[int, int], int]  # A number for a cell, from its row and symbol.
+NO_SYMBOL = -1  # The number of a wild or a scatter that the machine does not have.
 
 
 class Cells(NamedTuple):
-    """A reel whose cells are each drawn alone. The weights are in the file's order."""
+    """A reel whose cells are drawn independently. The weights are in the file's order."""
 
     weights: Mapping[int, int]
 
     def counts(self) -> Mapping[int, int]:
         return self.weights
 
-    def total(self, rows: int) -> int:
-        """The number of equally likely ways in which the reel can stop."""
+    def cycle(self, rows: int) -> int:
         return int(sum(self.weights.values()) ** rows)
 
-    def tally(self, rows: int, code: Code) -> Counter[int]:
-        """The ways to each sum of `code(row, symbol)` over the window."""
+    def tally(self, rows: int, score: CellScore) -> Counter[int]:
+        """The weight of each sum of `score` over the reel's visible cells."""
         sums = Counter({0: 1})
         for row in range(rows):
             cell: Counter[int] = Counter()
             for symbol, weight in self.weights.items():
-                cell[code(row, symbol)] += weight
-            sums = convolve(sums, cell)
+                cell[score(row, symbol)] += weight
+            sums = _convolve(sums, cell)
         return sums
 
 
 class Strip(NamedTuple):
-    """A reel that stops at one place of a strip, which wraps around."""
+    """A reel that shows consecutive stops of a strip, which wraps around."""
 
     stops: tuple[int, ...]
 
     def counts(self) -> Mapping[int, int]:
         return Counter(self.stops)
 
-    def total(self, rows: int) -> int:
+    def cycle(self, rows: int) -> int:
         return len(self.stops)
 
-    def tally(self, rows: int, code: Code) -> Counter[int]:
-        symbols, codes = set(self.stops), []
+    def tally(self, rows: int, score: CellScore) -> Counter[int]:
+        symbols, scores_by_row = set(self.stops), []
         for row in range(rows):
             top = row % len(self.stops)
-            table = {symbol: code(row, symbol) for symbol in symbols}
-            codes.append(map(table.__getitem__, self.stops[top:] + self.stops[:top]))
-        return Counter(map(sum, zip(*codes, strict=True)))
+            scores = {symbol: score(row, symbol) for symbol in symbols}
+            scores_by_row.append(map(scores.__getitem__, self.stops[top:] + self.stops[:top]))
+        return Counter(map(sum, zip(*scores_by_row, strict=True)))
+
+    def windows(self, rows: int) -> Counter[tuple[int, ...]]:
+        """The weight of each column of symbols that the reel can show, top first."""
+        repeated = self.stops * rows
+        return Counter(repeated[top : top + rows] for top in range(len(self.stops)))
 
 
 Reel: TypeAlias = Cells | Strip
@@ -61,23 +70,23 @@ Reels: TypeAlias = tuple[Reel, ...]
 
 
 class Machine(NamedTuple):
-    """Each table of pays is indexed by a count, from 0, with the file's gaps filled in."""
+    """A slot file's content. Pays and awards have an entry for every count from 0."""
 
     name: str
     rows: int
     symbols: tuple[str, ...]
-    base: Reels
-    free: Reels
-    own_free: bool  # The file gives free spins reels of their own.
-    lines: tuple[tuple[int, ...], ...]  # Empty where the machine pays by ways.
-    pays: tuple[tuple[Fraction, ...], ...]  # For each symbol: times the line bet, or the total bet.
+    base: Reels  # The reels of the paid spin.
+    free: Reels  # The reels of free spins: the same, unless `has_free_reels`.
+    has_free_reels: bool
+    lines: tuple[tuple[int, ...], ...]  # The row on each reel. Empty if the machine pays by ways.
+    pays: tuple[tuple[Fraction, ...], ...]  # By symbol and run length, as the file gives them.
     wild: int
     wild_multiplier: Fraction
     scatter: int
-    scatter_pays: tuple[Fraction, ...]
-    free_spins: tuple[int, ...]
-    multiplier: Fraction
-    cap: Fraction | None
+    scatter_pays: tuple[Fraction, ...]  # By the number of scatters, times the total bet.
+    free_spins: tuple[int, ...]  # The award of free spins, by the number of scatters.
+    multiplier: Fraction  # On every win in free spins.
+    cap: Fraction | None  # The most that a round pays, times the total bet.
     files: tuple[Path, ...]  # The slot file, and those that hold its strips.
 
     @property
@@ -93,43 +102,53 @@ class Machine(NamedTuple):
 
     @property
     def paying(self) -> list[int]:
+        """The symbols that pay for some run."""
         return [symbol for symbol, pays in enumerate(self.pays) if any(pays)]
 
-    def pay(self, symbol: int, run: int, helped: bool = False) -> Fraction:
+    def pay(self, symbol: int, run: int, with_wild: bool = False) -> Fraction:
         """What one line or one way pays in a paid spin, times the total bet."""
         pay = self.pays[symbol][run] / (len(self.lines) or 1)
-        return pay * self.wild_multiplier if helped and symbol != self.wild else pay
+        return pay * self.wild_multiplier if with_wild and symbol != self.wild else pay
+
+    def all_pays(self) -> list[Fraction]:
+        """Every `pay`: by symbol, then by run, then without and with a wild."""
+        entries = product(range(len(self.symbols)), range(self.reels + 1), (False, True))
+        return [self.pay(*entry) for entry in entries]
 
     def unit(self) -> int:
-        """The parts into which the bet is cut, so that every pay is a whole number of them."""
-        pays = {*self.scatter_pays}
-        for symbol in self.paying:
-            runs = range(self.reels + 1)
-            pays |= {self.pay(symbol, run, helped) for run in runs for helped in (False, True)}
+        """The number of *units* in the total bet, chosen so that every pay is whole in units."""
+        pays = {*self.scatter_pays, *self.all_pays()}
         pays |= {pay * self.multiplier for pay in pays} | {self.cap or Fraction(1)}
         return math.lcm(*(pay.denominator for pay in pays))
 
-    def grids(self, reels: Reels) -> int:
-        """The number of equally likely ways in which all the reels can stop."""
-        return math.prod(reel.total(self.rows) for reel in reels)
+    def cycle(self, reels: Reels) -> int:
+        return math.prod(reel.cycle(self.rows) for reel in reels)
 
-    def scatters(self, reels: Reels) -> Counter[int]:
-        """The ways to each number of scatters in the window."""
-        ways = Counter({0: 1})
+    def scatter_weights(self, reels: Reels) -> Counter[int]:
+        """The weight of each number of scatters in the window."""
+        weights = Counter({0: 1})
         for reel in reels:
-            ways = convolve(ways, reel.tally(self.rows, lambda _, s: int(s == self.scatter)))
-        return ways
+            weights = _convolve(weights, reel.tally(self.rows, lambda _, s: int(s == self.scatter)))
+        return weights
 
-    def mean(self, reels: Reels, table: Sequence[Fraction | int]) -> Fraction:
-        """The mean of something that the number of scatters decides."""
-        ways = self.scatters(reels)
-        return Fraction(sum(table[count] * n for count, n in ways.items()), self.grids(reels))
+    def scatter_mean(self, reels: Reels, by_count: Sequence[Fraction | int]) -> Fraction:
+        """The mean in one spin of a value that is listed by the number of scatters."""
+        weights = self.scatter_weights(reels) if any(by_count) else Counter()
+        return Fraction(sum(by_count[count] * n for count, n in weights.items()), self.cycle(reels))
+
+    def mean_award(self, reels: Reels) -> Fraction:
+        """The mean number of free spins that one spin awards."""
+        return self.scatter_mean(reels, self.free_spins)
+
+    def mean_free_spins(self) -> Fraction:
+        """The mean number of free spins in a round. Retriggers make it a geometric series."""
+        return self.mean_award(self.base) / (1 - self.mean_award(self.free))
 
 
-def convolve(left: Mapping[int, int], right: Mapping[int, int]) -> Counter[int]:
-    """The ways to each sum of two independent parts."""
+def _convolve(left: Mapping[int, int], right: Mapping[int, int]) -> Counter[int]:
+    """The weight of each sum of two independent numbers."""
     sums: Counter[int] = Counter()
-    for a, first in left.items():
-        for b, second in right.items():
-            sums[a + b] += first * second
+    for a, left_weight in left.items():
+        for b, right_weight in right.items():
+            sums[a + b] += left_weight * right_weight
     return sums

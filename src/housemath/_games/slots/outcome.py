@@ -1,45 +1,43 @@
-"""What a slot's rule showed, as the outcome that people see."""
+"""A slot's outcome, built from the (tag, value) pairs that its rule passes to `draws.show`."""
 
 import json
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from itertools import pairwise
+from typing import Any
 
 from housemath._core.errors import InputError, quoted
 from housemath._core.formatting import counted, decimal_text
 from housemath._engine.draws import Shown
 from housemath._engine.game import Game
 from housemath._engine.outcomes import CLAIM_LENGTH, Outcome, outcome_text
+from housemath._games.slots.machine import Machine
 from housemath._games.slots.rule import Settings
 
-if TYPE_CHECKING:
-    from housemath._games.slots.machine import Machine
 
-
-def machine_of(game: Game) -> "Machine":
+def machine_of(game: Game) -> Machine:
     """A slot's symbols, reels, lines and pays."""
-    if not isinstance(game.outcome, Spins):
+    if not isinstance(game.outcome, SlotOutcome):
         raise InputError(f"{game.name} is not a slot. Name a slot file (.toml) or a built-in slot.")
     return game.outcome.machine()
 
 
-class Spins(Outcome):
-    """`spins`: the paid one, then each free one. Every `pay` is times the bet, before any cap.
+class SlotOutcome(Outcome):
+    """`spins` lists the paid spin, then each free one. A `pay` is times the bet, before any cap.
 
     A spin has its `reels`, `wins`, `pay` and the `free_spins` that it awards. A win has its `kind`
     (line, ways or scatter), `symbol`, `count`, `pay` and `cells` as [reel, row], and by its kind
     the `line`, from 1, or the number of `ways`.
     """
 
-    def __init__(self, machine: Callable[[], "Machine"]) -> None:
+    def __init__(self, machine: Callable[[], Machine]) -> None:
         self.machine = machine
 
     def of(self, result: int, shown: Shown, settings: Settings) -> Any:
         starts = [at for at, (tag, _) in enumerate(shown) if tag == "spin"]
-        ends = [*starts[1:], len(shown)]
-        parts = (shown[start + 1 : end] for start, end in zip(starts, ends, strict=True))
+        parts = (shown[start + 1 : end] for start, end in pairwise([*starts, len(shown)]))
         return {"spins": [self._spin(part, settings) for part in parts]}
 
     def _spin(self, shown: Shown, settings: Settings) -> dict[str, Any]:
@@ -47,13 +45,13 @@ class Spins(Outcome):
         grid = [symbol for _, symbol in shown[: rows * settings.reels]]
         wins: list[dict[str, int]] = []
         for tag, value in shown[len(grid) :]:
-            if tag in ("line", "ways", "scatters"):
+            if tag in ("line", "ways", "scatters"):  # Each of these begins a win.
                 wins.append({})
             wins[-1][tag] = value
         return {
             "reels": [[names[s] for s in grid[at : at + rows]] for at in range(0, len(grid), rows)],
             "wins": [self._win(win, grid, settings) for win in wins],
-            "pay": _times(sum(win["pay"] for win in wins), settings),
+            "pay": _multiple_of_bet(sum(win["pay"] for win in wins), settings),
             "free_spins": sum(win.get("free spins", 0) for win in wins),
         }
 
@@ -65,16 +63,16 @@ class Spins(Outcome):
             kind = {"kind": "line", "line": win["line"]}
             cells = list(enumerate(machine.lines[win["line"] - 1][:count]))
         elif "ways" in win:
-            kind, fits = {"kind": "ways", "ways": win["ways"]}, (symbol, machine.wild)
-            cells = [divmod(at, rows) for at in range(count * rows) if grid[at] in fits]
+            kind, matching = {"kind": "ways", "ways": win["ways"]}, (symbol, machine.wild)
+            cells = [divmod(at, rows) for at in range(count * rows) if grid[at] in matching]
         else:
             kind = {"kind": "scatter"}
-            cells = [divmod(at, rows) for at, face in enumerate(grid) if face == symbol]
+            cells = [divmod(at, rows) for at in range(len(grid)) if grid[at] == symbol]
         return kind | {
             "symbol": machine.symbols[symbol],
             "count": count,
             "cells": list(map(list, cells)),
-            "pay": _times(win["pay"], settings),
+            "pay": _multiple_of_bet(win["pay"], settings),
         }
 
     def text(self, outcome: Any) -> str:
@@ -86,10 +84,11 @@ class Spins(Outcome):
             with suppress(ValueError, RecursionError):
                 claimed = json.loads(claimed) if claimed.lstrip().startswith("{") else claimed
         if isinstance(claimed, Mapping):
-            spins, true = claimed.get("spins"), outcome["spins"]
+            spins, actual = claimed.get("spins"), outcome["spins"]
             if isinstance(spins, list) and all(isinstance(s, dict) and "reels" in s for s in spins):
-                pairs = zip(spins, true, strict=False)
-                return len(spins) == len(true) and all(real | said == real for said, real in pairs)
+                # A claimed spin may leave keys out, but those that it gives must agree.
+                agree = (real | claim == real for claim, real in zip(spins, actual, strict=True))
+                return len(spins) == len(actual) and all(agree)
         else:
             words = _words(outcome_text(claimed))
             if words and set(words) <= set(_words(" ".join(self.machine().symbols))):
@@ -105,7 +104,7 @@ class Spins(Outcome):
             return self.machine().symbols[int(value)]
         if tag == "spin":
             return f"free spin {value}" if value else "the paid spin"
-        return f"x{_times(value, settings)}" if tag == "pay" else str(value)
+        return f"x{_multiple_of_bet(value, settings)}" if tag == "pay" else str(value)
 
     def picture(self, outcome: Any) -> str:
         width, parts = max(map(len, self.machine().symbols)), []
@@ -120,7 +119,7 @@ class Spins(Outcome):
         return "\n\n".join(parts)
 
 
-def _times(units: int, settings: Settings) -> str:
+def _multiple_of_bet(units: int, settings: Settings) -> str:
     return decimal_text(Fraction(units, settings.unit), 2)
 
 

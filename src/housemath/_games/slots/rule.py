@@ -1,20 +1,21 @@
-"""The one rule of every slot. Its result is the round's pay, in `unit`s to the bet.
+"""The one rule of every slot. It returns the round's pay in units (see `Machine.unit`).
 
-A cell holds one bit for each symbol that it stands for, so a run is an `&` along its line.
+Numba compiles this source, so it reads the machine from flat tables of integers. The grid lists
+the cells reel by reel, top first. A cell is a bit set of the symbols that it can stand for: one
+bit, or all of them for a wild. A symbol's run lasts while the `&` of the cells keeps its bit.
+Most lines lose within three reels, so those reels first pick out the few *candidates* to pay.
 """
 
 from array import array
 from collections.abc import MutableSequence, Sequence
 from itertools import accumulate, chain
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from housemath._core.errors import InputError
 from housemath._core.limits import Limit
 from housemath._engine.draws import Draws
 from housemath._engine.players import Player
-
-if TYPE_CHECKING:
-    from housemath._games.slots.machine import Machine
+from housemath._games.slots.machine import NO_SYMBOL, Cells, Machine
 
 ROUND_DRAWS = Limit("draws in a slot's round with its free spins", 1_200_000)
 UNITS = Limit(
@@ -25,16 +26,15 @@ _TOO_LONG = (
     f"A round's free spins ran past the limit of {ROUND_DRAWS.most:,} draws. "
     "Award fewer free_spins, or make the scatter rarer."
 )
-_TOO_RICH = f"A round won more than the limit of {UNITS.most:,} units. {UNITS.remedy}"
-_GROUP = 62  # So many lines share a word, with a bit each.
-_SPREAD = 67  # No two bits of a word leave the same remainder by it.
-
+_TOO_LARGE = f"A round won more than the limit of {UNITS.most:,} units. {UNITS.remedy}"
+_GROUP_SIZE = 62  # The lines that share one 64-bit set.
+_BIT_MODULUS = 67  # Each of those bits leaves a different remainder by it: a perfect hash.
 
 Grid: TypeAlias = MutableSequence[int]
 
 
 class Settings(NamedTuple):
-    """Where a table has two halves, the second is for free spins."""
+    """A table marked (2) has two halves: for the paid spin (`free` = 0), then for free spins."""
 
     rows: int
     reels: int
@@ -43,28 +43,28 @@ class Settings(NamedTuple):
     unit: int
     cap: int  # 0 for none.
     most_spins: int
-    paying: int  # The bits of the symbols that pay at all; on one reel; on two.
-    paying_one: int
-    paying_two: int
-    width: int  # The reels, with empty ones to make at least three.
-    lines: Sequence[int]  # The cells of each line.
-    groups: int
-    through: Sequence[int]  # For each group of lines, those through each cell of three reels.
-    by_bit: Sequence[int]
-    stands_for: Sequence[int]
-    by_cell: Sequence[int]  # Whether the reels are weighted cells, not strips.
-    starts: Sequence[int]  # Where each reel begins in `faces` and `totals`.
-    faces: Sequence[int]
-    totals: Sequence[int]
-    pays: Sequence[int]  # By symbol, then by run; then without and with a wild's help.
-    scatter_pays: Sequence[int]
-    awards: Sequence[int]
+    paying: int  # The bit set of the symbols that pay for any run.
+    paying_one: int  # Those that pay for a run of one.
+    paying_two: int  # Those that pay for a run of two.
+    width: int  # The number of reels, padded with empty ones to at least three.
+    lines: Sequence[int]  # The `width` cells of each line.
+    line_groups: int  # 0 if the machine pays by ways.
+    lines_through: Sequence[int]  # By group, the set of lines through each cell of three reels.
+    bit_index: Sequence[int]  # A single bit's position, at `bit % _BIT_MODULUS`.
+    symbol_bits: Sequence[int]  # The cell that each symbol makes.
+    weighted: Sequence[int]  # (2) Whether the reels are weighted cells and not strips.
+    reel_starts: Sequence[int]  # (2) Where each reel begins in the next two tables.
+    reel_symbols: Sequence[int]
+    weight_totals: Sequence[int]  # The running totals of a reel's weights. A strip has zeros.
+    pays: Sequence[int]  # (2) In the order of `Machine.all_pays`.
+    scatter_pays: Sequence[int]  # (2) By the number of scatters.
+    awards: Sequence[int]  # The free spins won, by the number of scatters.
 
 
 def rule(draws: Draws, settings: Settings, player: Player) -> int:
     cells = settings.rows * settings.reels
     grid = draws.scratch(settings.rows * settings.width)
-    total, played, owed = 0, 0, 1
+    total, played, owed = 0, 0, 1  # `owed` counts the paid spin and every free spin won.
     while played < owed:
         if played == settings.most_spins:
             raise InputError(_TOO_LONG)
@@ -84,70 +84,74 @@ def rule(draws: Draws, settings: Settings, player: Player) -> int:
             total = settings.cap
         # One spin is held to the same limit when the file is read, so the sum cannot wrap first.
         if total > _MOST_UNITS:
-            raise InputError(_TOO_RICH)
+            raise InputError(_TOO_LARGE)
     return total
 
 
 def _spin(draws: Draws, settings: Settings, rows: int, free: int, grid: Grid) -> tuple[int, int]:
-    """The scatters that came, and what the lines or ways pay."""
-    scatters = _fill(draws, settings, rows, free, grid)
-    if settings.groups:
+    """The number of scatters, and what the lines or ways pay."""
+    scatters = _fill_grid(draws, settings, rows, free, grid)
+    if settings.line_groups:
         return scatters, _line_wins(draws, settings, rows, free, grid)
     return scatters, _way_wins(draws, settings, rows, free, grid)
 
 
-def _fill(draws: Draws, settings: Settings, rows: int, free: int, grid: Grid) -> int:
+def _fill_grid(draws: Draws, settings: Settings, rows: int, free: int, grid: Grid) -> int:
     """Fill the grid, reel by reel and from the top, and count the scatters."""
-    by_cell, scatters = settings.by_cell[free], 0
+    weighted, scatters = settings.weighted[free], 0
     for reel in range(settings.reels):
-        start = settings.starts[free * settings.reels + reel]
-        end = settings.starts[free * settings.reels + reel + 1]
-        if by_cell:
-            totals = settings.totals[start:end]
+        start = settings.reel_starts[free * settings.reels + reel]
+        end = settings.reel_starts[free * settings.reels + reel + 1]
+        if weighted:
+            totals = settings.weight_totals[start:end]
             for row in range(rows):
-                at = start + draws.weighted(totals)
-                scatters += _land(draws, settings, grid, reel * rows + row, at)
+                index = start + draws.weighted(totals)
+                scatters += _fill_cell(draws, settings, grid, reel * rows + row, index)
         else:  # A strip is stored with its first stops again at its end.
             stop = start + draws.below(end - start - rows + 1)
             for row in range(rows):
-                scatters += _land(draws, settings, grid, reel * rows + row, stop + row)
+                scatters += _fill_cell(draws, settings, grid, reel * rows + row, stop + row)
     return scatters
 
 
-def _land(draws: Draws, settings: Settings, grid: Grid, cell: int, at: int) -> int:
-    """Put one of the `faces` in a cell, and say whether it is the scatter."""
-    symbol = settings.faces[at]
+def _fill_cell(draws: Draws, settings: Settings, grid: Grid, cell: int, index: int) -> int:
+    """Put one of the `reel_symbols` in a cell, and return whether it is the scatter."""
+    symbol = settings.reel_symbols[index]
     draws.show("symbol", symbol)
-    grid[cell] = settings.stands_for[symbol]
+    grid[cell] = settings.symbol_bits[symbol]
     return symbol == settings.scatter
 
 
-def _pay(settings: Settings, free: int, symbol: int, run: int, helped: int) -> int:
+def _pay(settings: Settings, free: int, symbol: int, run: int, with_wild: int) -> int:
     place = (free * settings.symbols + symbol) * (settings.reels + 1) + run
-    return settings.pays[2 * place + helped]
+    return settings.pays[2 * place + with_wild]
 
 
-def _hopefuls(settings: Settings, first: int, second: int, third: int) -> int:
-    """The symbols that the first three reels leave a chance."""
+def _candidate_symbols(settings: Settings, first: int, second: int, third: int) -> int:
+    """The bit set of the symbols that can win, given those on the first three reels."""
     return first & (settings.paying_one | second & (settings.paying_two | settings.paying & third))
 
 
 def _line_wins(draws: Draws, settings: Settings, rows: int, free: int, grid: Grid) -> int:
     total = 0
-    for group in range(settings.groups):
-        lines = _hopeful_lines(settings, rows, grid, group)
+    for group in range(settings.line_groups):
+        lines = _candidate_lines(settings, rows, grid, group)
         while lines:
-            bit = lines & -lines
+            bit = lines & -lines  # The lowest set bit.
             lines ^= bit
-            line = group * _GROUP + settings.by_bit[bit % _SPREAD]
+            line = group * _GROUP_SIZE + settings.bit_index[bit % _BIT_MODULUS]
             total += _line_win(draws, settings, free, grid, line)
     return total
 
 
-def _hopeful_lines(settings: Settings, rows: int, grid: Grid, group: int) -> int:
-    """The few lines that begin well, found all at once and without a branch to mispredict."""
+def _candidate_lines(settings: Settings, rows: int, grid: Grid, group: int) -> int:
+    """The bit set of a group's lines that may win. A few that lose may be among them.
+
+    `seconds` and `thirds` are the lines on which reels 2 and 3 do not rule out the `first` cell.
+    Branches here would be mispredicted, so `& -int(condition)` keeps a set or clears it.
+    """
     lines = 0
-    through = settings.through[3 * rows * group :]
+    through = settings.lines_through[3 * rows * group :]
     for top in range(rows):
         first = grid[top] & settings.paying
         seconds, thirds = 0, -int(first & settings.paying_two != 0)
@@ -159,51 +163,53 @@ def _hopeful_lines(settings: Settings, rows: int, grid: Grid, group: int) -> int
 
 
 def _line_win(draws: Draws, settings: Settings, free: int, grid: Grid, line: int) -> int:
+    """The best pay of any one symbol on a line."""
     cells = settings.lines[line * settings.width :]
-    hopefuls = _hopefuls(settings, grid[cells[0]], grid[cells[1]], grid[cells[2]])
-    best = winner = longest = 0
-    while hopefuls:
-        bit = alive = hopefuls & -hopefuls
-        hopefuls ^= bit
-        run = helped = 0
+    candidates = _candidate_symbols(settings, grid[cells[0]], grid[cells[1]], grid[cells[2]])
+    best = winner = best_run = 0
+    while candidates:
+        bit = running = candidates & -candidates
+        candidates ^= bit
+        run = with_wild = 0
         for reel in range(settings.reels):
             cell = grid[cells[reel]]
-            alive &= cell
-            run += alive != 0
-            helped |= (alive != 0) & (cell != bit)
-        symbol = settings.by_bit[bit % _SPREAD]
-        pay = _pay(settings, free, symbol, run, helped)
+            running &= cell
+            run += running != 0
+            with_wild |= (running != 0) & (cell != bit)
+        symbol = settings.bit_index[bit % _BIT_MODULUS]
+        pay = _pay(settings, free, symbol, run, with_wild)
         if pay > best:
-            best, winner, longest = pay, symbol, run
+            best, winner, best_run = pay, symbol, run
     if best:
         draws.show("line", line + 1)
-        _show_win(draws, winner, longest, best)
+        _show_win(draws, winner, best_run, best)
     return best
 
 
 def _way_wins(draws: Draws, settings: Settings, rows: int, free: int, grid: Grid) -> int:
+    """A symbol's ways are the product of its matching cells on each reel of its run."""
     total = first = second = third = 0
     for row in range(rows):
         first |= grid[row]
         second |= grid[rows + row]
         third |= grid[2 * rows + row]
-    hopefuls = _hopefuls(settings, first, second, third)
-    while hopefuls:
-        bit = hopefuls & -hopefuls
-        hopefuls ^= bit
-        symbol = settings.by_bit[bit % _SPREAD]
-        run, ways, unhelped = 0, 1, 1
+    candidates = _candidate_symbols(settings, first, second, third)
+    while candidates:
+        bit = candidates & -candidates
+        candidates ^= bit
+        symbol = settings.bit_index[bit % _BIT_MODULUS]
+        run, ways, plain_ways = 0, 1, 1
         while run < settings.reels:
-            fitting = own = 0
+            matching = natural = 0
             for row in range(rows):
                 cell = grid[run * rows + row]
-                fitting += cell & bit != 0
-                own += cell == bit
-            if not fitting:
+                matching += cell & bit != 0
+                natural += cell == bit
+            if not matching:
                 break
-            run, ways, unhelped = run + 1, ways * fitting, unhelped * own
-        pay = unhelped * _pay(settings, free, symbol, run, 0)
-        pay += (ways - unhelped) * _pay(settings, free, symbol, run, 1)
+            run, ways, plain_ways = run + 1, ways * matching, plain_ways * natural
+        pay = plain_ways * _pay(settings, free, symbol, run, 0)
+        pay += (ways - plain_ways) * _pay(settings, free, symbol, run, 1)
         if pay:
             draws.show("ways", ways)
             _show_win(draws, symbol, run, pay)
@@ -217,37 +223,39 @@ def _show_win(draws: Draws, symbol: int, run: int, pay: int) -> None:
     draws.show("pay", pay)
 
 
-def settings_for(machine: "Machine") -> Settings:
-    """A machine as flat tables of whole numbers."""
-    from housemath._games.slots.machine import NONE, Cells
+def affordable_rounds(machine: Machine) -> int:
+    """The rounds that take a few seconds (10**9 compiled steps), as a multiple of 2000."""
+    spin_steps = machine.rows * machine.reels * len(machine.symbols) + 5 * len(machine.lines)
+    return max(10**9 // (spin_steps * (1 + machine.mean_free_spins())) // 2000, 1) * 2000
 
+
+def settings_for(machine: Machine) -> Settings:
     rows, reels, unit = machine.rows, machine.reels, machine.unit()
     symbols, scales = range(len(machine.symbols)), (unit, unit * machine.multiplier)
-    stands_for = [1 << symbol for symbol in symbols]
-    if machine.wild != NONE:
-        stands_for[machine.wild] = sum(stands_for)  # The scatter's own bit never pays on a line.
-    faces: list[int] = []
+    symbol_bits = [1 << symbol for symbol in symbols]
+    if machine.wild != NO_SYMBOL:
+        symbol_bits[machine.wild] = sum(symbol_bits)  # The scatter's bit never pays on a line.
+    reel_symbols: list[int] = []
     totals: list[int] = []
     starts = [0]
     for reel in (*machine.base, *machine.free):
         if isinstance(reel, Cells):
-            faces += reel.weights
+            reel_symbols += reel.weights
             totals += accumulate(reel.weights.values())
         else:
-            faces += (reel.stops * rows)[: len(reel.stops) + rows - 1]
-            totals += [0] * (len(faces) - len(totals))
-        starts.append(len(faces))
-    by_cell = [int(isinstance(group[0], Cells)) for group in (machine.base, machine.free)]
+            reel_symbols += (reel.stops * rows)[: len(reel.stops) + rows - 1]
+            totals += [0] * (len(reel_symbols) - len(totals))
+        starts.append(len(reel_symbols))
+    weighted = [int(isinstance(group[0], Cells)) for group in (machine.base, machine.free)]
 
     def paying(run: int) -> int:
         return sum(1 << symbol for symbol in symbols if machine.pays[symbol][min(run, reels)])
 
     width = max(reels, 3)
-    lines = [
-        [at * rows + row for at, row in enumerate((*line, 0, 0)[:width])] for line in machine.lines
-    ]
-    groups = [lines[first : first + _GROUP] for first in range(0, len(lines), _GROUP)]
-    remainders = {(1 << place) % _SPREAD: place for place in range(_GROUP)}
+    padded = [(*line, 0, 0)[:width] for line in machine.lines]
+    lines = [[reel * rows + row for reel, row in enumerate(line)] for line in padded]
+    groups = [lines[first : first + _GROUP_SIZE] for first in range(0, len(lines), _GROUP_SIZE)]
+    remainders = {(1 << place) % _BIT_MODULUS: place for place in range(_GROUP_SIZE)}
     return Settings(
         rows=rows,
         reels=reels,
@@ -255,32 +263,26 @@ def settings_for(machine: "Machine") -> Settings:
         scatter=machine.scatter,
         unit=unit,
         cap=int((machine.cap or 0) * unit),
-        most_spins=ROUND_DRAWS.most // (reels * rows if by_cell[1] else reels),
+        most_spins=ROUND_DRAWS.most // (reels * rows if weighted[1] else reels),
         paying=paying(reels),
         paying_one=paying(1),
         paying_two=paying(2),
         width=width,
-        # Bytes, because compiled code checks every signed index for a minus.
+        # Unsigned, because compiled code checks whether each signed index is negative.
         lines=array("B", chain.from_iterable(lines)),
-        groups=len(groups),
-        through=tuple(
+        line_groups=len(groups),
+        lines_through=tuple(
             sum(1 << place for place, line in enumerate(group) if cell in line)
             for group in groups
             for cell in range(3 * rows)
         ),
-        by_bit=array("B", (remainders.get(remainder, 0) for remainder in range(_SPREAD))),
-        stands_for=tuple(stands_for),
-        by_cell=tuple(by_cell),
-        starts=tuple(starts),
-        faces=array("B", faces),
-        totals=tuple(totals),
-        pays=tuple(
-            int(machine.pay(symbol, run, helped) * scale)
-            for scale in scales
-            for symbol in symbols
-            for run in range(reels + 1)
-            for helped in (False, True)
-        ),
+        bit_index=array("B", (remainders.get(remainder, 0) for remainder in range(_BIT_MODULUS))),
+        symbol_bits=tuple(symbol_bits),
+        weighted=tuple(weighted),
+        reel_starts=tuple(starts),
+        reel_symbols=array("B", reel_symbols),
+        weight_totals=tuple(totals),
+        pays=tuple(int(pay * scale) for scale in scales for pay in machine.all_pays()),
         scatter_pays=tuple(int(pay * scale) for scale in scales for pay in machine.scatter_pays),
         awards=machine.free_spins,
     )

@@ -14,9 +14,9 @@ from housemath._core.errors import InputError, quoted, unknown
 from housemath._core.formatting import plain
 from housemath._core.limits import Limit
 from housemath._core.numbers import read_number
-from housemath._games.slots.machine import NONE, Cells, Machine, Reels, Strip
+from housemath._games.slots.machine import NO_SYMBOL, Cells, Machine, Reels, Strip
 from housemath._games.slots.rule import UNITS
-from housemath._games.slots.strips_file import read_columns
+from housemath._io.toml import parse_toml, read_toml
 
 SLOT_FILE = Limit("bytes in a slot file", 500_000, "Keep long strips in a CSV file.")
 REELS = Limit("reels in a slot", 10)
@@ -31,15 +31,15 @@ AWARD = Limit("free spins in one award", 1000)
 _KEYS = "name rows reels lines ways wild wild_multiplier weights strips pays scatter free cap"
 _SCATTER_KEYS = "symbol pays free_spins multiplier"
 
-# A reel by its symbols' names: its weights, or its strip.
-Named: TypeAlias = dict[str, int] | list[str]
+NamedReel: TypeAlias = dict[str, int] | list[str]  # Weights or a strip, with symbols by name.
 
 
 def read_machine(path: Path) -> Machine:
-    # The registry imports every module here, so a verify of any game would pay for this one.
-    from housemath._io.toml import read_toml
-
     return machine_from(read_toml(path, SLOT_FILE), path)
+
+
+def parse_machine(text: str, path: Path) -> Machine:
+    return machine_from(parse_toml(text, path.name), path)
 
 
 def machine_from(table: Mapping[str, Any], path: Path) -> Machine:
@@ -47,7 +47,7 @@ def machine_from(table: Mapping[str, Any], path: Path) -> Machine:
     try:
         machine = _machine(table, path)
         _check_size(machine)
-        _check_ending(machine)
+        _check_free_spins_end(machine)
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from error
     return machine
@@ -65,25 +65,27 @@ def check_not_an_input(machine: Machine, path: Path) -> None:
 
 
 def _machine(table: Mapping[str, Any], path: Path) -> Machine:
-    _keys(table, "key", _KEYS)
+    _check_keys(table, "key", _KEYS)
     _check_headings(table)
-    scatter = _keys(_table(table.get("scatter", {}), "scatter"), "key in [scatter]", _SCATTER_KEYS)
-    rows = _whole(_needed(table, "rows", "rows = 3"), "rows", 1, ROWS)
-    pays = _table(_needed(table, "pays", "[pays], and under it A = { 3 = 10 }"), "pays")
+    scatter = _table(table.get("scatter", {}), "scatter")
+    _check_keys(scatter, "key in [scatter]", _SCATTER_KEYS)
+    rows = _whole(_required(table, "rows", "rows = 3"), "rows", 1, ROWS)
+    pays = _table(_required(table, "pays", "[pays], and under it A = { 3 = 10 }"), "pays")
     SYMBOLS.check(len(pays))
     roles = {"wild": table["wild"]} if "wild" in table else {}
     if "scatter" in table:
-        roles["scatter.symbol"] = _needed(scatter, "symbol", 'symbol = "S" under [scatter]')
+        roles["scatter.symbol"] = _required(scatter, "symbol", 'symbol = "S" under [scatter]')
     roles = {key: _name(value, key) for key, value in roles.items()}
-    base, free = _both_sets(table, path.parent, [*pays, *roles.values()])
-    found = list(dict.fromkeys(name for reel in (*base, *free) for name in reel))
-    SYMBOLS.check(len(found))
+    base, free = _base_and_free_reels(table, path.parent, [*pays, *roles.values()])
+    on_reels = list(dict.fromkeys(name for reel in (*base, *free) for name in reel))
+    SYMBOLS.check(len(on_reels))
     for key, name in (*(("[pays]", name) for name in pays), *roles.items()):
-        if name not in found:
-            raise InputError(f"{key} names a symbol on no reel. {unknown('symbol', name, found)}")
+        if name not in on_reels:
+            hint = unknown("symbol", name, on_reels)
+            raise InputError(f"{key} names a symbol on no reel. {hint}")
     _check_roles(table, roles)
     # The wild comes first, so that its own pay wins a tie on a line.
-    symbols = sorted(found, key=lambda name: name != roles.get("wild"))
+    symbols = sorted(on_reels, key=lambda name: name != roles.get("wild"))
     number = {name: index for index, name in enumerate(symbols)}
     awards = _by_count(scatter.get("free_spins", {}), "scatter.free_spins", rows * len(base))
     if "free" in table and not any(awards):
@@ -95,16 +97,16 @@ def _machine(table: Mapping[str, Any], path: Path) -> Machine:
         symbols=tuple(symbols),
         base=_numbered(base, number),
         free=_numbered(free, number),
-        own_free="free" in table,
+        has_free_reels="free" in table,
         lines=_lines(table, len(base), rows),
         pays=tuple(_run_pays(pays.get(name, {}), f"pays.{name}", len(base)) for name in symbols),
-        wild=number.get(roles.get("wild", ""), NONE),
-        wild_multiplier=_amount(table.get("wild_multiplier", 1), "wild_multiplier", zero=False),
-        scatter=number.get(roles.get("scatter.symbol", ""), NONE),
+        wild=number.get(roles.get("wild", ""), NO_SYMBOL),
+        wild_multiplier=_amount(table.get("wild_multiplier", 1), "wild_multiplier", positive=True),
+        scatter=number.get(roles.get("scatter.symbol", ""), NO_SYMBOL),
         scatter_pays=_by_count(scatter.get("pays", {}), "scatter.pays", rows * len(base)),
         free_spins=tuple(_whole(award, "scatter.free_spins", 0, AWARD) for award in awards),
-        multiplier=_amount(scatter.get("multiplier", 1), "scatter.multiplier", zero=False),
-        cap=_amount(table["cap"], "cap", zero=False) if "cap" in table else None,
+        multiplier=_amount(scatter.get("multiplier", 1), "scatter.multiplier", positive=True),
+        cap=_amount(table["cap"], "cap", positive=True) if "cap" in table else None,
         files=(path, *(path.parent / name for name in sources if isinstance(name, str))),
     )
 
@@ -130,9 +132,9 @@ def _check_roles(table: Mapping[str, Any], roles: Mapping[str, str]) -> None:
         raise InputError('wild_multiplier needs a wild. Add wild = "W", or remove it.')
 
 
-def _both_sets(
+def _base_and_free_reels(
     table: Mapping[str, Any], folder: Path, declared: Sequence[str]
-) -> tuple[Sequence[Named], Sequence[Named]]:
+) -> tuple[Sequence[NamedReel], Sequence[NamedReel]]:
     """The reels of the paid spin, and those of free spins."""
     count = _whole(table["reels"], "reels", 1, REELS) if "reels" in table else None
     base = _reel_set(table, "", count, folder, declared)
@@ -141,22 +143,23 @@ def _both_sets(
     free, names = _table(table["free"], "free"), {name for reel in base for name in reel}
     if free and free.keys() <= names - {"weights", "strips"}:
         free = {"weights": free}
-    _keys(free, "key in [free]", "weights strips")
+    _check_keys(free, "key in [free]", "weights strips")
     return base, _reel_set(free, "free.", len(base), folder, [*declared, *sorted(names)])
 
 
 def _reel_set(
-    table: Mapping[str, Any], lead: str, count: int | None, folder: Path, declared: Sequence[str]
-) -> Sequence[Named]:
+    table: Mapping[str, Any], prefix: str, count: int | None, folder: Path, declared: Sequence[str]
+) -> Sequence[NamedReel]:
+    weights_key, strips_key = f"{prefix}weights", f"{prefix}strips"
     if ("weights" in table) == ("strips" in table):
-        raise InputError(f"Give either [{lead}weights] or {lead}strips: exactly one of the two.")
+        raise InputError(f"Give either [{weights_key}] or {strips_key}: exactly one of the two.")
     if "weights" in table:
         if count is None:
             raise InputError("The key reels is missing, and [weights] needs it. Add reels = 5.")
-        return _weights(_table(table["weights"], f"{lead}weights"), f"{lead}weights", count)
-    strips = _strips(table["strips"], f"{lead}strips", folder, declared)
+        return _weights(_table(table["weights"], weights_key), weights_key, count)
+    strips = _strips(table["strips"], strips_key, folder, declared)
     if count not in (None, len(strips)):
-        raise InputError(f"{lead}strips has {len(strips)} reels, not {count}. Make them agree.")
+        raise InputError(f"{strips_key} has {len(strips)} reels, not {count}. Make them agree.")
     return strips
 
 
@@ -164,12 +167,12 @@ def _weights(table: Mapping[str, Any], key: str, count: int) -> list[dict[str, i
     SYMBOLS.check(len(table))
     reels: list[dict[str, int]] = [{} for _ in range(count)]
     for name, value in table.items():
-        each = value if isinstance(value, list) else [value] * count
-        if len(each) != count:
+        given = value if isinstance(value, list) else [value] * count
+        if len(given) != count:
             raise InputError(
-                f"{key}.{name} has {len(each)} weights for {count} reels. Give one for each reel."
+                f"{key}.{name} has {len(given)} weights for {count} reels. Give one for each reel."
             )
-        for reel, weight in zip(reels, each, strict=True):
+        for reel, weight in zip(reels, given, strict=True):
             reel[_name(name, f"A symbol in [{key}]")] = _whole(weight, f"{key}.{name}", 0, WEIGHT)
     for number, reel in enumerate(reels, 1):
         WEIGHT.check(sum(reel.values()))
@@ -180,6 +183,8 @@ def _weights(table: Mapping[str, Any], key: str, count: int) -> list[dict[str, i
 
 def _strips(value: Any, key: str, folder: Path, declared: Sequence[str]) -> list[list[str]]:
     if isinstance(value, str) and value.isprintable():
+        from housemath._games.slots.strips_file import read_columns  # Slow to import.
+
         try:
             value = read_columns(folder / value, set(declared), STOPS)
         except InputError as error:
@@ -197,7 +202,7 @@ def _strips(value: Any, key: str, folder: Path, declared: Sequence[str]) -> list
 
 
 def _check_spelling(stops: Mapping[str, int], key: str, declared: Sequence[str]) -> None:
-    """A symbol without a pay is a blank, so a slip of the pen would change the odds in silence."""
+    """A symbol without a pay is a blank, so a typing error would silently change the odds."""
     SYMBOLS.check(len(stops))
     folded = {name.casefold(): name for name in declared if name in stops}
     for name in (name for name in stops if name not in declared):
@@ -209,7 +214,7 @@ def _check_spelling(stops: Mapping[str, int], key: str, declared: Sequence[str])
             )
 
 
-def _numbered(reels: Iterable[Named], number: Mapping[str, int]) -> Reels:
+def _numbered(reels: Iterable[NamedReel], number: Mapping[str, int]) -> Reels:
     return tuple(
         Cells({number[name]: weight for name, weight in reel.items() if weight})
         if isinstance(reel, dict)
@@ -249,7 +254,7 @@ def _run_pays(value: Any, key: str, reels: int) -> tuple[Fraction, ...]:
 
 
 def _by_count(value: Any, key: str, most: int) -> tuple[Fraction, ...]:
-    """An entry for every count from 0: one that is missing takes the nearest below it."""
+    """An entry for every count from 0. A missing count takes the nearest entry below it."""
     entries = _table(value, key)
     counts = [str(count) for count in range(1, most + 1)]
     for count in entries:
@@ -265,32 +270,29 @@ def _by_count(value: Any, key: str, most: int) -> tuple[Fraction, ...]:
 
 
 def _check_size(machine: Machine) -> None:
-    symbols, runs = range(len(machine.symbols)), range(machine.reels + 1)
+    """Compiled code holds a spin's pay, the cap and the bet in 64 bits, all in units."""
     paths = len(machine.lines) or machine.rows**machine.reels * len(machine.symbols)
-    top = max(
-        machine.pay(s, run, helped) for s, run, helped in product(symbols, runs, (False, True))
-    )
+    top, unit = max(machine.all_pays()), machine.unit()
     most = (paths * top + max(machine.scatter_pays)) * max(machine.multiplier, Fraction(1))
     for amount in (most, machine.cap or Fraction(1), Fraction(1)):
-        UNITS.check(amount * machine.unit())
+        UNITS.check(amount * unit)
 
 
-def _check_ending(machine: Machine) -> None:
-    if any(machine.free_spins) and (more := machine.mean(machine.free, machine.free_spins)) >= 1:
+def _check_free_spins_end(machine: Machine) -> None:
+    if (more := machine.mean_award(machine.free)) >= 1:
         raise InputError(
             f"With these scatter.free_spins, the free spins never end on average: each wins "
             f"{plain(more)} more, which must be under 1. Award fewer, or make the scatter rarer."
         )
 
 
-def _keys(table: Mapping[str, Any], kind: str, known: str) -> Mapping[str, Any]:
+def _check_keys(table: Mapping[str, Any], kind: str, known: str) -> None:
     for key in table:
         if key not in known.split():
             raise unknown(kind, key, known.split())
-    return table
 
 
-def _needed(table: Mapping[str, Any], key: str, example: str) -> Any:
+def _required(table: Mapping[str, Any], key: str, example: str) -> Any:
     if key not in table:
         raise InputError(f"The key {key} is missing. Add {example}.")
     return table[key]
@@ -303,30 +305,25 @@ def _table(value: Any, key: str) -> Mapping[str, Any]:
 
 
 def _name(value: Any, key: str) -> str:
-    text = _shown(value) if type(value) is int else value
+    text = str(value) if type(value) is int and abs(value) < 10**18 else value
     if not isinstance(text, str) or not text.strip():
         raise InputError(f'{key} must be a name in quotes, like "A", not {quoted(value)}.')
     NAME_LENGTH.check(len(text))
     return text
 
 
-def _shown(number: int) -> str | None:
-    return str(number) if abs(number) < 10**18 else None
-
-
-def _amount(value: Any, key: str, *, zero: bool = True) -> Fraction:
+def _amount(value: Any, key: str, *, positive: bool = False) -> Fraction:
     if type(value) not in (int, Decimal, Fraction):
         raise InputError(f"{key} must be a number without quotes, not {quoted(value)}.")
     amount = read_number(value, f"the key {key}")
-    if amount < 0 or not (amount or zero):
-        raise InputError(
-            f"{key} must be {'0 or more' if zero else 'above 0'}, not {quoted(value)}."
-        )
+    if amount < 0 or (positive and not amount):
+        allowed = "above 0" if positive else "0 or more"
+        raise InputError(f"{key} must be {allowed}, not {quoted(value)}.")
     return amount
 
 
 def _whole(value: Any, key: str, least: int, most: Limit) -> int:
-    number = _amount(value, key, zero=not least)
+    number = _amount(value, key, positive=least > 0)
     if number.denominator != 1:
         raise InputError(f"{key} must be a whole number, not {quoted(value)}.")
     most.check(number)

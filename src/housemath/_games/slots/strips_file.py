@@ -1,81 +1,71 @@
-"""Reel strips from a CSV file or a workbook, one reel to a column."""
+"""Reading reel strips from a CSV file or a workbook, with one reel in each column.
 
-from __future__ import annotations
+`declared` is the symbols that the slot file names. Any other symbol on a reel is a blank.
+"""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Sequence, Set
 from itertools import takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 from housemath._core.errors import InputError, quoted
 from housemath._core.limits import Limit
 from housemath._core.numbers import tidy
-
-if TYPE_CHECKING:
-    from housemath._io.tables import Row
+from housemath._io.tables import Row
+from housemath._io.tables.table import TITLE_ROWS, read_grid
 
 STRIPS_FILE = Limit("bytes in a file of strips", 2_000_000)
 STRIP_COLUMNS = Limit("columns in a file of strips", 100)
 
 
 def read_columns(path: Path, declared: Set[str], stops: Limit) -> list[list[str]]:
-    """The strips, without any title, header or column of stop numbers.
-
-    Those are told from blanks by the `declared` symbols, and by not coming again on a reel.
-    """
-    rows = _rows(path, {normalize("NFKC", tidy(name)): name for name in sorted(declared)}, stops)
+    """The strips, without any title, header or column of stop numbers."""
+    rows = _read_rows(path, declared, stops)
     above = list(takewhile(lambda row: declared.isdisjoint(row.cells), rows))
     if len(above) == len(rows):
         raise InputError(f"{path.name} has no symbol of [pays]. Give each reel a column.")
     body = rows[len(above) :]
-    numbering = {at for at in range(len(body[0].cells)) if _numbers(body, at, declared)}
-    reels = [at for at in range(max(len(row.cells) for row in body)) if at not in numbering]
-    known = {_cell(row, at) for row in body for at in reels} - {""}
-    while above and any(_cell(above[-1], at) in known for at in reels):
+    used = [at for at in range(len(body[0].cells)) if any(row.cells[at] for row in body)]
+    reels = [at for at in range(used[-1] + 1) if not _is_numbering(body, at, declared)]
+    # A leading row is blanks, and no header, if one of its cells comes again on a reel.
+    known = {row.cells[at] for row in body for at in reels} - {""}
+    while above and any(above[-1].cells[at] in known for at in reels):
         body.insert(0, above.pop())
-    _check_last(body, reels, declared, path)
+    _check_last_row(body, reels, declared, path)
     return [strip for at in reels if (strip := _strip(body, at, declared, path))]
 
 
-def _rows(path: Path, spellings: Mapping[str, str], stops: Limit) -> list[Row]:
-    from housemath._io.tables.table import TITLE_ROWS, read_grid  # Slow to import, as TOML is.
-
-    def spelt(cell: str) -> str:
-        """As the slot file spells it, however the accents and spaces were typed."""
-        return spellings.get(normalize("NFKC", cell), normalize("NFC", cell))
-
+def _read_rows(path: Path, declared: Set[str], stops: Limit) -> list[Row]:
+    """Rows of equal length, with accents and spaces spelt as in the slot file."""
+    spellings = {normalize("NFKC", tidy(name)): name for name in sorted(declared)}
     rows: list[Row] = []
     for row in read_grid(path, most=STRIPS_FILE):
         if row.problem:
             raise InputError(f"{path.name}, line {row.line}: {row.problem}")
-        cells = [spelt(tidy(cell)) for cell in row.cells]
+        tidied = map(tidy, row.cells)
+        cells = [spellings.get(normalize("NFKC", cell), normalize("NFC", cell)) for cell in tidied]
         while cells and not cells[-1]:
             cells.pop()
         STRIP_COLUMNS.check(len(cells))
         rows.append(row._replace(cells=cells))
         if len(rows) > stops.most + TITLE_ROWS.most:
             stops.check(len(rows))
-    return rows
+    width = max((len(row.cells) for row in rows), default=0)
+    return [row._replace(cells=row.cells + [""] * (width - len(row.cells))) for row in rows]
 
 
-def _cell(row: Row, column: int) -> str:
-    return row.cells[column] if column < len(row.cells) else ""
-
-
-def _numbers(rows: Sequence[Row], column: int, declared: Set[str]) -> bool:
-    """Whether a column counts the stops."""
-    cells = [_cell(row, column) for row in rows]
+def _is_numbering(rows: Sequence[Row], column: int, declared: Set[str]) -> bool:
+    cells = [row.cells[column] for row in rows]
     if len(cells) < 2 or set(cells) <= declared:
         return False
     first = int(cells[0]) if cells[0].isdecimal() and len(cells[0]) < 6 else 0
     return cells == [str(first + step) for step in range(len(cells))]
 
 
-def _check_last(rows: Sequence[Row], reels: Sequence[int], declared: Set[str], path: Path) -> None:
+def _check_last_row(rows: list[Row], reels: list[int], declared: Set[str], path: Path) -> None:
     """A total or a note under the strips would otherwise be read as blanks."""
-    known = {_cell(row, at) for row in rows[:-1] for at in reels} | {*declared}
-    last = [cell for at in reels if (cell := _cell(rows[-1], at))]
+    known = {row.cells[at] for row in rows[:-1] for at in reels} | {*declared}
+    last = [cell for at in reels if (cell := rows[-1].cells[at])]
     if last and known.isdisjoint(last):
         raise InputError(
             f"{path.name}, line {rows[-1].line}: {quoted(last[0])} is no known symbol. Remove the "
@@ -84,7 +74,7 @@ def _check_last(rows: Sequence[Row], reels: Sequence[int], declared: Set[str], p
 
 
 def _strip(rows: Sequence[Row], column: int, declared: Set[str], path: Path) -> list[str]:
-    cells = [_cell(row, column) for row in rows]
+    cells = [row.cells[column] for row in rows]
     if any(cells) and declared.isdisjoint(cells):
         raise InputError(f"{path.name}: column {column + 1} has no symbol of [pays]. Remove it.")
     # With a symbol such as 7, damaged stop numbers would pass for a reel of blanks.

@@ -1,1 +1,1 @@
-"""Slots priced by counting: line by line, pair by pair, and in passes over the reels."""
+"""A slot's figures, counted without playing it. `figures.py` puts the other modules together."""

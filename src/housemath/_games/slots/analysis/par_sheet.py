@@ -1,36 +1,39 @@
-"""The PAR sheet: a slot's symbols, pays and swings, as a workbook."""
+"""The PAR sheet: a slot's symbols, pays and volatility, as a workbook."""
 
 import math
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache
 from itertools import zip_longest
 from pathlib import Path
 from statistics import NormalDist
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from housemath._core.figure import Figure
 from housemath._core.formatting import basis
 from housemath._core.intervals import Z95
-from housemath._games.slots.analysis.views import PayRow, SlotPrice, Spin, largest_words
+from housemath._games.slots.analysis.views import BaseSpin, PayRow, SlotPrice, describe_max_win
 from housemath._games.slots.machine import Reels, Strip
 from housemath._io.workbook import workbook
 
+_Row: TypeAlias = Sequence[Any]
 _TEXT, _SHARE, _WHOLE, _AMOUNT, _FINE = "@", "0.0000%", "#,##0", "#,##0.00##", "0.000000000"
+_HEADER = {"bold": True, "text_wrap": True, "bottom": 1, "bg_color": "#e8eef4"}
 _Z90 = NormalDist().inv_cdf(0.95)
 
 
 class _Column(NamedTuple):
     title: str
     width: int = 12
-    look: str = _WHOLE
+    pattern: str = _WHOLE  # A spreadsheet number format.
 
 
 class _Styled(NamedTuple):
     """A cell with another format than its column's."""
 
     value: Any
-    look: str
+    pattern: str
 
 
 def write_par_sheet(price: SlotPrice, path: Path) -> None:
@@ -44,7 +47,7 @@ def write_par_sheet(price: SlotPrice, path: Path) -> None:
             if machine.free != machine.base:
                 sheets.symbols("Free symbols", machine.free)
             sheets.pays("Free pays", free=True)
-        sheets.range()
+        sheets.return_range()
         sheets.lines()
         sheets.strips("Strips", machine.base)
         if machine.free != machine.base:
@@ -54,33 +57,33 @@ def write_par_sheet(price: SlotPrice, path: Path) -> None:
 class _Sheets:
     def __init__(self, book: Any, price: SlotPrice) -> None:
         self._book, self._price, self._machine = book, price, price._machine
-        self._formats: dict[str, Any] = {}
+        self._format = cache(lambda **properties: book.add_format(properties))
         self._reels = [_Column(f"Reel {number + 1}") for number in range(self._machine.reels)]
         self._name_width = min(max(14, *(len(name) + 2 for name in self._machine.symbols)), 40)
 
     def summary(self) -> None:
         price, machine = self._price, self._machine
         rows = [
-            _share("Return to player", price.rtp),
-            _share(f"   from {'lines' if machine.lines else 'ways'}", price.parts.lines),
-            _share("   from scatters", price.parts.scatter),
-            _share("   from free spins", price.parts.free_spins),
-            *([_share("   taken by the cap", price.parts.cap)] if price.parts.cap else []),
-            _share("House edge", price.edge),
-            *_swings(price, ""),
+            _share_row("Return to player", price.rtp),
+            _share_row(f"   from {'lines' if machine.lines else 'ways'}", price.parts.lines),
+            _share_row("   from scatters", price.parts.scatter),
+            _share_row("   from free spins", price.parts.free_spins),
+            *([_share_row("   taken by the cap", price.parts.cap)] if price.parts.cap else []),
+            _share_row("House edge", price.edge),
+            *_volatility_rows(price, ""),
             ("Volatility index (90%)", _Z90 * price.sd.value, f"{_Z90:.3f} deviations"),
-            ("Cycle", _large(machine.grids(machine.base)), "equally likely ways to stop"),
+            ("Cycle", _large_count(machine.cycle(machine.base)), "equally likely ways to stop"),
         ]
         if feature := price.feature:
             rows += [
                 (),
-                _share("Feature frequency: free spins start", feature.chance),
+                _share_row("Feature frequency: free spins start", feature.chance),
                 ("   once in so many spins", _inverse(feature.chance), feature.chance.how),
-                _share("   a free spin wins more", feature.retrigger),
-                _amount("   mean free spins", feature.mean_spins),
-                _amount("   mean win, in stakes", feature.mean_win),
+                _share_row("   a free spin wins more", feature.retrigger),
+                _amount_row("   mean free spins", feature.mean_spins),
+                _amount_row("   mean win, in stakes", feature.mean_win),
                 (),
-                *_swings(price.base, " without free spins"),
+                *_volatility_rows(price.base, " without free spins"),
             ]
         columns = [_Column("Figure", 46, _TEXT), _Column("Value", 24, _AMOUNT)]
         columns.append(_Column("Known as", 52, _TEXT))
@@ -98,36 +101,27 @@ class _Sheets:
         ]
         columns = [_Column("Symbol", self._name_width, _TEXT), _Column("Role", 9, _TEXT)]
         columns += self._reels + [_Column(f"{c.title} share", 9, "0.00%") for c in self._reels]
-        what = (
-            "the stops on each strip" if isinstance(reels[0], Strip) else "the weights in each cell"
-        )
+        on_strips = isinstance(reels[0], Strip)
+        what = "the stops on each strip" if on_strips else "the weights in each cell"
         total = ["Total", "", *sizes, *[1] * len(sizes)]
         self._sheet(title, f"Symbol counts: {what}.", columns, rows, total)
 
     def pays(self, title: str, *, free: bool) -> None:
         machine = self._machine
-        cycle = machine.grids(machine.free if free else machine.base)
+        cycle = machine.cycle(machine.free if free else machine.base)
         chosen = [row for row in self._price.pays if row.free == free]
-        whole = sum(row.rtp.number for row in self._price.pays) or 1
+        whole_rtp = sum(row.rtp.number for row in self._price.pays) or 1
         paths = len(machine.lines) or machine.rows**machine.reels
 
         def cells(row: PayRow) -> list[Any]:
-            # A way of a short run stands for all the paths that go on from it.
-            tries = {"line": paths, "ways": machine.rows**row.count, "scatter": 1}[row.kind]
-            kind = row.kind + ", with a wild" * row.with_wild
-            hits = _large(int(row.per_spin.number * cycle))
-            chance = float(row.per_spin.number / tries)
-            often = [hits, chance, row.per_spin.value, _inverse(row.per_spin)]
-            pay = [Fraction(row.pay), row.free_spins or ""]
-            return [
-                row.symbol,
-                row.count,
-                kind,
-                *pay,
-                *often,
-                row.rtp.value,
-                row.rtp.number / whole,
-            ]
+            # The places in a window where the win can be. A way spans only the reels of its run.
+            places = {"line": paths, "ways": machine.rows**row.count, "scatter": 1}[row.kind]
+            kind = f"{row.kind}, with a wild" if row.with_wild else row.kind
+            hits = _large_count(int(row.per_spin.number * cycle))
+            chance = float(row.per_spin.number / places)
+            entry = [row.symbol, row.count, kind, Fraction(row.pay), row.free_spins or ""]
+            frequency = [hits, chance, row.per_spin.value, _inverse(row.per_spin)]
+            return [*entry, *frequency, row.rtp.value, row.rtp.number / whole_rtp]
 
         columns = [_Column("Symbol", self._name_width, _TEXT), _Column("Count", 7)]
         columns += [_Column("Kind", 17, _TEXT), _Column("Pay, times the total bet", 12, _AMOUNT)]
@@ -138,18 +132,16 @@ class _Sheets:
         paid = sum(row.rtp.number for row in chosen)
         note = f"Each pay in {'free' if free else 'paid'} spins, over all lines or ways"
         note += ", before the cap." if machine.cap else "."
-        note += f" The line bet is 1/{paths} of the total bet." * bool(machine.lines)
-        self._sheet(
-            title, note, columns, map(cells, chosen), ["Total", *[""] * 8, paid, paid / whole]
-        )
+        if machine.lines:
+            note += f" The line bet is 1/{paths} of the total bet."
+        total = ["Total", *[""] * 8, paid, paid / whole_rtp]
+        self._sheet(title, note, columns, map(cells, chosen), total)
 
-    def range(self) -> None:
+    def return_range(self) -> None:
         rtp, sd = self._price.rtp.value, self._price.sd.value
+        z_scores = -_Z90, _Z90, -Z95, Z95
         rows = [
-            [
-                spins,
-                *(max(0.0, rtp + z * sd / math.sqrt(spins)) for z in (-_Z90, _Z90, -Z95, Z95)),
-            ]
+            [spins, *(max(0.0, rtp + z * sd / math.sqrt(spins)) for z in z_scores)]
             for spins in (10**power for power in range(3, 8))
         ]
         ends = [f"{end}, {level}%" for level in (90, 95) for end in ("Low", "High")]
@@ -170,12 +162,7 @@ class _Sheets:
             self._sheet(title, "The strips wrap around.", [_Column("Stop", 7), *columns], rows)
 
     def _sheet(
-        self,
-        title: str,
-        note: str,
-        columns: Sequence[_Column],
-        rows: Iterable[Sequence[Any]],
-        total: Sequence[Any] = (),
+        self, title: str, note: str, columns: list[_Column], rows: Iterable[_Row], total: _Row = ()
     ) -> None:
         sheet = self._book.add_worksheet(title)
         sheet.set_landscape()
@@ -187,53 +174,48 @@ class _Sheets:
         sheet.set_row(3, 48 if len(columns) > 8 else 18)
         for at, column in enumerate(columns):
             sheet.set_column(at, at, column.width)
-            head = self._look(column.look, bold=True, text_wrap=True, bottom=1, bg_color="#e8eef4")
-            sheet.write_string(3, at, column.title, head)
+            sheet.write_string(3, at, column.title, self._style(column.pattern, **_HEADER))
         for number, row in enumerate([*rows, total], 4):
             extra = {"bold": True, "top": 1} if row is total and total else {}
             for at, cell in enumerate(row):
-                value, look = cell if isinstance(cell, _Styled) else (cell, columns[at].look)
+                value, pattern = cell if isinstance(cell, _Styled) else (cell, columns[at].pattern)
+                style = self._style(pattern, **extra)
                 # Never `write`, which takes text in braces for an array formula.
                 if isinstance(value, str):
-                    sheet.write_string(number, at, value, self._look(look, **extra))
+                    sheet.write_string(number, at, value, style)
                 else:
-                    sheet.write_number(number, at, float(value), self._look(look, **extra))
+                    sheet.write_number(number, at, float(value), style)
 
-    def _look(self, look: str, **more: Any) -> Any:
-        place = {"align": "left", "indent": 1} if look == _TEXT else {"align": "right"}
-        return self._format(num_format=look, **place, **more)
-
-    def _format(self, **properties: Any) -> Any:
-        if (key := repr(properties)) not in self._formats:
-            self._formats[key] = self._book.add_format(properties)
-        return self._formats[key]
+    def _style(self, pattern: str, **more: Any) -> Any:
+        alignment = {"align": "left", "indent": 1} if pattern == _TEXT else {"align": "right"}
+        return self._format(num_format=pattern, **alignment, **more)
 
 
-def _share(label: str, figure: Figure) -> tuple[Any, ...]:
+def _share_row(label: str, figure: Figure) -> _Row:
     return label, _Styled(figure.value, _SHARE), basis(figure, share=True)
 
 
-def _amount(label: str, figure: Figure) -> tuple[Any, ...]:
+def _amount_row(label: str, figure: Figure) -> _Row:
     return label, figure.value, basis(figure)
 
 
-def _swings(figures: SlotPrice | Spin, suffix: str) -> list[tuple[Any, ...]]:
-    text, remark = largest_words(figures)
+def _volatility_rows(figures: SlotPrice | BaseSpin, suffix: str) -> list[_Row]:
+    text, remark = describe_max_win(figures)
     most = text if figures.max_win is None else Fraction(figures.max_win)
     return [
-        _share(f"Hit rate{suffix}", figures.hit_rate),
+        _share_row(f"Hit rate{suffix}", figures.hit_rate),
         (f"Largest win{suffix}, in stakes", most, remark),
-        _amount(f"Standard deviation{suffix}, in stakes", figures.sd),
+        _amount_row(f"Standard deviation{suffix}, in stakes", figures.sd),
     ]
 
 
 def _inverse(chance: Figure) -> Any:
     spins = 1 / Fraction(chance.number)
-    return spins if spins < 10**12 else _large(round(spins), 10**12)
+    return spins if spins < 10**12 else _large_count(round(spins), 10**12)
 
 
-def _large(count: int, past: int = 10**15) -> _Styled:
+def _large_count(count: int, limit: int = 10**15) -> _Styled:
     """A spreadsheet keeps 15 digits, and no number past 1e308."""
-    if count < past:
+    if count < limit:
         return _Styled(count, _WHOLE)
     return _Styled(count if count < 10**300 else f"{Decimal(count):.6e}", "0.000000E+00")

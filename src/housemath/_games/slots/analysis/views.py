@@ -1,4 +1,4 @@
-"""The price of a slot."""
+"""The result of `price` for a slot, and how it is shown."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias
 
 from housemath._core.chart import Chart, share_bars
 from housemath._core.figure import Figure
-from housemath._core.formatting import decimal_text, plain
+from housemath._core.formatting import plain
 from housemath._core.result import Result, flat_record
 from housemath._core.view import (
     HIT_RATE,
@@ -22,15 +22,14 @@ from housemath._core.view import (
     share_fact,
 )
 from housemath._engine.outlook import Outlook, outlook_sentence
-from housemath._games.slots.analysis.count import Count
-from housemath._games.slots.machine import Machine, Reels
+from housemath._games.slots.machine import Machine
 
-Known: TypeAlias = Literal["exact", "at least", "unbounded"]
+MaxWinBasis: TypeAlias = Literal["exact", "at least", "unbounded"]
 
 
 @dataclass(frozen=True)
 class SlotParts:
-    """They add up to the return. `lines` holds ways too, and `cap` is 0 or less."""
+    """The parts add up to the return. `lines` holds ways too, and `cap` is 0 or less."""
 
     lines: Figure
     scatter: Figure
@@ -39,18 +38,18 @@ class SlotParts:
 
 
 @dataclass(frozen=True)
-class Spin:
+class BaseSpin:
     """One spin without its free spins."""
 
     rtp: Figure
     sd: Figure
     hit_rate: Figure
     max_win: str | None
-    max_win_how: Known
+    max_win_how: MaxWinBasis
 
 
 @dataclass(frozen=True)
-class Feature:
+class FreeSpinFeature:
     """Free spins: the chance that a paid spin starts them, and that a free one wins more."""
 
     chance: Figure
@@ -91,10 +90,10 @@ class SlotPrice(Result):
     sd: Figure
     hit_rate: Figure
     max_win: str | None
-    max_win_how: Known
+    max_win_how: MaxWinBasis
     parts: SlotParts
-    base: Spin
-    feature: Feature | None
+    base: BaseSpin
+    feature: FreeSpinFeature | None
     pays: tuple[PayRow, ...]
     outlook: Outlook | None
     xlsx: str | None
@@ -111,7 +110,7 @@ class SlotPrice(Result):
             share_fact("  from free spins", parts.free_spins if feature else None),
             share_fact("  taken by the cap", parts.cap),
             share_fact("House edge", self.edge),
-            *_swings(self),
+            *_volatility_facts(self),
         )
         if feature:
             yield facts(
@@ -120,7 +119,7 @@ class SlotPrice(Result):
                 number_fact("Mean win from them, in stakes", feature.mean_win),
             )
             yield "One spin without its free spins:"
-            yield facts(*_swings(self.base))
+            yield facts(*_volatility_facts(self.base))
         yield cost_sentence(self.edge) + " A round that pays may still pay less than its stake."
         special = {*machine.paying, machine.wild, machine.scatter}
         if blanks := [name for at, name in enumerate(machine.symbols) if at not in special]:
@@ -139,12 +138,12 @@ class SlotPrice(Result):
         shares: dict[str, float] = defaultdict(float)
         for row in self.pays:
             shares["(free spins)" if row.free else row.symbol] += row.rtp.value
-        capped = " before the cap" * bool(self.parts.cap)
+        axis = "Return before the cap" if self.parts.cap else "Return"
         bars = dict(sorted(shares.items(), key=lambda bar: -bar[1]))
-        return share_bars(f"{self.game}: where the return comes from", f"Return{capped}", bars)
+        return share_bars(f"{self.game}: where the return comes from", axis, bars)
 
 
-def largest_words(figures: SlotPrice | Spin) -> tuple[str, str]:
+def describe_max_win(figures: SlotPrice | BaseSpin) -> tuple[str, str]:
     """The largest win, and how it is known."""
     if figures.max_win is None:
         return "no limit", "free spins can be won again"
@@ -153,36 +152,7 @@ def largest_words(figures: SlotPrice | Spin) -> tuple[str, str]:
     return f"x{plain(Fraction(figures.max_win))}", remark
 
 
-def _swings(figures: SlotPrice | Spin) -> Iterator[tuple[str, str, str] | None]:
+def _volatility_facts(figures: SlotPrice | BaseSpin) -> Iterator[tuple[str, str, str] | None]:
     yield chance_fact(HIT_RATE, figures.hit_rate)
     yield number_fact(SWING, figures.sd)
-    yield "Largest win", *largest_words(figures)
-
-
-def pay_rows(count: Count) -> Iterator[PayRow]:
-    yield from _pay_rows(count, count.machine.base, False)
-    if count.free_spins:
-        yield from _pay_rows(count, count.machine.free, True)
-
-
-def _pay_rows(count: Count, reels: Reels, free: bool) -> Iterator[PayRow]:
-    machine = count.machine
-    scale, spins = (machine.multiplier, count.free_spins) if free else (Fraction(1), Fraction(1))
-
-    def row(
-        kind: Any, symbol: int, run: int, helped: bool, pay: Fraction, award: int, ways: int
-    ) -> PayRow:
-        each, name = Fraction(ways, machine.grids(reels)), machine.symbols[symbol]
-        figures = Figure.of(each), Figure.of(each * pay * scale * spins)
-        return PayRow(free, kind, name, run, helped, decimal_text(pay * scale, 2), award, *figures)
-
-    hits = count.paytable.hits(reels)
-    for win in sorted(
-        hits, key=lambda w: (-max(machine.pays[w.symbol]), w.symbol, -w.run, w.helped)
-    ):
-        kind = "line" if machine.lines else "ways"
-        yield row(kind, win.symbol, win.run, win.helped, win.pay, 0, hits[win])
-    for scatters, ways in sorted(machine.scatters(reels).items(), reverse=True):
-        pay, award = machine.scatter_pays[scatters], machine.free_spins[scatters]
-        if pay or award:
-            yield row("scatter", machine.scatter, scatters, False, pay, award, ways)
+    yield "Largest win", *describe_max_win(figures)

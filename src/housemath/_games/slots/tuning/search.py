@@ -1,7 +1,9 @@
-"""The search for whole numbers that give a wanted return and hit rate.
+"""The search for whole weights or symbol counts that give a wanted return and hit rate.
 
-It steers by the figures' slopes to the least change that meets them, rounds, and tries the
-neighbours. Where whole numbers are too coarse, it goes on with larger weights or longer strips.
+The *errors* are the logarithms of each figure over its goal, and the *distance* is their norm. A
+trust-region quasi-Newton method finds a small change of the variables that cancels the errors, and
+rounds it. A local search then tries nearby whole numbers. Where those are too coarse, both are
+repeated at a finer *scale*, with larger weights or longer strips.
 """
 
 import math
@@ -13,254 +15,257 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 
+from housemath._core.errors import InputError
+from housemath._core.formatting import percent
+from housemath._core.limits import Limit
 from housemath._core.progress import Advance
 from housemath._engine.laws import Uncountable
-from housemath._games.slots.analysis.count import Count
-from housemath._games.slots.analysis.returns import Paytable
+from housemath._games.slots.analysis.figures import SlotFigures
 from housemath._games.slots.machine import Machine
-from housemath._games.slots.tuning.goal import SEARCH_SECONDS, Goal
-from housemath._games.slots.tuning.variables import Dials, Vector
+from housemath._games.slots.tuning.variables import TuningVariables, Vector
 
-_STEPS, _WIDEST = 14, 0.5  # Steps at one scale, and the most that one changes a dial.
-_NUDGE = 0.1  # The change of a dial by which a slope is taken.
-_NEIGHBOURS, _TRIED, _COUNTED = 20_000, 60, 6
-# After the first attempt, a goal this far off is given up once some seconds bring it no nearer.
+SEARCH_SECONDS = Limit("seconds of processor time in the search of tune", 30)
+
+_TOLERANCES = np.array([0.0001, 0.001])  # Of the return and of the hit rate.
+_NEWTON_STEPS = 14  # At each scale.
+_TRUST_RADIUS = 0.5  # The largest relative change of a variable in one step.
+_DIFFERENCE = 0.1  # The relative change of a variable for a finite difference.
+_NEIGHBOURS_DRAWN, _NEIGHBOURS_ESTIMATED, _NEIGHBOURS_COUNTED = 20_000, 60, 6
+# After the first attempt, a search this far from its goal ends when it stalls for as long as that
+# attempt took, plus these seconds.
 _FAR, _PATIENCE = 0.1, 1.0
-_TILTS = (4, 0.25)  # Other starts: the rarities drawn apart, or pressed together.
+_RESTART_POWERS = (4, 0.25)  # Raising the variables to these spreads them out, or evens them.
 
 
-class Point(NamedTuple):
+class Trial(NamedTuple):
+    """Some values of the variables, with the machine that they make and its figures."""
+
+    values: Vector
     machine: Machine
-    rtp: float
-    hit_rate: float | None
-    uncapped: float
+    uncapped_rtp: float
+    figures: list[float]  # The return, and the hit rate if it has a goal.
+    errors: Vector
+    distance: float
 
 
-class _Ended(Exception):
+class _StopSearch(Exception):
     """The goal is met, or the time is up."""
 
 
-class Search:
-    """`run` gives the best point found, whether or not it meets the goal."""
-
-    def __init__(self, machine: Machine, goal: Goal, advance: Advance) -> None:
+class TuningSearch:
+    def __init__(self, machine: Machine, goal: list[float], advance: Advance) -> None:
+        """The `goal` is a return, and perhaps a hit rate. Raises `Uncountable`."""
         self._machine, self._goal, self._advance = machine, goal, advance
-        self._paytable, self._random = Paytable(machine), np.random.default_rng(0)
-        self._began = self._gained = time.thread_time()
-        self._patience = math.inf
-        self._best = self._counted(machine)
+        self._tolerances, self._random = _TOLERANCES[: len(goal)], np.random.default_rng(0)
+        self._start_time = self._progress_time = time.thread_time()
+        self._patience, self._timed_out = math.inf, False
+        self._best = self._count(np.empty(0), machine, cap_from=None, rtp_only=False)
+        self._progress_distance = self._best.distance
         # Where the cap takes little, the uncapped return has the same slopes and costs far less.
-        self._cap_matters = self._best.rtp < 0.98 * self._best.uncapped
-        self._mark, self.timed_out = self._distance(self._best), False
+        self._cap_matters = self._best.figures[0] < 0.98 * self._best.uncapped_rtp
 
-    def run(self) -> Point:
-        tied, loose = (Dials(self._machine, tied=t) for t in (True, False))
-        choices = [tied, loose] if len(loose.start) > len(tied.start) else [tied]
-        with suppress(_Ended):
-            self._note(self._best)
-            for dials in choices:
-                self._refine(dials, dials.start, dials.scales())
-                self._patience = min(self._patience, _PATIENCE + time.thread_time() - self._began)
-            for tilt in _TILTS:
-                self._from_tilt(choices[-1], tilt)
-        return self._best
+    def run(self) -> Machine:
+        """A machine that meets the goal. Otherwise the refusal gives the nearest figures found."""
+        tied, untied = (TuningVariables(self._machine, tied=tied) for tied in (True, False))
+        with suppress(_StopSearch):
+            self._record(self._best)
+            for variables in [tied, untied] if len(untied.start) > len(tied.start) else [tied]:
+                self._variables = variables
+                self._refine(variables.start, variables.scales())
+                elapsed = time.thread_time() - self._start_time
+                self._patience = min(self._patience, _PATIENCE + elapsed)
+            for power in _RESTART_POWERS:
+                self._restart(power)
+        if self._meets_goal(self._best):
+            return self._best.machine
+        wanted = " with a hit rate of ".join(map(percent, self._goal))
+        nearest = " with a hit rate of ".join(map(percent, self._best.figures))
+        limit = f" within the limit of {SEARCH_SECONDS.most} seconds" if self._timed_out else ""
+        raise InputError(
+            f"Cannot reach a return of {wanted} with these pays and this order of rarity. "
+            f"The nearest found{limit} is {nearest}. "
+            "Ask for that, or change the pays. Nothing was written."
+        )
 
-    def _from_tilt(self, dials: Dials, tilt: float) -> None:
-        """The return need not move one way with a dial, so a far start may reach further."""
-        scales = dials.scales()[-3:]
-        tilted = dials.start**tilt
-        self._at(dials, scales[0])
-        centre = np.maximum(tilted * (scales[0] * dials.start.sum() / tilted.sum()), 1)
-        flat = np.zeros((1, len(centre)))
-        if (start := self._stepped(centre, flat, np.zeros(1), 100)) is not None:
-            self._refine(dials, start / scales[0], scales)
+    def _restart(self, power: float) -> None:
+        """The return is not monotonic in the variables, so a distant start may reach further."""
+        original, scales = self._variables.start, self._variables.scales()[-3:]
+        self._variables.set_scale(scales[0])
+        powers = original**power
+        wanted = np.maximum(powers * (scales[0] * original.sum() / powers.sum()), 1)
+        # With no slopes and no error, a step only moves to the nearest allowed values.
+        start = self._step(wanted, np.zeros((1, len(wanted))), np.zeros(1), 100)
+        if start is not None:
+            self._refine(start / scales[0], scales)
 
-    def _at(self, dials: Dials, scale: int) -> None:
-        self._dials, self._scale = dials, scale
-        self._rows, self._least = dials.limits(scale)
-
-    def _refine(self, dials: Dials, start: Vector, scales: list[int]) -> None:
-        self._slopes: Vector | None = None
-        far = math.inf
+    def _refine(self, start: Vector, scales: list[int]) -> None:
+        """Search at each scale in turn, from where the one before ended."""
+        slopes, distance = None, math.inf
         for scale in scales:
-            self._at(dials, scale)
-            values = np.rint(start * scale)
-            if (point := self._point(values)) is None:
+            self._variables.set_scale(scale)
+            if (trial := self._try(np.rint(start * scale))) is None:
                 return
-            values, point = self._steer(values, point)
-            self._polish(values, point)
-            start, before, far = values / scale, far, self._distance(point)
-            if (far > 0.02 and far > 0.95 * before and scale > 4) or far > max(1, 0.7 * before):
-                return  # It is not the whole numbers that stand in the way.
+            trial, slopes = self._newton(trial, slopes)
+            self._local_search(trial, slopes)
+            start, before, distance = trial.values / scale, distance, trial.distance
+            stalled = distance > max(0.02, 0.95 * before) and scale > 4
+            if stalled or distance > max(1, 0.7 * before):
+                return  # Rounding is not the obstacle, so a finer scale would not help.
 
-    def _steer(self, values: Vector, point: Point) -> tuple[Vector, Point]:
+    def _newton(self, trial: Trial, slopes: Vector | None) -> tuple[Trial, Vector]:
         """Steps within a trust region, with Broyden's update of the slopes between them."""
-        reach, fresh = _WIDEST, self._slopes is None
-        slopes = self._take_slopes(values, point) if self._slopes is None else self._slopes
-        for _ in range(_STEPS):
-            off = self._off(point)
-            ahead = self._stepped(values, slopes, off, reach)
-            if ahead is None or (ahead == values).all():
+        radius, fresh_slopes = _TRUST_RADIUS, slopes is None
+        slopes = self._slopes(trial) if slopes is None else slopes
+        for _ in range(_NEWTON_STEPS):
+            values = self._step(trial.values, slopes, trial.errors, radius)
+            if values is None or (values == trial.values).all():
                 break
-            change, found = np.log(ahead / values), self._point(ahead)
-            if found is not None:
-                surprise = self._off(found) - off - slopes @ change
-                slopes = slopes + np.outer(surprise, change) / (change @ change)
-            if found is not None and self._distance(found) < self._distance(point):
-                slow = self._distance(found) > 0.97 * self._distance(point)
-                values, point = ahead, found
-                if not slow:
+            change, new = np.log(values / trial.values), self._try(values)
+            if new:
+                residual = new.errors - trial.errors - slopes @ change
+                slopes = slopes + np.outer(residual, change) / (change @ change)
+            if new and new.distance < trial.distance:
+                previous, trial = trial, new
+                if trial.distance <= 0.97 * previous.distance:
                     continue
             else:
-                reach = min(reach, float(abs(change).max())) / 2
-            # Slopes are dear, so they are taken anew once, and only while the goal is far.
-            if self._distance(point) > 0.01 and not fresh:
-                slopes, fresh = self._take_slopes(values, point), True
-            elif reach * values.max() < 1 or found is point:
+                radius = min(radius, float(abs(change).max())) / 2
+            # Progress is poor. New slopes are costly, so they are taken once, if the goal is far.
+            if trial.distance > 0.01 and not fresh_slopes:
+                slopes, fresh_slopes = self._slopes(trial), True
+            elif radius * trial.values.max() < 1 or new is trial:
                 break
-        self._slopes = slopes
-        return values, point
+        return trial, slopes
 
-    def _take_slopes(self, values: Vector, point: Point) -> Vector:
-        """Of each figure, against the logarithm of each dial."""
-        slopes = np.zeros((len(self._off(point)), len(values)))
-        for dial, value in enumerate(values):
-            nudged = values.copy()
-            nudged[dial] += math.ceil(value * _NUDGE)
-            if found := self._point(nudged, like=None if self._cap_matters else point, noted=False):
-                slopes[:, dial] = (self._off(found) - self._off(point)) / math.log(
-                    nudged[dial] / value
-                )
+    def _slopes(self, trial: Trial) -> Vector:
+        """The Jacobian of the errors in the variables' logarithms, by finite differences."""
+        slopes = np.zeros((len(self._goal), len(trial.values)))
+        for at, value in enumerate(trial.values):
+            values = trial.values.copy()
+            values[at] += math.ceil(value * _DIFFERENCE)
+            if new := self._evaluate(values, cap_from=None if self._cap_matters else trial):
+                slopes[:, at] = (new.errors - trial.errors) / math.log(values[at] / value)
         return slopes
 
-    def _stepped(self, values: Vector, slopes: Vector, off: Vector, reach: float) -> Vector | None:
-        """The least relative change that the slopes expect to meet the goal, in whole numbers."""
-        rows = self._rows * values
-        norms = np.linalg.norm(rows, axis=1)
-        rows, room = rows / norms[:, None], (self._rows @ values - self._least) / norms
-        unit = max(float(np.linalg.norm(off)), 1e-9) if slopes.any() else 1.0
+    def _step(self, values: Vector, slopes: Vector, errors: Vector, radius: float) -> Vector | None:
+        """Allowed whole values near the least relative change that should cancel the errors.
 
-        def cost(change: Vector) -> tuple[float, Vector]:
-            left = off / unit + slopes @ change
+        That change is found by damped least squares under the variables' linear constraints.
+        """
+        matrix, least = self._variables.constraints
+        rows = matrix * values  # The same constraints, on relative changes.
+        norms = np.linalg.norm(rows, axis=1)
+        rows, slack = rows / norms[:, None], (matrix @ values - least) / norms
+        # The solver works in multiples of the error, so that its tolerance is relative.
+        unit = max(float(np.linalg.norm(errors)), 1e-9) if slopes.any() else 1.0
+
+        def cost_and_gradient(change: Vector) -> tuple[float, Vector]:
+            left = errors / unit + slopes @ change
             return float(left @ left + 1e-4 * change @ change), 2 * slopes.T @ left + 2e-4 * change
 
-        found = minimize(
-            cost,
+        largest_fall = min(radius, 0.999) / (1 + min(radius, 0.5))
+        in_order = {"type": "ineq", "fun": lambda x: rows @ x + slack / unit, "jac": lambda _: rows}
+        solution = minimize(
+            cost_and_gradient,
             np.zeros(len(values)),
             jac=True,
             method="SLSQP",
-            bounds=[(-min(reach, 0.999) / (1 + min(reach, 0.5)) / unit, reach / unit)]
-            * len(values),
-            constraints={
-                "type": "ineq",
-                "fun": lambda d: rows @ d + room / unit,
-                "jac": lambda _: rows,
-            },
+            bounds=[(-largest_fall / unit, radius / unit)] * len(values),
+            constraints=in_order,
             options={"ftol": 1e-9, "maxiter": 60},
         )
-        centre = values * (1 + unit * found.x)
-        # Rounding all dials at one threshold keeps their order on a reel; the others add choice.
+        # Randomised rounding. The first 100 tries round all variables alike, to keep their order.
         shifts = self._random.uniform(0.001, 0.999, (600, len(values)))
         shifts[:100] = shifts[:100, :1]
-        rounded = self._allowed(np.floor(centre + shifts))
-        if not len(rounded):
-            return None
-        left = off + (rounded / values - 1) @ slopes.T
-        best: Vector = rounded[np.argmin((left**2).sum(axis=1))]
-        return best
+        rounded = self._variables.allowed(np.floor(values * (1 + unit * solution.x) + shifts))
+        predicted = errors + (rounded / values - 1) @ slopes.T
+        return rounded[np.argmin((predicted**2).sum(axis=1))] if len(rounded) else None
 
-    def _polish(self, values: Vector, point: Point) -> None:
-        """Try the few small changes that, added up one by one, come nearest to the goal."""
+    def _local_search(self, trial: Trial, slopes: Vector) -> None:
+        """Move to the best of a few neighbours, up to three times."""
         for _ in range(3):
-            nearest, counted = (values, point), 0
-            for near in self._neighbours(values, point):
-                rough = self._point(near, like=point, noted=False, hits=False)
-                if rough is None or abs(rough.rtp - self._goal.rtp) > 3 * self._goal.RTP_WITHIN:
+            best, counted = trial, 0
+            for values in self._neighbours(trial, slopes):
+                rough = self._evaluate(values, cap_from=trial, rtp_only=True)
+                if not rough or abs(rough.figures[0] - self._goal[0]) > 3 * self._tolerances[0]:
                     continue
-                if (found := self._point(near)) and self._miss(found) < self._miss(nearest[1]):
-                    nearest = near, found
-                if (counted := counted + 1) == _COUNTED:
+                new = self._try(values)
+                if new and self._worst_error(new.errors) < self._worst_error(best.errors):
+                    best = new
+                if (counted := counted + 1) == _NEIGHBOURS_COUNTED:
                     break
-            if nearest[1] is point:
+            if best is trial:
                 return
-            values, point = nearest
+            trial = best
 
-    def _neighbours(self, values: Vector, point: Point) -> Iterator[Vector]:
-        assert self._slopes is not None
-        off, size = self._off(point), len(values)
-        moves = np.zeros((_NEIGHBOURS, size))
-        most = 1 if size > 12 else 3
+    def _neighbours(self, trial: Trial, slopes: Vector) -> Iterator[Vector]:
+        """Random small changes of up to four variables, with the best predicted first."""
+        values, size, draws = trial.values, len(trial.values), _NEIGHBOURS_DRAWN
+        moves, most = np.zeros((draws, size)), 1 if size > 12 else 3
         for _ in range(4):
-            turned = self._random.integers(size, size=_NEIGHBOURS)
-            moves[np.arange(_NEIGHBOURS), turned] = self._random.integers(
-                -most, most + 1, _NEIGHBOURS
-            )
-        near = self._allowed(values + moves)
-        slopes = self._slopes.copy()
-        if not len(near) or self._misses(off + np.log(near / values) @ slopes.T).min() > 30:
+            changed = self._random.integers(size, size=draws)
+            moves[np.arange(draws), changed] = self._random.integers(-most, most + 1, draws)
+        near = self._variables.allowed(values + moves)
+        changes, slopes = np.log(near / values), slopes.copy()
+        if not len(near) or self._worst_error(trial.errors + changes @ slopes.T).min() > 30:
             return
-        for dial in range(size):  # The return's slopes must be sharp, and are cheap.
-            nudged = values + np.eye(1, size, dial)[0]
-            if found := self._point(nudged, like=point, noted=False, hits=False):
-                slopes[0, dial] = (self._off(found) - off)[0] / math.log1p(1 / values[dial])
-        misses = self._misses(off + np.log(near / values) @ slopes.T)
-        ranked = dict.fromkeys(map(tuple, near[np.argsort(misses)[: 20 * _TRIED]]))
-        yield from map(np.array, list(ranked)[:_TRIED])
+        for at in range(size):  # The return's slopes must be accurate here, and are cheap.
+            if new := self._evaluate(values + np.eye(1, size, at)[0], trial, rtp_only=True):
+                slopes[0, at] = (new.errors - trial.errors)[0] / math.log1p(1 / values[at])
+        ranked = np.argsort(self._worst_error(trial.errors + changes @ slopes.T))
+        distinct = dict.fromkeys(map(tuple, near[ranked[: 20 * _NEIGHBOURS_ESTIMATED]]))
+        yield from map(np.array, list(distinct)[:_NEIGHBOURS_ESTIMATED])
 
-    def _allowed(self, choices: Vector) -> Vector:
-        allowed: Vector = choices[(choices @ self._rows.T >= self._least).all(axis=1)]
-        return allowed
+    def _try(self, values: Vector) -> Trial | None:
+        """Evaluate in full, as a candidate for the answer."""
+        if trial := self._evaluate(values):
+            self._record(trial)
+        return trial
 
-    def _point(
-        self, values: Vector, *, like: Point | None = None, noted: bool = True, hits: bool = True
-    ) -> Point | None:
-        """The figures at some dials. What is left uncounted is taken from the point `like`."""
+    def _evaluate(
+        self, values: Vector, cap_from: Trial | None = None, rtp_only: bool = False
+    ) -> Trial | None:
+        """None if the machine's free spins never end, or if it is too large to count."""
         now = time.thread_time()
-        self.timed_out = now - self._began > SEARCH_SECONDS.most
-        if self.timed_out or (self._mark > _FAR and now - self._gained > self._patience):
-            raise _Ended
+        self._timed_out = now - self._start_time > SEARCH_SECONDS.most
+        stalled = self._progress_distance > _FAR and now - self._progress_time > self._patience
+        if self._timed_out or stalled:
+            raise _StopSearch
         self._advance(1)
-        machine = self._dials.machine(values, self._scale)
-        if any(machine.free_spins) and machine.mean(machine.free, machine.free_spins) >= 1:
-            return None
-        try:
-            point = self._counted(machine, like, hits)
-        except Uncountable:
-            return None
-        if noted:
-            self._note(point)
-        return point
+        machine = self._variables.machine(values)
+        if machine.mean_award(machine.free) < 1:
+            with suppress(Uncountable):
+                return self._count(values, machine, cap_from, rtp_only)
+        return None
 
-    def _counted(self, machine: Machine, like: Point | None = None, hits: bool = True) -> Point:
-        count = Count(machine, self._paytable)
-        uncapped, hit_rate = float(sum(count.parts)), like.hit_rate if like else None
-        rtp = uncapped * like.rtp / (like.uncapped or 1) if like else float(count.counted_rtp())
-        if hits and self._goal.hit_rate is not None:
-            hit_rate = float(count.counted_hit_rate())
-        return Point(machine, rtp, hit_rate, uncapped)
+    def _count(
+        self, values: Vector, machine: Machine, cap_from: Trial | None, rtp_only: bool
+    ) -> Trial:
+        """With `cap_from`, save time by assuming that the cap takes the same share as there."""
+        slot = SlotFigures(machine)
+        uncapped = float(slot.uncapped_rtp)
+        if cap_from:
+            figures = [uncapped * cap_from.figures[0] / (cap_from.uncapped_rtp or 1)]
+        else:
+            figures = [float(slot.counted_rtp())]
+        if len(self._goal) > 1 and not rtp_only:
+            figures.append(float(slot.counted_hit_rate()))
+        pairs = zip(figures, self._goal, strict=False)
+        errors = np.array([math.log(max(figure, 1e-300) / wanted) for figure, wanted in pairs])
+        return Trial(values, machine, uncapped, figures, errors, float(np.linalg.norm(errors)))
 
-    def _note(self, point: Point) -> None:
-        if self._goal.met(point.rtp, point.hit_rate):
-            self._best = point
-            raise _Ended
-        self._best = min(self._best, point, key=self._distance)
-        if (distance := self._distance(point)) < 0.8 * self._mark:
-            self._mark, self._gained = distance, time.thread_time()
+    def _record(self, trial: Trial) -> None:
+        if self._meets_goal(trial):
+            self._best = trial
+            raise _StopSearch
+        self._best = min(self._best, trial, key=lambda each: each.distance)
+        if trial.distance < 0.8 * self._progress_distance:
+            self._progress_distance, self._progress_time = trial.distance, time.thread_time()
 
-    def _off(self, point: Point) -> Vector:
-        """How far each figure is from its goal, as the logarithm of their ratio."""
-        pairs = (point.rtp, self._goal.rtp), (point.hit_rate, self._goal.hit_rate)
-        return np.array([math.log(max(got or 0, 1e-300) / want) for got, want in pairs if want])
+    def _meets_goal(self, trial: Trial) -> bool:
+        """Strictly within the tolerances, so that no rounding of a double decides it."""
+        return bool(max(abs(np.subtract(trial.figures, self._goal)) / self._tolerances) < 0.999)
 
-    def _distance(self, point: Point) -> float:
-        return float(np.linalg.norm(self._off(point)))
-
-    def _miss(self, point: Point) -> float:
-        return float(self._misses(self._off(point)))
-
-    def _misses(self, offs: Vector) -> Vector:
-        """The same, in tolerances: the goal is met at about 1 or less."""
-        goal = self._goal
-        scales = [goal.rtp / goal.RTP_WITHIN, (goal.hit_rate or 0) / goal.HIT_WITHIN]
-        worst: Vector = abs(offs * scales[: offs.shape[-1]]).max(axis=-1)
-        return worst
+    def _worst_error(self, errors: Vector) -> Vector:
+        """The largest error of each row, in tolerances. The goal is met at about 1 or less."""
+        return np.asarray(abs(errors * (self._goal / self._tolerances)).max(axis=-1))

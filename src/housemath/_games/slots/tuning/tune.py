@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from housemath._core.errors import InputError, quoted
 from housemath._core.figure import Figure
@@ -19,24 +18,20 @@ from housemath._core.view import HIT_RATE, SWING, Block, Heading, Table
 from housemath._engine.chances import analyser_of
 from housemath._engine.laws import Uncountable
 from housemath._games import registry
+from housemath._games.slots.machine import Machine
 from housemath._games.slots.outcome import machine_of
-from housemath._games.slots.tuning.goal import SEARCH_SECONDS, Goal
-from housemath._io.toml import parse_toml
-
-if TYPE_CHECKING:
-    from housemath._games.slots.machine import Machine
-    from housemath._games.slots.tuning.search import Point
+from housemath._games.slots.slot_file import SLOT_FILE, check_not_an_input, parse_machine
 
 
 @dataclass(frozen=True)
-class Figures:
+class KeyFigures:
     rtp: Figure
     hit_rate: Figure
     sd: Figure
 
 
 @dataclass(frozen=True)
-class Change:
+class SymbolChange:
     """A symbol's weight, or its stops, on each reel."""
 
     symbol: str
@@ -45,13 +40,13 @@ class Change:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Tuning(Figures, Result):
-    """The figures of the new file `out`, beside those from `before`."""
+class Tuning(KeyFigures, Result):
+    """The figures of the new file `out`, and those of the slot `before` it was tuned."""
 
     game: str
     out: str
-    before: Figures
-    symbols: tuple[Change, ...]
+    before: KeyFigures
+    symbols: tuple[SymbolChange, ...]
     seconds: float
 
     def _view(self) -> Iterator[Block]:
@@ -63,7 +58,9 @@ class Tuning(Figures, Result):
             (SWING, plain(old.sd), plain(self.sd), self.sd.how),
         ]
         yield Table(("", "Before", "After", "Known as"), rows, "lrrl")
-        changes = [(row.symbol, _counts(row.before), _counts(row.after)) for row in self.symbols]
+        changes = [
+            (row.symbol, _counts_text(row.before), _counts_text(row.after)) for row in self.symbols
+        ]
         yield Table(("Symbol", "Before", "After"), changes)
         yield f"The pays and the order of rarity are unchanged. The new machine is in {self.out}."
 
@@ -94,37 +91,36 @@ def tune(
 
     Only whole weights or symbol counts change. A `[free]` table is left as it is.
     """
-    from housemath._games.slots.slot_file import SLOT_FILE, check_not_an_input, machine_from
-
     game, path = registry.game(slot), Path(out)
     machine = machine_of(game)
     analyser_of(game, game.bet())  # Refuses a mechanic that the counting does not cover.
-    goal = Goal(
-        _rate(rtp, "--rtp", 10), None if hit_rate is None else _rate(hit_rate, "--hit-rate", 1)
-    )
+    goal = [_rate(rtp, "--rtp", 10)]
+    if hit_rate is not None:
+        goal.append(_rate(hit_rate, "--hit-rate", 1))
     check_not_an_input(machine, path)
     if path.suffix.lower() != ".toml":
         raise InputError(f"Cannot write a slot to {path}: end the name in .toml.")
 
-    from housemath._games.slots.tuning.search import Search
-    from housemath._games.slots.tuning.writing import rewritten
+    # These load NumPy and SciPy, which the command's help does not need.
+    from housemath._games.slots.analysis.figures import SlotFigures
+    from housemath._games.slots.tuning.search import TuningSearch
+    from housemath._games.slots.tuning.writing import tuned_file_text
 
     start = time.perf_counter()
     with replacing(path) as draft, progress("Tuning") as advance:
         try:
-            search = Search(machine, goal, advance)
+            search = TuningSearch(machine, goal, advance)
         except Uncountable as error:
-            remedy = "Tune it without --hit-rate" if goal.hit_rate else "Tune it"
-            remedy += " with its cap left out, and put the cap back" * bool(machine.cap)
+            remedy = "Tune it" if hit_rate is None else "Tune it without --hit-rate"
+            if machine.cap:
+                remedy += " with its cap left out, and put the cap back"
             raise InputError(f"{error} Tuning needs counted figures. {remedy}.") from error
-        best = search.run()
-        if not goal.met(best.rtp, best.hit_rate):
-            raise _unreached(goal, best, search.timed_out)
-        data = rewritten(best.machine).encode()
+        data = tuned_file_text(search.run()).encode()
         SLOT_FILE.check(len(data))
         # The figures are those of the file as it will be read.
-        tuned = machine_from(parse_toml(data.decode(), path.name), path)
-        after, before = _figures(tuned), _figures(machine)
+        tuned = parse_machine(data.decode(), path)
+        both = SlotFigures(tuned), SlotFigures(machine)
+        after, before = (KeyFigures(each.rtp, each.hit_rate, each.sd) for each in both)
         draft.write_bytes(data)
     return Tuning(
         **vars(after),
@@ -132,7 +128,7 @@ def tune(
         out=str(path),
         before=before,
         symbols=tuple(
-            Change(name, _on_reels(machine, name), _on_reels(tuned, name))
+            SymbolChange(name, _reel_counts(machine, name), _reel_counts(tuned, name))
             for name in machine.symbols
         ),
         seconds=time.perf_counter() - start,
@@ -145,30 +141,9 @@ def _rate(value: Number, name: str, most: int) -> float:
     return rate
 
 
-def _figures(machine: "Machine") -> Figures:
-    from housemath._games.slots.analysis.count import Count
-
-    count = Count(machine)
-    return Figures(count.rtp, count.hit_rate, count.sd)
-
-
-def _on_reels(machine: "Machine", name: str) -> tuple[int, ...]:
+def _reel_counts(machine: Machine, name: str) -> tuple[int, ...]:
     return tuple(reel.counts().get(machine.symbols.index(name), 0) for reel in machine.base)
 
 
-def _counts(counts: tuple[int, ...]) -> str:
+def _counts_text(counts: tuple[int, ...]) -> str:
     return " ".join(map(str, counts if len(set(counts)) > 1 else counts[:1]))
-
-
-def _unreached(goal: Goal, best: "Point", timed_out: bool) -> InputError:
-    def both(rtp: float, hit_rate: float | None) -> str:
-        return percent(rtp) + (
-            "" if hit_rate is None else f" with a hit rate of {percent(hit_rate)}"
-        )
-
-    limit = f" within the limit of {SEARCH_SECONDS.most} seconds" * timed_out
-    return InputError(
-        f"Cannot reach a return of {both(goal.rtp, goal.hit_rate)} with these pays and this order "
-        f"of rarity. The nearest found{limit} is {both(best.rtp, best.hit_rate)}. "
-        "Ask for that, or change the pays. Nothing was written."
-    )

@@ -1,4 +1,4 @@
-"""The designer's own file with new reels: its comments, order and pays stay as they were."""
+"""Writing new reels into a copy of a slot file. Its comments, order and pays stay as they were."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -14,31 +14,31 @@ from housemath._io.toml import plain_spaces
 _STOPS_IN_A_LINE = 8
 
 
-def rewritten(tuned: Machine) -> str:
+def tuned_file_text(tuned: Machine) -> str:
     """Strips from another file are written out, so that the new file stands alone."""
     source = tuned.files[0]
     text = decode(read_bytes(source, SLOT_FILE), str(source))
     try:
-        page: Any = tomlkit.parse(plain_spaces(text))
+        document: Any = tomlkit.parse(plain_spaces(text))
     except tomlkit.exceptions.TOMLKitError as error:
         raise InputError(f"Cannot edit {source}: {error}. Write that line more plainly.") from error
-    if "strips" in page:
-        page["strips"] = _strips(tuned.base, tuned.symbols)
-    for name, old in list(page.get("weights", {}).items()):
+    if "strips" in document:
+        document["strips"] = _strips(tuned.base, tuned.symbols)
+    for name, old in list(document.get("weights", {}).items()):
         weights = [reel.counts().get(tuned.symbols.index(name), 0) for reel in tuned.base]
         if isinstance(old, list):
             for reel, weight in enumerate(weights):
                 old[reel] = weight
         else:
-            page["weights"][name] = weights[0]
-    if isinstance(page.get("free", {}).get("strips"), str):
-        page["free"]["strips"] = _strips(tuned.free, tuned.symbols)
-    return tomlkit.dumps(page)
+            document["weights"][name] = weights[0]
+    if isinstance(document.get("free", {}).get("strips"), str):
+        document["free"]["strips"] = _strips(tuned.free, tuned.symbols)
+    return tomlkit.dumps(document)
 
 
 def _strips(reels: Reels, names: Sequence[str]) -> Any:
-    spelt, lines = [tomlkit.string(name).as_string() for name in names], ["["]
+    quoted, lines = [tomlkit.string(name).as_string() for name in names], ["["]
     for stops in (reel.stops for reel in reels if isinstance(reel, Strip)):
         rows = (stops[at : at + _STOPS_IN_A_LINE] for at in range(0, len(stops), _STOPS_IN_A_LINE))
-        lines += ["  [", *(f"    {', '.join(spelt[s] for s in row)}," for row in rows), "  ],"]
+        lines += ["  [", *(f"    {', '.join(quoted[s] for s in row)}," for row in rows), "  ],"]
     return tomlkit.array("\n".join([*lines, "]"]))

@@ -6,7 +6,8 @@ from itertools import permutations
 
 import openpyxl
 import pytest
-from games.slots.slot_twin import spins
+from games.slots.reference_slot import spin_chances
+from plain_values import check_plain_value
 
 import housemath
 
@@ -78,7 +79,9 @@ def test_the_par_sheet_adds_up_and_keeps_names_as_text(cells, tmp_path):
     assert ranges[1][4] == pytest.approx(price.rtp.value + 0.0196 * price.sd.value, rel=1e-5)
 
 
-def test_the_par_sheet_of_strips_has_the_feature_and_spares_its_input(strips, tmp_path, refused):
+def test_the_par_sheet_of_strips_has_the_feature_and_never_overwrites_its_input(
+    strips, tmp_path, refused
+):
     housemath.price(strips, xlsx=(par := tmp_path / "par.xlsx"))
     book = openpyxl.load_workbook(par)
     summary = {row[0]: row[1] for row in book["Summary"].iter_rows(values_only=True)}
@@ -99,7 +102,7 @@ def test_tuned_weights_meet_the_goal_on_every_grid(cells, tmp_path, hit_rate):
     table["weights"] = {
         s: w if isinstance(w, list) else [w] * 3 for s, w in table["weights"].items()
     }
-    law = spins(table)
+    law = spin_chances(table)
     assert sum(spin[0] * chance for spin, chance in law.items()) == tuned.rtp.exact
     assert abs(tuned.rtp.exact - Fraction(96, 100)) <= Fraction(1, 10_000)
     assert abs(1 - law[0, 0, 0] - Fraction(hit_rate or tuned.hit_rate.exact)) <= Fraction(1, 1000)
@@ -109,7 +112,11 @@ def test_tuned_weights_meet_the_goal_on_every_grid(cells, tmp_path, hit_rate):
     assert cells.read_text() == CELLS
 
 
-def test_tuned_strips_stand_alone(strips, tmp_path, cli):
+def test_a_tuning_is_a_plain_value(cells, tmp_path):
+    check_plain_value(lambda: housemath.tune(cells, rtp="96%", out=tmp_path / "new.toml"))
+
+
+def test_tuned_strips_need_no_other_file(strips, tmp_path, cli):
     (out := tmp_path / "elsewhere" / "new.toml").parent.mkdir()
     tuned = housemath.tune(strips, rtp="0.9", out=out)
     assert cli("price", out, "--json").json["rtp"]["value"] == pytest.approx(0.9, abs=1e-4)
@@ -122,14 +129,14 @@ def test_a_file_pasted_from_a_web_page_is_tuned(cells, tmp_path):
     assert tuned.rtp.value == pytest.approx(0.96, abs=1e-4)
 
 
-def test_a_cap_is_tuned_with(cells, tmp_path):
+def test_tuning_allows_for_the_cap(cells, tmp_path):
     cells.write_text("cap = 6\n" + CELLS)
     housemath.tune(cells, rtp="85%", out=(out := tmp_path / "new.toml"))
     price = housemath.price(out)
     assert price.rtp.value == pytest.approx(0.85, abs=1e-4) and price.parts.cap.value < -0.01
 
 
-def test_a_return_out_of_reach_gives_the_nearest_which_can_be_had(cells, tmp_path, refused):
+def test_a_return_out_of_reach_is_refused_with_the_nearest_reachable_one(cells, tmp_path, refused):
     (out := tmp_path / "new.toml").write_text("mine")
     message = refused("tune", cells, "--rtp", "5%", "--out", out)
     assert out.read_text() == "mine"

@@ -1,4 +1,7 @@
-"""A cap on the work of one count, the same on every machine, past which a figure is measured."""
+"""A limit on the work of one count, in steps and not seconds so that every computer agrees.
+
+Callers estimate their steps, with constants fitted to timings. A figure over budget is measured.
+"""
 
 from collections.abc import Collection, Iterator
 from typing import TypeVar
@@ -12,21 +15,22 @@ T = TypeVar("T")
 STEPS = Limit("steps in counting a slot's figure (a larger one is measured)", 40_000_000)
 
 
-class Effort:
+class WorkBudget:
     def __init__(self, share: float = 1) -> None:
         self._left = STEPS.most * share
 
     def spend(self, steps: float) -> None:
-        """Call it before the work where that can be foreseen."""
+        """Raise `Uncountable` once the budget is used up. Call it before the work if possible."""
         self._left -= steps
         if self._left < 0:
             raise Uncountable(f"This slot takes over {STEPS.most:,} steps to count.")
 
-    def through(self, items: Collection[T]) -> Iterator[T]:
-        """The items, giving up early where the first ones show that the rest cost far too much."""
+    def iterate(self, items: Collection[T]) -> Iterator[T]:
+        """The items, giving up early if the first ones show that the rest cost far too much."""
         before = self._left
         for done, item in enumerate(items, 1):
             yield item
             if done % 500 == 0:
-                ahead = (before - self._left) / done * (len(items) - done)
-                self.spend(ahead * (ahead > 2 * self._left))
+                forecast = (before - self._left) / done * (len(items) - done)
+                if forecast > 2 * self._left:
+                    self.spend(forecast)

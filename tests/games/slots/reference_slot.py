@@ -1,4 +1,4 @@
-"""A slow, obvious slot that works from the file's table, and small random ones to try."""
+"""A brute-force slot that works straight from a file's table, and small random tables to test."""
 
 import math
 from collections import Counter
@@ -13,7 +13,7 @@ from housemath import InputError
 from housemath._games.slots.game import slot_game
 from housemath._games.slots.slot_file import machine_from
 
-_KNOWN = {}
+_SPIN_CACHE = {}
 
 
 def game_of(table):
@@ -22,6 +22,7 @@ def game_of(table):
 
 
 def entry(table, count):
+    """A count that the table lacks takes the nearest entry below it."""
     below = [int(key) for key in table if int(key) <= count]
     return Fraction(table[str(max(below))]) if below else Fraction(0)
 
@@ -46,11 +47,11 @@ def windows(table, free=False):
 
 def settle(table, grid):
     """What the lines or ways pay, what the scatter pays, and the free spins won."""
-    wild, boost = table.get("wild"), Fraction(table.get("wild_multiplier", 1))
+    wild, wild_multiplier = table.get("wild"), Fraction(table.get("wild_multiplier", 1))
 
     def pay(symbol, run):
-        helped = symbol != wild and wild in run
-        return entry(table["pays"][symbol], len(run)) * (boost if helped else 1)
+        with_wild = symbol != wild and wild in run
+        return entry(table["pays"][symbol], len(run)) * (wild_multiplier if with_wild else 1)
 
     wins = Fraction(0)
     for line in table.get("lines", ()):
@@ -61,8 +62,8 @@ def settle(table, grid):
         }
         wins += max(map(pay, runs, runs.values()), default=0) / Fraction(len(table["lines"]))
     for symbol in table["pays"] if table.get("ways") else ():
-        fitting = [[s for s in reel if s in (symbol, wild)] for reel in grid] + [[]]
-        wins += sum(pay(symbol, path) for path in product(*fitting[: fitting.index([])]))
+        matching = [[s for s in reel if s in (symbol, wild)] for reel in grid] + [[]]
+        wins += sum(pay(symbol, path) for path in product(*matching[: matching.index([])]))
     scatter = table.get("scatter", {})
     count = sum(reel.count(scatter.get("symbol")) for reel in grid)
     return (
@@ -72,35 +73,35 @@ def settle(table, grid):
     )
 
 
-def spins(table, free=False):
+def spin_chances(table, free=False):
     """The chance of each (wins, scatter pay, award), over every grid."""
-    if (key := (repr(table), free and "free" in table)) in _KNOWN:
-        return _KNOWN[key]
-    law = _KNOWN[key] = Counter()
+    if (key := (repr(table), free and "free" in table)) in _SPIN_CACHE:
+        return _SPIN_CACHE[key]
+    law = _SPIN_CACHE[key] = Counter()
     for stops in product(*(reel.items() for reel in windows(table, free))):
         grid, chances = zip(*stops, strict=True)
         law[settle(table, grid)] += math.prod(chances)
     return law
 
 
-def rounds(table, cap):
+def round_chances(table, cap):
     """The chance of each total up to `cap`, playing out one spin at a time."""
     scale, totals = Fraction(table.get("scatter", {}).get("multiplier", 1)), Counter()
-    law, free = spins(table), Counter()
-    for (wins, scatter, award), chance in spins(table, True).items():
+    law, free = spin_chances(table), Counter()
+    for (wins, scatter, award), chance in spin_chances(table, True).items():
         free[scale * (wins + scatter), award] += float(chance)
-    going = Counter()
+    unfinished = Counter()
     for (wins, scatter, award), chance in law.items():
-        going[min(wins + scatter, cap), award] += float(chance)
-    while going:
-        ahead = Counter()
-        for (total, owed), chance in going.items():
+        unfinished[min(wins + scatter, cap), award] += float(chance)
+    while unfinished:
+        next_states = Counter()
+        for (total, owed), chance in unfinished.items():
             if not owed or total >= cap:
                 totals[total] += chance
             elif chance > 1e-15:
                 for (pay, award), step in free.items():
-                    ahead[min(total + pay, cap), owed - 1 + award] += chance * step
-        going = ahead
+                    next_states[min(total + pay, cap), owed - 1 + award] += chance * step
+        unfinished = next_states
     return totals
 
 
@@ -112,7 +113,7 @@ def by_count(most, values=AMOUNTS):
 
 
 @st.composite
-def tables(draw):
+def slot_tables(draw):
     reels, rows = draw(
         st.sampled_from([(1, 2), (2, 1), (2, 2), (2, 3), (3, 1), (3, 2), (4, 1), (4, 2)])
     )
@@ -139,8 +140,8 @@ def tables(draw):
     paying = {"A", "B"} if "ways" in table or draw(st.booleans()) else {"A", "B", "W"}
     table["pays"] = {name: draw(by_count(reels)) for name in sorted(paying & used)}
     if "W" in used and draw(st.integers(0, 4)) < 4:
-        boost = draw(st.sampled_from([1, 2, Decimal("1.5"), Decimal("0.5")]))
-        table |= {"wild": "W", "wild_multiplier": boost}
+        wild_multiplier = draw(st.sampled_from([1, 2, Decimal("1.5"), Decimal("0.5")]))
+        table |= {"wild": "W", "wild_multiplier": wild_multiplier}
     if "S" in used:
         table["scatter"] = {
             "symbol": "S",
@@ -152,13 +153,15 @@ def tables(draw):
             table["scatter"]["free_spins"] = draw(by_count(rows * reels, st.integers(1, 3)))
             if draw(st.booleans()):
                 table["free"] = reel_set()
-    more = sum(award * chance for (_, _, award), chance in spins(table, True).items())
-    if more >= 1:
+    mean_retrigger = sum(
+        award * chance for (_, _, award), chance in spin_chances(table, True).items()
+    )
+    if mean_retrigger >= 1:
         try:
             game_of(table)
         except InputError as error:
             assert "never end" in str(error)
         else:
             raise AssertionError("Endless free spins were accepted.")
-    assume(more < Fraction(2, 3))
+    assume(mean_retrigger < Fraction(2, 3))
     return table
