@@ -6,8 +6,8 @@ from pathlib import Path
 
 from housemath import game
 from housemath._games.blackjack import basic
-from housemath._games.blackjack.analysis.best_play import Basic
-from housemath._games.blackjack.analysis.counting import Shoe
+from housemath._games.blackjack.analysis.best_play import BasicStrategySolver
+from housemath._games.blackjack.analysis.round_value import ShoeAnalysis
 from housemath._games.blackjack.charts import ROWS, UP_CARDS
 from housemath._games.blackjack.rule import MOST_HANDS
 
@@ -17,16 +17,16 @@ BOTH = (False, True)
 def main():
     columns, charts, rules = {}, {}, {}
     for values in product(range(9), BOTH, BOTH, BOTH, (0, 9, 10), BOTH):
-        table = game("blackjack").settings._replace(
-            **dict(zip(basic.TABLE_FIELDS, values, strict=True))
+        settings = game("blackjack").settings._replace(
+            **dict(zip(basic.KEY_FIELDS, values, strict=True))
         )
-        derived, numbers = Basic(Shoe(table)), []
+        solver, chart_indices = BasicStrategySolver(ShoeAnalysis(settings)), []
         for max_hands, resplit_aces in product(range(1, MOST_HANDS + 1), BOTH):
-            cells = derived.chart(max_hands, resplit_aces).cells
+            cells = solver.chart(max_hands, resplit_aces).cells
             texts = (" ".join(cells[row, up] for row in ROWS) for up in UP_CARDS)
             chart = tuple(columns.setdefault(text, len(columns)) for text in texts)
-            numbers.append(charts.setdefault(chart, len(charts)))
-        rules[basic.table_key(table)] = numbers
+            chart_indices.append(charts.setdefault(chart, len(charts)))
+        rules[basic.rules_key(settings)] = chart_indices
     stored = {"columns": list(columns), "charts": list(charts), "rules": rules}
     text = json.dumps(stored, separators=(",", ":"))
     Path(basic.__file__).with_suffix(".json").write_text(text + "\n", encoding="utf-8")

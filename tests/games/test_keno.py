@@ -90,9 +90,9 @@ def test_bad_tickets_are_refused(bet, words, refused):
 @pytest.fixture(scope="module")
 def rows():
     """An honest history, paid without the product's own pay code."""
-    pick, rows = random.Random(0), []
+    rng, rows = random.Random(0), []
     for nonce, numbers in enumerate(drawn(300)):
-        ticket = pick.sample(range(1, 41), pick.randint(1, 3))
+        ticket = rng.sample(range(1, 41), rng.randint(1, 3))
         pay = Decimal(REAL_PAYS[len(ticket)]) if set(ticket) <= set(numbers) else 0
         rows.append(
             {
@@ -124,11 +124,11 @@ def test_an_audit_checks_each_payout(rows, size):
 
 
 @pytest.mark.parametrize(
-    ("lacking", "reason"), [({"risk": ""}, "--set risk"), ({"bet": "spots:2"}, "numbers:")]
+    ("missing", "reason"), [({"risk": ""}, "--set risk"), ({"bet": "spots:2"}, "numbers:")]
 )
-def test_an_audit_guesses_neither_the_risk_nor_the_numbers(rows, lacking, reason):
-    vague = [row | lacking for row in rows]
-    result = audited(vague)
+def test_an_audit_guesses_neither_the_risk_nor_the_numbers(rows, missing, reason):
+    incomplete = [row | missing for row in rows]
+    result = audited(incomplete)
     assert counts(result) == (0, 0, 300) and reason in result.not_checked[0].reason
-    vague[0]["outcome"] = rows[1]["outcome"]
-    assert audited(vague).kinds["outcome"] == 1
+    incomplete[0]["outcome"] = rows[1]["outcome"]
+    assert audited(incomplete).kinds["outcome"] == 1

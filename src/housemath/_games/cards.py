@@ -7,8 +7,7 @@ from housemath._engine.draws import Draws
 from housemath._engine.options import integer_option
 from housemath._engine.outcomes import ListOutcome
 from housemath._engine.players import Player
-from housemath._games.sites import stake
-from housemath._games.sites.stake import stake_card
+from housemath._games.sites.stake import CARD_FORMULA, STAKE, stake_card
 
 
 def stake_rule(draws: Draws, settings: Any, player: Player) -> int:
@@ -18,9 +17,9 @@ def stake_rule(draws: Draws, settings: Any, player: Player) -> int:
 
 
 GAMES = (
-    stake.game(
+    STAKE.game(
         "cards",
-        stake.CARD_FORMULA,
+        formula=CARD_FORMULA,
         about="The cards of blackjack and hilo, from an endless shoe.",
         rule=stake_rule,
         options={"count": integer_option(10, 1, 1000, "How many cards.")},

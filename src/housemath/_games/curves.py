@@ -15,19 +15,19 @@ BUSTABIT_FORMULA = (
 )
 
 
-class Rising(Law):
-    """The results of `curve`, which never falls, on each of 0 to 2**bits - 1."""
+class MonotoneLaw(Law):
+    """The law of `curve(n)` for a uniform n under 2**bits. The curve must never decrease."""
 
     def __init__(self, curve: Callable[[int], int], bits: int) -> None:
         self._curve, self._bits, self._size = curve, bits, 2**bits
         super().__init__(curve(0), curve(self._size - 1))
 
     def below(self, result: int) -> Fraction:
-        # Bit by bit, because `bisect` cannot index this far in a 32-bit browser.
+        # Binary search for how many n fall short. `bisect` cannot index this far in a browser.
         count = 0
         for bit in range(self._bits, -1, -1):
-            if (more := count + (1 << bit)) <= self._size and self._curve(more - 1) < result:
-                count = more
+            if (trial := count + (1 << bit)) <= self._size and self._curve(trial - 1) < result:
+                count = trial
         return Fraction(count, self._size)
 
     def quantile(self, share: Fraction) -> int:
@@ -40,10 +40,19 @@ def bustabit_multiplier(u: float) -> int:
 
 
 def law_of_52_bits(curve: Callable[[float], int]) -> Law:
-    return Rising(lambda bits: curve(bits / 2**52), 52)
+    return MonotoneLaw(lambda bits: curve(bits / 2**52), 52)
+
+
+def law_of_word(curve: Callable[[int], int]) -> Law:
+    """The law of a curve that falls as a 32-bit word rises, as Stake's do."""
+    return MonotoneLaw(lambda n: curve(2**32 - 1 - n), 32)
+
+
+def shown_unit52(draws: Draws) -> float:
+    u = unit52(draws)
+    draws.show("u", u)
+    return u
 
 
 def bustabit_rule(draws: Draws, settings: Any, player: Player) -> int:
-    u = unit52(draws)
-    draws.show("u", u)
-    return bustabit_multiplier(u)
+    return bustabit_multiplier(shown_unit52(draws))

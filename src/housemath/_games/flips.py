@@ -3,15 +3,14 @@
 from typing import Any
 
 from housemath._engine.draws import Draws
-from housemath._engine.game import Game
 from housemath._engine.laws import coin_flips
 from housemath._engine.options import integer_option
 from housemath._engine.outcomes import ListOutcome
 from housemath._engine.players import Player
-from housemath._games.sites import betkyo
+from housemath._games.sites.betkyo import BETKYO
 
 
-def koban(draws: Draws, settings: Any, player: Player) -> int:
+def betkyo_rule(draws: Draws, settings: Any, player: Player) -> int:
     ones = 0
     for _ in range(settings.flips):
         flip = 0 if draws.unit() < 0.5 else 1
@@ -21,13 +20,11 @@ def koban(draws: Draws, settings: Any, player: Player) -> int:
 
 
 GAMES = (
-    Game(
-        name="betkyo/koban",
+    BETKYO.game(
+        "koban",
         about="A row of coin flips.",
-        rule=koban,
+        rule=betkyo_rule,
         options={"flips": integer_option(5, 1, 1000, "How many flips.")},
-        scheme=betkyo.SCHEME,
-        evidence=betkyo.EVIDENCE,
         formula="each flip is 0 if u is under 0.5, and otherwise 1",
         outcome=ListOutcome(
             counting="the number of ones", ways=lambda settings: 2**settings.flips, sized_by="flips"

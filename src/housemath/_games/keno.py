@@ -1,4 +1,4 @@
-"""Keno: a ticket marks up to ten of 40 numbers, ten are drawn, and the pay goes by the hits."""
+"""Keno: a ticket marks up to ten of 40 numbers, ten are drawn, and the hits decide the pay."""
 
 import math
 import re
@@ -14,25 +14,25 @@ from housemath._engine.draws import Draws
 from housemath._engine.laws import Law, WeightedLaw
 from housemath._engine.outcomes import BoardOutcome
 from housemath._engine.players import Player
-from housemath._games.sites import pay_table, stake
-from housemath._games.sites.stake import pick_squares
+from housemath._games.sites.betkyo import BETKYO
+from housemath._games.sites.stake import POOL_FORMULA, STAKE, draw_from_pool, risk_option
 
 SIZE, DRAWN, MOST_SPOTS = 40, 10, 10
 NUMBERS = range(1, SIZE + 1)
-_PAYS = pay_table("betkyo/keno")
-_ANY_NUMBERS = "A keno payout depends on the numbers marked. Write the bet like numbers:4,9,17."
+_PAYS = BETKYO.pay_table("keno")
+_NUMBERS_NEEDED = "A keno payout depends on the numbers marked. Write the bet like numbers:4,9,17."
 
 
 def stake_rule(draws: Draws, settings: Any, player: Player) -> int:
     """The result has the bit 1 << n set for each number n that is drawn."""
-    return pick_squares(draws, "number", 1, SIZE, DRAWN)
+    return draw_from_pool(draws, "number", 1, SIZE, DRAWN)
 
 
-class Hits(NamedTuple):
+class HitCount(NamedTuple):
     """A ticket's tally key: how many of its numbers were drawn."""
 
     numbers: Sequence[int]
-    examples: Sequence[int]
+    examples: Sequence[int]  # A result for each number of hits, from 0.
 
     def of(self, results: Any) -> Any:
         return sum(results >> number & 1 for number in self.numbers)
@@ -52,7 +52,7 @@ def _ticket(
 ) -> Bet:
     others = [number for number in NUMBERS if number not in numbers]
     draws = ((*numbers[:hits], *others[: DRAWN - hits]) for hits in range(len(numbers) + 1))
-    key = Hits(numbers, [sum(1 << number for number in drawn) for drawn in draws])
+    key = HitCount(numbers, [sum(1 << number for number in drawn) for drawn in draws])
     return Bet(
         text=text,
         pays=lambda result: pays[key.of(result)],
@@ -62,14 +62,14 @@ def _ticket(
     )
 
 
-class Tickets(BetMenu):
+class KenoBets(BetMenu):
     """All tickets of one size have the same odds, so `spots:3` plays the numbers 1, 2 and 3."""
 
     def __init__(self, settings: Any) -> None:
         self._pays = {spots: _PAYS.row(settings.risk, spots) for spots in NUMBERS[:MOST_SPOTS]}
         super().__init__(
             (
-                _ticket(f"spots:{n}", NUMBERS[:n], pays, _ANY_NUMBERS)
+                _ticket(f"spots:{n}", NUMBERS[:n], pays, _NUMBERS_NEEDED)
                 for n, pays in self._pays.items()
             ),
             about="spots:1 to spots:10, or the numbers marked, like numbers:4,9,17",
@@ -90,15 +90,15 @@ class Tickets(BetMenu):
 
 
 GAMES = (
-    stake.game(
+    STAKE.game(
         "keno",
-        f"from the numbers 1 to 40, {stake.POOL_FORMULA}",
-        "The pays are Betkyo's published tables, which agree with every real Stake bet seen.",
+        formula=f"from the numbers 1 to 40, {POOL_FORMULA}",
+        note="The pays are Betkyo's published tables, which agree with every real Stake bet seen.",
         about="Ten numbers out of 40 are drawn, and a ticket pays by its hits.",
         rule=stake_rule,
-        options={"risk": stake.risk_option("classic", "low", "medium", "high")},
+        options={"risk": risk_option("classic", "low", "medium", "high")},
         outcome=BoardOutcome(NUMBERS, 8, lambda _: math.comb(SIZE, DRAWN)),
-        bets=Tickets,
+        bets=KenoBets,
         pay_table=_PAYS,
     ),
 )

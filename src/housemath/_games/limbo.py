@@ -13,36 +13,18 @@ from housemath._engine.options import choice_option
 from housemath._engine.outcomes import NumberOutcome
 from housemath._engine.players import Player
 from housemath._engine.rounding import Rounding
-from housemath._engine.scheme import HOUSE, Scheme
-from housemath._games.curves import (
-    BUSTABIT_FORMULA,
-    LOWEST,
-    Rising,
-    bustabit_multiplier,
-    bustabit_rule,
-    law_of_52_bits,
-)
-from housemath._games.sites import bcgame, betkyo, house, stake
-from housemath._games.sites.stake import WORDS
+from housemath._games import curves
+from housemath._games.curves import LOWEST
+from housemath._games.sites import Site
+from housemath._games.sites.bcgame import BCGAME
+from housemath._games.sites.betkyo import BETKYO
+from housemath._games.sites.house import HOUSE_SITE
+from housemath._games.sites.stake import STAKE, WORDS
 
-HIGHEST = 1_000_000
+HIGHEST = 1_000_000  # The multiplier 10000.00, in hundredths.
 STAKE_FORMULAS = ("grid24", "grid1e8", "docs")
-_USUAL_TARGETS = (
-    101,
-    110,
-    125,
-    150,
-    198,
-    200,
-    300,
-    500,
-    1000,
-    2000,
-    5000,
-    10_000,
-    100_000,
-    HIGHEST,
-)
+GRID24, GRID1E8, DOCS = range(3)
+_USUAL_TARGETS = "1.01 1.10 1.25 1.50 1.98 2 3 5 10 20 50 100 1000 10000"
 
 
 def betkyo_rule(draws: Draws, settings: Any, player: Player) -> int:
@@ -50,13 +32,13 @@ def betkyo_rule(draws: Draws, settings: Any, player: Player) -> int:
     if u == 1.0:
         return HIGHEST
     # The site's order of operations, in doubles: exact arithmetic would differ on some rounds.
-    curve = (0.99 / (1 - u)) * 100
-    draws.show("0.99 / (1 - u) × 100", curve)
-    return max(LOWEST, math.floor(min(curve, HIGHEST)))
+    multiplier = (0.99 / (1 - u)) * 100
+    draws.show("0.99 / (1 - u) × 100", multiplier)
+    return max(LOWEST, math.floor(min(multiplier, HIGHEST)))
 
 
-class Curve(Law):
-    """A target is reached with chance 99 / target. The doubles differ from that by under 2e-16."""
+class LimboLaw(Law):
+    """A target is reached with chance 99 / target. Rounding in doubles moves it under 2e-16."""
 
     def below(self, result: int) -> Fraction:
         if not self.low < result <= self.high:
@@ -64,7 +46,7 @@ class Curve(Law):
         return 1 - Fraction(99, result)
 
 
-class Targets(BetMenu):
+class LimboBets(BetMenu):
     """A bet is a target. Nearly a million are on offer, so `every` lists the usual ones."""
 
     size = HIGHEST - LOWEST
@@ -73,35 +55,30 @@ class Targets(BetMenu):
         super().__init__(about="a target from 1.01 to 10000.00, like 2.00", usual="2.00")
 
     def every(self, family: str = "") -> Iterable[Bet]:
-        return map(_target, _USUAL_TARGETS)
+        return map(self._read, _USUAL_TARGETS.split())
 
     def _read(self, text: str) -> Bet:
-        return _target(read_hundredths(text.strip("x×"), "the target", LOWEST + 1, HIGHEST))
+        target = read_hundredths(text.strip("x×"), "the target", LOWEST + 1, HIGHEST)
+        multiplier = Fraction(target, 100)
+        return Bet(
+            text=hundredths(target),
+            pays=lambda result: multiplier if result >= target else NOTHING,
+            key=Threshold(target),
+            rounding=Rounding.DOWN,
+            position=multiplier,
+        )
 
 
-def _target(target: int) -> Bet:
-    multiplier = Fraction(target, 100)
-    return Bet(
-        text=hundredths(target),
-        pays=lambda result: multiplier if result >= target else NOTHING,
-        key=Threshold(target),
-        rounding=Rounding.DOWN,
-        position=multiplier,
-    )
-
-
-def _betkyo_limbo(name: str, scheme: Scheme, evidence: str) -> Game:
+def _betkyo_limbo(site: Site) -> Game:
     """The game as Betkyo publishes it, which the house plays too."""
-    return Game(
-        name=name,
+    return site.game(
+        "limbo",
         about="A multiplier is drawn, and the bet wins if it reaches the target.",
         rule=betkyo_rule,
-        scheme=scheme,
-        evidence=evidence,
         formula="floor(0.99 / (1 - u) × 100) hundredths, kept within 1.00 and 10000.00",
         outcome=NumberOutcome(2),
-        bets=Targets,
-        law=lambda _: Curve(LOWEST, HIGHEST),
+        bets=LimboBets,
+        law=lambda _: LimboLaw(LOWEST, HIGHEST),
     )
 
 
@@ -110,11 +87,11 @@ class StakeSettings(NamedTuple):
 
 
 def stake_multiplier(word: int, formula: int) -> int:
-    if formula == 2:
-        # The documented formula divides by zero on one word in 2**32, which counts as the next.
+    if formula == DOCS:
+        # The documented formula divides by zero on the word 0, which we take as 1.
         x = 1e8 / (max(word, 1) / WORDS * 1e8) * 0.99
     else:
-        grid = 16777216.0 if formula == 0 else 1e8
+        grid = 16777216.0 if formula == GRID24 else 1e8
         x = grid / (math.floor(word / WORDS * grid) + 1) * 0.99
     return max(LOWEST, math.floor(x * 100))
 
@@ -124,13 +101,13 @@ def stake_rule(draws: Draws, settings: Any, player: Player) -> int:
 
 
 GAMES = (
-    _betkyo_limbo("limbo", HOUSE, house.EVIDENCE),
-    _betkyo_limbo("betkyo/limbo", betkyo.SCHEME, betkyo.EVIDENCE),
-    stake.game(
+    _betkyo_limbo(HOUSE_SITE),
+    _betkyo_limbo(BETKYO),
+    STAKE.game(
         "limbo",
-        "floor(x × 100) hundredths, at least 1.00. x is G / (floor(f × G) + 1) × 0.99, with G = "
-        "2^24 (grid24) or 10^8 (grid1e8), or else 10^8 / (f × 10^8) × 0.99 (docs)",
-        "Three formulas are published, and which one settles bets is not known.",
+        formula="floor(x × 100) hundredths, at least 1.00. x is G / (floor(f × G) + 1) × 0.99, "
+        "with G = 2^24 (grid24) or 10^8 (grid1e8), or else 10^8 / (f × 10^8) × 0.99 (docs)",
+        note="Three formulas are published, and which one settles bets is not known.",
         about="A multiplier is drawn, from 1.00 up.",
         rule=stake_rule,
         options={
@@ -142,16 +119,15 @@ GAMES = (
         },
         prepare=lambda formula: StakeSettings(STAKE_FORMULAS.index(formula)),
         outcome=NumberOutcome(2),
-        law=lambda it: Rising(lambda n: stake_multiplier(WORDS - 1 - n, it.formula), 32),
+        law=lambda settings: curves.law_of_word(lambda n: stake_multiplier(n, settings.formula)),
     ),
-    Game(
-        name="bcgame/limbo",
+    BCGAME.game(
+        "limbo",
         about="A multiplier is drawn, from 1.00 up.",
-        rule=bustabit_rule,
-        scheme=bcgame.SCHEME,
+        rule=curves.bustabit_rule,
         evidence="The operator's pages alone: no played round was found to test it on.",
-        formula=BUSTABIT_FORMULA,
+        formula=curves.BUSTABIT_FORMULA,
         outcome=NumberOutcome(2),
-        law=lambda _: law_of_52_bits(bustabit_multiplier),
+        law=lambda _: curves.law_of_52_bits(curves.bustabit_multiplier),
     ),
 )

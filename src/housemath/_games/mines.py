@@ -7,18 +7,17 @@ from housemath._engine.draws import Draws
 from housemath._engine.options import integer_option
 from housemath._engine.outcomes import BoardOutcome
 from housemath._engine.players import Player
-from housemath._games.sites import stake
-from housemath._games.sites.stake import pick_squares
+from housemath._games.sites.stake import POOL_FORMULA, STAKE, draw_from_pool
 
 
 def stake_rule(draws: Draws, settings: Any, player: Player) -> int:
-    return pick_squares(draws, "mine", 0, 25, settings.mines)
+    return draw_from_pool(draws, "mine", 0, 25, settings.mines)
 
 
 GAMES = (
-    stake.game(
+    STAKE.game(
         "mines",
-        f"from the squares 0 to 24, {stake.POOL_FORMULA}",
+        formula=f"from the squares 0 to 24, {POOL_FORMULA}",
         about="Mines hidden on a board of 25 squares.",
         rule=stake_rule,
         options={

@@ -4,26 +4,25 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from housemath._engine.bets import BetMenu, table_bet
 from housemath._engine.draws import Draws, Shown
-from housemath._engine.game import Game
 from housemath._engine.laws import coin_flips
 from housemath._engine.options import integer_option
 from housemath._engine.outcomes import Spelling
 from housemath._engine.players import Player
-from housemath._engine.rounding import Rounding
-from housemath._games.sites import duel, pay_table, stake
-from housemath._games.sites.stake import stake_below
+from housemath._games.sites import stake
+from housemath._games.sites.duel import DUEL
+from housemath._games.sites.stake import STAKE, single_bet, stake_below
 
 _ABOUT = "A ball falls through rows of pins. The outcome counts its turns to the right."
 _ROWS = integer_option(16, 8, 16, "Rows of pins.", columns=("filas",))
-_STAKE_PAYS = pay_table("stake/plinko")
+_STAKE_PAYS = STAKE.pay_table("plinko")
 _PATH = re.compile(r"[LR](?:\W*[LR])+")
+# The arguments of `bytes.translate` that turn L and R into 0 and 1, and delete all else.
 _TURNS_AS_BITS = bytes.maketrans(b"LR", b"01"), bytes(set(range(256)) - set(b"LR"))
 
 
 def stake_path(draws: Draws, settings: Any, player: Player) -> int:
-    """A leading 1, then a bit for each turn, so that many paths can be compared compiled."""
+    """The path as a leading 1 and then a bit for each turn, which compiled code can compare."""
     path = 1
     for _ in range(settings.rows):
         turn = stake_below(draws, 2)
@@ -33,26 +32,21 @@ def stake_path(draws: Draws, settings: Any, player: Player) -> int:
 
 
 def stake_rule(draws: Draws, settings: Any, player: Player) -> int:
-    path, rights = stake_path(draws, settings, player), 0
+    path, right_turns = stake_path(draws, settings, player), 0
     for row in range(settings.rows):
-        rights += path >> row & 1
-    return rights
+        right_turns += path >> row & 1
+    return right_turns
 
 
 def duel_rule(draws: Draws, settings: Any, player: Player) -> int:
-    rights = 0
+    right_turns = 0
     for _ in range(settings.rows):
-        rights += draws.below(2)
-    return rights
-
-
-def _stake_bets(settings: Any) -> BetMenu:
-    pays = _STAKE_PAYS.row(settings.risk, settings.rows)
-    return BetMenu([table_bet("ball", pays, Rounding.UNPUBLISHED)])
+        right_turns += draws.below(2)
+    return right_turns
 
 
 def _read_path(cell: str) -> int | None:
-    """A path as Stake's files write it, like "L R R", in the form of `stake_path`."""
+    """Converts a path in Stake's files, like "L R R", to the integer that `stake_path` gives."""
     if not _PATH.fullmatch(cell):
         return None
     return int(b"1" + cell.encode(errors="ignore").translate(*_TURNS_AS_BITS), 2)
@@ -63,25 +57,24 @@ def _write_path(shown: Shown) -> str:
 
 
 GAMES = (
-    stake.game(
+    STAKE.game(
         "plinko",
-        "at each row the ball turns right if f is 0.5 or more",
-        stake.THIRD_PARTY_PAYS,
+        formula="at each row the ball turns right if f is 0.5 or more",
+        note=stake.THIRD_PARTY_PAYS,
         about=_ABOUT,
         rule=stake_rule,
         options={"rows": _ROWS, "risk": stake.risk_option("medium", "low", "high")},
-        bets=_stake_bets,
+        bets=lambda settings: single_bet("ball", _STAKE_PAYS.row(settings.risk, settings.rows)),
         pay_table=_STAKE_PAYS,
         spelling=Spelling(_read_path, stake_path, _write_path, lambda path: str(path.count("R"))),
         law=lambda settings: coin_flips(settings.rows),
     ),
-    Game(
-        name="duel/plinko",
+    DUEL.game(
+        "plinko",
         about=_ABOUT,
         rule=duel_rule,
         options={"rows": _ROWS},
-        scheme=replace(duel.SCHEME, words=1),
-        evidence=duel.EVIDENCE,
+        scheme=replace(DUEL.scheme, words=1),
         formula="each row has a block of its own, and an odd first word turns the ball right",
         law=lambda settings: coin_flips(settings.rows),
     ),

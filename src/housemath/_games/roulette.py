@@ -1,7 +1,7 @@
 """Roulette, with one zero or two. A bet's price follows from the pockets that it covers."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -11,14 +11,13 @@ from housemath._core.formatting import decimal_text
 from housemath._core.numbers import Number, read_amount
 from housemath._engine.bets import NOTHING, Bet, BetMenu, bet_text, table_bet
 from housemath._engine.draws import Draws
-from housemath._engine.game import Game
 from housemath._engine.laws import Law
 from housemath._engine.options import integer_option
 from housemath._engine.outcomes import NumberOutcome
 from housemath._engine.players import Player
-from housemath._games.sites import betkyo, house, stake
-from housemath._games.sites.betkyo import betkyo_below
-from housemath._games.sites.stake import stake_below
+from housemath._games.sites.betkyo import BETKYO, betkyo_below
+from housemath._games.sites.house import HOUSE_SITE
+from housemath._games.sites.stake import STAKE, stake_below
 
 DOUBLE_ZERO = 37
 NUMBERS = range(1, 37)
@@ -44,7 +43,7 @@ def pocket_name(pocket: int) -> str:
 
 
 def layout(zeros: int) -> dict[str, Sequence[int]]:
-    """Every bet on the cloth, with its pockets."""
+    """Every bet on the layout, with its pockets."""
     outside: dict[str, Sequence[int]] = {
         "red": RED,
         "black": [number for number in NUMBERS if number not in RED],
@@ -57,25 +56,28 @@ def layout(zeros: int) -> dict[str, Sequence[int]]:
     }
     inside = {
         f"{family}:{'-'.join(map(pocket_name, pockets))}": pockets
-        for family, groups in _inside(zeros)
+        for family, groups in _inside_bets(zeros).items()
         for pockets in groups
     }
     basket = {"first-four": (0, 1, 2, 3)} if zeros == 1 else {"top-line": (0, DOUBLE_ZERO, 1, 2, 3)}
     return outside | inside | basket
 
 
-def _inside(zeros: int) -> Iterator[tuple[str, Sequence[Sequence[int]]]]:
-    oo = DOUBLE_ZERO
-    at_zero = (
-        [(0, 1), (0, 2), (0, 3)] if zeros == 1 else [(0, oo), (0, 1), (0, 2), (oo, 2), (oo, 3)]
-    )
-    beside = [(n, n + 1) for n in NUMBERS if n % 3] + [(n, n + 3) for n in NUMBERS[:-3]]
-    yield "straight", [(pocket,) for pocket in range(36 + zeros)]
-    yield "split", [*at_zero, *sorted(beside)]
-    yield "street", [range(n, n + 3) for n in NUMBERS[::3]]
-    yield "trio", [(0, 1, 2), (0, 2, 3)] if zeros == 1 else [(0, 1, 2), (0, oo, 2), (oo, 2, 3)]
-    yield "corner", [(n, n + 1, n + 3, n + 4) for n in NUMBERS[:-3] if n % 3]
-    yield "line", [range(n, n + 6) for n in NUMBERS[:-3:3]]
+def _inside_bets(zeros: int) -> dict[str, Sequence[Sequence[int]]]:
+    if zeros == 1:
+        zero_splits, trios = [(0, 1), (0, 2), (0, 3)], [(0, 1, 2), (0, 2, 3)]
+    else:
+        zero_splits = [(0, DOUBLE_ZERO), (0, 1), (0, 2), (DOUBLE_ZERO, 2), (DOUBLE_ZERO, 3)]
+        trios = [(0, 1, 2), (0, DOUBLE_ZERO, 2), (DOUBLE_ZERO, 2, 3)]
+    adjacent = [(n, n + 1) for n in NUMBERS if n % 3] + [(n, n + 3) for n in NUMBERS[:-3]]
+    return {
+        "straight": [(pocket,) for pocket in range(36 + zeros)],
+        "split": [*zero_splits, *sorted(adjacent)],
+        "street": [range(n, n + 3) for n in NUMBERS[::3]],
+        "trio": trios,
+        "corner": [(n, n + 1, n + 3, n + 4) for n in NUMBERS[:-3] if n % 3],
+        "line": [range(n, n + 6) for n in NUMBERS[:-3:3]],
+    }
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,26 +87,16 @@ class Combined(Bet):
     parts: tuple[tuple[Bet, Fraction], ...]
 
 
-def combined(parts: Sequence[tuple[Bet, Fraction]]) -> Combined:
-    stake = sum((amount for _, amount in parts), NOTHING)
-    return Combined(
-        text="+".join(f"{bet.text}={decimal_text(amount, 2)}" for bet, amount in parts),
-        pays=lambda pocket: sum((bet.pays(pocket) * put for bet, put in parts), NOTHING) / stake,
-        stake=stake,
-        parts=tuple(parts),
-    )
-
-
-class Layout(BetMenu):
+class RouletteBets(BetMenu):
     def __init__(self, zeros: int) -> None:
-        self._pockets = layout(zeros)
+        places = layout(zeros)
         super().__init__(
             (
                 table_bet(text, dict.fromkeys(pockets, Fraction(PAYS[len(pockets)] + 1)))
-                for text, pockets in self._pockets.items()
+                for text, pockets in places.items()
             ),
             about="red, black, odd, even, low, high, dozen:2, column:3, straight:17, split:17-20, "
-            "street:1-2-3, trio:0-1-2, corner:1-2-4-5, line:1-6, " + list(self._pockets)[-1],
+            "street:1-2-3, trio:0-1-2, corner:1-2-4-5, line:1-6, " + list(places)[-1],
         )
 
     def read(self, text: object) -> Bet:
@@ -126,7 +118,14 @@ class Layout(BetMenu):
                 )
             name = super().read(place).text
             amounts[name] = amounts.get(name, 0) + read_amount(amount, f"the amount on {name}")
-        return combined([(self._bets[name], amount) for name, amount in amounts.items()])
+        parts = tuple((self._bets[name], amount) for name, amount in amounts.items())
+        stake = sum(amounts.values(), NOTHING)
+        return Combined(
+            text="+".join(f"{name}={decimal_text(amount, 2)}" for name, amount in amounts.items()),
+            pays=lambda pocket: sum(bet.pays(pocket) * amount for bet, amount in parts) / stake,
+            stake=stake,
+            parts=parts,
+        )
 
     def _read(self, text: str) -> Bet:
         if text in self._bets:
@@ -141,17 +140,19 @@ class Layout(BetMenu):
         for bet in self.every(family):
             names = bet.text.partition(":")[2].split("-")
             forms = [names]
-            if family in ("street", "corner", "line"):  # Also known by their ends.
+            if family in ("street", "corner", "line"):  # The first pocket or both ends name it too.
                 forms += [names[:1], [names[0], names[-1]]]
             if typed in map(sorted, forms):
                 return bet
-        near = [b.text for b in self.every(family) if typed[0] in re.split("[:-]", b.text)]
-        cause = "its pockets do not touch" if near and len(typed) > 1 else "there is no such place"
-        examples = ", ".join(near or [bet.text for bet in self.every(family)][:3])
+        similar = [b.text for b in self.every(family) if typed[0] in re.split("[:-]", b.text)]
+        cause = (
+            "its pockets do not touch" if similar and len(typed) > 1 else "there is no such place"
+        )
+        examples = ", ".join(similar or [bet.text for bet in self.every(family)][:3])
         raise InputError(f"{quoted(text)} is no bet on this layout: {cause}. Try {examples}.")
 
 
-class Pocket(NumberOutcome):
+class PocketOutcome(NumberOutcome):
     def text(self, outcome: Any) -> str:
         return pocket_name(outcome)
 
@@ -165,33 +166,30 @@ class Pocket(NumberOutcome):
 
 
 GAMES = (
-    Game(
-        name="roulette",
+    HOUSE_SITE.game(
+        "roulette",
         about="A wheel with one zero or two, and every bet on the layout.",
         rule=house_rule,
         options={"zeros": integer_option(1, 1, 2, "One zero, or 0 and 00.")},
-        evidence=house.EVIDENCE,
         formula="the number drawn is the pocket, and 37 is 00",
-        outcome=Pocket(),
-        bets=lambda settings: Layout(settings.zeros),
+        outcome=PocketOutcome(),
+        bets=lambda settings: RouletteBets(settings.zeros),
         law=lambda settings: Law(0, 35 + settings.zeros),
     ),
-    Game(
-        name="betkyo/roulette",
+    BETKYO.game(
+        "roulette",
         about="A pocket from 0 to 36.",
         rule=betkyo_rule,
-        scheme=betkyo.SCHEME,
-        evidence=betkyo.EVIDENCE,
         formula="floor(u × 37), at most 36",
         law=lambda _: Law(0, 36),
     ),
-    stake.game(
+    STAKE.game(
         "roulette",
-        "floor(f × 37)",
-        "The pays are the standard ones of a single-zero wheel.",
+        formula="floor(f × 37)",
+        note="The pays are the standard ones of a single-zero wheel.",
         about="A pocket from 0 to 36.",
         rule=stake_rule,
-        bets=lambda _: Layout(zeros=1),
+        bets=lambda _: RouletteBets(zeros=1),
         law=lambda _: Law(0, 36),
     ),
 )

@@ -5,12 +5,10 @@ from itertools import product
 from typing import Any
 
 from housemath._engine.draws import Draws
-from housemath._engine.game import Game
 from housemath._engine.laws import WeightedLaw
 from housemath._engine.outcomes import ListOutcome
 from housemath._engine.players import Player
-from housemath._games.sites import betkyo
-from housemath._games.sites.betkyo import betkyo_die
+from housemath._games.sites.betkyo import BETKYO, betkyo_die
 
 
 def betkyo_rule(draws: Draws, settings: Any, player: Player) -> int:
@@ -23,12 +21,10 @@ def betkyo_rule(draws: Draws, settings: Any, player: Player) -> int:
 
 
 GAMES = (
-    Game(
-        name="betkyo/sicbo",
+    BETKYO.game(
+        "sicbo",
         about="Three dice.",
         rule=betkyo_rule,
-        scheme=betkyo.SCHEME,
-        evidence=betkyo.EVIDENCE,
         formula="each die is 1 + floor(u × 6), at most 6",
         outcome=ListOutcome(counting="the total", ways=lambda _: 6**3),
         law=lambda _: WeightedLaw(Counter(map(sum, product(range(1, 7), repeat=3)))),

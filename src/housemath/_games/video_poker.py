@@ -7,25 +7,20 @@ from housemath._core.cards import card_name
 from housemath._engine.draws import Draws
 from housemath._engine.outcomes import ListOutcome
 from housemath._engine.players import Player
-from housemath._games.sites import stake
-from housemath._games.sites.stake import as_card, from_pool
+from housemath._games.sites.stake import POOL_FORMULA, STAKE, as_card, draw_from_pool
 
 
 def stake_rule(draws: Draws, settings: Any, player: Player) -> int:
-    taken = 0
-    for dealt in range(10):
-        index = from_pool(draws, 52 - dealt, taken)
-        draws.show("card", as_card(index))
-        taken |= 1 << index
+    draw_from_pool(draws, "card", 0, 52, 10)
     return 0
 
 
 GAMES = (
-    stake.game(
+    STAKE.game(
         "video-poker",
-        f"from 2d 2h 2s 2c 3d ... Ac, {stake.POOL_FORMULA}",
+        formula=f"from 2d 2h 2s 2c 3d ... Ac, {POOL_FORMULA}",
         about="Five cards, then the five that replace discards.",
         rule=stake_rule,
-        outcome=ListOutcome(card_name, ways=lambda _: math.perm(52, 10)),
+        outcome=ListOutcome(lambda n: card_name(as_card(n)), ways=lambda _: math.perm(52, 10)),
     ),
 )

@@ -3,29 +3,23 @@
 from typing import Any
 
 from housemath._core.errors import InputError, quoted
-from housemath._engine.bets import BetMenu, table_bet
+from housemath._core.numbers import read_count
 from housemath._engine.draws import Draws
 from housemath._engine.laws import Law
-from housemath._engine.options import Option, integer_option
+from housemath._engine.options import Option
 from housemath._engine.players import Player
-from housemath._engine.rounding import Rounding
-from housemath._games.sites import pay_table, stake
-from housemath._games.sites.stake import stake_below
+from housemath._games.sites import stake
+from housemath._games.sites.stake import STAKE, single_bet, stake_below
 
-_STAKE_PAYS = pay_table("stake/wheel")
+_PAYS = STAKE.pay_table("wheel")
 
 
 def stake_rule(draws: Draws, settings: Any, player: Player) -> int:
     return stake_below(draws, settings.segments)
 
 
-def _stake_bets(settings: Any) -> BetMenu:
-    pays = _STAKE_PAYS.row(settings.risk, settings.segments)
-    return BetMenu([table_bet("spin", pays, Rounding.UNPUBLISHED)])
-
-
 def _read_segments(value: Any, name: str) -> int:
-    segments: int = integer_option(10, 10, 50, "").read(value, name)
+    segments = read_count(value, f"the setting {name}", least=10, most=50)
     if segments % 10:
         raise InputError(f"The setting {name}, {quoted(value)}, must be 10, 20, 30, 40 or 50.")
     return segments
@@ -42,15 +36,15 @@ _SEGMENTS = Option(
 
 
 GAMES = (
-    stake.game(
+    STAKE.game(
         "wheel",
-        "floor(f × segments)",
-        stake.THIRD_PARTY_PAYS,
+        formula="floor(f × segments)",
+        note=stake.THIRD_PARTY_PAYS,
         about="A wheel of multipliers. The outcome is the segment, from 0.",
         rule=stake_rule,
         options={"segments": _SEGMENTS, "risk": stake.risk_option("medium", "low", "high")},
-        bets=_stake_bets,
-        pay_table=_STAKE_PAYS,
+        bets=lambda settings: single_bet("spin", _PAYS.row(settings.risk, settings.segments)),
+        pay_table=_PAYS,
         law=lambda settings: Law(0, settings.segments - 1),
     ),
 )

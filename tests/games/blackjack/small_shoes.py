@@ -1,17 +1,17 @@
-"""Blackjack's analyser against the rule itself, walked down every branch of a few small shoes."""
+"""Compares blackjack's analyser with the rule itself, run on every deal of a few small shoes."""
 
 from housemath._engine.players import ChartPlayer
 from housemath._engine.walk import walk
-from housemath._games.blackjack.analysis.strategies import Strategies
+from housemath._games.blackjack.analysis.best_play import StrategyAnalysis
 from housemath._games.blackjack.basic import stored_basic
 from housemath._games.blackjack.rule import rule
 
-# The count of each card value. Few values keep the walk short; many tens keep cards in the shoe.
+# The count of each card value. Few values keep the walk short, and with many tens none runs out.
 EIGHTS, ACES = {1: 1, 8: 6, 10: 13}, {1: 5, 9: 3, 10: 12}
 SOFT, LOW = {1: 2, 6: 3, 10: 15}, {4: 1, 5: 3, 6: 1, 10: 15}
 
 
-def walked(game, shoe, rankings):
+def walked_profit(game, shoe, rankings):
     player = ChartPlayer(rankings.ravel().tolist())
     cards = {48 if value == 1 else 4 * (value - 2): count for value, count in shoe.items()}
     law = walk(lambda draws: rule(draws, game.settings, player), shoe=cards)
@@ -19,12 +19,12 @@ def walked(game, shoe, rankings):
 
 
 def check_shoe(game, shoe):
-    strategies = Strategies(game.settings, [shoe.get(value, 0) for value in range(1, 11)])
+    analysis = StrategyAnalysis(game.settings, [shoe.get(value, 0) for value in range(1, 11)])
     # The full shoe's chart splits and doubles more than this shoe's own would.
-    strategies.basic = stored_basic(game.settings)
-    play = strategies.play(game.chosen["strategy"])
-    counted, true = play.profit(), walked(game, shoe, play.rankings)
-    assert abs(counted - true) < 1e-12, f"Counted {counted}, but the rule gives {true}."
+    analysis.basic = stored_basic(game.settings)
+    evaluator = analysis.evaluator(game.chosen["strategy"])
+    counted, expected = evaluator.profit(), walked_profit(game, shoe, evaluator.rankings)
+    assert abs(counted - expected) < 1e-12, f"Counted {counted}, but the rule gives {expected}."
 
 
 def check_small_shoes(game):

@@ -7,7 +7,7 @@ from housemath._core.cards import read_cards
 from housemath._engine.draws import Draws
 
 
-class Stacked(Draws):
+class StackedShoe(Draws):
     """Deals the given ranks in order: player, up card, player, hole card, and so on."""
 
     def __init__(self, ranks):
@@ -19,12 +19,12 @@ class Stacked(Draws):
 
 
 def play(ranks, actions, live=False, **settings):
-    game, draws = housemath.game("blackjack", settings), Stacked(ranks)
+    game, draws = housemath.game("blackjack", settings), StackedShoe(ranks)
     return game, draws, game.play(draws, actions.split(), live=live)
 
 
 @pytest.mark.parametrize(
-    ("ranks", "actions", "settings", "back", "staked"),
+    ("ranks", "actions", "settings", "returned", "staked"),
     [
         ("A6K5", "", {}, 2.5, 1),
         ("A6K5", "", {"pays": "6:5"}, 2.2, 1),
@@ -48,10 +48,10 @@ def play(ranks, actions, live=False, **settings):
         ("878K83KK9", "split split double stand stand", {}, 7, 4),
     ],
 )
-def test_what_a_hand_pays(ranks, actions, settings, back, staked):
+def test_what_a_hand_pays(ranks, actions, settings, returned, staked):
     game, draws, played = play(ranks, actions, **settings)
     assert (float(game.bet().pays(played.result)), game.bet().staked(played.result)) == (
-        back,
+        returned,
         staked,
     )
     assert draws.left == []
@@ -97,6 +97,6 @@ def test_wrong_actions_are_refused_by_name(actions, words):
 def test_without_actions_a_round_is_played_by_basic_strategy():
     for nonce in range(30):
         seeds = {"server": "s", "client": "c", "nonce": nonce}
-        found = housemath.verify("blackjack", **seeds)
-        again = housemath.verify("blackjack", **seeds, actions=",".join(found.actions))
-        assert (again.outcome, again.multiplier) == (found.outcome, found.multiplier)
+        result = housemath.verify("blackjack", **seeds)
+        replayed = housemath.verify("blackjack", **seeds, actions=",".join(result.actions))
+        assert (replayed.outcome, replayed.multiplier) == (result.outcome, result.multiplier)

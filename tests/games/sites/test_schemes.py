@@ -1,4 +1,4 @@
-"""Each site's games against a published round, and against twins that work on hex text."""
+"""Each site's games against a published round, and against reference formulas on hex digests."""
 
 import hashlib
 import hmac
@@ -13,7 +13,7 @@ import pytest
 
 import housemath
 from housemath._games.crash import bcgame_multiplier
-from housemath._games.curves import Rising
+from housemath._games.curves import MonotoneLaw
 from housemath._games.limbo import stake_multiplier
 
 PUBLISHED = tomllib.loads(Path(__file__).with_name("published.toml").read_text())["round"]
@@ -23,10 +23,10 @@ DECK = [rank + suit for rank in "23456789TJQKA" for suit in "dhsc"]
 
 @pytest.mark.parametrize("case", PUBLISHED, ids=lambda case: case["run"].split()[1])
 def test_a_published_round(case, cli):
-    ran = cli(*case["run"].split(), "--json")
-    found = ran.json.get("rounds", [ran.json])[0]["outcome"]
-    assert ran.status == 0
-    assert (json.dumps(found) if isinstance(found, dict) else found) == case["outcome"]
+    run = cli(*case["run"].split(), "--json")
+    result = run.json.get("rounds", [run.json])[0]["outcome"]
+    assert run.status == 0
+    assert (json.dumps(result) if isinstance(result, dict) else result) == case["outcome"]
 
 
 def digest(message, key=SERVER.encode()):  # noqa: B008
@@ -36,7 +36,7 @@ def digest(message, key=SERVER.encode()):  # noqa: B008
 def floats(nonce):
     for block in count():
         text = digest(f"{CLIENT}:{nonce}:{block}")
-        yield from (int(text[at : at + 8], 16) / 2**32 for at in range(0, 64, 8))
+        yield from (int(text[start : start + 8], 16) / 2**32 for start in range(0, 64, 8))
 
 
 def pool(nonce, items, size):
@@ -62,7 +62,7 @@ def limbo(x):
     return cents(max(100, math.floor(x * 100)))
 
 
-TWINS = [
+REFERENCES = [
     ("stake/dice", {}, lambda n: cents(int(next(floats(n)) * 10001))),
     ("stake/roulette", {}, lambda n: int(next(floats(n)) * 37)),
     ("stake/limbo", {}, lambda n: limbo(2**24 / (int(next(floats(n)) * 2**24) + 1) * 0.99)),
@@ -85,10 +85,14 @@ TWINS = [
 ]
 
 
-@pytest.mark.parametrize(("game", "settings", "twin"), TWINS, ids=[t[0] for t in TWINS])
-def test_rounds_equal_a_twins(game, settings, twin):
-    found = housemath.replay(game, server=SERVER, client=CLIENT, nonces="0..299", settings=settings)
-    assert list(found) == [(nonce, twin(nonce)) for nonce in range(300)]
+@pytest.mark.parametrize(
+    ("game", "settings", "reference"), REFERENCES, ids=[case[0] for case in REFERENCES]
+)
+def test_rounds_equal_the_reference_formula(game, settings, reference):
+    result = housemath.replay(
+        game, server=SERVER, client=CLIENT, nonces="0..299", settings=settings
+    )
+    assert list(result) == [(nonce, reference(nonce)) for nonce in range(300)]
 
 
 def test_every_table_of_pays_returns_about_99_percent():
@@ -106,9 +110,9 @@ def test_pays_are_not_guessed(command, game, refused):
     assert "not established" in refused(command, game, "2")
 
 
-def test_a_rising_law_counts_every_draw():
+def test_a_monotone_law_counts_every_draw():
     results = [n * n // 50 for n in range(64)]
-    law = Rising(results.__getitem__, 6)
+    law = MonotoneLaw(results.__getitem__, 6)
     assert all(law.chance(r) == Fraction(results.count(r), 64) for r in range(-1, 90))
     assert law.quantile(Fraction(1, 2)) == results[32]
 
@@ -137,8 +141,8 @@ def test_a_board_is_drawn_and_reads_in_any_order(cli, refused):
 
 def test_another_formula_or_site_is_named_after_a_mismatch(cli):
     def misses(game, claimed):
-        ran = cli("verify", game, SERVER, CLIENT, 0, "--claimed", claimed, "--json")
-        return [miss["explanation"] for miss in ran.json["near_misses"]]
+        run = cli("verify", game, SERVER, CLIENT, 0, "--claimed", claimed, "--json")
+        return [miss["explanation"] for miss in run.json["near_misses"]]
 
-    assert "the game is duel/dice" in misses("stake/dice", TWINS[-2][2](0))
-    assert "the game is bcgame/classic-dice" in misses("stake/dice", TWINS[-4][2](0))
+    assert "the game is duel/dice" in misses("stake/dice", REFERENCES[-2][2](0))
+    assert "the game is bcgame/classic-dice" in misses("stake/dice", REFERENCES[-4][2](0))

@@ -1,70 +1,18 @@
-"""Baccarat: the deal at each site, and the house's bets."""
+"""Baccarat at the house and at Stake, and the house's bets."""
 
 from fractions import Fraction
 from typing import Any
 
 from housemath._engine.bets import BetMenu, table_bet
-from housemath._engine.draws import DECKS, Draws
-from housemath._engine.game import Game
+from housemath._engine.draws import DECKS
 from housemath._engine.options import integer_option
-from housemath._engine.players import Player
 from housemath._games.baccarat.counting import count_coups
-from housemath._games.baccarat.rules import (
-    BANKER,
-    BANKER_PAIR,
-    PLAYER,
-    PLAYER_PAIR,
-    STOOD,
-    TIE,
-    Coup,
-    banker_draws,
-    is_natural,
-    player_draws,
-    points,
-    winner,
-)
-from housemath._games.sites import house, stake
-from housemath._games.sites.stake import stake_card
+from housemath._games.baccarat.outcome import BANKER, BANKER_PAIR, PLAYER, PLAYER_PAIR, TIE, Coup
+from housemath._games.baccarat.rules import house_rule, stake_rule
+from housemath._games.sites.house import HOUSE_SITE
+from housemath._games.sites.stake import CARD_FORMULA, STAKE
 
 BANKER_PAYS = Fraction(95, 100)
-
-
-def deal(draws: Draws, decks: int, side: str) -> int:
-    card = draws.card(decks)
-    draws.show(side, card)
-    return card // 4
-
-
-def house_rule(draws: Draws, settings: Any, player: Player) -> int:
-    decks = settings.decks
-    p1, b1 = deal(draws, decks, "player"), deal(draws, decks, "banker")
-    p2, b2 = deal(draws, decks, "player"), deal(draws, decks, "banker")
-    player_total, banker_total = (points(p1) + points(p2)) % 10, (points(b1) + points(b2)) % 10
-    if not is_natural(player_total, banker_total):
-        third = STOOD
-        if player_draws(player_total):
-            third = points(deal(draws, decks, "player"))
-            player_total = (player_total + third) % 10
-        if banker_draws(banker_total, third):
-            banker_total = (banker_total + points(deal(draws, decks, "banker"))) % 10
-    return winner(player_total, banker_total) + PLAYER_PAIR * (p1 == p2) + BANKER_PAIR * (b1 == b2)
-
-
-def stake_rule(draws: Draws, settings: Any, player: Player) -> int:
-    player_total = (_stake_deal(draws, "player") + _stake_deal(draws, "player")) % 10
-    banker_total = (_stake_deal(draws, "banker") + _stake_deal(draws, "banker")) % 10
-    if not is_natural(player_total, banker_total):
-        third = STOOD
-        if player_draws(player_total):
-            third = _stake_deal(draws, "player")
-            player_total = (player_total + third) % 10
-        if banker_draws(banker_total, third):
-            banker_total = (banker_total + _stake_deal(draws, "banker")) % 10
-    return winner(player_total, banker_total)
-
-
-def _stake_deal(draws: Draws, side: str) -> int:
-    return points(stake_card(draws, side) // 4)
 
 
 def bets(settings: Any) -> BetMenu:
@@ -86,8 +34,8 @@ def bets(settings: Any) -> BetMenu:
 
 
 GAMES = (
-    Game(
-        name="baccarat",
+    HOUSE_SITE.game(
+        "baccarat",
         about="Player against Banker, nearest to nine. Banker pays 0.95, and a tie pushes both.",
         rule=house_rule,
         options={
@@ -95,15 +43,14 @@ GAMES = (
             "tie_pays": integer_option(8, 1, 100, "What a tie pays, to one."),
             "pair_pays": integer_option(11, 1, 100, "What a pair pays, to one."),
         },
-        evidence=house.EVIDENCE,
         formula="Player, Banker, Player, Banker, then third cards by the fixed drawing rules",
         outcome=Coup(),
         bets=bets,
         law=lambda settings: count_coups([4 * settings.decks] * 13),
     ),
-    stake.game(
+    STAKE.game(
         "baccarat",
-        f"two cards to Player, two to Banker, then the third cards; {stake.CARD_FORMULA}",
+        formula=f"two cards to Player, two to Banker, then the third cards; {CARD_FORMULA}",
         about="Player against Banker, from an endless shoe.",
         rule=stake_rule,
         outcome=Coup(),

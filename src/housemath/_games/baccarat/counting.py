@@ -1,24 +1,20 @@
-"""Baccarat's exact chances, counted over every deal from a fresh shoe."""
+"""Baccarat's exact chances, by enumerating the opening six cards of a fresh shoe.
+
+A coup that uses fewer cards is counted once for each way to deal the unused ones. The opening four
+cards go by rank, for the pair bets. The last two depend only on points, so their count is memoised.
+"""
 
 from collections import Counter
 from functools import cache
 from itertools import combinations_with_replacement, compress, product
 
 from housemath._engine.laws import Law, WeightedLaw
-from housemath._games.baccarat.rules import (
-    BANKER_PAIR,
-    PLAYER_PAIR,
-    STOOD,
-    banker_draws,
-    is_natural,
-    player_draws,
-    points,
-    winner,
-)
+from housemath._games.baccarat.outcome import BANKER_PAIR, PLAYER_PAIR, winner
+from housemath._games.baccarat.rules import STOOD, banker_draws, is_natural, player_draws, points
 
 
 def count_coups(shoe: list[int]) -> Law:
-    """Count the ordered six-card deals of each result. `shoe` has the cards of each rank."""
+    """Count the ordered six-card deals of each result. `shoe` has the count of each rank."""
     ways: Counter[int] = Counter()
     endings: dict[tuple[int, ...], list[int]] = {}
     for hands in product(combinations_with_replacement(range(13), 2), repeat=2):
@@ -29,11 +25,11 @@ def count_coups(shoe: list[int]) -> Law:
             left[rank] -= 1
         if not deals:
             continue
-        first = tuple(map(points, (p1, p2, b1, b2)))
-        if first not in endings:
-            endings[first] = _count_endings(sum(first[:2]) % 10, sum(first[2:]) % 10, left)
-        for won, count in enumerate(endings[first]):
-            ways[won + PLAYER_PAIR * (p1 == p2) + BANKER_PAIR * (b1 == b2)] += deals * count
+        opening = tuple(map(points, (p1, p2, b1, b2)))
+        if opening not in endings:
+            endings[opening] = _count_endings(sum(opening[:2]) % 10, sum(opening[2:]) % 10, left)
+        for side, count in enumerate(endings[opening]):
+            ways[side + PLAYER_PAIR * (p1 == p2) + BANKER_PAIR * (b1 == b2)] += deals * count
     return WeightedLaw(ways)
 
 
@@ -43,22 +39,22 @@ def _count_endings(player_total: int, banker_total: int, ranks: list[int]) -> li
     for rank, count in enumerate(ranks):
         left[points(rank)] += count
     natural = is_natural(player_total, banker_total)
-    drawn = player_draws(player_total) and not natural
-    # When Player stands, the card that goes unused may be any.
-    for third, deals in enumerate(left) if drawn else [(STOOD, size - 1)]:
-        total = (player_total + third) % 10 if drawn else player_total
+    player_drew = player_draws(player_total) and not natural
+    # When Player stands, the sixth card is unused and may be any of the rest.
+    for third, deals in enumerate(left) if player_drew else [(STOOD, size - 1)]:
+        total = (player_total + third) % 10 if player_drew else player_total
         if natural or not banker_draws(banker_total, third):
-            wins[winner(total, banker_total)] += deals * (size - drawn)
+            wins[winner(total, banker_total)] += deals * (size - player_drew)
             continue
-        for won, cards in enumerate(_deciding(total, banker_total)):
-            wins[won] += deals * (sum(compress(left, cards)) - (drawn and cards[third]))
+        for side, cards in enumerate(_winning_thirds(total, banker_total)):
+            wins[side] += deals * (sum(compress(left, cards)) - (player_drew and cards[third]))
     return wins
 
 
 @cache
-def _deciding(player_total: int, banker_total: int) -> list[list[bool]]:
+def _winning_thirds(player_total: int, banker_total: int) -> list[list[bool]]:
     """For each winner, whether Banker's third card gives it, by that card's points."""
     return [
-        [winner(player_total, (banker_total + card) % 10) == won for card in range(10)]
-        for won in range(3)
+        [winner(player_total, (banker_total + card) % 10) == side for card in range(10)]
+        for side in range(3)
     ]

@@ -20,16 +20,16 @@ from housemath._engine.chances import analyser_of
 from housemath._engine.game import Game
 from housemath._engine.options import settings_of
 from housemath._games.blackjack.chart_file import chart_rows
-from housemath._games.blackjack.charts import ROWS, UP_CARDS, Chart, row_name, total_row, value_name
+from housemath._games.blackjack.charts import ROWS, UP_CARDS, row_name, total_row, value_name
 from housemath._games.blackjack.game import BLACKJACK
-from housemath._games.blackjack.hands import ACE, EMPTY, situation, value
+from housemath._games.blackjack.hands import ACE, TEN, all_hands, value
 from housemath._games.blackjack.rule import ACTIONS, STAND
 from housemath._games.blackjack.strategies import MISTAKES, SIMPLE
 
-# By a code's first letter.
+# These two are keyed by the first letter of a chart's code.
 MEANINGS = {"H": "Hit", "S": "Stand", "D": "Double", "P": "Split", "R": "Surrender"}
 COLOURS = {"H": "#f4f4f0", "S": "#f6d98a", "D": "#9fd3f0", "P": "#9fdcc0", "R": "#e8b7d3"}
-_KEY = (
+_LEGEND = (
     "H hit, S stand, D double, P split, R surrender. A second letter is what to do where the first "
     "is not allowed. A pair that cannot be split plays the row of its total."
 )
@@ -56,7 +56,7 @@ class Strategy(Result):
     insure: bool
     mistakes: tuple[MistakeCost, ...]
     _title: str
-    _plays: Chart
+    _csv_rows: Rows
 
     def _view(self) -> Iterator[Block]:
         yield Heading(f"{self._title}: your hand against the dealer's card")
@@ -65,7 +65,7 @@ class Strategy(Result):
             for hand, codes in self.rows.items()
         ]
         yield Table(["Hand", *map(value_name, UP_CARDS)], rows, "l" * 11)
-        yield f"{_KEY} Insurance: {'always' if self.insure else 'never'}."
+        yield f"{_LEGEND} Insurance: {'always' if self.insure else 'never'}."
         if self.strategy == "simple":
             yield " ".join(SIMPLE)
         yield facts(share_fact("House edge with this chart", self.edge))
@@ -74,7 +74,7 @@ class Strategy(Result):
         yield Table(("Mistake", "strategy=", "Cost", "House edge"), costs, "ll")
 
     def _rows(self) -> Rows:
-        return chart_rows(self._plays)
+        return self._csv_rows
 
     def _chart(self) -> vega.Chart:
         cells = [
@@ -116,6 +116,9 @@ class HandPrices(Result):
     actions: dict[str, Figure]
     insurance: Figure | None
 
+    def _profits(self) -> dict[str, float]:
+        return {name: profit.value for name, profit in self.actions.items()}
+
     def _heading(self) -> str:
         return f"{' '.join(self.hand)} ({self.total}) against {self.up}"
 
@@ -123,15 +126,11 @@ class HandPrices(Result):
         yield Heading(self._heading())
         best = self.actions[self.best].value
         rows = [
-            (
-                name,
-                f"{worth.value:+.2%}",
-                "best" if name == self.best else f"{best - worth.value:.2%}",
-            )
-            for name, worth in self.actions.items()
+            (name, f"{profit:+.2%}", "best" if name == self.best else f"{best - profit:.2%}")
+            for name, profit in self._profits().items()
         ]
         yield Table(("Action", "Mean profit", "Costs"), rows)
-        peeked = ", once the dealer is known to have no blackjack" * self.settings["peek"]
+        peeked = ", once the dealer is known to have no blackjack" if self.settings["peek"] else ""
         yield f"Shares of the first stake, computed with the best play afterwards{peeked}."
         if self.insurance:
             yield f"Insurance, for half a stake, has a mean profit of {self.insurance.value:+.2%}."
@@ -140,8 +139,8 @@ class HandPrices(Result):
         return [("action", "profit"), *self.actions.items()]
 
     def _chart(self) -> vega.Chart:
-        worths = {name: worth.value for name, worth in self.actions.items()}
-        return share_bars(self._heading(), "Mean profit, as a share of the first stake", worths)
+        label = "Mean profit, as a share of the first stake"
+        return share_bars(self._heading(), label, self._profits())
 
 
 @overload
@@ -179,26 +178,26 @@ def strategy(
     game = BLACKJACK.set(settings)
     analyser_of(game, game.bet())  # Refuses rules that the counting below does not cover.
     if hand is None and up is None:
-        return _whole_chart(game)
+        return _strategy_chart(game)
     if hand is None or up is None:
         raise InputError("Give both --hand and --up, like --hand Th,6s --up 9d.")
-    return _one_hand(game, _read(hand), _read(up))
+    return _price_hand(game, _read_hand(hand), _read_hand(up))
 
 
-def _whole_chart(game: Game) -> Strategy:
-    from housemath._games.blackjack.analysis.strategies import Strategies
+def _strategy_chart(game: Game) -> Strategy:
+    from housemath._games.blackjack.analysis.best_play import StrategyAnalysis
 
     if (name := game.chosen["strategy"]) == "composition":
         raise InputError(
             "The composition strategy looks at the cards, so no chart by totals holds it. "
             "Ask about one hand with --hand and --up, or see its edge with price."
         )
-    strategies = Strategies(game.settings)
-    chart = strategies.chart(name)
-    edges = {key: -strategies.play(key).profit() for key in (name, "basic", *MISTAKES)}
+    analysis = StrategyAnalysis(game.settings)
+    chart = analysis.chart(name)
+    edges = {key: -analysis.evaluator(key).profit() for key in (name, "basic", *MISTAKES)}
     mistakes = [
-        MistakeCost(key, it.about, Figure.of(edges[key] - edges["basic"]), Figure.of(edges[key]))
-        for key, it in MISTAKES.items()
+        MistakeCost(key, about, Figure.of(edges[key] - edges["basic"]), Figure.of(edges[key]))
+        for key, (about, _, _) in MISTAKES.items()
     ]
     return Strategy(
         settings=settings_of(game.chosen),
@@ -208,11 +207,11 @@ def _whole_chart(game: Game) -> Strategy:
         insure=chart.insure,
         mistakes=tuple(sorted(mistakes, key=lambda mistake: -mistake.cost.value)),
         _title=game.title,
-        _plays=chart,
+        _csv_rows=tuple(chart_rows(chart)),
     )
 
 
-def _read(text: object) -> list[tuple[str, int]]:
+def _read_hand(text: object) -> list[tuple[str, int]]:
     """Each card's name and value. A suit may be left out, as it does not matter."""
     cards = []
     for token in plain_cards(str(text)).replace(",", " ").split():
@@ -230,40 +229,42 @@ def _check_cards(game: Game, hand: list[tuple[str, int]], up: list[tuple[str, in
     if (total := sum(points for _, points in hand)) > 21:
         raise InputError(f"The hand {quoted(' '.join(names))} is bust at {total}. Give 21 or less.")
     decks, seen = game.settings.decks, [*names, up[0][0]]
-    for name, count in (Counter(n for n in seen if n[1:]) + Counter(n[0] for n in seen)).items():
-        if decks and count > (held := decks * (1 if name[1:] else 4)):
+    suited, ranks = [name for name in seen if len(name) > 1], [name[0] for name in seen]
+    for name, count in Counter(suited + ranks).items():
+        if decks and count > (held := decks * (1 if name in suited else 4)):
             raise InputError(
                 f"{name} appears {count} times, but a shoe of {counted(decks, 'deck')} holds "
                 f"{held}. Change a card, or --set decks."
             )
 
 
-def _one_hand(game: Game, hand: list[tuple[str, int]], up: list[tuple[str, int]]) -> HandPrices:
+def _price_hand(game: Game, hand: list[tuple[str, int]], up: list[tuple[str, int]]) -> HandPrices:
     _check_cards(game, hand, up)
 
-    from housemath._games.blackjack.analysis.best_play import composition
-    from housemath._games.blackjack.analysis.counting import Shoe, insurance
+    from housemath._games.blackjack.analysis.best_play import composition_strategy
+    from housemath._games.blackjack.analysis.round_value import ShoeAnalysis, insurance_profit
 
-    rules, values, column = game.settings, tuple(points for _, points in hand), up[0][1] - 1
-    number = EMPTY
-    for points in values:
-        number = rules.after[situation(number, points)]
-    shoe = Shoe(rules)
-    table, profits = shoe.table, composition(shoe)[1][:, number, column]
-    if sorted(values) == [ACE, 10]:
-        profits[STAND] = rules.pays_top / rules.pays_bottom * table.played[number, column]
-    worth = {
-        name: Figure.of(float(profit / table.at_risk[number, column]))
+    names, points = zip(*hand, strict=True)
+    rules, (up_name, up_value) = game.settings, up[0]
+    number = all_hands().cards.index(tuple(sorted(points)))
+    shoe, cell = ShoeAnalysis(rules), (number, up_value - 1)
+    values, profits = shoe.values, composition_strategy(shoe)[1][:, *cell]
+    if sorted(points) == [ACE, TEN]:
+        profits[STAND] = rules.pays_numerator / rules.pays_denominator * values.no_natural[cell]
+    # The analysis is joint with the up card, so dividing by its chance conditions on it.
+    actions = {
+        name: Figure.of(float(profit / values.gets_to_act[cell]))
         for name, profit in zip(ACTIONS, profits, strict=False)
         if profit > -math.inf
     }
-    offered = len(hand) == 2 and up[0][1] == ACE
+    insurable = len(hand) == 2 and up_value == ACE
+    insurance = insurance_profit(values, number) / values.draw[cell] if insurable else None
     return HandPrices(
         settings=settings_of(game.chosen),
-        hand=tuple(name for name, _ in hand),
-        up=up[0][0],
-        total=row_name(total_row(values)),
-        best=max(worth, key=lambda name: worth[name].value),
-        actions=worth,
-        insurance=Figure.of(insurance(table, number) / table.draw[number, 0]) if offered else None,
+        hand=names,
+        up=up_name,
+        total=row_name(total_row(points)),
+        best=max(actions, key=lambda name: actions[name].value),
+        actions=actions,
+        insurance=None if insurance is None else Figure.of(insurance),
     )

@@ -1,12 +1,15 @@
-"""What the questions ask of blackjack. The counting needs NumPy, so it is imported on first use."""
+"""Blackjack's `Analyser`. The analysis needs NumPy, so it is imported on first use."""
 
 from collections.abc import Container, Mapping, Sequence
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from housemath._core.figure import Figure
 from housemath._engine.analyser import ANY_VALUE, Analyser, Chances
 from housemath._engine.game import Game
 from housemath._games.blackjack.rule import rule
+
+if TYPE_CHECKING:
+    from housemath._games.blackjack.analysis.best_play import StrategyAnalysis
 
 
 class BlackjackAnalyser(Analyser):
@@ -25,19 +28,18 @@ class BlackjackAnalyser(Analyser):
     def __init__(self, game: Game) -> None:
         self._rules, self._strategy = game.settings, game.chosen["strategy"]
 
-    def warm_up(self) -> None:
-        from housemath._games.blackjack.analysis.strategies import warm_up
+    def _analysis(self) -> "StrategyAnalysis":
+        from housemath._games.blackjack.analysis.best_play import StrategyAnalysis
 
-        warm_up(self._rules)
+        return StrategyAnalysis(self._rules)
+
+    def warm_up(self) -> None:
+        self._analysis().warm_up()
 
     def chances(self) -> Chances:
-        from housemath._games.blackjack.analysis.strategies import Strategies
-
-        return Chances(Figure.of(1 + Strategies(self._rules).play(self._strategy).profit()))
+        return Chances(Figure.of(1 + self._analysis().evaluator(self._strategy).profit()))
 
     def chart(self) -> Sequence[int] | None:
         if self._strategy != "composition":
             return None
-        from housemath._games.blackjack.analysis.strategies import Strategies
-
-        return Strategies(self._rules).play(self._strategy).rankings.ravel().tolist()
+        return self._analysis().evaluator(self._strategy).rankings.ravel().tolist()

@@ -1,7 +1,8 @@
 """Basic strategy for every set of rules, as the analyser derives it.
 
 Checking a round needs the chart, but must run without NumPy. scripts/basic_charts.py writes
-basic.json, and a test compares it with the analyser.
+basic.json, and a test compares it with the analyser. Most rules share most of their charts, so the
+file stores each once: "rules" holds indices into "charts", which holds indices into "columns".
 """
 
 import json
@@ -9,30 +10,26 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from housemath._games.blackjack.charts import ROWS, UP_CARDS, Chart
-from housemath._games.blackjack.rule import Rules
+from housemath._games.blackjack.charts import ROWS, UP_CARDS, StrategyChart
+from housemath._games.blackjack.rule import BlackjackRules
 
-TABLE_FIELDS = ("decks", "h17", "das", "surrender", "double_from", "peek")
-
-
-def table_key(rules: Rules) -> str:
-    return " ".join(str(int(getattr(rules, field))) for field in TABLE_FIELDS)
+KEY_FIELDS = ("decks", "h17", "das", "surrender", "double_from", "peek")
 
 
-def splitting_index(rules: Rules) -> int:
-    return 2 * (rules.max_hands - 1) + rules.resplit_aces
+def rules_key(rules: BlackjackRules) -> str:
+    return " ".join(str(int(getattr(rules, field))) for field in KEY_FIELDS)
 
 
 @cache
-def _stored() -> Any:
+def _load() -> Any:
     return json.loads(files(__package__).joinpath("basic.json").read_bytes())
 
 
-def stored_basic(rules: Rules) -> Chart:
-    """A chart is ten columns, and most rules share most of them."""
-    stored = _stored()
-    chart = stored["charts"][stored["rules"][table_key(rules)][splitting_index(rules)]]
-    return Chart(
+def stored_basic(rules: BlackjackRules) -> StrategyChart:
+    stored = _load()
+    splitting_rules = 2 * (rules.max_hands - 1) + rules.resplit_aces
+    chart = stored["charts"][stored["rules"][rules_key(rules)][splitting_rules]]
+    return StrategyChart(
         {
             (row, up): code
             for up, column in zip(UP_CARDS, chart, strict=True)

@@ -10,8 +10,8 @@ from housemath._games.blackjack.charts import (
     CODES,
     ROWS,
     UP_CARDS,
-    Chart,
-    Row,
+    ChartRow,
+    StrategyChart,
     row_name,
     value_name,
 )
@@ -20,23 +20,24 @@ from housemath._games.blackjack.hands import ACE, TEN
 CHART_FILE = Limit("bytes in a strategy chart", 1_000_000)
 _COLUMNS = {"hand": ["hand", "mano"], **{value_name(up): [value_name(up)] for up in UP_CARDS}}
 _COLUMNS["T"].append("10")
-_ROWS = {row_name(row).lower().replace(" ", ""): row for row in ROWS} | {"pair10": ("pair", TEN)}
-_CODES = {code.lower(): code for code in CODES} | {"d": "Dh", "r": "Rh"}
+_TYPED_ROWS = {row_name(row).lower().replace(" ", ""): row for row in ROWS}
+_TYPED_ROWS["pair10"] = ("pair", TEN)
+_TYPED_CODES = {code.lower(): code for code in CODES} | {"d": "Dh", "r": "Rh"}
 
 
-def chart_rows(chart: Chart) -> Iterator[Sequence[str]]:
+def chart_rows(chart: StrategyChart) -> Iterator[Sequence[str]]:
     yield list(_COLUMNS)
     for row in ROWS:
         yield [row_name(row), *(chart.cells[row, up] for up in UP_CARDS)]
     yield ["insurance", *[""] * 9, "yes" if chart.insure else "no"]
 
 
-def read_chart(path: Path) -> Chart:
+def read_chart(path: Path) -> StrategyChart:
     from housemath._io.tables import read_table
 
     remedy = "Start from: housemath strategy --csv"
     table = read_table(path, _COLUMNS, required=_COLUMNS, most=CHART_FILE, remedy=remedy)
-    cells: dict[tuple[Row, int], str] = {}
+    cells: dict[tuple[ChartRow, int], str] = {}
     insure = False
     for line in table:
         where = f"{path}, line {line.line}"
@@ -49,24 +50,24 @@ def read_chart(path: Path) -> Chart:
             if answers not in ({"yes"}, {"no"}):
                 raise InputError(f"{where}: insurance needs one answer, yes or no, under the ace.")
             insure = "yes" in answers
-        elif name in _ROWS:
-            if (_ROWS[name], ACE) in cells:
+        elif row := _TYPED_ROWS.get(name):
+            if (row, ACE) in cells:
                 raise InputError(f"{where}: {hand} has a row already. Keep one of them.")
             for up, code in zip(UP_CARDS, codes, strict=True):
-                cells[_ROWS[name], up] = _read_code(code, _ROWS[name], up, where)
-        elif any(code.lower() in _CODES for code in codes):  # Any other line is a note.
+                cells[row, up] = _read_code(code, row, up, where)
+        elif any(code.lower() in _TYPED_CODES for code in codes):  # Any other line is a note.
             raise InputError(
                 f"{where}: {quoted(hand)} is no hand. Rows are hard 4 to hard 20, "
                 "soft 12 to soft 20, and pair 2 to pair A."
             )
     if missing := [row_name(row) for row in ROWS if (row, ACE) not in cells]:
         raise InputError(f"{path} has a hole: no row for {', '.join(missing)}. {remedy}")
-    return Chart(cells, insure)
+    return StrategyChart(cells, insure)
 
 
-def _read_code(text: str, row: Row, up: int, where: str) -> str:
+def _read_code(text: str, row: ChartRow, up: int, where: str) -> str:
     allowed = [code for code in CODES if row[0] == "pair" or "p" not in code.lower()]
-    if (code := _CODES.get(text.lower(), "")) not in allowed:
+    if (code := _TYPED_CODES.get(text.lower(), "")) not in allowed:
         fault = f"is {quoted(text)}" if text else "is a hole in the chart"
         raise InputError(
             f"{where}: {row_name(row)} against {value_name(up)} {fault}. "

@@ -1,6 +1,5 @@
 """The house's blackjack: its settings and its outcome."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -10,14 +9,20 @@ from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.numbers import read_count, read_number
 from housemath._engine.bets import BetMenu
 from housemath._engine.draws import Shown
-from housemath._engine.game import Game
 from housemath._engine.options import Option, choice_option, flag_option, integer_option
 from housemath._engine.outcomes import CardOutcome
 from housemath._games.blackjack.analyser import BlackjackAnalyser
 from housemath._games.blackjack.hands import all_hands
-from housemath._games.blackjack.rule import ACTION_COSTS, ACTIONS, MOST_HANDS, Rules, main_bet, rule
+from housemath._games.blackjack.rule import (
+    ACTION_COSTS,
+    ACTIONS,
+    MOST_HANDS,
+    BlackjackRules,
+    main_bet,
+    rule,
+)
 from housemath._games.blackjack.strategies import NAMES, stored_chart
-from housemath._games.sites.house import EVIDENCE
+from housemath._games.sites.house import HOUSE_SITE
 
 _DOUBLE_FROM = {"any": 0, "9-11": 9, "10-11": 10}
 
@@ -37,7 +42,7 @@ def table_of(shown: Shown) -> tuple[list[list[str]], list[str], int]:
     return hands, dealer, current
 
 
-class Hands(CardOutcome):
+class BlackjackOutcome(CardOutcome):
     def of(self, result: int, shown: Shown, settings: Any) -> Any:
         hands, dealer, _ = table_of(shown)
         return {"hands": hands, "dealer": dealer}
@@ -62,30 +67,22 @@ def _read_pays(value: Any, name: str) -> str:
     return f"{odds.numerator}:{odds.denominator}"
 
 
-def _read_strategy(value: Any, name: str) -> str | Path:
-    return value if isinstance(value, Path) else one_of(value, name, NAMES)
-
-
-def _prepare(*, decks: Any, surrender: str, pays: str, double: str, **plain: Any) -> Rules:
-    del plain["strategy"]
+def _prepare(*, decks: Any, surrender: str, pays: str, double: str, **rest: Any) -> BlackjackRules:
+    del rest["strategy"]
     odds = Fraction(pays.replace(":", "/"))
-    return Rules(
+    return BlackjackRules(
         decks=0 if decks == "inf" else decks,
         surrender=surrender == "late",
         double_from=_DOUBLE_FROM[double],
-        pays_top=odds.numerator,
-        pays_bottom=odds.denominator,
-        after=all_hands().after,
-        **plain,
+        pays_numerator=odds.numerator,
+        pays_denominator=odds.denominator,
+        next_hand=all_hands().next_hand,
+        **rest,
     )
 
 
-def _chart(game: Game) -> Sequence[int]:
-    return stored_chart(game.chosen["strategy"], game.settings).rankings()
-
-
-BLACKJACK = Game(
-    name="blackjack",
+BLACKJACK = HOUSE_SITE.game(
+    "blackjack",
     about="Nearest to 21 against the dealer, from a fresh shoe every round.",
     rule=rule,
     options={
@@ -118,18 +115,17 @@ BLACKJACK = Game(
             default=NAMES[0],
             about="How the hands are played.",
             allowed=", ".join([*NAMES, "a chart file"]),
-            read=_read_strategy,
+            read=lambda text, name: text if isinstance(text, Path) else one_of(text, name, NAMES),
             choices=NAMES,
             is_strategy=True,
         ),
     },
-    evidence=EVIDENCE,
     formula="player, dealer, player, hole card, then cards as they are asked for",
-    outcome=Hands(),
+    outcome=BlackjackOutcome(),
     prepare=_prepare,
     bets=lambda rules: BetMenu([main_bet(rules)]),
     analyser=BlackjackAnalyser,
     actions=ACTIONS,
     action_costs=ACTION_COSTS,
-    chart=_chart,
+    chart=lambda game: stored_chart(game.chosen["strategy"], game.settings).rankings(),
 )

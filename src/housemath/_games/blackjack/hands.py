@@ -10,7 +10,7 @@ EMPTY, BUST = 0, -1
 
 
 def value(card: int) -> int:
-    """An ace counts 1 here."""
+    """The value of a card from 0 to 51. An ace counts 1, and a total with aces as 1 is `hard`."""
     rank = card // 4
     return ACE if rank == 12 else min(rank + 2, TEN)
 
@@ -21,29 +21,29 @@ def best_total(hard: int, has_ace: bool) -> int:
 
 
 def situation(hand: int, up: int) -> int:
-    """A chart's index. The empty hand against an ace is the offer of insurance."""
+    """The flat index of (hand, card value). In a chart, (EMPTY, ACE) is the offer of insurance."""
     return hand * 10 + up - 1
 
 
-class Hands(NamedTuple):
-    """Every hand of 21 or less. A hand comes after all those that it can be drawn from."""
+class HandGraph(NamedTuple):
+    """Every hand of 21 or less, in topological order: drawing a card leads to a higher number."""
 
-    cards: list[tuple[int, ...]]  # Its values, in rising order.
-    after: "array[int]"  # At situation(hand, value): the hand with one more card, or BUST.
+    cards: list[tuple[int, ...]]  # Each hand's card values, in rising order.
+    next_hand: "array[int]"  # At situation(hand, value): the hand with one more card, or BUST.
 
 
 @cache
-def all_hands() -> Hands:
+def all_hands() -> HandGraph:
     cards: list[tuple[int, ...]] = [()]
     numbers = {cards[EMPTY]: EMPTY}
-    after = array("h")
+    next_hand = array("h")
     for hand in cards:
-        room = min(TEN, 21 - sum(hand))
-        for drawn in VALUES[:room]:
-            grown = tuple(sorted((*hand, drawn)))
-            if grown not in numbers:
-                numbers[grown] = len(cards)
-                cards.append(grown)
-            after.append(numbers[grown])
-        after.extend([BUST] * (TEN - room))
-    return Hands(cards, after)
+        highest_safe = min(TEN, 21 - sum(hand))
+        for drawn in VALUES[:highest_safe]:
+            larger = tuple(sorted((*hand, drawn)))
+            if larger not in numbers:
+                numbers[larger] = len(cards)
+                cards.append(larger)
+            next_hand.append(numbers[larger])
+        next_hand.extend([BUST] * (TEN - highest_safe))
+    return HandGraph(cards, next_hand)

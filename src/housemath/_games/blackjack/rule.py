@@ -1,4 +1,8 @@
-"""One round of blackjack, under any settings."""
+"""One round of blackjack, under any settings. Numba compiles this very source.
+
+The result packs three counts into one integer: the half stakes put down (in units of HALF_STAKED),
+the half stakes paid back (HALF_RETURNED), and whether a blackjack won its bonus (NATURAL_WIN).
+"""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -13,31 +17,30 @@ ACTIONS = ("hit", "stand", "double", "split", "surrender", "insure", DECLINED)
 HIT, STAND, DOUBLE, SPLIT, SURRENDER, INSURE, DECLINE = range(7)
 ACTION_COSTS = {"double": Fraction(1), "split": Fraction(1), "insure": Fraction(1, 2)}
 MOST_HANDS = 8
-# A result holds what came back and what was staked, in half stakes, and a winning blackjack.
-NATURAL, BACK, STAKED = 1, 2, 256
+NATURAL_WIN, HALF_RETURNED, HALF_STAKED = 1, 2, 256
 
 
-class Rules(NamedTuple):
+class BlackjackRules(NamedTuple):
     decks: int  # 0 is an infinite shoe.
-    h17: bool
-    das: bool
+    h17: bool  # The dealer hits soft 17.
+    das: bool  # Doubling after a split is allowed.
     max_hands: int
     resplit_aces: bool
     surrender: bool
     double_from: int  # 9 or 10 allows only hard totals from there to 11, and 0 any two cards.
     peek: bool
-    pays_top: int  # A blackjack pays top to bottom.
-    pays_bottom: int
-    after: Sequence[int]  # See `Hands`.
+    pays_numerator: int  # The odds that a blackjack pays: 3 and 2 for 3:2.
+    pays_denominator: int
+    next_hand: Sequence[int]  # See `HandGraph`.
 
 
-def deal(draws: Draws, rules: Rules, tag: str) -> int:
+def deal(draws: Draws, rules: BlackjackRules, tag: str) -> int:
     card = draws.card(rules.decks)
     draws.show(tag, card)
     return value(card)
 
 
-def may_double(hard: int, has_ace: bool, rules: Rules) -> bool:
+def may_double(hard: int, has_ace: bool, rules: BlackjackRules) -> bool:
     return rules.double_from == 0 or (not has_ace and rules.double_from <= hard <= 11)
 
 
@@ -45,8 +48,8 @@ def dealer_hits(hard: int, has_ace: bool, h17: bool) -> bool:
     return best_total(hard, has_ace) < 17 or (h17 and has_ace and hard == 7)
 
 
-def opening_actions(first: int, second: int, hands: int, rules: Rules) -> int:
-    """What a hand of two cards may do, when the player has that many hands."""
+def opening_actions(first: int, second: int, hands: int, rules: BlackjackRules) -> int:
+    """A bit for each action that a two-card hand may take. More `hands` than 1 means a split."""
     split_ace = hands > 1 and first == ACE
     allowed = 1 << STAND
     if first == second and hands < rules.max_hands and (rules.resplit_aces or not split_ace):
@@ -58,7 +61,7 @@ def opening_actions(first: int, second: int, hands: int, rules: Rules) -> int:
     return allowed | 1 << HIT | (rules.surrender and hands == 1) << SURRENDER
 
 
-def rule(draws: Draws, rules: Rules, player: Player) -> int:
+def rule(draws: Draws, rules: BlackjackRules, player: Player) -> int:
     first = deal(draws, rules, "player")
     up = deal(draws, rules, "dealer")
     second = deal(draws, rules, "player")
@@ -66,18 +69,18 @@ def rule(draws: Draws, rules: Rules, player: Player) -> int:
     dealer_natural = min(up, hole) == ACE and up + hole == 11
     result = 0
     if up == ACE and player.choose(situation(EMPTY, up), 1 << INSURE | 1 << DECLINE) == INSURE:
-        result = STAKED + 3 * BACK * dealer_natural
+        result = HALF_STAKED + 3 * HALF_RETURNED * dealer_natural
     if min(first, second) == ACE and first + second == 11:
-        return result + 2 * STAKED + 2 * BACK + NATURAL * (not dealer_natural)
+        return result + 2 * HALF_STAKED + 2 * HALF_RETURNED + NATURAL_WIN * (not dealer_natural)
     if dealer_natural and rules.peek:
-        return result + 2 * STAKED
+        return result + 2 * HALF_STAKED
 
-    # Split hands all start from the same value, so a count stands for those still waiting.
-    standing = draws.scratch(MOST_HANDS)  # Each is four times its total, plus its stake.
-    hands, played, live = 1, 0, 0
+    # Split hands all start from the value `first`, so only their number needs to be kept.
+    standing = draws.scratch(MOST_HANDS)  # 4 * total + stake, for each hand that has not bust.
+    hands, played, not_bust = 1, 0, 0
     while played < hands:
         hard, has_ace, stake = first + second, min(first, second) == ACE, 1
-        hand = rules.after[situation(rules.after[situation(EMPTY, first)], second)]
+        hand = rules.next_hand[situation(rules.next_hand[situation(EMPTY, first)], second)]
         allowed = opening_actions(first, second, hands, rules)
         action = STAND
         while allowed != 1 << STAND and best_total(hard, has_ace) < 21:
@@ -86,25 +89,25 @@ def rule(draws: Draws, rules: Rules, player: Player) -> int:
                 break
             drawn = deal(draws, rules, "player")
             hard, has_ace = hard + drawn, has_ace or drawn == ACE
-            hand = rules.after[situation(hand, drawn)]
+            hand = rules.next_hand[situation(hand, drawn)]
             allowed = 1 << STAND | (action == HIT) << HIT
             stake += action == DOUBLE
-        if action == SURRENDER:  # Late: it does not save half from a blackjack.
-            return result + 2 * STAKED + BACK * (not dealer_natural)
+        if action == SURRENDER:  # Late surrender saves nothing from a dealer's blackjack.
+            return result + 2 * HALF_STAKED + HALF_RETURNED * (not dealer_natural)
         if action == SPLIT:
             hands += 1
             draws.show("split", played + 1)
         else:
             played += 1
-            result += 2 * stake * STAKED
+            result += 2 * stake * HALF_STAKED
             if hard <= 21:
-                standing[live] = 4 * best_total(hard, has_ace) + stake
-                live += 1
+                standing[not_bust] = 4 * best_total(hard, has_ace) + stake
+                not_bust += 1
             if played == hands:
                 break
             draws.show("hand", played + 1)
         second = deal(draws, rules, "player")
-    if live == 0 or dealer_natural:
+    if not_bust == 0 or dealer_natural:
         return result
 
     hard, has_ace = up + hole, min(up, hole) == ACE
@@ -112,17 +115,20 @@ def rule(draws: Draws, rules: Rules, player: Player) -> int:
         drawn = deal(draws, rules, "dealer")
         hard, has_ace = hard + drawn, has_ace or drawn == ACE
     to_beat = best_total(hard, has_ace) * (hard <= 21)
-    for index in range(live):
+    for index in range(not_bust):
         total, stake = standing[index] >> 2, standing[index] & 3
-        result += 2 * stake * BACK * (2 * (total > to_beat) + (total == to_beat))
+        payout = 2 * (total > to_beat) + (total == to_beat)
+        result += 2 * stake * payout * HALF_RETURNED
     return result
 
 
-def main_bet(rules: Rules) -> Bet:
-    bonus = Fraction(rules.pays_top, rules.pays_bottom)
+def main_bet(rules: BlackjackRules) -> Bet:
+    bonus = Fraction(rules.pays_numerator, rules.pays_denominator)
     return Bet(
         text="hand",
-        pays=lambda result: Fraction(result % STAKED // BACK, 2) + bonus * (result & NATURAL),
-        staked=lambda result: Fraction(result // STAKED, 2),
+        pays=lambda result: (
+            Fraction(result % HALF_STAKED // HALF_RETURNED, 2) + bonus * (result & NATURAL_WIN)
+        ),
+        staked=lambda result: Fraction(result // HALF_STAKED, 2),
         denominator=bonus.denominator,
     )

@@ -1,4 +1,4 @@
-"""The strategies that have a name: a simple one, and the mistakes, each a change to basic."""
+"""The named strategies: a simple one, and common mistakes, each a change to basic strategy."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -7,9 +7,9 @@ from typing import NamedTuple
 from housemath._core.errors import InputError
 from housemath._games.blackjack.basic import stored_basic
 from housemath._games.blackjack.chart_file import read_chart
-from housemath._games.blackjack.charts import Chart, Row, drawn, total_row
+from housemath._games.blackjack.charts import ROWS, UP_CARDS, ChartRow, StrategyChart, total_row
 from housemath._games.blackjack.hands import ACE, TEN
-from housemath._games.blackjack.rule import Rules, dealer_hits
+from housemath._games.blackjack.rule import BlackjackRules, dealer_hits
 
 SIMPLE = (
     "Split aces and eights.",
@@ -19,12 +19,12 @@ SIMPLE = (
 )
 
 
-def _by_total(row: Row) -> Row:
+def _as_total(row: ChartRow) -> ChartRow:
     return total_row((row[1], row[1])) if row[0] == "pair" else row
 
 
-def _simple(row: Row, up: int) -> str:
-    kind, total = _by_total(row)
+def _simple(row: ChartRow, up: int) -> str:
+    kind, total = _as_total(row)
     if row in (("pair", ACE), ("pair", 8)):
         return "P"
     if total in (10, 11) and 2 <= up <= 9:
@@ -35,34 +35,36 @@ def _simple(row: Row, up: int) -> str:
 
 class Mistake(NamedTuple):
     about: str
-    # The code to play, from basic strategy, the rules, the row and the dealer's card.
-    code: Callable[[Chart, Rules, Row, int], str]
+    # The code to play, given the basic chart, the rules, the row and the dealer's up card.
+    code: Callable[[StrategyChart, BlackjackRules, ChartRow, int], str]
     insure: bool = False
 
 
-def _copy_dealer(basic: Chart, rules: Rules, row: Row, up: int) -> str:
-    kind, total = _by_total(row)
-    return "H" if dealer_hits(total - 10 * (kind == "soft"), kind == "soft", rules.h17) else "S"
+def _copy_dealer(basic: StrategyChart, rules: BlackjackRules, row: ChartRow, up: int) -> str:
+    kind, total = _as_total(row)
+    hard = total - 10 if kind == "soft" else total
+    return "H" if dealer_hits(hard, kind == "soft", rules.h17) else "S"
 
 
-def _never_bust(basic: Chart, rules: Rules, row: Row, up: int) -> str:
-    (kind, total), code = _by_total(row), basic.cells[row, up]
+def _never_bust(basic: StrategyChart, rules: BlackjackRules, row: ChartRow, up: int) -> str:
+    (kind, total), code = _as_total(row), basic.cells[row, up]
     if kind == "soft" or total < 12:
         return code
     return {"H": "S", "Dh": "S", "Ds": "S", "Rh": "Rs"}.get(code, code)
 
 
-def _never_double(basic: Chart, rules: Rules, row: Row, up: int) -> str:
-    return basic.cells[row, up].removeprefix("D").capitalize()
-
-
-def _never_split(basic: Chart, rules: Rules, row: Row, up: int) -> str:
+def _never_double(basic: StrategyChart, rules: BlackjackRules, row: ChartRow, up: int) -> str:
     code = basic.cells[row, up]
-    return basic.cells[_by_total(row), up] if code == "P" else code.replace("Rp", "Rh")
+    return {"Dh": "H", "Ds": "S"}.get(code, code)
 
 
-def _instead(code: str, wrong_row: Row, against: int | None = None) -> Callable[..., str]:
-    def play(basic: Chart, rules: Rules, row: Row, up: int) -> str:
+def _never_split(basic: StrategyChart, rules: BlackjackRules, row: ChartRow, up: int) -> str:
+    code = basic.cells[row, up]
+    return basic.cells[_as_total(row), up] if code == "P" else code.replace("Rp", "Rh")
+
+
+def _override(code: str, wrong_row: ChartRow, against: int | None = None) -> Callable[..., str]:
+    def play(basic: StrategyChart, rules: BlackjackRules, row: ChartRow, up: int) -> str:
         return code if row == wrong_row and against in (None, up) else basic.cells[row, up]
 
     return play
@@ -74,27 +76,30 @@ MISTAKES = {
     "always-insure": Mistake("Always insure", lambda b, _, row, up: b.cells[row, up], insure=True),
     "never-double": Mistake("Never double", _never_double),
     "never-split": Mistake("Never split", _never_split),
-    "stand-16-vs-10": Mistake("Stand on 16 against a ten", _instead("S", ("hard", 16), TEN)),
-    "split-tens": Mistake("Split tens", _instead("P", ("pair", TEN))),
-    "stand-soft-17": Mistake("Stand on soft 17", _instead("S", ("soft", 17))),
+    "stand-16-vs-10": Mistake("Stand on 16 against a ten", _override("S", ("hard", 16), TEN)),
+    "split-tens": Mistake("Split tens", _override("P", ("pair", TEN))),
+    "stand-soft-17": Mistake("Stand on soft 17", _override("S", ("soft", 17))),
 }
 NAMES = ("basic", "composition", "simple", *MISTAKES)
 
 
-def named_chart(name: str | Path, rules: Rules, basic: Callable[[], Chart]) -> Chart:
-    """The chart of any strategy that goes by totals."""
+def named_chart(
+    name: str | Path, rules: BlackjackRules, basic: Callable[[], StrategyChart]
+) -> StrategyChart:
+    """The chart of a strategy by totals. `basic` can be slow, so it is called only if needed."""
     if isinstance(name, Path):
         return read_chart(name)
     if name == "simple":
-        return drawn(_simple)
+        return StrategyChart({(row, up): _simple(row, up) for row in ROWS for up in UP_CARDS})
     best = basic()
     if name == "basic":
         return best
     mistake = MISTAKES[name]
-    return Chart(drawn(lambda row, up: mistake.code(best, rules, row, up)).cells, mistake.insure)
+    cells = {(row, up): mistake.code(best, rules, row, up) for row, up in best.cells}
+    return StrategyChart(cells, mistake.insure)
 
 
-def stored_chart(name: str | Path, rules: Rules) -> Chart:
+def stored_chart(name: str | Path, rules: BlackjackRules) -> StrategyChart:
     """A strategy's chart without the analyser, for checking rounds."""
     if name == "composition":
         raise InputError(

@@ -4,17 +4,27 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from housemath._engine.draws import Draws, unit52
+from housemath._engine.draws import Draws
 from housemath._engine.game import Game, Rule
 from housemath._engine.laws import Law
 from housemath._engine.outcomes import NumberOutcome
 from housemath._engine.players import Player
-from housemath._games.dice.slider import Slider
-from housemath._games.sites import bcgame, betkyo, duel, house, stake
-from housemath._games.sites.bcgame import shifted_unit
-from housemath._games.sites.stake import stake_below
+from housemath._games.curves import shown_unit52
+from housemath._games.dice.slider import SliderBets
+from housemath._games.sites import Site
+from housemath._games.sites.bcgame import BCGAME, shifted_unit
+from housemath._games.sites.betkyo import BETKYO
+from housemath._games.sites.duel import DUEL
+from housemath._games.sites.house import HOUSE_SITE
+from housemath._games.sites.stake import STAKE, stake_below
 
 ROLLS = 10_000
+_DUEL_SCHEME = replace(DUEL.scheme, numbered=False)
+_PLAIN_FORMULA = "the number drawn, in hundredths"
+_BC_FORMULA = (
+    "floor(u × {}) hundredths, where the first 15 hex digits modulo 47 are an offset, "
+    "and u is the first 53 bits from there over 2^53"
+)
 
 
 def house_roll(draws: Draws, settings: Any, player: Player) -> int:
@@ -22,9 +32,7 @@ def house_roll(draws: Draws, settings: Any, player: Player) -> int:
 
 
 def betkyo_roll(draws: Draws, settings: Any, player: Player) -> int:
-    u = unit52(draws)
-    draws.show("u", u)
-    return math.floor(u * 9999) + 1
+    return math.floor(shown_unit52(draws) * 9999) + 1
 
 
 def stake_roll(draws: Draws, settings: Any, player: Player) -> int:
@@ -35,7 +43,7 @@ def bcgame_roll(draws: Draws, settings: Any, player: Player) -> int:
     return math.floor(shifted_unit(draws) * 10000)
 
 
-def bcgame_classic_roll(draws: Draws, settings: Any, player: Player) -> int:
+def classic_roll(draws: Draws, settings: Any, player: Player) -> int:
     return math.floor(shifted_unit(draws) * 10001)
 
 
@@ -43,60 +51,33 @@ def duel_roll(draws: Draws, settings: Any, player: Player) -> int:
     return draws.below(10_001)
 
 
-def _rolls(low: int, high: int) -> dict[str, Any]:
-    """The fields of a game whose rolls, in hundredths, are equally likely from low to high."""
-    return {"outcome": NumberOutcome(2), "law": lambda _: Law(low, high)}
-
-
-def _bcgame_dice(name: str, rule: Rule, rolls: int) -> Game:
-    return Game(
-        name=name,
-        about=f"A roll from 0.00 to {(rolls - 1) / 100:.2f}.",
-        rule=rule,
-        scheme=bcgame.SCHEME,
-        evidence="The operator's pages, and played rounds.",
-        formula=f"floor(u × {rolls}) hundredths, where the first 15 hex digits modulo 47 are an "
-        "offset, and u is the first 53 bits from there over 2^53",
-        **_rolls(0, rolls - 1),
-    )
+def _dice(site: Site, rule: Rule, rolls: range, name: str = "dice", **fields: Any) -> Game:
+    """A game whose `rolls`, in hundredths, are equally likely."""
+    law = Law(rolls[0], rolls[-1])
+    about = f"A roll from {law.low / 100:.2f} to {law.high / 100:.2f}"
+    about += ", under or over a target." if "bets" in fields else "."
+    outcome = NumberOutcome(2)
+    return site.game(name, about=about, rule=rule, outcome=outcome, law=lambda _: law, **fields)
 
 
 GAMES = (
-    Game(
-        name="dice",
-        about="A roll from 0.00 to 99.99, under or over a target.",
-        rule=house_roll,
-        evidence=house.EVIDENCE,
-        formula="the number drawn, in hundredths",
-        bets=lambda _: Slider(places=4, top=ROLLS - 1, shows_true_chance=True),
-        **_rolls(0, ROLLS - 1),
+    _dice(
+        HOUSE_SITE,
+        house_roll,
+        range(ROLLS),
+        formula=_PLAIN_FORMULA,
+        bets=lambda _: SliderBets(places=4, top=ROLLS - 1, shows_true_chance=True),
     ),
-    Game(
-        name="betkyo/dice",
-        about="A roll from 0.01 to 99.99, under or over a target.",
-        rule=betkyo_roll,
-        scheme=betkyo.SCHEME,
+    _dice(
+        BETKYO,
+        betkyo_roll,
+        range(1, 10_000),
         evidence="The operator's article alone: no example round is published.",
         formula="floor(u × 9999) + 1 hundredths, where u is the first 13 hex digits over 2^52",
-        bets=lambda _: Slider(places=2, top=10_000, shows_true_chance=False),
-        **_rolls(1, 9999),
+        bets=lambda _: SliderBets(places=2, top=10_000, shows_true_chance=False),
     ),
-    stake.game(
-        "dice",
-        "floor(f × 10001) hundredths",
-        about="A roll from 0.00 to 100.00.",
-        rule=stake_roll,
-        **_rolls(0, 10_000),
-    ),
-    _bcgame_dice("bcgame/dice", bcgame_roll, 10_000),
-    _bcgame_dice("bcgame/classic-dice", bcgame_classic_roll, 10_001),
-    Game(
-        name="duel/dice",
-        about="A roll from 0.00 to 100.00.",
-        rule=duel_roll,
-        scheme=replace(duel.SCHEME, numbered=False),
-        evidence=duel.EVIDENCE,
-        formula="the number drawn, in hundredths",
-        **_rolls(0, 10_000),
-    ),
+    _dice(STAKE, stake_roll, range(10_001), formula="floor(f × 10001) hundredths"),
+    _dice(BCGAME, bcgame_roll, range(10_000), formula=_BC_FORMULA.format(10_000)),
+    _dice(BCGAME, classic_roll, range(10_001), "classic-dice", formula=_BC_FORMULA.format(10_001)),
+    _dice(DUEL, duel_roll, range(10_001), formula=_PLAIN_FORMULA, scheme=_DUEL_SCHEME),
 )

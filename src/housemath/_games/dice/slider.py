@@ -13,11 +13,11 @@ from housemath._engine.rounding import Rounding
 
 ADVERTISED = Fraction(99, 100)
 SIDES = ("under", "over")
-_LEAST, _MOST = 200, 9800  # The chance that a bet is paid for, in ten-thousandths.
+_MIN_CHANCE, _MAX_CHANCE = 200, 9800  # Chances here are the screen's, in ten-thousandths.
 
 
 @dataclass
-class Slider(BetMenu):
+class SliderBets(BetMenu):
     """The multiplier is 0.99 over the chance that the screen shows, floored to some `places`."""
 
     places: int
@@ -33,11 +33,11 @@ class Slider(BetMenu):
     def every(self, family: str = "") -> Iterable[Bet]:
         """`under:x` stands for every multiplier that can be typed with two decimals."""
         if family.endswith(":x"):
-            typed = range(101, int(100 * self._multiplier(_LEAST)) + 1)
+            typed = range(101, int(100 * self._multiplier(_MIN_CHANCE)) + 1)
             yield from (self._read(family + hundredths(multiplier)) for multiplier in typed)
             return
         for side in [family] if family else SIDES:
-            low, high = self._ends(side)
+            low, high = self._target_range(side)
             yield from (self._bet(side, target) for target in range(low, high + 1))
 
     def _read(self, text: str) -> Bet:
@@ -46,15 +46,15 @@ class Slider(BetMenu):
             raise InputError(f"The bet {quoted(text)} needs a side and a target: {self.about}.")
         side = one_of(side, "side", SIDES)
         if value.strip("x×") == value:
-            return self._bet(side, read_hundredths(value, "the target", *self._ends(side)))
-        return self._bet(side, self._mirror(side, self._paying(value.strip("x×"))))
+            return self._bet(side, read_hundredths(value, "the target", *self._target_range(side)))
+        return self._bet(side, self._convert(side, self._chance_paying(value.strip("x×"))))
 
-    def _mirror(self, side: str, number: int) -> int:
-        """A target's shown chance, and equally a shown chance's target."""
+    def _convert(self, side: str, number: int) -> int:
+        """Converts a target to its shown chance, or back: the map is its own inverse."""
         return number if side == "under" else self.top - number
 
-    def _ends(self, side: str) -> tuple[int, int]:
-        low, high = sorted(self._mirror(side, chance) for chance in (_LEAST, _MOST))
+    def _target_range(self, side: str) -> tuple[int, int]:
+        low, high = sorted(self._convert(side, chance) for chance in (_MIN_CHANCE, _MAX_CHANCE))
         return low, high
 
     def _multiplier(self, chance: int) -> Fraction:
@@ -62,23 +62,23 @@ class Slider(BetMenu):
         scale = 10**self.places
         return Fraction(math.floor(ADVERTISED * 10_000 * scale) // chance, scale)
 
-    def _paying(self, text: str) -> int:
+    def _chance_paying(self, text: str) -> int:
         """The largest shown chance that pays at least a typed multiplier."""
         wanted = read_number(text, "the multiplier")
-        low, high = self._multiplier(_MOST), self._multiplier(_LEAST)
+        low, high = self._multiplier(_MAX_CHANCE), self._multiplier(_MIN_CHANCE)
         if not 1 < wanted <= high:
             span = f"x{decimal_text(low, self.places)} to x{decimal_text(high, self.places)}"
             raise InputError(f"The multiplier {quoted(text)} is out of range: {span}.")
         least_paid = Fraction(math.ceil(wanted * 10**self.places), 10**self.places)
-        return min(_MOST, math.floor(ADVERTISED * 10_000 / least_paid))
+        return min(_MAX_CHANCE, math.floor(ADVERTISED * 10_000 / least_paid))
 
     def _bet(self, side: str, target: int) -> Bet:
-        chance, under = self._mirror(side, target), side == "under"
-        multiplier, step = self._multiplier(chance), target + (not under)
+        chance, under = self._convert(side, target), side == "under"
+        multiplier, threshold = self._multiplier(chance), target if under else target + 1
         bet = Bet(
             text=f"{side}:{hundredths(target)}",
-            pays=lambda roll: multiplier if (roll < step) == under else NOTHING,
-            key=Threshold(step),
+            pays=lambda roll: multiplier if (roll < threshold) == under else NOTHING,
+            key=Threshold(threshold),
             places=self.places,
             position=Fraction(target, 100),
         )

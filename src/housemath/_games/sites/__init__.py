@@ -1,10 +1,25 @@
 """For each site: its scheme, its pay tables and the reader of its history files."""
 
 from pathlib import Path
+from typing import Any, NamedTuple
 
+from housemath._engine.game import Game
 from housemath._engine.pay_tables import PayTable
+from housemath._engine.scheme import Scheme
 
 
-def pay_table(name: str) -> PayTable:
-    """A site's pay table, by a name like "stake/wheel"."""
-    return PayTable(Path(__file__).parent / f"{name}.toml")
+class Site(NamedTuple):
+    """What all the games of one site have in common."""
+
+    prefix: str  # Of its games' names, and of its data files in this folder.
+    scheme: Scheme
+    evidence: str  # What our knowledge of the scheme rests on.
+    notation: str = ""  # Ends each game's formula, to explain its symbols.
+
+    def game(self, name: str, *, formula: str, note: str = "", **fields: Any) -> Game:
+        """`fields` are those of `Game`, and override the site's. A `note` adds to the evidence."""
+        fields = {"scheme": self.scheme, "evidence": f"{self.evidence} {note}".strip(), **fields}
+        return Game(name=self.prefix + name, formula=formula + self.notation, **fields)
+
+    def pay_table(self, name: str) -> PayTable:
+        return PayTable(Path(__file__).parent / f"{self.prefix}{name}.toml")

@@ -2,8 +2,10 @@
 
 from housemath._engine.draws import Draws
 from housemath._engine.scheme import ChainScheme, Scheme
+from housemath._games.sites import Site
 
 SCHEME = Scheme(name="BC.Game", numbered=False)
+BCGAME = Site("bcgame/", SCHEME, "The operator's pages, and played rounds.")
 _SALTS = {
     "2022": "0000000000000000000301e2801a9a9598bfb114e574a91a887f2132f33047e6",
     "2020": "0000000000000000000e3a66df611d6935b30632f352e4934c21059696117f28",
@@ -12,7 +14,7 @@ ERAS = {era: ChainScheme(name="BC.Game", salt=salt) for era, salt in _SALTS.item
 
 
 def shifted_unit(draws: Draws) -> float:
-    """53 bits of the digest, from a place that its first 15 hex digits choose."""
+    """53 bits of the digest over 2**53. Its first 15 hex digits say at which digit they start."""
     words = draws.scratch(8)
     for index in range(8):
         words[index] = draws.word()

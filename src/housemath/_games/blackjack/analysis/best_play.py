@@ -1,15 +1,16 @@
-"""The best strategies: by the cards in the hand, and by its total alone."""
+"""The best strategies: composition-dependent (by a hand's cards) and basic (by its total)."""
 
 from functools import cache, cached_property
+from pathlib import Path
 
 import numpy as np
 
 from housemath._engine.players import ranking
-from housemath._games.blackjack.analysis.counting import Play, Shoe
-from housemath._games.blackjack.analysis.dealer import Floats, Integers
-from housemath._games.blackjack.analysis.tables import Flags, index
-from housemath._games.blackjack.charts import ROWS, Chart, Row, is_pair, total_row
-from housemath._games.blackjack.hands import EMPTY, TEN, VALUES, all_hands
+from housemath._games.blackjack.analysis import Flags, Floats, Integers
+from housemath._games.blackjack.analysis.action_values import ActionValues, hand_arrays
+from housemath._games.blackjack.analysis.round_value import ShoeAnalysis, StrategyEvaluator
+from housemath._games.blackjack.charts import ROWS, ChartRow, StrategyChart, is_pair, total_row
+from housemath._games.blackjack.hands import EMPTY, VALUES, all_hands
 from housemath._games.blackjack.rule import (
     DECLINE,
     DOUBLE,
@@ -19,38 +20,42 @@ from housemath._games.blackjack.rule import (
     SURRENDER,
     opening_actions,
 )
+from housemath._games.blackjack.strategies import named_chart
 
-_TOTALS = [row for row in ROWS if row[0] != "pair"]
-_SLIGHT = 1e-9  # A weight that settles only the cells which no hand reaches otherwise.
-_ROUNDS = 12  # Of improving the chart; it settles in two or three.
+_TOTAL_ROWS = [row for row in ROWS if row[0] != "pair"]
+_TINY_WEIGHT = 1e-9  # It decides only the cells that no other hand reaches.
+_MAX_ITERATIONS = 12  # The chart converges in two or three.
 
 
-def permitted(shoe: Shoe, profits: Floats) -> Floats:
-    """The profits, with minus infinity for what a hand may not do. Splits are left out."""
-    known = index()
-    allowed = np.where(known.total < 21, 1 << HIT | 1 << STAND, 1 << STAND)
+def _allowed_profits(shoe: ShoeAnalysis, hits: Flags, optimise: bool = False) -> Floats:
+    """`ActionValues.profits`, with minus infinity for splits and for what a hand may not do."""
+    arrays, profits = hand_arrays(), shoe.values.profits(hits, optimise=optimise)
+    allowed = np.where(arrays.total < 21, 1 << HIT | 1 << STAND, 1 << STAND)
     for a in VALUES:
         for b in VALUES:
-            if known.total[hand := known.pairs[a - 1, b - 1]] < 21:
+            if arrays.total[hand := arrays.two_cards[a - 1, b - 1]] < 21:
                 allowed[hand] = opening_actions(a, b, 1, shoe.rules) & ~(1 << SPLIT)
-    may = allowed >> np.arange(len(profits))[:, None] & 1
-    return np.where(may[:, :, None], profits, -np.inf)
+    is_allowed = allowed >> np.arange(len(profits))[:, None] & 1
+    return np.where(is_allowed[:, :, None], profits, -np.inf)
 
 
-def composition(shoe: Shoe) -> tuple[Play, Floats]:
-    """The best play of each set of cards, which split hands reuse, and each action's profit."""
-    rules, known = shoe.rules, index()
-    hits = np.zeros(known.after.shape, bool)
-    profits = permitted(shoe, shoe.table.profits(hits, improve=True))
-    play = Play(shoe, _ranked(profits))
+def composition_strategy(shoe: ShoeAnalysis) -> tuple[StrategyEvaluator, Floats]:
+    """The best play of every set of cards, and the profits by [action, hand, up].
+
+    A split hand plays as an unsplit hand of the same cards would, which is known as CDZ-.
+    """
+    rules, arrays = shoe.rules, hand_arrays()
+    profits = _allowed_profits(shoe, np.zeros(arrays.next_hand.shape, bool), optimise=True)
+    evaluator = StrategyEvaluator(shoe, _rank_actions(profits))
     for value in VALUES if rules.max_hands > 1 else ():
-        pair = known.pairs[value - 1, value - 1]
-        profits[SPLIT, pair] = play.split(value, rules.max_hands, rules.resplit_aces)
-    play.rankings = _ranked(profits)
-    return play, profits
+        pair = arrays.two_cards[value - 1, value - 1]
+        profits[SPLIT, pair] = evaluator.split_profit(value, rules.max_hands, rules.resplit_aces)
+    evaluator.rankings = _rank_actions(profits)
+    return evaluator, profits
 
 
-def _ranked(profits: Floats) -> Integers:
+def _rank_actions(profits: Floats) -> Integers:
+    """[hand, up]: the `ranking` of the actions by profit. Insurance is always declined."""
     order = np.argsort(-profits, axis=0, kind="stable")
     rankings: Integers = ((order + 1) << 4 * np.arange(len(order))[:, None, None]).sum(axis=0)
     rankings[EMPTY] = ranking([DECLINE])
@@ -58,80 +63,105 @@ def _ranked(profits: Floats) -> Integers:
 
 
 @cache
-def _rows() -> tuple[Floats, Integers, Flags]:
-    """[row, hand]: which hands have each total; each hand's row; and which hands are pairs."""
+def _hands_by_row() -> tuple[Floats, Integers, Flags]:
+    """The membership matrix [row, hand]; each hand's row, or -1; and which hands are pairs."""
     cards = all_hands().cards
-    places = {row: place for place, row in enumerate(_TOTALS)}
-    row = np.array([places.get(total_row(hand), -1) if len(hand) > 1 else -1 for hand in cards])
-    members = (row == np.arange(len(_TOTALS))[:, None]).astype(float)
-    return members, row, np.array([is_pair(hand) for hand in cards])
+    numbers = {row: number for number, row in enumerate(_TOTAL_ROWS)}
+    row_of = np.array([numbers.get(total_row(hand), -1) if len(hand) > 1 else -1 for hand in cards])
+    members = (row_of == np.arange(len(_TOTAL_ROWS))[:, None]).astype(float)
+    return members, row_of, np.array([is_pair(hand) for hand in cards])
 
 
-class Basic:
-    """Each total's play is the best on average over the hands that reach it."""
+class BasicStrategySolver:
+    """Finds the best chart by totals, by policy iteration from the composition-dependent play.
 
-    def __init__(self, shoe: Shoe) -> None:
-        self.shoe, known = shoe, index()
-        self._start = np.zeros(known.after.shape)
-        np.add.at(self._start, known.pairs, shoe.dealt[:, :, None])
-        _, row, pair = _rows()
-        hits = np.zeros(known.after.shape, bool)
-        self._profits = permitted(shoe, shoe.table.profits(hits, improve=True))
+    Each pass gives a row the action with the best profit over its hands, weighted by the chance of
+    holding each, and then values the hands again under the new chart. The policy is two arrays by
+    [hand, up]: `opening`, the action with two cards, and `hits`, whether to hit after that.
+    """
+
+    def __init__(self, shoe: ShoeAnalysis) -> None:
+        self.shoe, arrays = shoe, hand_arrays()
+        self._dealt = np.zeros(arrays.next_hand.shape)
+        np.add.at(self._dealt, arrays.two_cards, shoe.deal_chances[:, :, None])
+        _, row_of, pairs = _hands_by_row()
+        hits = np.zeros(arrays.next_hand.shape, bool)
+        self._profits = _allowed_profits(shoe, hits, optimise=True)
         opening = self._profits.argmax(axis=0)
-        for _ in range(_ROUNDS):
-            first, self._later = self._improved(
-                np.where(known.size[:, None] == 2, opening == HIT, hits)
-            )
-            before = hits, opening
-            hits = (self._later[row] == HIT) & (row >= 0)[:, None]
-            self._profits = permitted(shoe, shoe.table.profits(hits))
-            opening = np.where(pair[:, None], self._profits.argmax(axis=0), first[row])
-            opening[row < 0] = STAND
-            if all(map(np.array_equal, before, (hits, opening))):
+        for _ in range(_MAX_ITERATIONS):
+            previous = hits, opening
+            draws_a_card = np.where(arrays.size[:, None] == 2, opening == HIT, hits)
+            first, later = self._best_by_row(draws_a_card)
+            hits = (later[row_of] == HIT) & (row_of >= 0)[:, None]
+            self._profits = _allowed_profits(shoe, hits)
+            opening = np.where(pairs[:, None], self._profits.argmax(axis=0), first[row_of])
+            opening[row_of < 0] = STAND
+            if all(map(np.array_equal, previous, (hits, opening))):
                 break
-        self._cells: dict[tuple[Row, int], str] = {
-            (name, up): _code(first[place, up - 1], self._later[place, up - 1])
-            for place, name in enumerate(_TOTALS)
+        self._cells: dict[tuple[ChartRow, int], str] = {
+            (row, up): _code(first[number, up - 1], later[number, up - 1])
+            for number, row in enumerate(_TOTAL_ROWS)
             for up in VALUES
         }
 
-    def _improved(self, hits: Flags) -> tuple[Integers, Integers]:
+    def _best_by_row(self, hits: Flags) -> tuple[Integers, Integers]:
         """[row, up]: the best action with two cards, and the better of hitting and standing.
 
-        As in printed charts, that second choice is one for all hands of a total. To stand on a 16
-        of three cards but not of two is to look at the cards, which is `composition`.
+        As in printed charts, the choice between hitting and standing holds for any number of cards.
         """
-        known, (members, _, pair) = index(), _rows()
-        two = (known.size == 2)[:, None]
-        weights = (self.shoe.table.reach(self._start, hits) + _SLIGHT**2 * two) * np.where(
-            pair[:, None], _SLIGHT, 1
-        )
-        worth = weights * np.nan_to_num(self._profits, neginf=0)
-        later = (members @ worth[: STAND + 1]).argmax(axis=0)
-        opening = members @ (two * worth)
-        opening[members @ (two & np.isinf(self._profits)) > 0] = -np.inf
-        np.put_along_axis(opening, HIT + STAND - later[None], -np.inf, axis=0)
+        members, _, pairs = _hands_by_row()
+        two_cards = (hand_arrays().size == 2)[:, None]
+        weights = self.shoe.values.reach_chances(self._dealt, hits) + _TINY_WEIGHT**2 * two_cards
+        weights[pairs] *= _TINY_WEIGHT  # Pairs have rows of their own.
+        weighted = weights * np.nan_to_num(self._profits, neginf=0)
+        later = (members @ weighted[: STAND + 1]).argmax(axis=0)
+        opening = members @ (two_cards * weighted)
+        # Rule out what any two-card hand of the row may not do, and the worse of hit and stand.
+        opening[members @ (two_cards & np.isinf(self._profits)) > 0] = -np.inf
+        np.put_along_axis(opening, np.where(later == HIT, STAND, HIT)[None], -np.inf, axis=0)
         return opening.argmax(axis=0), later
 
     @cached_property
-    def _splitting(self) -> Play:
-        pairs = {(("pair", value), up): "P" for value in VALUES for up in VALUES}
-        return Play(self.shoe, np.array(Chart(self._cells | pairs).rankings(), np.int64))
+    def _always_split(self) -> StrategyEvaluator:
+        cells = self._cells | {(("pair", value), up): "P" for value in VALUES for up in VALUES}
+        return StrategyEvaluator(self.shoe, np.array(StrategyChart(cells).rankings(), np.int64))
 
-    def chart(self, max_hands: int, resplit_aces: bool) -> Chart:
+    def chart(self, max_hands: int, resplit_aces: bool) -> StrategyChart:
+        """Adds the rows of the pairs, which are the only ones that depend on these two rules."""
         cells = dict(self._cells)
         for value in VALUES:
-            hand = index().pairs[value - 1, value - 1]
-            profits = self._profits[:, hand].copy()
+            profits = self._profits[:, hand_arrays().two_cards[value - 1, value - 1]].copy()
             if max_hands > 1:
-                profits[SPLIT] = self._splitting.split(value, max_hands, resplit_aces)
-            for up in range(TEN):
-                order = list(np.argsort(-profits[:, up], kind="stable"))
-                later = min((HIT, STAND, SPLIT)[: 2 + (order[0] == SURRENDER)], key=order.index)
-                cells[("pair", value), up + 1] = _code(order[0], later)
-        return Chart(cells)
+                profits[SPLIT] = self._always_split.split_profit(value, max_hands, resplit_aces)
+            for up in VALUES:
+                order = list(np.argsort(-profits[:, up - 1], kind="stable"))
+                fallbacks = (HIT, STAND, SPLIT) if order[0] == SURRENDER else (HIT, STAND)
+                cells[("pair", value), up] = _code(order[0], min(fallbacks, key=order.index))
+        return StrategyChart(cells)
 
 
-def _code(first: int, later: int) -> str:
+def _code(action: int, fallback: int) -> str:
     letters = {HIT: "H", STAND: "S", DOUBLE: "D", SPLIT: "P", SURRENDER: "R"}
-    return letters[first] + letters[later].lower() * (first in (DOUBLE, SURRENDER))
+    return letters[action] + (letters[fallback].lower() if action in (DOUBLE, SURRENDER) else "")
+
+
+class StrategyAnalysis(ShoeAnalysis):
+    """The analysis's entry point: the chart and the value of any strategy, by name or file."""
+
+    @cached_property
+    def basic(self) -> StrategyChart:
+        return BasicStrategySolver(self).chart(self.rules.max_hands, self.rules.resplit_aces)
+
+    def chart(self, name: str | Path) -> StrategyChart:
+        return named_chart(name, self.rules, lambda: self.basic)
+
+    def evaluator(self, name: str | Path) -> StrategyEvaluator:
+        if name == "composition":
+            return composition_strategy(self)[0]
+        return StrategyEvaluator(self, np.array(self.chart(name).rankings(), np.int64))
+
+    def warm_up(self) -> None:
+        """Compile the kernels, by running them on a single hand."""
+        values = ActionValues(self.cards, self.rules, hand_arrays().two_cards[0, :1], None)
+        hits = np.zeros(values.draw.shape, bool)
+        values.reach_chances(values.profits(hits)[0], hits)

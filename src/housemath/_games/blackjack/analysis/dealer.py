@@ -1,55 +1,54 @@
-"""How the dealer's hand ends, from many shoes at once.
+"""The chance of each ending of the dealer's hand, for many shoes at once.
 
-Any order of the same cards is equally likely, so the dealer's hands are listed once as sets of
-cards, each with the number of orders in which it can be drawn.
+Every order of the same cards is equally likely. So the dealer's finished hands are listed once, as
+multisets of values, each with the number of orders in which the dealer can draw it. The multisets
+are sorted and kept in a trie, where hands with a common prefix share that prefix's probability.
 """
 
 from collections import Counter
 from functools import cache
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from housemath._engine.compiled.jit import compiled
+from housemath._games.blackjack.analysis import Floats, Integers
 from housemath._games.blackjack.hands import ACE, TEN, VALUES, best_total
 from housemath._games.blackjack.rule import dealer_hits
 
-Floats: TypeAlias = NDArray[np.float64]
-Integers: TypeAlias = NDArray[np.int64]
-
 BUSTED, NATURAL, ENDINGS = 5, 6, 7  # Endings 0 to 4 are the totals 17 to 21.
-_WIDTH, _LONGEST = 64, 16
+_BATCH = 64  # Shoes that are worked on together.
+_MAX_DEPTH = 16  # More cards than a dealer's hand can hold.
 
 
-def endings(shoes: Floats, finite: bool, h17: bool) -> Floats:
-    """[shoe, up card, ending]: the chance of that up card and that ending, from each shoe."""
-    found = np.zeros((len(shoes), TEN * ENDINGS))
-    work = np.ones((3 * _LONGEST + TEN * ENDINGS, _WIDTH))
-    compiled(_add_hands)(shoes, float(finite), *_hands(h17), work, found)
-    return found.reshape(-1, TEN, ENDINGS)
+def ending_chances(shoes: Floats, finite: bool, h17: bool) -> Floats:
+    """[shoe, up, ending]: the joint chance of both. `shoes` has card counts, by [shoe, value]."""
+    chances = np.zeros((len(shoes), TEN * ENDINGS))
+    scratch = np.ones((3 * _MAX_DEPTH + TEN * ENDINGS, _BATCH))
+    compiled(_sum_over_trie)(shoes, float(finite), *_trie(h17), scratch, chances)
+    return chances.reshape(-1, TEN, ENDINGS)
 
 
 @cache
-def _hands(h17: bool) -> tuple[Integers, Integers]:
-    """The sets of cards as a tree in depth-first order, and what each adds to which ending.
+def _trie(h17: bool) -> tuple[Integers, Integers]:
+    """The trie's nodes in depth-first order, and the nodes' terms in the same order.
 
-    A node is (depth, value, copies of that value above it, how many terms it has).
+    A node is (depth, value, copies of that value among its ancestors, how many terms it has).
+    A term is (up * ENDINGS + ending, orders of drawing), for a hand that finishes at the node.
     """
     finished: dict[tuple[int, ...], Counter[int]] = {}
     for up in VALUES:
-        drawing: Counter[tuple[int, ...]] = Counter({(up,): 1})
-        while drawing:
-            before, drawing = drawing, Counter()
-            for cards, orders in before.items():
+        frontier: Counter[tuple[int, ...]] = Counter({(up,): 1})
+        while frontier:
+            hands, frontier = frontier, Counter()
+            for cards, orders in hands.items():
                 if dealer_hits(sum(cards), ACE in cards, h17):
-                    drawing.update({tuple(sorted((*cards, v))): orders for v in VALUES})
+                    frontier.update({tuple(sorted((*cards, v))): orders for v in VALUES})
                 else:
-                    place = (up - 1) * ENDINGS + _ending(cards)
-                    finished.setdefault(cards, Counter())[place] += orders
-    tree = sorted({cards[:depth] for cards in finished for depth in range(1, len(cards) + 1)})
-    nodes = [(len(n), n[-1] - 1, n.count(n[-1]) - 1, len(finished.get(n, ()))) for n in tree]
-    terms = [term for node in tree for term in finished.get(node, Counter()).items()]
+                    slot = (up - 1) * ENDINGS + _ending(cards)
+                    finished.setdefault(cards, Counter())[slot] += orders
+    prefixes = sorted({cards[:depth] for cards in finished for depth in range(1, len(cards) + 1)})
+    nodes = [(len(p), p[-1] - 1, p.count(p[-1]) - 1, len(finished.get(p, ()))) for p in prefixes]
+    terms = [term for prefix in prefixes for term in finished.get(prefix, Counter()).items()]
     return np.array(nodes), np.array(terms)
 
 
@@ -59,34 +58,35 @@ def _ending(cards: tuple[int, ...]) -> int:
     return min(best_total(sum(cards), ACE in cards) - 17, BUSTED)
 
 
-def _add_hands(
-    shoes: Floats, removal: float, nodes: Integers, terms: Integers, work: Floats, found: Floats
+def _sum_over_trie(
+    shoes: Floats, removal: float, nodes: Integers, terms: Integers, scratch: Floats, out: Floats
 ) -> None:
-    # Shoes lie side by side in each row, so that the inner loops become vector instructions.
-    path, per_card = work[:_LONGEST], work[_LONGEST : 2 * _LONGEST]
-    left, sums = work[2 * _LONGEST : 3 * _LONGEST], work[3 * _LONGEST :]
-    for first in range(0, len(shoes), _WIDTH):
-        for j in range(_WIDTH):
+    """Fills `out`. A drawn card takes `removal` from the shoe: 1, or 0 if the shoe is infinite."""
+    # Column j of each row is one shoe of the batch, so the inner loops become vector instructions.
+    prefix_chance, per_card = scratch[:_MAX_DEPTH], scratch[_MAX_DEPTH : 2 * _MAX_DEPTH]
+    counts, sums = scratch[2 * _MAX_DEPTH : 3 * _MAX_DEPTH], scratch[3 * _MAX_DEPTH :]
+    for first in range(0, len(shoes), _BATCH):
+        for j in range(_BATCH):
             size = 0.0
             for value in range(TEN):
-                left[value, j] = shoes[min(first + j, len(shoes) - 1), value]
-                size += left[value, j]
-            for depth in range(1, _LONGEST):
+                counts[value, j] = shoes[min(first + j, len(shoes) - 1), value]
+                size += counts[value, j]
+            for depth in range(1, _MAX_DEPTH):
                 per_card[depth, j] = 1 / max(size - removal * (depth - 1), 1.0)
-            for place in range(TEN * ENDINGS):
-                sums[place, j] = 0.0
+            for slot in range(TEN * ENDINGS):
+                sums[slot, j] = 0.0
         term = 0
         for node in range(len(nodes)):
-            depth, gone = nodes[node, 0], removal * nodes[node, 2]
-            chance, before = path[depth], path[depth - 1]
-            copies, share = left[nodes[node, 1]], per_card[depth]
-            for j in range(_WIDTH):
-                chance[j] = before[j] * (copies[j] - gone) * share[j]
+            depth, removed = nodes[node, 0], removal * nodes[node, 2]
+            chance, parent_chance = prefix_chance[depth], prefix_chance[depth - 1]
+            copies, one_card = counts[nodes[node, 1]], per_card[depth]
+            for j in range(_BATCH):
+                chance[j] = parent_chance[j] * (copies[j] - removed) * one_card[j]
             for _ in range(nodes[node, 3]):
                 total, orders = sums[terms[term, 0]], float(terms[term, 1])
-                for j in range(_WIDTH):
+                for j in range(_BATCH):
                     total[j] += orders * chance[j]
                 term += 1
-        for j in range(min(_WIDTH, len(shoes) - first)):
-            for place in range(TEN * ENDINGS):
-                found[first + j, place] = sums[place, j]
+        for j in range(min(_BATCH, len(shoes) - first)):
+            for slot in range(TEN * ENDINGS):
+                out[first + j, slot] = sums[slot, j]

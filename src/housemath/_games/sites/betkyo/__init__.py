@@ -4,9 +4,11 @@ import math
 
 from housemath._engine.draws import Draws
 from housemath._engine.scheme import Scheme
+from housemath._games.sites import Site
 
 SCHEME = Scheme(name="Betkyo", separator="-", words=2)
 EVIDENCE = "The operator's verifier (betkyo-open-labs/provably-fair-verifier) and its examples."
+BETKYO = Site("betkyo/", SCHEME, EVIDENCE)
 
 
 def betkyo_below(draws: Draws, n: int) -> int:
