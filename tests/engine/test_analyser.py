@@ -103,3 +103,16 @@ def test_a_law_that_ignores_a_setting_fails_the_conformance_check():
     check_law(game)
     with pytest.raises(AssertionError):
         check_law(game.set({"zeros": 2}))
+
+
+def always_one(draws, settings, player):
+    return 1
+
+
+@pytest.mark.parametrize(("name", "bet"), [("roulette", "red"), ("stake/keno", "spots:1")])
+def test_a_law_is_never_used_for_another_rule(name, bet):
+    game = replace(housemath.game(name), rule=always_one)
+    for bets in ([bet], []):
+        with pytest.raises(housemath.InputError, match="another rule"):
+            housemath.price(game, *bets)
+    assert housemath.simulate(game, bet, rounds=100).exact is None

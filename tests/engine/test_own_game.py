@@ -171,3 +171,11 @@ def test_every_measurement_limits_its_results(write, refused, monkeypatch, holde
     monkeypatch.setattr(f"housemath.{holder}.RESULTS", Limit("results", 100))
     path = write("return draws.below(2**32)")
     assert "Too many results" in refused(question[0], path, *question[1:])
+
+
+def test_a_bets_name_may_have_spaces():
+    game = housemath.Game(
+        name="coin", rule=lambda draws, *_: draws.below(2), bets={"pays: 2": {1: 2}}
+    )
+    assert housemath.price(game, "Pays: 2").rtp == 1
+    assert len(housemath.outcomes(game).bands) == 2

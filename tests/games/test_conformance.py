@@ -121,6 +121,7 @@ def test_its_actions_cost_what_its_rule_stakes(game):
 
 @every_game(lambda game: game.bets)
 def test_its_bets_round_trip(game):
+    assert all(bet.key for bet in game.bet_menu.every() if bet.law), "A bet's law is of its key."
     texts = [bet.text for bet in game.bet_menu.every()]
     assert len(set(texts)) == len(texts)
     for text in [game.bet_menu.usual, *texts[:: 1 + len(texts) // 300]]:

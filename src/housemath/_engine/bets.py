@@ -120,7 +120,7 @@ class BetMenu:
     size: int | None = None  # How many there are, where that is too many for `every` to list.
 
     def __init__(self, bets: Iterable[Bet] = (), *, about: str = "", usual: str = "") -> None:
-        self._bets = {bet.text.lower(): bet for bet in bets}
+        self._bets = {bet_text(bet.text): bet for bet in bets}
         self.about = about or ", ".join(bet.text for bet in self._bets.values())
         self.usual = usual or next(iter(self._bets))
 

@@ -24,9 +24,8 @@ def analyser_of(game: Game, bet: Bet) -> Analyser:
     features = {"rule": game.rule, "actions": game.actions, "bet": bet.text, **game.chosen}
     features |= analyser.more_features()
     understood = analyser.understands
-    if unknown := [
-        name for name, value in features.items() if value not in understood.get(name, ())
-    ]:
+    unknown = [name for name in features if features[name] not in understood.get(name, ())]
+    if unknown:
         raise Uncountable(
             f"The analyser of {game.name} does not understand its {' and '.join(unknown)}."
         )
@@ -35,6 +34,8 @@ def analyser_of(game: Game, bet: Bet) -> Analyser:
 
 def law_of(game: Game, bet: Bet | None = None, most: Limit = BRANCHES) -> Law:
     """The law for `bet.cases`: the bet's own, or else the game's. Raises `Uncountable`."""
+    if (game.law or (bet and bet.law)) and game.rule is not game.original_rule:
+        raise Uncountable(f"{game.name} has another rule than its law is for. Use simulate.")
     if bet and bet.law:
         return bet.law
     if game.law:

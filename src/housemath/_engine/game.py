@@ -85,8 +85,11 @@ class Game:
     family: str = ""  # Shared by the versions of one game at different sites, such as "limbo".
     # Loads this game afresh. Lambdas do not pickle, so this and `changed` are pickled instead.
     reload: Callable[[], "Game"] | None = None
+    # The rule that the laws were written for. It differs from `rule` once that is replaced.
+    original_rule: Rule | None = None
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "original_rule", self.original_rule or self.rule)
         if not isinstance(self.rule, FunctionType):
             raise InputError("A game's rule must be a function, rule(draws, settings, player).")
         if not (callable(self.bets) or _has_text_keys(self.bets or {})):
@@ -105,7 +108,8 @@ class Game:
 
     def __reduce__(self) -> tuple[Any, ...]:
         arguments = {each.name: getattr(self, each.name) for each in fields(self)}
-        return _unpickled, (self.reload or partial(Game, **arguments), self.changed)
+        reload = self.reload if self.rule is self.original_rule else None
+        return _unpickled, (reload or partial(Game, **arguments), self.changed)
 
     @property
     def on_site(self) -> bool:

@@ -29,7 +29,8 @@ from housemath._core.result import Result, json_pieces
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table as TableView, Verbatim
 from housemath._io.tables import Row, Table, fold, read_table
-from housemath._io.tables.table import Opened, opener
+from housemath._io.tables.rows import Opened
+from housemath._io.tables.table import opener
 
 FILE_BYTES = Limit("bytes in a table of odds", 5 * 10**8, "Split the file.")
 LINES = Limit("lines in a table of odds", 5_000_000, "Split the file.")

@@ -168,7 +168,7 @@ def _describe(kind: str, check: RowCheck, *, explain: bool) -> Problem:
         stake = f"{check.currency.padded(check.stake):f}"
         detail = f"The bet {bet.text} for {stake} should return {expected}, but paid {found}."
         misses = [*_payout_misses(check, check.currency, bet.pays(check.result), bet.rounding)]
-        if game.law and check.stake:
+        if (game.law or bet.law) and check.stake:
             decimals = -check.currency.unit_for(check.stake).adjusted()
             options = ["--stake", stake, "--decimals", str(decimals), *_set_options(game)]
             price = shlex.join(["housemath", "price", game.name, bet.text, *options])

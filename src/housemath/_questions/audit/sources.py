@@ -14,7 +14,8 @@ from housemath._engine.outcomes import outcome_text
 from housemath._games.sites.archives import READERS
 from housemath._io.jsonfile import Item, Numeral, is_json, read_items
 from housemath._io.tables import Batch, Kind, Table, fold, read_table
-from housemath._io.tables.table import COLUMNS, Opened, opener
+from housemath._io.tables.rows import Opened
+from housemath._io.tables.table import COLUMNS, opener
 from housemath._questions.audit import rows
 from housemath._questions.audit.archive import ArchiveMerger
 from housemath._questions.audit.columns import SETTING_COLUMNS, check_columns, column_names

@@ -106,7 +106,7 @@ def outcomes(
     Fraction(2, 101)
     """
     rules = registry.game(game, settings)
-    usual = rules.bet(rules.bet_menu.usual) if rules.bets else None
+    usual = rules.bet(rules.bet_menu.usual) if callable(rules.bets) else None
     chosen_bet = usual if bet is None else rules.bet(bet)
     if chosen_bet and (bet is not None or rules.analyser or chosen_bet.law):
         return _payout_bands(rules, chosen_bet, _cuts(NumberOutcome(), bands))
@@ -166,9 +166,11 @@ def _payout_bands(game: Game, bet: Bet, asked: Sequence[Fraction]) -> Outcomes:
         seen = sampled(game).results
         law, rounds = WeightedLaw(seen), seen.total()
     returns = bet.returns(law)
-    chances = {returned - bool(game.actions): returns[returned] for returned in sorted(returns)}
+    chances = {
+        returned - bool(game.action_costs): returns[returned] for returned in sorted(returns)
+    }
     amounts = list(chances)
-    one_by_one = game.actions or (not game.analyser and len(amounts) <= _ONE_BY_ONE)
+    one_by_one = game.action_costs or (not game.analyser and len(amounts) <= _ONE_BY_ONE)
     cuts = asked or (amounts[1:] if one_by_one else _usual_cuts(amounts))
     shares = [0 * chances[amounts[0]]] * (len(cuts) + 1)
     for amount, chance in chances.items():
@@ -184,7 +186,7 @@ def _payout_bands(game: Game, bet: Bet, asked: Sequence[Fraction]) -> Outcomes:
     middle = next(amount for amount, total in totals if 2 * total > 1)
     # An analyser lumps together the pays above `top`, so a median among them is unknown.
     median = decimal_text(middle) if rounds or middle <= top or not game.analyser else None
-    what = "the profit, in first stakes" if game.actions else "what a round pays, in stakes"
+    what = "the profit, in first stakes" if game.action_costs else "what a round pays, in stakes"
     return Outcomes(
         game.name, settings_of(game.chosen), result_bands, median, f"{game.bet_title(bet)}: {what}"
     )

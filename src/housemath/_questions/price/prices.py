@@ -126,7 +126,10 @@ def price(
         return _compare(terms, round_count)
     rules = registry.game(game, settings)
     chosen, names_a_family = _named_bets(rules, bets)
-    if rules.analyser:
+    analysed = rules.analyser and not all(bet.law for bet in chosen)
+    if analysed:
+        if len({bet.text for bet in chosen}) > 1:
+            raise InputError(f"The bets of {rules.name} are priced one at a time. Name one.")
         _refuse_options(f"{rules.name}, which has one bet", bands=cuts)
         if within_counts:
             raise InputError(
@@ -136,7 +139,7 @@ def price(
         if own_price := _analysers_own_price(rules, chosen[0], terms, round_count, xlsx):
             return cast("SlotPrice", own_price)
     _refuse_options("a game that is no slot", xlsx=xlsx)
-    if rules.analyser or (len(chosen) == 1 and len(within_counts) <= 1 and not cuts):
+    if analysed or (len(chosen) == 1 and len(within_counts) <= 1 and not cuts):
         return _one_bet(rules, chosen[0], terms, within_counts, round_count)
     _refuse_options("a table of bets", rounds=round_count)
     return _many_bets(rules, chosen, names_a_family, terms, within_counts, cuts)
@@ -194,7 +197,7 @@ def _one_bet(
         outlook=outlook(game, bet, law, priced.edge, terms, rounds) if rounds else None,
         warnings=(warning,) if warning else (),
         _title=game.bet_title(bet),
-        _remarks=tuple(remarks_on(game, bet, terms)),
+        _remarks=tuple(remarks_on(game, bet, terms if law else None)),
         _returns=bet.returns(law, terms.stake, terms.decimals) if law else {},
         _slider=None if bet.position is None else (game, terms),
     )
@@ -209,8 +212,8 @@ def _many_bets(
     cuts: Sequence[Fraction],
 ) -> Prices:
     ROWS.check(len(bets) * max(1, len(within_counts)))
-    start, shared_law = time.perf_counter(), cache(partial(law_of, game))
-    prices = [price_bet(bet, bet.law or shared_law(), terms) for bet in bets]
+    start, law = time.perf_counter(), cache(partial(law_of, game))
+    prices = [price_bet(bet, law(bet if bet.law else None), terms) for bet in bets]
     returns = [Fraction(priced.rtp.number) for priced in prices]
     in_band = Counter(bisect_right(cuts, rtp) for rtp in returns)
     ends = [None, *map(float, cuts), None]

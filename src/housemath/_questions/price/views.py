@@ -86,16 +86,16 @@ class Price(BetPrice, Result):
     def _chart(self) -> Chart:
         if self._slider:
             game, terms = self._slider
-            law, bets = law_of(game), game.bet_menu.every(self.bet.rpartition(":")[0])
-            return charts.slider(
-                game.title, [price_bet(bet, law, terms) for bet in bets], marked=self
-            )
+            bets = game.bet_menu.every(self.bet.rpartition(":")[0])
+            prices = [price_bet(bet, law_of(game, bet), terms) for bet in bets]
+            return charts.slider(game.title, prices, marked=self)
         if self._returns:
             return charts.returns(self._title, self._returns)
         return charts.edges({f"{self.game} ({self.bet})": self.edge.value})
 
 
-def remarks_on(game: Game, bet: Bet, terms: StakeTerms) -> Iterator[str]:
+def remarks_on(game: Game, bet: Bet, terms: StakeTerms | None) -> Iterator[str]:
+    """`terms` is None where the price takes no account of the stake."""
     if game.action_costs:
         yield "That counts first stakes: doubles, splits and insurance are extra."
     if bet.advertised:
@@ -103,9 +103,9 @@ def remarks_on(game: Game, bet: Bet, terms: StakeTerms) -> Iterator[str]:
             f"The rest of the edge is the advertised {percent(1 - bet.advertised)}. "
             "The missing outcome is a roll on the target, which loses both under and over."
         )
-    if terms.stake and bet.rounding is Rounding.DOWN:
+    if terms and terms.stake and bet.rounding is Rounding.DOWN:
         yield f"The payout is rounded down to {terms.decimals} decimals, which is priced in."
-    if terms.stake and bet.rounding is Rounding.UNPUBLISHED:
+    if terms and terms.stake and bet.rounding is Rounding.UNPUBLISHED:
         yield "The site does not say how it rounds this payout, so no rounding is priced in."
 
 
