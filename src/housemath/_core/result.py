@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import reprlib
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from decimal import Decimal
@@ -190,7 +191,9 @@ def _brief(value: Any) -> str:
         return f"about {value:.6g}" if value.how == "measured" else f"{value:.6g}"
     if isinstance(value, Sized) and not isinstance(value, str):
         return f"<{counted(len(value), 'item')}>"
-    return f"{type(value).__name__}(...)" if dataclasses.is_dataclass(value) else repr(value)
+    return (
+        f"{type(value).__name__}(...)" if dataclasses.is_dataclass(value) else reprlib.repr(value)
+    )
 
 
 def _flattened(value: Any, path: str) -> Iterator[tuple[str, object]]:

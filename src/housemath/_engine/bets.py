@@ -64,6 +64,7 @@ class Bet:
     advertised: Fraction | None = None  # The return to player that the site claims.
     stake: Fraction | None = None  # The total, if the text names amounts, as red=1+odd=2 does.
     position: Fraction | None = None  # Its target, in a game where a slider chooses the bet.
+    parts: tuple[tuple["Bet", Fraction], ...] = ()  # Several bets on one round, with their amounts.
 
     def payout(self, result: int, stake: Fraction, decimals: int = 2) -> Fraction:
         """The money that comes back, in a currency with that many decimals."""

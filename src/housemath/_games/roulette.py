@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
@@ -80,13 +79,6 @@ def _inside_bets(zeros: int) -> dict[str, Sequence[Sequence[int]]]:
     }
 
 
-@dataclass(frozen=True, kw_only=True)
-class Combined(Bet):
-    """Several bets on one spin, each with its amount. The stake is the sum of the amounts."""
-
-    parts: tuple[tuple[Bet, Fraction], ...]
-
-
 class RouletteBets(BetMenu):
     def __init__(self, zeros: int) -> None:
         places = layout(zeros)
@@ -120,7 +112,7 @@ class RouletteBets(BetMenu):
             amounts[name] = amounts.get(name, 0) + read_amount(amount, f"the amount on {name}")
         parts = tuple((self._bets[name], amount) for name, amount in amounts.items())
         stake = sum(amounts.values(), NOTHING)
-        return Combined(
+        return Bet(
             text="+".join(f"{name}={decimal_text(amount, 2)}" for name, amount in amounts.items()),
             pays=lambda pocket: sum(bet.pays(pocket) * amount for bet, amount in parts) / stake,
             stake=stake,

@@ -16,7 +16,6 @@ from housemath._engine.bets import Bet, bet_text
 from housemath._engine.game import Game
 from housemath._engine.options import setting_text
 from housemath._games.registry import at_version, registry
-from housemath._games.roulette import Combined
 
 TEXT_LENGTH = Limit("characters in a client seed or a bet's key at the house", 200)
 _LEAST_BUY_IN = CHIP
@@ -114,7 +113,7 @@ def _read_bet(game: Game, typed: str) -> Bet | None:
 
 
 def _read_stake(typed: Number | None, bet: Bet | None) -> int:
-    if isinstance(bet, Combined):
+    if bet and bet.parts:
         total = CENT * sum(whole_cents(amount, decimal_text(amount)) for _, amount in bet.parts)
         if typed is not None and (stake := _stake_units(typed)) != total:
             raise Refusal("stake_differs", total=chips_text(total), stake=chips_text(stake))

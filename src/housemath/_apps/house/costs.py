@@ -14,7 +14,7 @@ from housemath._engine.chances import analysed_chances, chances_from_returns, la
 
 # Each game is counted once for its settings, however many bets it has had.
 _cached_law = lru_cache(64)(law_of)
-_cached_chances = lru_cache(64)(lambda game: analysed_chances(game, game.bet())[0])
+_cached_chances = lru_cache(64)(lambda game, bet: analysed_chances(game, find_bet(game, bet))[0])
 
 
 def loss_text(chips: Fraction) -> str:
@@ -31,7 +31,7 @@ def expected_loss(terms: BetTerms) -> Fraction | None:
         return None
     stake = Fraction(terms.stake, CHIP)
     if game.analyser:
-        return Fraction(_cached_chances(game).edge.number) * stake
+        return Fraction(_cached_chances(game, terms.bet).edge.number) * stake
     cases = bet.cases(bet.law or _cached_law(game))
     return stake - sum(chance * bet.payout(result, stake) for result, chance in cases)
 
@@ -42,7 +42,7 @@ def quote(terms: BetTerms) -> Quote:
         raise Refusal("bad_game", value=terms.game, reason=reason)
     game, multiplier, payout = game_of(terms), None, None
     if game.analyser:
-        chances = _cached_chances(game)
+        chances = _cached_chances(game, terms.bet)
     else:
         bet, stake = find_bet(game, terms.bet), Fraction(terms.stake, CHIP)
         law = bet.law or _cached_law(game)

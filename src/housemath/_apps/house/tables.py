@@ -20,9 +20,9 @@ from housemath._core.formatting import decimal_text
 from housemath._engine.game import PlayedRound
 from housemath._engine.players import DECLINE
 from housemath._games.baccarat.rules import points
-from housemath._games.blackjack.game import table_of
+from housemath._games.blackjack.game import hands_on_table
 from housemath._games.blackjack.hands import ACE, best_total, value
-from housemath._games.roulette import NUMBERS, RED, Combined, pocket_name
+from housemath._games.roulette import NUMBERS, RED, pocket_name
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class GameTable:
 class RouletteTable(GameTable):
     def _reply_fields(self, played: PlayedRound) -> dict[str, Any]:
         pocket, bet = played.result or 0, find_bet(self.game, self.stored.terms.bet)
-        parts = bet.parts if isinstance(bet, Combined) else [(bet, self._stake_chips)]
+        parts = bet.parts or [(bet, self._stake_chips)]
         payouts = ((part.text, amount, part.payout(pocket, amount)) for part, amount in parts)
         placed = tuple(
             table_states.Placed(text, decimal_text(amount, 2), decimal_text(payout, 2))
@@ -130,7 +130,7 @@ class BlackjackTable(GameTable):
         return super().add_action(state, action)
 
     def _reply_fields(self, played: PlayedRound) -> dict[str, Any]:
-        hands, dealer, current = table_of(played.shown)
+        hands, dealer, current = hands_on_table(played.shown)
         is_open, doubled = played.result is None, self._doubled_hands(played.actions)
         stakes = [2 * self.stake if index in doubled else self.stake for index in range(len(hands))]
         costs = {action: self._cost(action) for action in played.allowed}
@@ -146,7 +146,7 @@ class BlackjackTable(GameTable):
     def _doubled_hands(self, actions: Sequence[str]) -> set[int]:
         """The index of the hand that was in play at each double."""
         before = (actions[:step] for step, action in enumerate(actions) if action == "double")
-        return {table_of(self._replay(taken).shown)[2] for taken in before}
+        return {hands_on_table(self._replay(taken).shown)[2] for taken in before}
 
 
 def _baccarat_hand(cards: Sequence[str]) -> table_states.BaccaratHand:

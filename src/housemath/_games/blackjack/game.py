@@ -27,7 +27,7 @@ from housemath._games.sites.house import HOUSE_SITE
 _DOUBLE_FROM = {"any": 0, "9-11": 9, "10-11": 10}
 
 
-def table_of(shown: Shown) -> tuple[list[list[str]], list[str], int]:
+def hands_on_table(shown: Shown) -> tuple[list[list[str]], list[str], int]:
     """The player's hands, the dealer's cards, and which hand is being played."""
     hands: list[list[str]] = [[]]
     dealer: list[str] = []
@@ -44,7 +44,7 @@ def table_of(shown: Shown) -> tuple[list[list[str]], list[str], int]:
 
 class BlackjackOutcome(CardOutcome):
     def of(self, result: int, shown: Shown, settings: Any) -> Any:
-        hands, dealer, _ = table_of(shown)
+        hands, dealer, _ = hands_on_table(shown)
         return {"hands": hands, "dealer": dealer}
 
     def label(self, tag: str, value: Any, settings: Any) -> str:
