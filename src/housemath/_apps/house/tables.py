@@ -21,7 +21,7 @@ from housemath._engine.game import PlayedRound
 from housemath._engine.players import DECLINE
 from housemath._games.baccarat.rules import points
 from housemath._games.blackjack.game import hands_on_table
-from housemath._games.blackjack.hands import ACE, best_total, value
+from housemath._games.blackjack.hands import ACE, best_total, card_value
 from housemath._games.roulette import NUMBERS, RED, pocket_name
 
 
@@ -161,7 +161,7 @@ def card_numbers(cards: Iterable[str | None]) -> list[int]:
 def _blackjack_hand(
     cards: Sequence[str | None], stake: int = 0, split: bool = False
 ) -> table_states.BlackjackHand:
-    values = [value(card) for card in card_numbers(cards)]
+    values = [card_value(card) for card in card_numbers(cards)]
     total = best_total(sum(values), ACE in values)
     return table_states.BlackjackHand(
         cards=tuple(cards),

@@ -22,7 +22,7 @@ from housemath._engine.options import settings_of
 from housemath._games.blackjack.chart_file import chart_rows
 from housemath._games.blackjack.charts import ROWS, UP_CARDS, row_name, total_row, value_name
 from housemath._games.blackjack.game import BLACKJACK
-from housemath._games.blackjack.hands import ACE, TEN, all_hands, value
+from housemath._games.blackjack.hands import ACE, TEN, all_hands, card_value
 from housemath._games.blackjack.rule import ACTIONS, STAND
 from housemath._games.blackjack.strategies import MISTAKES, SIMPLE
 
@@ -216,9 +216,9 @@ def _read_hand(text: object) -> list[tuple[str, int]]:
     cards = []
     for token in plain_cards(str(text)).replace(",", " ").split():
         if set(token.upper()) <= set(RANKS):
-            cards += [(rank, value(4 * RANKS.index(rank))) for rank in token.upper()]
+            cards += [(rank, card_value(4 * RANKS.index(rank))) for rank in token.upper()]
         else:
-            cards += [(card_name(card), value(card)) for card in read_cards(token)]
+            cards += [(card_name(card), card_value(card)) for card in read_cards(token)]
     return cards
 
 

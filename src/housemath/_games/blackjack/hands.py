@@ -9,7 +9,7 @@ VALUES = range(ACE, TEN + 1)
 EMPTY, BUST = 0, -1
 
 
-def value(card: int) -> int:
+def card_value(card: int) -> int:
     """The value of a card from 0 to 51. An ace counts 1, and a total with aces as 1 is `hard`."""
     rank = card // 4
     return ACE if rank == 12 else min(rank + 2, TEN)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from housemath._engine.bets import Bet
 from housemath._engine.draws import Draws
 from housemath._engine.players import DECLINE as DECLINED, Player
-from housemath._games.blackjack.hands import ACE, EMPTY, best_total, situation, value
+from housemath._games.blackjack.hands import ACE, EMPTY, best_total, card_value, situation
 
 ACTIONS = ("hit", "stand", "double", "split", "surrender", "insure", DECLINED)
 HIT, STAND, DOUBLE, SPLIT, SURRENDER, INSURE, DECLINE = range(7)
@@ -37,7 +37,7 @@ class BlackjackRules(NamedTuple):
 def deal(draws: Draws, rules: BlackjackRules, tag: str) -> int:
     card = draws.card(rules.decks)
     draws.show(tag, card)
-    return value(card)
+    return card_value(card)
 
 
 def may_double(hard: int, has_ace: bool, rules: BlackjackRules) -> bool:
