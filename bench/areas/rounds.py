@@ -24,8 +24,8 @@ ROUNDS = 3_000_000
 ALL_RULES = {"h17": True, "surrender": "late", "resplit_aces": True}
 
 
-def playing(game, bet, rounds=ROUNDS, workers=1, **options):
-    """A work that times the rounds alone, without the counted figures beside them."""
+def timed_simulation(game, bet, rounds=ROUNDS, workers=1, **options):
+    """A function that times the rounds alone, without the counting of the exact figures."""
     seeds = {"server": SERVER, "client": CLIENT}
     return lambda: Seconds(
         housemath.simulate(game, bet, rounds=rounds, workers=workers, **seeds, **options).seconds
@@ -36,11 +36,11 @@ def start_up():
     for tokens in (["betkyo/limbo", "2"], ["blackjack"]):
         command = ["simulate", *tokens, "--rounds", "1000"]
 
-        def first(command=command):
+        def cold_start(command=command):
             with tempfile.TemporaryDirectory() as cache:
                 process(*command, NUMBA_CACHE_DIR=cache)()
 
-        cold, warm = best_times(first, process(*command), repeats=2)
+        cold, warm = best_times(cold_start, process(*command), repeats=2)
         yield Row(f"First `simulate {tokens[0]}`, which compiles", f"{cold:.1f} s")
         yield Row("The same, from a warm start", f"{warm:.1f} s")
 
@@ -48,17 +48,19 @@ def start_up():
 def measure():
     betkyo = [("betkyo/limbo", "2.00"), ("betkyo/dice", "under:50")]
     for game, bet in [*betkyo, ("dice", "under:50"), ("roulette", "red")]:
-        yield rate(f"Simulate `{game}`", playing(game, bet), ROUNDS, 70)
+        yield rate(f"Simulate `{game}`", timed_simulation(game, bet), ROUNDS, 70)
     for kernel in [*kernels()][1:]:
         with mock.patch.dict(os.environ, HOUSEMATH_SHA=kernel):
             for game, bet in betkyo:
                 name = f"Simulate `{game}`, {kernel} kernel"
-                yield rate(name, playing(game, bet), ROUNDS, 30 * (kernel == "portable"))
-    yield rate("Simulate `baccarat`", playing("baccarat", "banker"), ROUNDS, 30)
-    hands = playing("blackjack", None, settings=ALL_RULES)
+                yield rate(name, timed_simulation(game, bet), ROUNDS, 30 * (kernel == "portable"))
+    yield rate("Simulate `baccarat`", timed_simulation("baccarat", "banker"), ROUNDS, 30)
+    hands = timed_simulation("blackjack", None, settings=ALL_RULES)
     yield rate("Simulate `blackjack`, all rules", hands, ROUNDS, 25)
-    yield rate("Simulate `dice` on xoshiro", playing("dice", "under:50", rng="xoshiro"), ROUNDS)
-    two, one = (playing(*betkyo[0], 4 * ROUNDS, workers) for workers in (2, 1))
+    yield rate(
+        "Simulate `dice` on xoshiro", timed_simulation("dice", "under:50", rng="xoshiro"), ROUNDS
+    )
+    two, one = (timed_simulation(*betkyo[0], 4 * ROUNDS, workers) for workers in (2, 1))
     yield versus("Two workers against one", two, one, 1.7, repeats=5)
 
     small, large = (peak_megabytes("simulate", *betkyo[0], "--rounds", n) for n in ("1M", "1B"))

@@ -1,4 +1,4 @@
-"""Counted and simulated sessions against a slow player, written from the manual's table alone."""
+"""Counted and simulated sessions against a slow reference, written from the manual alone."""
 
 import math
 from collections import Counter
@@ -24,7 +24,7 @@ SEEDS = {"server": "a server seed", "client": "paths"}
 F = Fraction
 
 
-def wanted(terms, history):
+def planned_stake(terms, history):
     """The plan's next stake, from the stakes placed and whether each won. Pushes are left out."""
     plan, base, most = terms["plan"], terms["base"], terms["table_max"]
     first = [base * entry for entry in terms.get("line", ())]
@@ -58,14 +58,14 @@ def decide(terms, balance, played, history):
         return "broke"
     if played == terms["rounds"]:
         return "time"
-    stake = wanted(terms, history)
+    stake = planned_stake(terms, history)
     return "short" if stake > balance and terms["short"] == "stop" else min(stake, balance)
 
 
 def every_path(bet, cases, terms):
     """(chance, end, balance, wagered, rounds) of each path."""
 
-    def onward(chance, balance, wagered, played, history):
+    def paths_from(chance, balance, wagered, played, history):
         stake = decide(terms, balance, played, history)
         if isinstance(stake, str):
             yield chance, stake, balance, wagered, played
@@ -73,12 +73,14 @@ def every_path(bet, cases, terms):
         for result, share in cases:
             gain = bet.payout(result, stake) - stake
             later = [*history, (stake, gain > 0)] if gain else history
-            yield from onward(chance * share, balance + gain, wagered + stake, played + 1, later)
+            yield from paths_from(
+                chance * share, balance + gain, wagered + stake, played + 1, later
+            )
 
-    return list(onward(F(1), terms["bankroll"], 0, 0, []))
+    return list(paths_from(F(1), terms["bankroll"], 0, 0, []))
 
 
-def one_after_another(rules, terms, sessions, settle):
+def sessions_in_order(rules, terms, sessions, settle):
     """The same, for sessions that follow each other along the real stream."""
     nonce = 0
     for _ in range(sessions):
@@ -91,22 +93,22 @@ def one_after_another(rules, terms, sessions, settle):
         yield F(1, sessions), stake, balance, wagered, played
 
 
-def assert_agrees(found, paths):
+def assert_agrees(answer, paths):
     def near(value):
         return pytest.approx(float(value), rel=1e-9, abs=1e-9)
 
     for end in ("goal", "broke", "short", "time"):
-        assert getattr(found.ends, end).value == near(sum(p[0] for p in paths if p[1] == end))
+        assert getattr(answer.ends, end).value == near(sum(p[0] for p in paths if p[1] == end))
     for column, key in enumerate(("mean_balance", "mean_wagered", "mean_rounds"), 2):
-        assert getattr(found, key).value == near(sum(p[0] * p[column] for p in paths))
-    assert found.ahead.value == near(sum(p[0] for p in paths if p[2] > found.bankroll))
-    if not any("is cut" in note for note in found.notes):
+        assert getattr(answer, key).value == near(sum(p[0] * p[column] for p in paths))
+    assert answer.ahead.value == near(sum(p[0] for p in paths if p[2] > answer.bankroll))
+    if not any("is cut" in note for note in answer.notes):
         finals = Counter()
         for chance, _, balance, *_ in paths:
             finals[balance] += chance
-        listed = {band.balance: band.chance.value for band in found.distribution}
+        listed = {band.balance: band.chance.value for band in answer.distribution}
         assert listed == {balance: near(chance) for balance, chance in finals.items()}
-        middle = found.percentiles[50]
+        middle = answer.percentiles[50]
         below = sum(chance for balance, chance in finals.items() if balance < middle)
         assert below < F(1, 2) <= below + finals[middle]
 
@@ -148,7 +150,7 @@ BETS = [
 
 
 @cache
-def with_its_law(name):
+def with_cached_law(name):
     """The game, with its law counted once for all examples."""
     rules = game(name)
     law = rules.law and law_of(rules)
@@ -158,47 +160,44 @@ def with_its_law(name):
 @settings(max_examples=150)
 @given(st.sampled_from(BETS), some_terms(st.integers(1, 8)))
 def test_the_count_is_the_sum_over_every_path(wager, terms):
-    rules = with_its_law(wager[0])
-    bet, alike = rules.bet(wager[1]), {}
+    rules = with_cached_law(wager[0])
+    bet, by_pay = rules.bet(wager[1]), {}
     for result, chance in bet.cases(law_of(rules)):
-        alike[bet.pays(result)] = result, alike.get(bet.pays(result), (0, 0))[1] + chance
-    terms["rounds"] = min(terms["rounds"], int(math.log(400, len(alike))))
-    found = session(rules, wager[1], **terms)
-    assert found.mean_balance.how == "computed"
-    assert_agrees(found, every_path(bet, list(alike.values()), terms))
+        by_pay[bet.pays(result)] = result, by_pay.get(bet.pays(result), (0, 0))[1] + chance
+    terms["rounds"] = min(terms["rounds"], int(math.log(400, len(by_pay))))
+    answer = session(rules, wager[1], **terms)
+    assert answer.mean_balance.how == "computed"
+    assert_agrees(answer, every_path(bet, list(by_pay.values()), terms))
 
 
 @settings(max_examples=50)
 @given(st.sampled_from([*BETS, ("slots/orchard", None)]), some_terms(st.integers(1, 40)))
 def test_simulated_sessions_are_the_real_rounds_in_order(wager, terms):
-    rules = with_its_law(wager[0])
+    rules = with_cached_law(wager[0])
     bet = rules.bet(wager[1])
 
     def settle(draws, stake, balance):
         return bet.payout(rules.play(draws).result, stake) - stake
 
-    found = session(rules, wager[1], **terms, simulate=12, **SEEDS)
-    assert found.mean_balance.how == "measured"
-    assert_agrees(found, list(one_after_another(rules, terms, 12, settle)))
+    answer = session(rules, wager[1], **terms, simulate=12, **SEEDS)
+    assert answer.mean_balance.how == "measured"
+    assert_agrees(answer, list(sessions_in_order(rules, terms, 12, settle)))
 
 
-class Careful:
+class ChipCountingPlayer:
     """Counts the chips in hand before each double or split."""
 
     def __init__(self, chart, stake, balance):
-        self.chart, self.stake, self.left, self.denied = (
-            ChartPlayer(chart),
-            stake,
-            balance - stake,
-            0,
-        )
+        self.chart, self.stake = ChartPlayer(chart), stake
+        self.left, self.denied = balance - stake, False
 
     def choose(self, situation, allowed):
         action = self.chart.choose(situation, allowed)
         while ACTIONS[action] in ("double", "split") and self.left < self.stake:
-            allowed, self.denied = allowed & ~(1 << action), 1
+            allowed, self.denied = allowed & ~(1 << action), True
             action = self.chart.choose(situation, allowed)
-        self.left -= self.stake * (ACTIONS[action] in ("double", "split"))
+        if ACTIONS[action] in ("double", "split"):
+            self.left -= self.stake
         return action
 
 
@@ -210,22 +209,24 @@ def test_blackjack_never_puts_up_more_than_the_balance(plan, short):
     terms |= {"goal": None, "table_max": None}
 
     def settle(draws, stake, balance):
-        result = rules.rule(draws, rules.settings, player := Careful(chart, stake, balance))
+        result = rules.rule(
+            draws, rules.settings, player := ChipCountingPlayer(chart, stake, balance)
+        )
         assert stake * bet.staked(result) <= balance
         denied.append(player.denied)
         added.append(stake * (bet.staked(result) - 1))
         return stake * bet.net(result)
 
-    paths, pinched = [], 0
-    for path in one_after_another(rules, terms, 300, settle):
+    paths, uncovered = [], 0
+    for path in sessions_in_order(rules, terms, 300, settle):
         paths.append(path)
-        pinched += any(denied)
+        uncovered += any(denied)
         denied.clear()
-    found = session(rules, **terms, simulate=300, **SEEDS)
-    assert_agrees(found, paths)
-    assert found.uncovered.value == pinched / 300 > 0.05
-    assert found.mean_added.value == pytest.approx(sum(added) / 300)
-    assert "cannot cover is not allowed" in " ".join(str(found).split())
+    answer = session(rules, **terms, simulate=300, **SEEDS)
+    assert_agrees(answer, paths)
+    assert answer.uncovered.value == uncovered / 300 > 0.05
+    assert answer.mean_added.value == pytest.approx(sum(added) / 300)
+    assert "cannot cover is not allowed" in " ".join(str(answer).split())
 
 
 def test_a_stake_that_must_grow_past_the_balance_is_refused():
@@ -236,25 +237,25 @@ def test_a_stake_that_must_grow_past_the_balance_is_refused():
 
 @settings(max_examples=100)
 @given(st.sampled_from(BETS), some_terms(st.integers(1, 60)))
-def test_rows_of_balances_give_what_the_graph_of_states_gives(wager, terms):
-    rules = with_its_law(wager[0])
+def test_the_lattice_agrees_with_the_graph(wager, terms):
+    rules = with_cached_law(wager[0])
     terms["rounds"] = min(terms["rounds"], 8 if terms["plan"] == "labouchere" else 60)
     terms["short"] = "stop"
     graph = session(rules, wager[1], **terms)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(counting, "_FEW", 1)
-        rows = session(rules, wager[1], **terms)
+        patch.setattr(counting, "_SMALL_STATES", 1)
+        lattice = session(rules, wager[1], **terms)
     for key in ("ahead", "mean_balance", "mean_wagered", "mean_rounds"):
-        assert getattr(rows, key).value == pytest.approx(getattr(graph, key).value, abs=1e-9)
+        assert getattr(lattice, key).value == pytest.approx(getattr(graph, key).value, abs=1e-9)
     for end, chance in vars(graph.ends).items():
-        assert getattr(rows.ends, end).value == pytest.approx(chance.value, abs=1e-12)
-    assert (rows.percentiles, rows._fan) == (graph.percentiles, graph._fan)
+        assert getattr(lattice.ends, end).value == pytest.approx(chance.value, abs=1e-12)
+    assert (lattice.percentiles, lattice._history) == (graph.percentiles, graph._history)
 
 
 def test_a_long_martingale_on_banker_is_counted_without_a_large_graph(monkeypatch):
     monkeypatch.setattr(counting, "STATES", Limit("states", 1))
-    found = session(
-        with_its_law("baccarat"), "banker", plan="martingale", bankroll=1000, rounds=1000
+    answer = session(
+        with_cached_law("baccarat"), "banker", plan="martingale", bankroll=1000, rounds=1000
     )
-    assert found.mean_loss.how == "computed"
-    assert found.mean_loss.value == pytest.approx(found.expected_loss.value, rel=1e-9)
+    assert answer.mean_loss.how == "computed"
+    assert answer.mean_loss.value == pytest.approx(answer.expected_loss.value, rel=1e-9)

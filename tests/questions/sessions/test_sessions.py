@@ -7,6 +7,7 @@ import pytest
 from housemath import Game, InputError, session
 from housemath._core.limits import Limit
 from housemath._questions.sessions import counting, playing, views
+from housemath._questions.sessions.lattice import new_lattice
 from housemath._questions.simulate.shards import read_workers, thread_pool
 
 SEEDS = {"server": "s", "client": "c"}
@@ -21,27 +22,27 @@ def flip(draws, settings, player):
     return draws.below(2)
 
 
-def figures(found):
+def figures(answer):
     keys = ("mean_balance", "mean_wagered", "mean_rounds", "ahead")
-    return [x.value for x in (*vars(found.ends).values(), *(getattr(found, k) for k in keys))]
+    return [x.value for x in (*vars(answer.ends).values(), *(getattr(answer, k) for k in keys))]
 
 
 def test_ruin_on_red_is_the_textbook_fraction():
-    found, odds = session("roulette", "red", bankroll=50, goal=100), Fraction(19, 18)
-    assert found.ends.goal.exact == (reached := (odds**50 - 1) / (odds**100 - 1))
-    assert found.mean_rounds.exact == 37 * (50 - 100 * reached)
-    assert found.mean_loss == found.expected_loss
+    answer, odds = session("roulette", "red", bankroll=50, goal=100), Fraction(19, 18)
+    assert answer.ends.goal.exact == (reached := (odds**50 - 1) / (odds**100 - 1))
+    assert answer.mean_rounds.exact == 37 * (50 - 100 * reached)
+    assert answer.mean_loss == answer.expected_loss
 
 
 def test_ruin_with_a_fair_coin():
-    found = session(coin({1: 2}), bankroll=3, goal=10)
-    assert (found.ends.goal.exact, found.mean_rounds.exact) == (Fraction(3, 10), 21)
+    answer = session(coin({1: 2}), bankroll=3, goal=10)
+    assert (answer.ends.goal.exact, answer.mean_rounds.exact) == (Fraction(3, 10), 21)
 
 
 def test_ruin_keeps_its_digits_with_a_vast_bankroll():
-    found = session("roulette", "red", bankroll="1e12", goal=10**12 + 10)
-    assert found.ends.goal.how == "computed"
-    assert found.ends.goal.value == pytest.approx((18 / 19) ** 10, rel=1e-12)
+    answer = session("roulette", "red", bankroll="1e12", goal=10**12 + 10)
+    assert answer.ends.goal.how == "computed"
+    assert answer.ends.goal.value == pytest.approx((18 / 19) ** 10, rel=1e-12)
 
 
 @pytest.mark.parametrize(
@@ -65,22 +66,24 @@ def test_no_last_round_is_the_limit_of_many_rounds(game, bet, terms):
 
 
 def test_simulated_ruin_agrees_with_the_formula():
-    found = session("roulette", "red", bankroll=10, goal=20, simulate="20k", **SEEDS)
-    assert found.ends.goal.low < found.exact.ends.goal.exact < found.ends.goal.high
-    assert found.mean_rounds.low < found.exact.mean_rounds.exact < found.mean_rounds.high
+    answer = session("roulette", "red", bankroll=10, goal=20, simulate="20k", **SEEDS)
+    assert answer.ends.goal.low < answer.exact.ends.goal.exact < answer.ends.goal.high
+    assert answer.mean_rounds.low < answer.exact.mean_rounds.exact < answer.mean_rounds.high
 
 
 def test_a_simulated_session_that_is_cut_off_says_so(monkeypatch):
     for module in (playing, views):
         monkeypatch.setattr(module, "ROUNDS", Limit("rounds", 50))
-    found = session("roulette", "red", bankroll=10, goal=20, simulate=100, **SEEDS)
-    assert found.ends.time.value > 0
-    assert "had not ended after 50 rounds" in " ".join(found.notes)
+    answer = session("roulette", "red", bankroll=10, goal=20, simulate=100, **SEEDS)
+    assert answer.ends.time.value > 0
+    assert "had not ended after 50 rounds" in " ".join(answer.notes)
 
 
 def test_every_plan_loses_the_edge_times_what_it_wagers(cli):
-    ran = cli(*RED, "--plan", "all", "--bankroll", 60, "--table-max", 20, "--rounds", 20, "--json")
-    plans = ran.json["plans"]
+    output = cli(
+        *RED, "--plan", "all", "--bankroll", 60, "--table-max", 20, "--rounds", 20, "--json"
+    )
+    plans = output.json["plans"]
     assert len({plan["mean_wagered"]["value"] for plan in plans}) == 6
     for plan in plans:
         loss = 60 - plan["mean_balance"]["value"]
@@ -89,15 +92,15 @@ def test_every_plan_loses_the_edge_times_what_it_wagers(cli):
 
 
 def test_a_chance_near_what_was_left_out_shows_no_digits():
-    found = session("roulette", "red", bankroll=102, rounds=120)
-    assert 0 < found.ends.broke.value < 50 * found.ends.broke.lost
-    assert "Chance of losing everything <" in " ".join(str(found).split())
+    answer = session("roulette", "red", bankroll=102, rounds=120)
+    assert 0 < answer.ends.broke.value < 50 * answer.ends.broke.lost
+    assert "Chance of losing everything <" in " ".join(str(answer).split())
 
 
 def test_a_rounded_payout_costs_more_than_the_edge():
-    found = session("limbo", "1.23", bankroll=100, base="0.37", rounds=1)
-    assert [band.balance for band in found.distribution] == [Fraction("99.63"), Fraction("100.08")]
-    assert found.mean_loss.value > 2 * found.expected_loss.value
+    answer = session("limbo", "1.23", bankroll=100, base="0.37", rounds=1)
+    assert [band.balance for band in answer.distribution] == [Fraction("99.63"), Fraction("100.08")]
+    assert answer.mean_loss.value > 2 * answer.expected_loss.value
     finer = session("limbo", "1.23", bankroll=100, base="0.37", rounds=1, decimals=8)
     assert finer.mean_loss.value == pytest.approx(finer.expected_loss.value)
 
@@ -105,49 +108,48 @@ def test_a_rounded_payout_costs_more_than_the_edge():
 def test_too_many_states_are_simulated_and_labelled(monkeypatch):
     terms = {"plan": "labouchere", "bankroll": 200, "rounds": 30, **SEEDS}
     counted = session("roulette", "red", **terms)
-    monkeypatch.setattr(counting, "_FEW", 100)
+    monkeypatch.setattr(counting, "_SMALL_STATES", 100)
     monkeypatch.setattr(counting, "STATES", Limit("states", 1000))
-    found = session("roulette", "red", **terms)
-    assert (counted.ends.short.how, found.ends.short.how) == ("computed", "measured")
-    assert found.ends.short.value == pytest.approx(counted.ends.short.value, abs=0.005)
-    assert "too many states to count, so the sessions are simulated" in " ".join(found.notes)
+    answer = session("roulette", "red", **terms)
+    assert (counted.ends.short.how, answer.ends.short.how) == ("computed", "measured")
+    assert answer.ends.short.value == pytest.approx(counted.ends.short.value, abs=0.005)
+    assert "too many states to count, so the sessions are simulated" in " ".join(answer.notes)
 
 
 def test_a_hopeless_count_is_given_up_early_but_a_short_lived_session_is_not(monkeypatch):
-    spent, advance = [0], counting._OnLattice.advance
+    lattices = []
 
-    def watched(self, rounds):
-        done = advance(self, rounds)
-        spent.append(self.counters[counting.WORK])
-        return done
+    def recording_lattice(*arguments):
+        lattices.append(new_lattice(*arguments))
+        return lattices[-1]
 
-    monkeypatch.setattr(counting._OnLattice, "advance", watched)
+    monkeypatch.setattr(counting, "new_lattice", recording_lattice)
     vast = session("roulette", "red", bankroll=10**5, rounds=10**6, simulate=2, **SEEDS)
-    assert vast.exact is None and 0 < max(spent) < 20_000_000
+    assert vast.exact is None and 1000 < lattices[-1].totals["steps"] < 20_000_000
     assert session("roulette", "red", bankroll=30, rounds=10**6).ends.broke.how == "computed"
 
 
-def test_the_fan_is_the_spread_of_shorter_sessions():
+def test_the_history_holds_the_percentiles_of_shorter_sessions():
     terms = {"plan": "dalembert", "bankroll": 30, "goal": 45}
-    fan = dict(session("roulette", "red", rounds=100, **terms)._fan)
-    played = session("roulette", "red", rounds=100, simulate="20k", **terms, **SEEDS)
+    history = dict(session("roulette", "red", rounds=100, **terms)._history)
+    simulated = session("roulette", "red", rounds=100, simulate="20k", **terms, **SEEDS)
     for rounds in (2, 10, 100):
         shorter = session("roulette", "red", rounds=rounds, **terms)
-        assert list(fan[rounds]) == list(shorter.percentiles.values())
-    assert dict(played._fan)[2] == fan[2]
-    assert list(dict(played._fan)[100]) == list(played.percentiles.values())
+        assert list(history[rounds]) == list(shorter.percentiles.values())
+    assert dict(simulated._history)[2] == history[2]
+    assert list(dict(simulated._history)[100]) == list(simulated.percentiles.values())
 
 
 def test_no_more_threads_deal_ahead_than_there_are_cores(monkeypatch):
-    hired = []
+    thread_counts = []
 
-    def crew(work, parts, workers):
-        hired.append(workers)
-        return thread_pool(work, parts, workers)
+    def recording_pool(work, ranges, workers):
+        thread_counts.append(workers)
+        return thread_pool(work, ranges, workers)
 
-    monkeypatch.setattr("housemath._questions.sessions.playing.thread_pool", crew)
+    monkeypatch.setattr("housemath._questions.sessions.playing.thread_pool", recording_pool)
     session("baccarat", "banker", bankroll=5, rounds=5, simulate=10, workers=256)
-    assert set(hired) == {read_workers(None)}
+    assert set(thread_counts) == {read_workers(None)}
 
 
 def test_workers_do_not_change_a_simulation():
@@ -156,25 +158,25 @@ def test_workers_do_not_change_a_simulation():
     assert one.distribution == three.distribution
 
 
-def test_a_martingale_whose_ruin_never_came_is_doubted():
+def test_a_martingale_whose_ruin_never_came_gets_a_warning():
     terms = {"plan": "martingale", "bankroll": 1_000_000, "goal": 1_000_005, "rounds": 60}
-    found = session("roulette", "red", simulate=2000, **terms, **SEEDS)
-    assert found.mean_loss.high < 0 < found.exact.mean_loss.value
-    assert "may be too narrow" in " ".join(found.notes)
+    answer = session("roulette", "red", simulate=2000, **terms, **SEEDS)
+    assert answer.mean_loss.high < 0 < answer.exact.mean_loss.value
+    assert "may be too narrow" in " ".join(answer.notes)
 
 
 def test_a_long_distribution_is_given_in_bands():
-    found = session("dice", "under:47", plan="dalembert", bankroll=60, rounds=60)
-    assert len(found.distribution) <= 5000
-    assert any(band.up_to > band.balance for band in found.distribution)
-    assert sum(band.chance.value for band in found.distribution) == pytest.approx(1)
+    answer = session("dice", "under:47", plan="dalembert", bankroll=60, rounds=60)
+    assert len(answer.distribution) <= 5000
+    assert any(band.up_to > band.balance for band in answer.distribution)
+    assert sum(band.chance.value for band in answer.distribution) == pytest.approx(1)
 
 
 @pytest.mark.parametrize("short", ["stop", "all-in"])
 def test_a_stake_is_never_so_small_that_its_payouts_are_cut(short):
     terms = {"base": "0.00000001", "rounds": 100, "short": short}
-    found = session("dice", "under:47", bankroll=1000, **terms)
-    assert found.mean_loss.value / found.expected_loss.value == pytest.approx(1)
+    answer = session("dice", "under:47", bankroll=1000, **terms)
+    assert answer.mean_loss.value / answer.expected_loss.value == pytest.approx(1)
     with pytest.raises(InputError, match="smallest units"):
         session("dice", "under:47", bankroll=10_000, **terms)
 
@@ -209,7 +211,7 @@ def test_every_view_is_drawn(cli, tmp_path, more):
 
 
 @pytest.mark.parametrize(
-    ("options", "said"),
+    ("options", "message"),
     [
         ("--bankroll -5 --rounds 9", "The bankroll, '-5', must be above 0"),
         ("--bankroll 9", "--rounds 200"),
@@ -226,5 +228,5 @@ def test_every_view_is_drawn(cli, tmp_path, more):
         ("--bankroll 1e18 --rounds 9", "smallest units"),
     ],
 )
-def test_bad_input_is_named(refused, options, said):
-    assert said in refused("session", "limbo", 2, *options.split())
+def test_bad_input_is_named(refused, options, message):
+    assert message in refused("session", "limbo", 2, *options.split())

@@ -32,8 +32,8 @@ def by_recurrence(p, length, rounds):
 
 @pytest.mark.parametrize(("p", "length"), [(0.505, 10), (0.505, 60), (0.9, 9), (0.9999, 7000)])
 def test_long_spans_match_the_recurrence(p, length):
-    found = float(runs.run_within(p, length, 50_000))
-    assert found == pytest.approx(by_recurrence(p, length, 50_000), rel=1e-10, abs=0)
+    answer = float(runs.run_within(p, length, 50_000))
+    assert answer == pytest.approx(by_recurrence(p, length, 50_000), rel=1e-10, abs=0)
 
 
 @pytest.mark.parametrize(("p", "rounds"), [(0.5, 400), (0.99, 700), (1e-9, 500)])
@@ -58,9 +58,12 @@ def test_a_vast_span_follows_the_law_of_the_longest_run():
 
 def test_ten_losses_at_double_as_betkyo_published(cli):
     command = ("streak", "betkyo/limbo", 2, "--length", 10)
-    found = cli(*command, "--json").json
-    assert Fraction(found["in_a_row"]["exact"]) == Fraction(101, 200) ** 10
-    assert (round(100 * found["in_a_row"]["value"], 2), found["martingale_stake"]) == (0.11, "1024")
+    answer = cli(*command, "--json").json
+    assert Fraction(answer["in_a_row"]["exact"]) == Fraction(101, 200) ** 10
+    assert (round(100 * answer["in_a_row"]["value"], 2), answer["martingale_stake"]) == (
+        0.11,
+        "1024",
+    )
     assert "next stake is 1,024" in " ".join(cli(*command).out.split())
 
 
@@ -81,11 +84,11 @@ def test_rounding_makes_no_certainty():
 
 def test_blackjack_is_measured_and_says_so(monkeypatch):
     monkeypatch.setattr(streaks, "SAMPLE", 200_000)
-    found = streak("blackjack", length=5, rounds=100, **SEEDS)
-    assert found.chance.value == pytest.approx(0.48, abs=0.01)
-    for figure in (found.in_a_row, found.within, found.mean_longest, found.mean_wait):
+    answer = streak("blackjack", length=5, rounds=100, **SEEDS)
+    assert answer.chance.value == pytest.approx(0.48, abs=0.01)
+    for figure in (answer.in_a_row, answer.within, answer.mean_longest, answer.mean_wait):
         assert figure.low < figure.value < figure.high
-    assert "measured, on 200,000 rounds" in " ".join(str(found).split())
+    assert "measured, on 200,000 rounds" in " ".join(str(answer).split())
 
 
 def test_a_slot_uses_what_its_analyser_counts():
@@ -104,8 +107,8 @@ def test_the_chart_is_drawn(cli, tmp_path, more):
 
 
 @pytest.mark.parametrize(
-    ("options", "said"),
+    ("options", "message"),
     [("--length 0", "--length"), ("--length 3 --of ties", "wins"), ("--length 2e12", "limit")],
 )
-def test_bad_input_is_named(refused, options, said):
-    assert said in refused("streak", "roulette", "red", *options.split())
+def test_bad_input_is_named(refused, options, message):
+    assert message in refused("streak", "roulette", "red", *options.split())

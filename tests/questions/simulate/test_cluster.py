@@ -23,7 +23,7 @@ SEEDS = {"server": "0" * 63 + "1", "client": "many"}
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 # By default, Dask tries a dead worker for 30 seconds.
 DASK = {"DASK_TEMPORARY_DIRECTORY": ".", "DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "5s"}
-OWN = """
+GAME_FILE = """
 from housemath import Game
 
 def throw(draws):
@@ -34,7 +34,7 @@ def rule(draws, settings, player):
 
 GAME = Game(name="two dice", rule=rule, bets={"seven": {7: 5.8}})
 """
-SLOT = """
+SLOT_FILE = """
 name = "Mine"
 rows = 1
 reels = 3
@@ -44,11 +44,11 @@ pays = { A = { 3 = 9 }, B = { 3 = 2 } }
 """
 
 
-class Machines:
+class LoopbackCluster:
     """A scheduler and its workers, in a folder that holds no game's file."""
 
-    def __init__(self, folder, undo):
-        self.folder, self.undo, self.file = folder, undo, folder / "scheduler.json"
+    def __init__(self, folder, cleanup):
+        self.folder, self.cleanup, self.file = folder, cleanup, folder / "scheduler.json"
         self.scheduler = self.start("scheduler", "--port", "0")
         wait_for(lambda: self.file.exists() and self.file.read_text().endswith("}"))
         self.address = json.loads(self.file.read_text())["address"]
@@ -61,11 +61,11 @@ class Machines:
             env=os.environ | DASK | {"PYTHONPATH": str(source)},
             stderr=subprocess.DEVNULL,
         )
-        self.undo.callback(process.wait)
-        self.undo.callback(process.kill)
+        self.cleanup.callback(process.wait)
+        self.cleanup.callback(process.kill)
         return process
 
-    def hire(self, **where):
+    def add_worker(self, **where):
         from distributed import Client
 
         name = f"worker-{time.monotonic_ns()}"
@@ -84,23 +84,23 @@ def wait_for(condition):
 
 @pytest.fixture(scope="module")
 def machines(tmp_path_factory):
-    with ExitStack() as undo:
-        found = Machines(tmp_path_factory.mktemp("cluster"), undo)
-        found.hire()
-        yield found
+    with ExitStack() as cleanup:
+        started = LoopbackCluster(tmp_path_factory.mktemp("cluster"), cleanup)
+        started.add_worker()
+        yield started
 
 
 @pytest.fixture(autouse=True)
-def patient(request, monkeypatch):
+def long_timeout(request, monkeypatch):
     """On a busy machine, even a healthy scheduler can be slow to answer."""
     if "machines" in request.fixturenames:
-        monkeypatch.setattr(cluster, "ANSWER", Limit("seconds", 60))
+        monkeypatch.setattr(cluster, "ANSWER_WAIT", Limit("seconds", 60))
 
 
 @pytest.fixture
-def bare(tmp_path):
-    with ExitStack() as undo:
-        yield Machines(tmp_path, undo)
+def no_workers(tmp_path):
+    with ExitStack() as cleanup:
+        yield LoopbackCluster(tmp_path, cleanup)
 
 
 @contextmanager
@@ -128,8 +128,8 @@ def partway(share, action):
 
 
 def tallies(result):
-    found = result if isinstance(result, dict) else result.to_dict()
-    return {key: found[key] for key in found.keys() - {"seconds", "workers"}}
+    fields = result if isinstance(result, dict) else result.to_dict()
+    return {key: fields[key] for key in fields.keys() - {"seconds", "workers"}}
 
 
 @pytest.mark.parametrize("rng", ["hmac", "xoshiro"])
@@ -141,14 +141,14 @@ def test_a_cluster_gives_the_tallies_of_one_thread(machines, cli, rng):
 
 
 def test_a_worker_may_die_halfway(machines):
-    doomed, run = machines.hire(), {"rounds": "12M", **SEEDS}
+    doomed, run = machines.add_worker(), {"rounds": "12M", **SEEDS}
     with partway(0.1, doomed.kill):
-        found = simulate("limbo", 2, cluster=machines.address, **run)
-    assert found.workers == 2
-    assert tallies(found) == tallies(simulate("limbo", 2, workers=1, **run))
+        answer = simulate("limbo", 2, cluster=machines.address, **run)
+    assert answer.workers == 2
+    assert tallies(answer) == tallies(simulate("limbo", 2, workers=1, **run))
 
 
-def test_a_slow_farewell_loses_no_run(machines, monkeypatch):
+def test_a_slow_close_loses_no_run(machines, monkeypatch):
     import distributed
 
     faults = [TimeoutError]
@@ -165,10 +165,10 @@ def test_a_slow_farewell_loses_no_run(machines, monkeypatch):
     assert not faults
 
 
-def test_the_clients_own_complaints_print_nothing(machines, caplog):
+def test_the_clients_own_errors_are_not_logged(machines, caplog):
     import distributed
 
-    with cluster._quiet():
+    with cluster._silenced_logs():
         assert not logging.getLogger("distributed.client").isEnabledFor(logging.CRITICAL)
     with cluster._connected(distributed, machines.address) as client:
         client.loop.asyncio_loop.call_exception_handler({"message": "never retrieved"})
@@ -178,71 +178,74 @@ def test_the_clients_own_complaints_print_nothing(machines, caplog):
 @pytest.mark.parametrize("imported", [False, True])
 def test_a_worker_needs_no_file_of_an_own_game(machines, tmp_path, monkeypatch, imported):
     game = tmp_path / "my_two_dice.py"
-    game.write_text(OWN.replace("FAULT", "0"))
+    game.write_text(GAME_FILE.replace("FAULT", "0"))
     if imported:
         monkeypatch.syspath_prepend(tmp_path)
         game = importlib.import_module(game.stem).GAME
-    found = simulate(game, rounds="50k", cluster=machines.address, **SEEDS)
-    assert tallies(found) == tallies(simulate(game, rounds="50k", workers=1, **SEEDS))
+    answer = simulate(game, rounds="50k", cluster=machines.address, **SEEDS)
+    assert tallies(answer) == tallies(simulate(game, rounds="50k", workers=1, **SEEDS))
 
 
 def test_a_worker_needs_no_slot_file(machines, tmp_path):
     slot = tmp_path / "mine.toml"
-    slot.write_text(SLOT)
-    found = simulate(slot, rounds="50k", cluster=machines.address, **SEEDS)
-    assert tallies(found) == tallies(simulate(slot, rounds="50k", workers=1, **SEEDS))
+    slot.write_text(SLOT_FILE)
+    answer = simulate(slot, rounds="50k", cluster=machines.address, **SEEDS)
+    assert tallies(answer) == tallies(simulate(slot, rounds="50k", workers=1, **SEEDS))
 
 
 def test_a_late_fault_in_an_own_game_names_its_line(machines, tmp_path):
     game = tmp_path / "faulty.py"
-    game.write_text(OWN.replace("FAULT", "0 // draws.below(100_000)"))
+    game.write_text(GAME_FILE.replace("FAULT", "0 // draws.below(100_000)"))
     with pytest.raises(InputError, match=r"faulty\.py, line 8: ZeroDivisionError"):
         simulate(game, rounds="2M", cluster=machines.address, **SEEDS)
 
 
-def test_a_worker_that_plays_differently_is_turned_away(monkeypatch):
+def test_a_worker_that_plays_differently_is_refused(monkeypatch):
     from housemath._questions.simulate.jobs import SimulationJob, compile_game
 
     limbo = housemath.game("limbo")
-    shift = SimulationJob.of([compile_game(limbo, "s", "c", "hmac")], [limbo.bet(2)])
+    job = SimulationJob((compile_game(limbo, "s", "c"),), (limbo.bet(2).key,))
     with monkeypatch.context() as patch:
-        patch.setattr(cluster, "_TRIAL", 999)
-        parcel = cluster._pack(shift)
+        patch.setattr(cluster, "_TRIAL_ROUNDS", 999)
+        payload = cluster._pack(job)
     with pytest.raises(InputError, match="differently"):
-        cluster._play(parcel, 0, 10)
+        cluster._play(payload, 0, 10)
 
 
-def test_clusters_that_cannot_finish_say_why(bare, tmp_path, monkeypatch):
+def test_clusters_that_cannot_finish_say_why(no_workers, tmp_path, monkeypatch):
     def play():
-        simulate("limbo", 2, rounds="1B", cluster=bare.address)
+        simulate("limbo", 2, rounds="1B", cluster=no_workers.address)
 
-    monkeypatch.setattr(cluster, "DESERTED", Limit("seconds", 0))
+    monkeypatch.setattr(cluster, "WORKER_WAIT", Limit("seconds", 0))
     with pytest.raises(InputError, match="has no workers"):
         play()
 
     (tmp_path / "old").mkdir()
     (tmp_path / "old" / "housemath.py").touch()
-    outdated = bare.hire(source=tmp_path / "old")
+    outdated = no_workers.add_worker(source=tmp_path / "old")
     with pytest.raises(InputError, match=r"cannot play this game.*same versions"):
         play()
     outdated.kill()
 
-    with partway(0, bare.hire().kill), pytest.raises(InputError, match="came within 0 seconds"):
+    with (
+        partway(0, no_workers.add_worker().kill),
+        pytest.raises(InputError, match="came within 0 seconds"),
+    ):
         play()
 
-    bare.hire()
-    with partway(0, bare.scheduler.kill), pytest.raises(InputError, match="Lost the cluster"):
+    no_workers.add_worker()
+    with partway(0, no_workers.scheduler.kill), pytest.raises(InputError, match="Lost the cluster"):
         play()
 
 
 @pytest.mark.parametrize("listening", [False, True], ids=["closed", "silent"])
 def test_a_port_without_a_scheduler_is_refused(refused, monkeypatch, listening):
-    monkeypatch.setattr(cluster, "ANSWER", Limit("seconds", 1))
-    with socket.socket() as ours:
-        ours.bind(("127.0.0.1", 0))
+    monkeypatch.setattr(cluster, "ANSWER_WAIT", Limit("seconds", 1))
+    with socket.socket() as listener:
+        listener.bind(("127.0.0.1", 0))
         if listening:
-            ours.listen()
-        address = f"127.0.0.1:{ours.getsockname()[1]}"
+            listener.listen()
+        address = f"127.0.0.1:{listener.getsockname()[1]}"
         message = refused("simulate", "limbo", 2, "--cluster", address)
     assert f"No Dask scheduler answers at tcp://{address} within 1 second" in message
     assert "Traceback" not in message

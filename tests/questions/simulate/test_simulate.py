@@ -22,20 +22,20 @@ def nets(game, bet, rounds):
     ("name", "bet"), [("betkyo/dice", "over:70"), ("baccarat", "banker"), ("blackjack", None)]
 )
 def test_the_tally_is_that_of_the_interpreted_rounds(name, bet):
-    found = housemath.simulate(name, bet, rounds=3001, **SEEDS)
-    wanted = nets(housemath.game(name), bet, 3001)
-    assert found.wins == sum(net > 0 for net in wanted)
-    assert found.rtp.value == float(1 + statistics.mean(wanted))
-    assert found.sd.value == pytest.approx(statistics.stdev(wanted), rel=1e-3)
+    answer = housemath.simulate(name, bet, rounds=3001, **SEEDS)
+    expected = nets(housemath.game(name), bet, 3001)
+    assert answer.wins == sum(net > 0 for net in expected)
+    assert answer.rtp.value == float(1 + statistics.mean(expected))
+    assert answer.sd.value == pytest.approx(statistics.stdev(expected), rel=1e-3)
 
 
 @pytest.mark.parametrize("rng", ["hmac", "xoshiro"])
 def test_any_number_of_workers_gives_the_same_answer(rng):
-    def answer(workers):
-        found = housemath.simulate("blackjack", rounds=700_001, rng=rng, workers=workers, **SEEDS)
-        return found.to_dict() | {"workers": None, "seconds": None}
+    def run(workers):
+        answer = housemath.simulate("blackjack", rounds=700_001, rng=rng, workers=workers, **SEEDS)
+        return answer.to_dict() | {"workers": None, "seconds": None}
 
-    assert answer(1) == answer(2) == answer(7)
+    assert run(1) == run(2) == run(7)
 
 
 @pytest.mark.parametrize(
@@ -43,22 +43,22 @@ def test_any_number_of_workers_gives_the_same_answer(rng):
     [("blackjack", None, {"strategy": "never-double"}), ("roulette", "red", {"zeros": 2})],
 )
 def test_versus_measures_the_difference_on_the_same_draws(name, bet, change):
-    found = housemath.simulate(name, bet, rounds=2000, versus=change, **SEEDS).difference
+    answer = housemath.simulate(name, bet, rounds=2000, versus=change, **SEEDS).difference
     both = nets(housemath.game(name), bet, 2000), nets(housemath.game(name, change), bet, 2000)
     gaps = [second - first for first, second in zip(*both, strict=True)]
-    assert found.value == float(statistics.mean(gaps))
-    assert found.high - found.value == pytest.approx(
+    assert answer.value == float(statistics.mean(gaps))
+    assert answer.high - answer.value == pytest.approx(
         1.96 * statistics.stdev(gaps) / 2000**0.5, 1e-3
     )
 
 
 def test_an_unseen_prize_is_still_inside_the_interval():
-    found = housemath.simulate("betkyo/limbo", 10_000, rounds=1000, **SEEDS)
-    assert (found.wins, found.max_win, found.exact.rtp.exact) == (0, "0.00", Fraction(99, 100))
-    assert found.rtp.low == 0 and found.rtp.high > 0.99
+    answer = housemath.simulate("betkyo/limbo", 10_000, rounds=1000, **SEEDS)
+    assert (answer.wins, answer.max_win, answer.exact.rtp.exact) == (0, "0.00", Fraction(99, 100))
+    assert answer.rtp.low == 0 and answer.rtp.high > 0.99
 
 
-def test_a_thin_sample_gets_a_warning():
+def test_too_small_a_sample_gets_a_warning():
     assert housemath.simulate("blackjack", rounds=1, **SEEDS).warnings
     assert housemath.simulate("blackjack", rounds=2000, versus={"max_hands": 8}, **SEEDS).warnings
     assert housemath.simulate("baccarat", "banker", rounds=2, **SEEDS).rtp.low >= 0
@@ -89,9 +89,9 @@ def test_bad_input_is_refused(tokens, words, refused):
 
 def test_too_many_results_are_refused_before_any_is_priced(monkeypatch):
     monkeypatch.setattr(simulation, "RESULTS", replace(simulation.RESULTS, most=4))
-    parts, priced = [(1, Counter({(result,): 1})) for result in range(5)], []
+    shards, priced = [(1, Counter({(result,): 1})) for result in range(5)], []
     with pytest.raises(housemath.InputError, match="5, and the limit is 4"):
-        simulation._gather(iter(parts), priced.append, 5)
+        simulation.collect(iter(shards), 5, priced.append)
     assert priced == []
-    _, trace = simulation._gather(iter([*parts[:3], parts[0], parts[3]]), Fraction, 5)
-    assert trace == ((1, 1), (2, 1.5), (3, 2), (4, 1.75), (5, 2.2))
+    _, running_rtp = simulation.collect(iter([*shards[:3], shards[0], shards[3]]), 5, Fraction)
+    assert running_rtp == ((1, 1), (2, 1.5), (3, 2), (4, 1.75), (5, 2.2))

@@ -1,30 +1,25 @@
-"""The fan of balances, and where they end."""
+"""A fan chart of a session's balance over time, beside a histogram of the final balance."""
 
-from collections import Counter
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from fractions import Fraction
 from itertools import accumulate, pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 from housemath._core.chart import BLUE, GREY, ORANGE, Chart, chart, quantity
-from housemath._questions.sessions.fates import Fan, Fate
+from housemath._questions.sessions.summary import BalanceHistory, SessionSummary
 
 _BARS = 40
-_TAIL = 0.001  # So much at each end goes into the last bar, so that a jackpot flattens nothing.
+_TAIL = 0.001  # This chance at each end joins the outermost bar, so a jackpot flattens nothing.
 
 
-class Drawn(NamedTuple):
-    plan: str
-    fan: Fan
-    fate: Fate
-
-
-def fans_and_ends(title: str, plans: Sequence[Drawn], bankroll: Fraction) -> Chart:
+def balance_chart(title: str, plans: Mapping[str, SessionSummary], bankroll: Fraction) -> Chart:
     """A row for each plan, all on one scale of balances."""
-    spans = [float(bankroll), *(end for plan in plans for end in _span(plan))]
-    finals = sorted({band.balance for plan in plans for band in plan.fate.distribution})
-    low, high = min(spans), max(spans)
-    # A whole number of the balances' own steps, or some bars would hold more of them than others.
+    shown = [float(bankroll), *(x for plan in plans.values() for x in _balances_to_show(plan))]
+    finals = sorted({band.balance for plan in plans.values() for band in plan.distribution})
+    low, high = min(shown), max(shown)
+    # A bar spans a whole number of the usual gaps, or some would hold more balances than others.
     gaps = Counter(float(b - a) for a, b in pairwise(finals))
     gap = gaps.most_common(1)[0][0] if len(finals) > 5 else 0.0
     width = (high - low) / _BARS or high / _BARS
@@ -33,37 +28,34 @@ def fans_and_ends(title: str, plans: Sequence[Drawn], bankroll: Fraction) -> Cha
     height = 320 if len(plans) == 1 else 150
     rows = [
         {
-            "title": {"text": plan.plan if len(plans) > 1 else "", "fontSize": 13},
+            "title": {"text": name if len(plans) > 1 else "", "fontSize": 13},
             "hconcat": [
-                _fan(plan.fan, float(bankroll), scale) | {"width": 440, "height": height},
-                _ends(plan.fate, low, high, width, scale) | {"width": 170, "height": height},
+                _fan_chart(plan._history, float(bankroll), scale)
+                | {"width": 440, "height": height},
+                _histogram(plan, low, high, width, scale) | {"width": 170, "height": height},
             ],
         }
-        for plan in plans
+        for name, plan in plans.items()
     ]
-    measured = [plan.plan for plan in plans if plan.fate.mean_balance.how == "measured"]
+    measured = [name for name, plan in plans.items() if plan.mean_balance.how == "measured"]
     about = [
         "The line is the median balance. Half of all sessions lie in the dark band, "
         "and 9 in 10 in the light one.",
         "A session that has ended keeps its last balance. The outermost bars hold all beyond them.",
         *([f"Measured by simulation: {', '.join(measured)}."] if measured else []),
     ]
-    spec = chart(title, [], vconcat=rows)
-    return spec | {"title": {"text": title, "subtitle": about}}
+    return chart(title, [], vconcat=rows) | {"title": {"text": title, "subtitle": about}}
 
 
-def _span(plan: Drawn) -> list[float]:
-    bands = plan.fate.distribution
-    totals = accumulate(band.chance.value for band in bands)
-    inner = [
-        float(band.balance)
-        for band, total in zip(bands, totals, strict=True)
-        if total > _TAIL and total - band.chance.value < 1 - _TAIL
-    ]
-    return [inner[0], inner[-1], *(balance for _, row in plan.fan for balance in row)]
+def _balances_to_show(plan: SessionSummary) -> list[float]:
+    """The whole fan, and the range of final balances without their tails."""
+    totals = list(accumulate(band.chance.value for band in plan.distribution))
+    ends = bisect_right(totals, _TAIL), bisect_left(totals, 1 - _TAIL)
+    fan = [balance for _, quantiles in plan._history for balance in quantiles]
+    return fan + [float(plan.distribution[i].balance) for i in ends]
 
 
-def _fan(fan: Fan, bankroll: float, scale: dict[str, Any]) -> Chart:
+def _fan_chart(history: BalanceHistory, bankroll: float, scale: dict[str, Any]) -> Chart:
     keys = ("p5", "p25", "p50", "p75", "p95")
     y = quantity("p50", "Balance", **scale)
     x = quantity("round", "Rounds played", nice=False) | {"axis": {"tickMinStep": 1}}
@@ -79,16 +71,16 @@ def _fan(fan: Fan, bankroll: float, scale: dict[str, Any]) -> Chart:
         "encoding": {"x": x, "y": {"datum": bankroll}},
     }
     return {
-        "data": {"values": [dict(zip(keys, row, strict=True), round=at) for at, row in fan]},
+        "data": {"values": [dict(zip(keys, row, strict=True), round=at) for at, row in history]},
         "layer": [*bands, start, {"mark": "line", "encoding": {"x": x, "y": y}}],
     }
 
 
-def _ends(fate: Fate, low: float, high: float, width: float, scale: dict[str, Any]) -> Chart:
-    bars: dict[int, float] = {}
-    for band in fate.distribution:
+def _histogram(plan: SessionSummary, low: float, high: float, width: float, scale: Any) -> Chart:
+    bars: dict[int, float] = defaultdict(float)
+    for band in plan.distribution:
         bar = int((min(max(float(band.balance), low), high) - low) / width + 0.499)
-        bars[bar] = bars.get(bar, 0) + band.chance.value
+        bars[bar] += band.chance.value
     rows = [
         {"from": low + (bar - 0.45) * width, "to": low + (bar + 0.45) * width, "chance": chance}
         for bar, chance in bars.items()

@@ -1,18 +1,22 @@
-"""The states that a session can reach, found as they are needed, and the flow of chance.
+"""A session's Markov chain as a sparse graph, whose states are found as they are reached.
 
-A state is the plan's memory followed by the balance. A level is a balance alone. A move leads to a
-state, or as `~(4 * level + end)` to an end.
+A state is the plan's state followed by the balance. States and distinct balances are each numbered
+in a hash table. A move is the transition for one pay. It is the next state's number or, where the
+session ends, the negative number `~i` for entry i of `ended`. This form suits any plan.
 """
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from housemath._questions.sessions.index import Index, new_index, number
+from housemath._engine.compiled.jit import compiled
+from housemath._questions.sessions.chain import NoRoom, negligible, new_totals
+from housemath._questions.sessions.key_index import KeyIndex, find_or_add, new_index
 from housemath._questions.sessions.plans import (
     CEILING,
     PLAYING,
     SHORT,
+    TIME,
     SessionRules,
     end_at,
     next_stake,
@@ -21,158 +25,140 @@ from housemath._questions.sessions.plans import (
     update_plan,
 )
 
-FULL = -(2**31)
-ALIVE, WORK, SIDE = range(3)  # The counters of a flow,
-WAGERED, PLAYED, LOST = range(3)  # and its sums.
-# A state is left out when its chance, and its share of the mean balance, are below this.
+_FULL = -(2**31)  # Stands for a move where there is no room for its state.
 _NEGLIGIBLE = 1e-24
-_WORDS, _MOVES, _LEVELS = 28_000_000, 24_000_000, 1_000_000
-_FINDING = 25  # Finding a move is as much work as following so many.
+_MAX_KEY_VALUES, _MAX_MOVES, _MAX_BALANCES = 28_000_000, 24_000_000, 1_000_000
+_STEPS_TO_FIND_MOVE = 25
 
 
-class Graph(NamedTuple):
-    states: Index
-    levels: Index
-    level: Any  # Of each state.
-    stake: Any  # Of each state; 0 where it ends short.
-    known: Any  # Whether a state's moves have been found.
-    moves: Any  # For each state and each pay.
+class StateGraph(NamedTuple):
+    states: KeyIndex
+    balances: KeyIndex
+    balance_id: Any  # [state]: its balance's number in `balances`.
+    stake: Any  # [state]: 0 where the session ends SHORT.
+    expanded: Any  # [state]: whether its moves have been found.
+    moves: Any  # [state, pay]
     pays: Any
-    chances: Any
-    plan_state: Any
+    chances: Any  # [pay]
+    scratch: Any  # The state that is being built.
+    live: Any  # [buffer, i]: the states that hold some mass.
+    mass: Any  # [buffer, state]
+    ended: Any  # [4 * balance_id + end]: the chance to have ended so.
+    totals: Any
+
+    def final_balances(self) -> tuple[Any, Any]:
+        """The balances in rising order, and the chance of each end there if time ran out now."""
+        count, now, used = self.balances.size[0], self.totals["buffer"], self.totals["used"]
+        ended, live = self.ended.reshape(-1, 4)[:count].copy(), self.live[now, :used]
+        ended[:, TIME] = np.bincount(self.balance_id[live], self.mass[now, live], count)
+        order = np.argsort(self.balances.values[:count])
+        return self.balances.values[order], ended[order]
 
 
-class Flow(NamedTuple):
-    """`alive` lists the states that hold some `mass`. Each has two sides: this round, and next."""
-
-    alive: Any
-    mass: Any
-    ended: Any  # For each level and end.
-    counters: Any
-    sums: Any
-
-
-def new_graph(pays: Any, chances: Any, most: int, longest: int) -> Graph:
-    """Room for at `most` so many states, whose memory is no more than `longest`."""
-    most = min(most, _MOVES // len(pays))
-    levels = min(most, _LEVELS)
-    return Graph(
-        states=new_index(most, min(_WORDS, most * (longest + 1))),
-        levels=new_index(levels, levels),
-        level=np.empty(most, np.int32),
-        stake=np.empty(most, np.int64),
-        known=np.zeros(most, np.bool_),
-        moves=np.empty((most, len(pays)), np.int32),
+def new_graph(rules: SessionRules, pays: Any, chances: Any, room: int, longest: int) -> StateGraph:
+    """The graph at the start, with `room` for so many states. `longest` bounds a plan's state."""
+    room = min(room, _MAX_MOVES // len(pays))
+    max_balances = min(room, _MAX_BALANCES)
+    graph = StateGraph(
+        states=new_index(room, min(_MAX_KEY_VALUES, room * (longest + 1))),
+        balances=new_index(max_balances, max_balances),
+        balance_id=np.empty(room, np.int32),
+        stake=np.empty(room, np.int64),
+        expanded=np.zeros(room, np.bool_),
+        moves=np.empty((room, len(pays)), np.int32),
         pays=pays,
         chances=chances,
-        plan_state=np.empty(longest + 2, np.int64),
+        scratch=np.empty(longest + 2, np.int64),
+        live=np.empty((2, room + 1), np.int32),
+        mass=np.zeros((2, room)),
+        ended=np.zeros(4 * max_balances),
+        totals=new_totals(),
     )
+    first = compiled(_move_to)(rules, graph, *start_plan(rules, graph.scratch), rules.bankroll)
+    if first == _FULL:
+        raise NoRoom
+    if first < 0:
+        graph.ended[~first] = 1
+    else:
+        graph.live[0, 0], graph.mass[0, first], graph.totals["used"] = first, 1, 1
+    return graph
 
 
-def new_flow(graph: Graph) -> Flow:
-    most = len(graph.level)
-    return Flow(
-        np.empty((2, most + 1), np.int32),
-        np.zeros((2, most)),
-        np.zeros(4 * len(graph.levels.words)),
-        np.zeros(3, np.int64),
-        np.zeros(3),
-    )
-
-
-def enter(rules: SessionRules, graph: Graph) -> int:
-    """The move into the first state."""
-    head, tail = start_plan(rules, graph.plan_state)
-    return _move_to(rules, graph, head, tail, rules.bankroll)
-
-
-def _move_to(rules: SessionRules, graph: Graph, head: int, tail: int, balance: int) -> int:
-    graph.plan_state[tail] = balance
-    level, end = number(graph.levels, graph.plan_state, tail, tail + 1), end_at(rules, balance)
-    if level < 0 or balance >= CEILING:
-        return FULL
+def _move_to(rules: SessionRules, graph: StateGraph, head: int, tail: int, balance: int) -> int:
+    """The move to the plan state `scratch[head:tail]` with this balance, which may be new."""
+    graph.scratch[tail] = balance
+    balance_id = find_or_add(graph.balances, graph.scratch, tail, tail + 1)
+    if balance_id < 0 or balance >= CEILING:
+        return _FULL
+    end = end_at(rules, balance)
     if end != PLAYING:
-        return ~(4 * level + end)
-    state = number(graph.states, graph.plan_state, head, tail + 1)
+        return ~(4 * balance_id + end)
+    state = find_or_add(graph.states, graph.scratch, head, tail + 1)
     if state < 0:
-        return FULL
-    graph.level[state] = level
-    graph.stake[state] = next_stake(rules, graph.plan_state, head, tail, balance)
+        return _FULL
+    graph.balance_id[state] = balance_id
+    graph.stake[state] = next_stake(rules, graph.scratch, head, tail, balance)
     return state
 
 
-def _find_moves(rules: SessionRules, graph: Graph, state: int) -> bool:
-    """False if there is no room for the states that they lead to."""
+def _expand(rules: SessionRules, graph: StateGraph, state: int) -> bool:
+    """Find a state's moves. False if there is no room for the states that they lead to."""
     start, stake = graph.states.starts[state], graph.stake[state]
-    length = graph.states.starts[state + 1] - start - 1
-    for row in range(len(graph.pays)):
-        for place in range(length):
-            graph.plan_state[place] = graph.states.words[start + place]
-        left = graph.states.words[start + length] - stake
-        paid = payout(rules, stake, graph.pays, row)
-        head, tail = update_plan(rules, graph.plan_state, 0, length, stake, paid - stake)
-        graph.moves[state, row] = _move_to(rules, graph, head, tail, left + paid)
-        if graph.moves[state, row] == FULL:
+    length = graph.states.starts[state + 1] - start - 1  # Of the plan's state, without the balance.
+    for pay in range(len(graph.pays)):
+        for i in range(length):
+            graph.scratch[i] = graph.states.values[start + i]
+        balance = graph.states.values[start + length]
+        gain = payout(rules, stake, graph.pays, pay) - stake
+        head, tail = update_plan(rules, graph.scratch, 0, length, stake, gain)
+        graph.moves[state, pay] = _move_to(rules, graph, head, tail, balance + gain)
+        if graph.moves[state, pay] == _FULL:
             return False
-    graph.known[state] = True
+    graph.expanded[state] = True
     return True
 
 
-def explore(rules: SessionRules, graph: Graph) -> bool:
-    """Find every state. False if there is no room."""
+def expand_all(rules: SessionRules, graph: StateGraph) -> bool:
+    """Find every state, by breadth-first search. False if there is no room."""
     state = 0
     while state < graph.states.size[0]:
-        if graph.stake[state] and not _find_moves(rules, graph, state):
+        if graph.stake[state] and not _expand(rules, graph, state):
             return False
         state += 1
     return True
 
 
-def advance(rules: SessionRules, graph: Graph, flow: Flow, rounds: int, work: int) -> int:
-    """Play some rounds, or fewer once the `work` is done. Returns how many; -1 without room."""
-    until = flow.counters[WORK] + work
-    for played in range(rounds):
-        if flow.counters[WORK] >= until:
-            return played
-        if not _round(rules, graph, flow):
-            return -1
-    return rounds
-
-
-def negligible(rules: SessionRules, mass: float, balance: int, least: float) -> bool:
-    return mass * max(balance, rules.bankroll) < least * rules.bankroll
-
-
-def _round(rules: SessionRules, graph: Graph, flow: Flow) -> bool:
-    now, rows = flow.counters[SIDE], len(graph.chances)
+def play_graph_round(rules: SessionRules, graph: StateGraph) -> bool:
+    """Push the mass of each live state along its moves. False if there is no room."""
+    totals, now, pays = graph.totals, graph.totals["buffer"], len(graph.chances)
     after, reached, wagered, played = 1 - now, 0, 0.0, 0.0
-    for place in range(flow.counters[ALIVE]):
-        state = flow.alive[now, place]
-        mass, stake = flow.mass[now, state], graph.stake[state]
-        flow.mass[now, state] = 0.0
+    for i in range(totals["used"]):
+        state = graph.live[now, i]
+        mass, stake = graph.mass[now, state], graph.stake[state]
+        graph.mass[now, state] = 0.0
         if stake == 0:
-            flow.ended[4 * graph.level[state] + SHORT] += mass
+            graph.ended[4 * graph.balance_id[state] + SHORT] += mass
             continue
         if mass < _NEGLIGIBLE and negligible(
-            rules, mass, graph.levels.words[graph.level[state]], _NEGLIGIBLE
+            rules, mass, graph.balances.values[graph.balance_id[state]], _NEGLIGIBLE
         ):
-            flow.sums[LOST] += mass
+            totals["dropped"] += mass
             continue
-        if not graph.known[state]:
-            flow.counters[WORK] += _FINDING * rows
-            if not _find_moves(rules, graph, state):
+        if not graph.expanded[state]:
+            totals["steps"] += _STEPS_TO_FIND_MOVE * pays
+            if not _expand(rules, graph, state):
                 return False
         wagered, played = wagered + mass * stake, played + mass
-        for row in range(rows):
-            move, share = graph.moves[state, row], mass * graph.chances[row]
+        for pay in range(pays):
+            move, share = graph.moves[state, pay], mass * graph.chances[pay]
             if move < 0:
-                flow.ended[~move] += share
-            else:
-                flow.alive[after, reached] = move
-                reached += flow.mass[after, move] == 0.0 and share > 0.0
-                flow.mass[after, move] += share
-    flow.sums[WAGERED] += wagered
-    flow.sums[PLAYED] += played
-    flow.counters[WORK] += rows * flow.counters[ALIVE]
-    flow.counters[ALIVE], flow.counters[SIDE] = reached, after
+                graph.ended[~move] += share
+            else:  # Append without a branch: the entry stays only if this is its first mass.
+                graph.live[after, reached] = move
+                reached += graph.mass[after, move] == 0.0 and share > 0.0
+                graph.mass[after, move] += share
+    totals["wagered"] += wagered
+    totals["played"] += played
+    totals["steps"] += pays * totals["used"]
+    totals["used"], totals["buffer"] = reached, after
     return True

@@ -1,7 +1,9 @@
-"""Many states at once: a row of evenly spaced balances for each memory of the plan.
+"""A session's Markov chain as dense arrays: one row for each plan state, one cell for each balance.
 
-Along a row the stake is the same, so a pay shifts the whole row, which a processor does quickly.
-A row that one pay alone leads to is not even copied: it takes over the cells of the row before.
+Balances are evenly spaced, and the stake is the same all along a row. So a pay shifts a whole row
+by a fixed number of cells, and a round is a few vectorised multiply-adds. Where only one move leads
+to a row, nothing is even copied: that row takes over the storage of the row that the move leaves,
+and records the shift in its `offset` and the move's chance in its `factor`.
 """
 
 import math
@@ -10,12 +12,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from housemath._questions.sessions.graph import ALIVE, LOST, PLAYED, SIDE, WAGERED, WORK, negligible
+from housemath._questions.sessions.chain import NoRoom, negligible, new_totals
 from housemath._questions.sessions.plans import (
     CEILING,
     LABOUCHERE,
     PLAYING,
     SHORT,
+    TIME,
     SessionRules,
     end_at,
     next_stake,
@@ -24,182 +27,167 @@ from housemath._questions.sessions.plans import (
     update_plan,
 )
 
-REACH = ALIVE  # This counter holds the number of cells up to the highest that was reached.
-_MEMORIES, _MOVES, _CELLS, _WIDEST = 128, 5000, 12_000_000, 1_000_000
-_BLOCK = 1024  # So many cells stay in the nearest cache while every pay moves them.
-_NEGLIGIBLE = 1e-17  # More than on a graph, since these counts are the long ones.
-_PER_STEP = 4  # Shifting so many cells counts as one step.
+_MAX_ROWS, _MAX_MOVES, _MAX_CELLS, _MAX_WIDTH = 128, 5000, 12_000_000, 1_000_000
+_BLOCK = 1024  # This many cells stay in the L1 cache while every pay moves them.
+_NEGLIGIBLE = 1e-17  # Higher than on a graph, since these counts are the long ones.
+_CELLS_PER_STEP = 4
 
 
-class Lattice(NamedTuple):
-    """Cell i of a row is the balance `first + i * gap`. There are two sides, as in a flow.
+class BalanceLattice(NamedTuple):
+    """Cell i of a row is the balance `lowest + i * spacing`."""
 
-    Its mass is the row's `factor` times `mass[home + offset + i]`.
-    """
+    lowest: int
+    spacing: int
+    stake: Any  # [row]
+    moves: Any  # [row, pay]: the next row (-1 if it is left out), and the shift in cells.
+    handover: Any  # [row]: a pay whose move is the only way into its next row, or -1.
+    chances: Any  # [pay]
+    storage: Any  # The mass of cell i is `factor * storage[start + offset + i]`.
+    start: Any  # [buffer, row]
+    offset: Any  # [buffer, row]
+    factor: Any  # [buffer, row]
+    span: Any  # [buffer, row]: the half-open range of cells that may hold some mass.
+    row_mass: Any  # [buffer, row]
+    ended: Any  # [cell, end]: the chance to have ended so.
+    totals: Any
 
-    first: int
-    gap: int
-    stake: Any  # Of each row.
-    moves: Any  # For each row and each pay: the next row, and the shift in cells.
-    heir: Any  # Of each row: a pay that alone leads to the next row, or -1.
-    chances: Any
-    mass: Any
-    home: Any
-    offset: Any
-    factor: Any
-    span: Any  # The cells of each row that may hold some mass, from and before.
-    total: Any  # The mass of each row.
-    ended: Any  # For each cell and end.
-    counters: Any
-    sums: Any
+    def final_balances(self) -> tuple[Any, Any]:
+        """The balances in rising order, and the chance of each end there if time ran out now."""
+        ended, now = self.ended[: self.totals["used"]].copy(), self.totals["buffer"]
+        for row, (low, high) in enumerate(self.span[now]):
+            stored = self.storage[_index(self, now, row, low) :][: high - low]
+            ended[low:high, TIME] += self.factor[now, row] * stored
+        return self.lowest + self.spacing * np.arange(len(ended)), ended
 
 
-def new_lattice(rules: SessionRules, pays: Any, chances: Any) -> Lattice | None:
-    """None where a stake depends on the balance, or the plan has too many memories."""
-    if rules.all_in or rules.plan == LABOUCHERE:
-        return None
-    plan_state = [0]
-    start_plan(rules, plan_state)
-    memories, stakes, moves = plan_state.copy(), [], []
-    for memory in memories:
-        if len(memories) > min(_MEMORIES, _MOVES // len(pays)):
-            return None
-        stakes.append(stake := int(next_stake(rules, [memory], 0, 1, CEILING)))
-        # Doubling must stop somewhere. Whoever can place a larger stake leaves the lattice.
-        if stake > min(_WIDEST * rules.base + rules.bankroll, CEILING // _WIDEST):
+def new_lattice(rules: SessionRules, pays: Any, chances: Any) -> BalanceLattice:
+    """The lattice at the start. A stake must not depend on the balance, nor on a whole line."""
+    if rules.all_in or rules.plan == LABOUCHERE or end_at(rules, rules.bankroll) != PLAYING:
+        raise NoRoom
+    start_plan(rules, first_state := [0])
+    plan_states, stakes, moves = [first_state], [], []
+    for state in plan_states:  # A breadth-first search, so the list grows as it is read.
+        if len(plan_states) > min(_MAX_ROWS, _MAX_MOVES // len(pays)):
+            raise NoRoom
+        stakes.append(stake := int(next_stake(rules, state, 0, 1, CEILING)))
+        # Doubling must stop somewhere. If a session can place a larger stake, there is no room.
+        if stake > min(_MAX_WIDTH * rules.base + rules.bankroll, CEILING // _MAX_WIDTH):
             moves.append([(-1, 0)] * len(pays))
             continue
         moves.append([])
-        for row in range(len(pays)):
-            plan_state, gain = [memory], int(payout(rules, stake, pays, row)) - stake
-            update_plan(rules, plan_state, 0, 1, stake, gain)
-            memories += plan_state * (plan_state[0] not in memories)
-            moves[-1].append((memories.index(plan_state[0]), gain))
-    gap = math.gcd(*(gain for row in moves for _, gain in row)) or 1
-    (start, first), rows = divmod(rules.bankroll, gap), len(memories)
-    width = min(_CELLS // rows, _WIDEST, (CEILING - first) // gap)
-    if start >= width:
-        return None
-    mass, span = np.zeros(2 * rows * width), np.zeros((2, rows, 2), np.int64)
-    total, ways_in = np.zeros((2, rows)), Counter(to for row in moves for to, _ in row)
-    mass[start], span[0, 0], total[0, 0] = 1, (start, start + 1), 1
-    alone = ([pay for pay, (to, _) in enumerate(row) if ways_in[to] == 1] for row in moves)
-    return Lattice(
-        first=first,
-        gap=gap,
+        for pay in range(len(pays)):
+            next_state, gain = state.copy(), int(payout(rules, stake, pays, pay)) - stake
+            update_plan(rules, next_state, 0, 1, stake, gain)
+            if next_state not in plan_states:
+                plan_states.append(next_state)
+            moves[-1].append((plan_states.index(next_state), gain))
+    spacing = math.gcd(*(gain for row in moves for _, gain in row)) or 1
+    (cell, lowest), rows = divmod(rules.bankroll, spacing), len(plan_states)
+    width = min(_MAX_CELLS // rows, _MAX_WIDTH, (CEILING - lowest) // spacing)
+    if cell >= width:
+        raise NoRoom
+    ways_in = Counter(to for row in moves for to, _ in row)
+    only_ways = ([pay for pay, (to, _) in enumerate(row) if ways_in[to] == 1] for row in moves)
+    lattice = BalanceLattice(
+        lowest=lowest,
+        spacing=spacing,
         stake=np.array(stakes),
-        moves=np.array(moves) // (1, gap),
-        heir=np.array([max(pays, default=-1) for pays in alone]),
+        moves=np.array(moves) // (1, spacing),
+        handover=np.array([max(ways, default=-1) for ways in only_ways]),
         chances=chances,
-        mass=mass,
-        home=width * np.arange(2 * rows).reshape(2, rows),
+        storage=np.zeros(2 * rows * width),
+        start=width * np.arange(2 * rows).reshape(2, rows),
         offset=np.zeros((2, rows), np.int64),
         factor=np.ones((2, rows)),
-        span=span,
-        total=total,
+        span=np.zeros((2, rows, 2), np.int64),
+        row_mass=np.zeros((2, rows)),
         ended=np.zeros((width, 4)),
-        counters=np.array([start + 1, 0, 0]),
-        sums=np.zeros(3),
+        totals=new_totals(),
     )
+    lattice.storage[cell] = lattice.row_mass[0, 0] = 1
+    lattice.span[0, 0], lattice.totals["used"] = (cell, cell + 1), cell + 1
+    return lattice
 
 
-def advance(rules: SessionRules, lattice: Lattice, rounds: int, work: int) -> int:
-    """Play some rounds, or fewer once the `work` is done. Returns how many; -1 without room."""
-    until = lattice.counters[WORK] + work
-    for played in range(rounds):
-        if lattice.counters[WORK] >= until:
-            return played
-        now = lattice.counters[SIDE]
-        for row in range(len(lattice.stake)):
-            _trim(rules, lattice, now, row)
-            if not _shift(lattice, now, row):
-                return -1
-        for row in range(len(lattice.stake)):
-            _settle(rules, lattice, 1 - now, row)
-        lattice.counters[SIDE] = 1 - now
-    return rounds
-
-
-def place(lattice: Lattice, side: int, row: int, cell: int) -> int:
-    """Where a cell of a row is stored in `mass`."""
-    return int(lattice.home[side, row] + lattice.offset[side, row] + cell)
-
-
-def _take(lattice: Lattice, side: int, row: int, top: int) -> float:
-    """Remove the lowest cell of a row, or with `top` the highest, and return its mass."""
-    at = place(lattice, side, row, lattice.span[side, row, top] - top)
-    mass: float = lattice.mass[at] * lattice.factor[side, row]
-    lattice.mass[at] = 0.0
-    lattice.total[side, row] -= mass
-    lattice.span[side, row, top] += 1 - 2 * top
-    return mass
-
-
-def _trim(rules: SessionRules, lattice: Lattice, side: int, row: int) -> None:
-    """Take out those who are short of the stake, and the negligible at both ends."""
-    for top in range(2):
-        while lattice.span[side, row, 0] < lattice.span[side, row, 1]:
-            cell = lattice.span[side, row, top] - top
-            balance = lattice.first + cell * lattice.gap
-            mass = lattice.mass[place(lattice, side, row, cell)] * lattice.factor[side, row]
-            if balance < lattice.stake[row]:
-                lattice.ended[cell, SHORT] += _take(lattice, side, row, top)
-            elif negligible(rules, mass, balance, _NEGLIGIBLE):
-                lattice.sums[LOST] += _take(lattice, side, row, top)
-            else:
-                break
-
-
-def _settle(rules: SessionRules, lattice: Lattice, side: int, row: int) -> None:
-    """Take out those who are broke, or at the goal."""
-    for top in range(2):
-        while lattice.span[side, row, 0] < lattice.span[side, row, 1]:
-            cell = lattice.span[side, row, top] - top
-            end = end_at(rules, lattice.first + cell * lattice.gap)
-            if end == PLAYING:
-                break
-            lattice.ended[cell, end] += _take(lattice, side, row, top)
-
-
-def _shift(lattice: Lattice, now: int, row: int) -> bool:
-    """Play a round from every cell of a row. False if that leaves the lattice."""
-    low, high, after = lattice.span[now, row, 0], lattice.span[now, row, 1], 1 - now
-    total, pays = max(lattice.total[now, row], 0.0), len(lattice.chances)
-    lattice.span[now, row, 0] = lattice.span[now, row, 1] = lattice.total[now, row] = 0
-    copies = pays - (lattice.heir[row] >= 0)
-    lattice.counters[WORK] += 1 + copies * (high - low) // _PER_STEP
-    if low == high:
-        return True
-    lattice.sums[WAGERED] += total * lattice.stake[row]
-    lattice.sums[PLAYED] += total
-    for pay in range(pays):
-        to, by = lattice.moves[row, pay, 0], lattice.moves[row, pay, 1]
-        if to < 0 or high + by > len(lattice.ended):
+def play_lattice_round(rules: SessionRules, lattice: BalanceLattice) -> bool:
+    """Move the mass of every row on by one round. False if there is no room."""
+    now = lattice.totals["buffer"]
+    for row in range(len(lattice.stake)):
+        _trim(rules, lattice, now, row, True)
+        if not _play_row(lattice, now, row):
             return False
-        span = lattice.span[after, to]
-        span[0] = min(span[0], low + by) if span[1] else low + by
-        span[1] = max(span[1], high + by)
-        lattice.counters[REACH] = max(lattice.counters[REACH], span[1])
-        lattice.total[after, to] += total * lattice.chances[pay]
-    _pass_on(lattice, now, row, low, high)
+    for row in range(len(lattice.stake)):
+        _trim(rules, lattice, 1 - now, row, False)
+    lattice.totals["buffer"] = 1 - now
     return True
 
 
-def _pass_on(lattice: Lattice, now: int, row: int, low: int, high: int) -> None:
-    """Add a row's cells to the rows that its pays lead to, and leave it empty."""
-    after, heir, factor = 1 - now, lattice.heir[row], lattice.factor[now, row]
-    for start in range(low, high, _BLOCK):
-        source = lattice.mass[place(lattice, now, row, start) :][: min(_BLOCK, high - start)]
+def _index(lattice: BalanceLattice, buffer: int, row: int, cell: int) -> int:
+    return int(lattice.start[buffer, row] + lattice.offset[buffer, row] + cell)
+
+
+def _trim(
+    rules: SessionRules, lattice: BalanceLattice, buffer: int, row: int, before_bet: bool
+) -> None:
+    """Remove a row's outermost cells while they have ended or, before a bet, are negligible."""
+    span = lattice.span[buffer, row]
+    for upper in range(2):  # 0 for the lower end of the row, and 1 for the upper end.
+        while span[0] < span[1]:
+            cell = span[upper] - upper
+            balance, i = lattice.lowest + cell * lattice.spacing, _index(lattice, buffer, row, cell)
+            mass = lattice.storage[i] * lattice.factor[buffer, row]
+            end = SHORT if before_bet and balance < lattice.stake[row] else end_at(rules, balance)
+            if end != PLAYING:
+                lattice.ended[cell, end] += mass
+            elif before_bet and negligible(rules, mass, balance, _NEGLIGIBLE):
+                lattice.totals["dropped"] += mass
+            else:
+                break
+            lattice.storage[i] = 0.0
+            lattice.row_mass[buffer, row] -= mass
+            span[upper] += -1 if upper else 1
+
+
+def _play_row(lattice: BalanceLattice, now: int, row: int) -> bool:
+    """Play a round from every cell of a row, and empty it. False if that leaves the lattice."""
+    low, high, after = lattice.span[now, row, 0], lattice.span[now, row, 1], 1 - now
+    mass, pays = max(lattice.row_mass[now, row], 0.0), len(lattice.chances)
+    lattice.span[now, row, 0] = lattice.span[now, row, 1] = lattice.row_mass[now, row] = 0
+    copies = pays - 1 if lattice.handover[row] >= 0 else pays
+    lattice.totals["steps"] += 1 + copies * (high - low) // _CELLS_PER_STEP
+    if low == high:
+        return True
+    lattice.totals["wagered"] += mass * lattice.stake[row]
+    lattice.totals["played"] += mass
+    for pay in range(pays):
+        to, shift = lattice.moves[row, pay, 0], lattice.moves[row, pay, 1]
+        if to < 0 or high + shift > len(lattice.ended):
+            return False
+        span = lattice.span[after, to]
+        span[0] = min(span[0], low + shift) if span[1] else low + shift
+        span[1] = max(span[1], high + shift)
+        lattice.totals["used"] = max(lattice.totals["used"], span[1])
+        lattice.row_mass[after, to] += mass * lattice.chances[pay]
+    _move_cells(lattice, now, row, low, high)
+    return True
+
+
+def _move_cells(lattice: BalanceLattice, now: int, row: int, low: int, high: int) -> None:
+    """Add a row's cells to the rows that its pays lead to. Then clear them, or hand them over."""
+    after, handover, factor = 1 - now, lattice.handover[row], lattice.factor[now, row]
+    for first in range(low, high, _BLOCK):
+        source = lattice.storage[_index(lattice, now, row, first) :][: min(_BLOCK, high - first)]
         for pay in range(len(lattice.chances)):
-            to, by = lattice.moves[row, pay, 0], lattice.moves[row, pay, 1]
-            target = lattice.mass[place(lattice, after, to, start + by) :]
-            chance = factor * lattice.chances[pay]
-            for cell in range(len(source) if pay != heir else 0):
-                target[cell] += chance * source[cell]
-        for cell in range(len(source) if heir < 0 else 0):
-            source[cell] = 0.0
-    if heir >= 0:
-        to, by, home = lattice.moves[row, heir, 0], lattice.moves[row, heir, 1], lattice.home
-        home[after, to], home[now, row] = home[now, row], home[after, to]
-        lattice.offset[after, to] = lattice.offset[now, row] - by
-        lattice.factor[after, to] = factor * lattice.chances[heir]
+            if pay != handover:
+                to, shift = lattice.moves[row, pay, 0], lattice.moves[row, pay, 1]
+                target = lattice.storage[_index(lattice, after, to, first + shift) :]
+                chance = factor * lattice.chances[pay]
+                for cell in range(len(source)):
+                    target[cell] += chance * source[cell]
+        if handover < 0:
+            source[:] = 0.0
+    if handover >= 0:  # Swap storage with the next row, whose own is empty.
+        to, start = lattice.moves[row, handover, 0], lattice.start
+        start[after, to], start[now, row] = start[now, row], start[after, to]
+        lattice.offset[after, to] = lattice.offset[now, row] - lattice.moves[row, handover, 1]
+        lattice.factor[after, to] = factor * lattice.chances[handover]

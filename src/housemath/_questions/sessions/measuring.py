@@ -1,71 +1,68 @@
-"""From simulated sessions to figures with intervals."""
+"""Turns simulated sessions into figures with 95% intervals."""
 
-import math
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
+import scipy.special  # noqa: F401 (The intervals need it. Loaded here, its import is not timed.)
 
 from housemath._core.figure import Figure
 from housemath._core.intervals import measured_mean, measured_share
 from housemath._engine.sampling import affordable
-from housemath._questions.sessions.fates import SHARES, Ends, Fate, spread
-from housemath._questions.sessions.playing import Log, Table
-from housemath._questions.sessions.terms import Terms
+from housemath._questions.sessions import summary
+from housemath._questions.sessions.playing import SessionLog, SessionSimulator
+from housemath._questions.sessions.terms import SessionTerms
 
-_PILOT, _FEWEST, _MOST, _EFFORT = 100, 1000, 100_000, 30_000_000
-_RARE = 20
-
-
-def enough_sessions(table: Table, terms: Terms) -> int:
-    """A round number of sessions that takes a few seconds, by the length of the first ones."""
-    fitting = affordable(table.game, _EFFORT) / (1 + table.play(terms, _PILOT).rounds.mean())
-    return min(max(int(float(f"{fitting:.0e}")), _FEWEST), _MOST)
+_PILOT_SESSIONS, _MIN_SESSIONS, _MAX_SESSIONS, _ROUND_BUDGET = 100, 1000, 100_000, 30_000_000
+_FEW_SESSIONS = 20
 
 
-def measure(table: Table, terms: Terms, sessions: int, edge: Figure | None) -> Fate:
-    log = table.play(terms, sessions)
-    scale, whole = terms.scale(table.parts)
+def measure(
+    simulator: SessionSimulator, terms: SessionTerms, sessions: int | None, edge: Figure | None
+) -> summary.SessionSummary:
+    if sessions is None:  # A pilot run picks a round number of sessions that takes a few seconds.
+        mean_rounds = simulator.play(terms, _PILOT_SESSIONS).rounds.mean()
+        fitting = affordable(simulator.game, _ROUND_BUDGET) / (1 + mean_rounds)
+        sessions = min(max(int(float(f"{fitting:.0e}")), _MIN_SESSIONS), _MAX_SESSIONS)
+    log = simulator.play(terms, sessions)
+    scale, cut_to = terms.scale(simulator.denominator)
     losses = (int(terms.bankroll * scale) - log.balance) / scale
-    ticks, counts = np.unique(log.balance, return_counts=True)
-    adds = bool(log.added.any() or log.uncovered.any())
+    balances, counts = np.unique(log.balance, return_counts=True)
+    stakes_grow = log.added.any() or log.uncovered.any()
+    quantiles = np.quantile(log.history, summary.QUANTILES, axis=0, method="inverted_cdf").T / scale
+    history = zip(log.checkpoints.tolist(), map(tuple, quantiles.tolist()), strict=True)
 
     def share(hits: Any) -> Figure:
         return measured_share(int(hits), sessions)
 
-    quantiles = np.quantile(log.fan, SHARES, axis=0, method="inverted_cdf").T / scale
-    return Fate(
-        ends=Ends(*map(share, np.bincount(log.end, minlength=4))),
+    def mean(values: Any) -> Figure:
+        return measured_mean(float(values.mean()), float(values.var(ddof=1)), sessions)
+
+    return summary.SessionSummary(
+        ends=summary.EndChances(*map(share, np.bincount(log.end, minlength=4))),
         ahead=share(np.count_nonzero(losses < 0)),
-        mean_balance=_mean(log.balance / scale),
-        mean_loss=_mean(losses),
-        mean_wagered=_mean(log.wagered / scale),
-        mean_rounds=_mean(log.rounds),
-        mean_added=_mean(log.added / scale) if adds else None,
-        uncovered=share(log.uncovered.sum()) if adds else None,
-        **spread(ticks.tolist(), counts.tolist(), scale, share),
-        _fan=tuple(zip(log.marks.tolist(), map(tuple, quantiles.tolist()), strict=True))
-        if terms.rounds
-        else (),
-        _tick=None if whole else Fraction(1, scale),
-        _thin=_thin(log, losses, scale, edge),
+        mean_balance=mean(log.balance / scale),
+        mean_loss=mean(losses),
+        mean_wagered=mean(log.wagered / scale),
+        mean_rounds=mean(log.rounds),
+        mean_added=mean(log.added / scale) if stakes_grow else None,
+        uncovered=share(log.uncovered.sum()) if stakes_grow else None,
+        **summary.distribution_fields(balances.tolist(), counts.tolist(), scale, share),
+        _history=tuple(history) if terms.rounds else (),
+        _cut_to=cut_to,
+        _undersampled=_undersampled(log, losses, scale, edge),
     )
 
 
-def _mean(values: Any) -> Figure:
-    variance = values.var(ddof=min(len(values) - 1, 1))
-    return measured_mean(float(values.mean()), float(variance), len(values))
-
-
-def _thin(log: Log, losses: Any, scale: int, edge: Figure | None) -> bool:
-    """Whether a few sessions make most of the spread, or the rare large ones have not come."""
-    if len(losses) < _FEWEST:
+def _undersampled(log: SessionLog, losses: Any, scale: int, edge: Figure | None) -> bool:
+    """Whether a few sessions make most of the variance, or the rare large ones have not come."""
+    if len(losses) < _MIN_SESSIONS:
         return True
     squares = (losses - losses.mean()) ** 2
-    if np.partition(squares, -_RARE)[-_RARE:].sum() > 0.5 * squares.sum():
+    if np.partition(squares, -_FEW_SESSIONS)[-_FEW_SESSIONS:].sum() > 0.5 * squares.sum():
         return True
     if edge is None or log.uncovered.any():
         return False
+    # By Wald's identity, the true mean loss is the edge times the mean total wagered.
     luck = losses - edge.value * log.wagered / scale
-    error = math.sqrt(min(luck.var(), losses.var()) / len(luck))
+    error = np.sqrt(min(luck.var(), losses.var()) / len(luck))
     return bool(abs(luck.mean()) > 4 * error + 1e-12)

@@ -1,7 +1,8 @@
-"""The rules of a session and its six plans, for the counting and the simulation alike.
+"""The six staking plans and the rules that end a session, shared by counting and simulation.
 
-Money is a whole number of ticks. A plan remembers `plan_state[head:tail]`: Labouchere's line,
-Fibonacci's place in its terms, or any other plan's next stake. Numba compiles these functions.
+Money is a whole number of small units (see `SessionTerms.scale`). A plan remembers
+`plan_state[head:tail]`. That is Labouchere's line, and otherwise a single number: Fibonacci's
+index into its sequence, or the next stake. Numba compiles these functions, so none allocates.
 """
 
 from typing import Any, NamedTuple
@@ -10,8 +11,8 @@ from housemath._engine.rounding import round_down
 
 PLANS = ("flat", "martingale", "dalembert", "fibonacci", "paroli", "labouchere")
 FLAT, MARTINGALE, DALEMBERT, FIBONACCI, PAROLI, LABOUCHERE = range(6)
-GOAL, BROKE, SHORT, TIME, PLAYING = range(5)
-CEILING = 2**60  # No balance reaches this, so it also stands for no goal and no table maximum.
+GOAL, BROKE, SHORT, TIME, PLAYING = range(5)  # The four ways to end, and "not ended".
+CEILING = 2**60  # No balance may reach this, so it also stands for no goal and no table maximum.
 
 
 class SessionRules(NamedTuple):
@@ -21,12 +22,12 @@ class SessionRules(NamedTuple):
     goal: int
     table_max: int
     all_in: bool
-    grain: int  # A payout is rounded down to a multiple of this.
-    line: Any  # Labouchere's first line, or Fibonacci's terms.
+    payout_unit: int  # A payout is rounded down to a multiple of this.
+    sequence: Any  # Labouchere's first line, or Fibonacci's terms.
 
 
 def fibonacci_terms(base: int, table_max: int) -> list[int]:
-    """Up to the first term at or over the table maximum.
+    """Fibonacci's stakes, up to the first at or over the table maximum.
 
     >>> fibonacci_terms(1, 7)
     [1, 1, 2, 3, 5, 8]
@@ -38,28 +39,28 @@ def fibonacci_terms(base: int, table_max: int) -> list[int]:
 
 
 def start_plan(rules: SessionRules, plan_state: Any) -> tuple[int, int]:
-    """Write the plan's first memory, and return its head and tail."""
+    """Write the plan's first state, and return its head and tail."""
     if rules.plan != LABOUCHERE:
         plan_state[0] = 0 if rules.plan == FIBONACCI else rules.base
         return 0, 1
-    for place in range(len(rules.line)):
-        plan_state[place] = rules.line[place]
-    return 0, len(rules.line)
+    for i in range(len(rules.sequence)):
+        plan_state[i] = rules.sequence[i]
+    return 0, len(rules.sequence)
 
 
 def end_at(rules: SessionRules, balance: int) -> int:
-    """The ends that come before the count of rounds is looked at."""
+    """GOAL, BROKE or PLAYING. After these, a caller checks for TIME and then for SHORT."""
     if balance >= rules.goal:
         return GOAL
     return BROKE if balance == 0 else PLAYING
 
 
 def next_stake(rules: SessionRules, plan_state: Any, head: int, tail: int, balance: int) -> int:
-    """The stake that is placed, or 0 where the session ends short."""
+    """The stake that is placed, or 0 where the session ends SHORT."""
     wanted: int = plan_state[head]
     if rules.plan == FIBONACCI:
-        wanted = rules.line[wanted]
-    elif tail - head > 1:
+        wanted = rules.sequence[wanted]
+    elif tail - head > 1:  # Labouchere stakes the sum of both ends of its line.
         wanted += plan_state[tail - 1]
     stake = min(wanted, rules.table_max)
     if stake <= balance:
@@ -70,21 +71,19 @@ def next_stake(rules: SessionRules, plan_state: Any, head: int, tail: int, balan
 def update_plan(
     rules: SessionRules, plan_state: Any, head: int, tail: int, stake: int, gain: int
 ) -> tuple[int, int]:
-    """Change the plan's memory after a round, and return its head and tail."""
+    """Change the plan's state after a round, and return its new head and tail."""
     if gain == 0 or rules.plan == FLAT:
         return head, tail
-    won, base = gain > 0, rules.base
+    won, base, before = gain > 0, rules.base, plan_state[head]
     if rules.plan == MARTINGALE:
         plan_state[head] = base if won else 2 * stake
     elif rules.plan == DALEMBERT:
         plan_state[head] = max(stake - base, base) if won else stake + base
     elif rules.plan == FIBONACCI:
-        plan_state[head] = (
-            max(plan_state[head] - 2, 0) if won else min(plan_state[head] + 1, len(rules.line) - 1)
-        )
+        plan_state[head] = max(before - 2, 0) if won else min(before + 1, len(rules.sequence) - 1)
     elif rules.plan == PAROLI:
-        plan_state[head] = 2 * plan_state[head] if won and plan_state[head] < 4 * base else base
-    elif won:
+        plan_state[head] = 2 * before if won and before < 4 * base else base
+    elif won:  # Labouchere strikes out both ends after a win, and appends the stake after a loss.
         return (head + 1, tail - 1) if tail - head > 2 else start_plan(rules, plan_state)
     else:
         plan_state[tail] = stake
@@ -92,19 +91,18 @@ def update_plan(
     return head, tail
 
 
-def times(stake: int, ratios: Any, row: int) -> int:
-    """A stake times a ratio (whole, top, bottom), rounded down. Too much gives the CEILING."""
-    whole: int = ratios[row, 0]
-    top: int = ratios[row, 1]
-    bottom: int = ratios[row, 2]
+def multiply(stake: int, ratios: Any, row: int) -> int:
+    """A stake times a row of `mixed_numbers`, rounded down. An overflow gives the CEILING."""
+    whole, numerator, denominator = ratios[row, 0], ratios[row, 1], ratios[row, 2]
     if float(stake) * whole >= CEILING:
         return CEILING
-    if top == 0:
-        return stake * whole
-    return stake * whole + stake // bottom * top + stake % bottom * top // bottom
+    product: int = stake * whole
+    if numerator:  # The stake is divided first, so that no product overflows.
+        product += stake // denominator * numerator + stake % denominator * numerator // denominator
+    return product
 
 
 def payout(rules: SessionRules, stake: int, pays: Any, row: int) -> int:
-    """`Bet.payout`, in ticks."""
-    owed = times(stake, pays, row)
-    return round_down(owed, rules.grain) if rules.grain > 1 and owed < CEILING else owed
+    """`Bet.payout` in whole units, for the pay in that row."""
+    owed, unit = multiply(stake, pays, row), rules.payout_unit
+    return round_down(owed, unit) if unit > 1 and owed < CEILING else owed

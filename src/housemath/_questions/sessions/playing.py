@@ -1,7 +1,13 @@
-"""Sessions played through the game's real rule, one after another along the nonces."""
+"""Simulates sessions through the game's real rule, one after another along the nonces.
+
+A round's result does not depend on the stake, so threads deal results ahead, and one compiled loop
+runs the sessions through them in order. That loop pauses when it needs more results, and when a
+double or split costs more than the balance. Such a round is replayed in Python, by a player who
+keeps within the balance, and the loop resumes. Money is in whole units, as in `plans`.
+"""
 
 import math
-from dataclasses import dataclass, field
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -11,13 +17,12 @@ from numba import typeof
 from housemath._core.errors import InputError
 from housemath._core.progress import progress
 from housemath._engine.bets import Bet
-from housemath._engine.compiled.game import CompiledGame, count_results
+from housemath._engine.compiled.game import count_results
 from housemath._engine.compiled.jit import compiled
 from housemath._engine.game import Game
+from housemath._engine.players import ChartPlayer
 from housemath._engine.sampling import affordable
 from housemath._engine.scheme import NONCE, Seeds
-from housemath._questions.sessions.fates import marks
-from housemath._questions.sessions.limited_player import within_means
 from housemath._questions.sessions.plans import (
     CEILING,
     PLAYING,
@@ -25,26 +30,27 @@ from housemath._questions.sessions.plans import (
     TIME,
     SessionRules,
     end_at,
+    multiply,
     next_stake,
     payout,
     start_plan,
-    times,
     update_plan,
 )
-from housemath._questions.sessions.terms import ROUNDS, SIMULATED, Terms, ratios
-from housemath._questions.simulate.jobs import compiled_faults
+from housemath._questions.sessions.summary import checkpoints
+from housemath._questions.sessions.terms import ROUNDS, SIMULATED, SessionTerms, mixed_numbers
+from housemath._questions.simulate.jobs import compile_game, compiled_faults
 from housemath._questions.simulate.shards import read_workers, shards, thread_pool
 from housemath._questions.simulate.simulation import RESULTS
 
-# Where play stands between two calls of the kernel.
-SESSION, PLAYED, BALANCE, HEAD, TAIL, MARK, STAKE = range(7)
-_DONE, _UNCOVERED, _TOO_RICH = range(3)
-_FANNED = 20_000  # The fan is drawn from so many sessions.
-_SHARD = 128_000
+# The entries of `saved`, which keeps the loop's variables while it is paused.
+_SESSION, _PLAYED, _BALANCE, _HEAD, _TAIL, _CHECKPOINT, _STAKE = range(7)
+_DONE, _UNCOVERED, _OVERFLOW = range(3)  # Why the loop paused.
+_HISTORY_SESSIONS = 20_000
+_SHARD_ROUNDS = 128_000
 
 
-class Log(NamedTuple):
-    """An entry for each session. Money is in ticks."""
+class SessionLog(NamedTuple):
+    """The first six arrays have an entry for each session."""
 
     end: Any
     balance: Any
@@ -52,158 +58,167 @@ class Log(NamedTuple):
     wagered: Any
     added: Any
     uncovered: Any
-    marks: Any
-    fan: Any  # The first sessions' balances at those marks.
+    checkpoints: Any  # The last one is the most rounds that a session may have.
+    history: Any  # [session, checkpoint]: the balance, for the first sessions only.
 
 
-def _play(
-    rules: SessionRules,
-    log: Log,
-    seat: Any,
-    plan_state: Any,
-    pays: Any,
-    staked: Any,
-    rows: Any,
-    at: int,
+def _play_sessions(
+    rules: SessionRules, log: SessionLog, saved: Any, plan: Any, table: Any, rows: Any, at: int
 ) -> tuple[int, int]:
-    """Play the `rows` of pays from `at` on. Returns why it stopped, and where."""
-    session, played, balance, mark = seat[SESSION], seat[PLAYED], seat[BALANCE], seat[MARK]
-    head, tail, why, stake = seat[HEAD], seat[TAIL], _DONE, 0
+    """Play from round `at`, and return why and where it paused.
+
+    `rows` gives each round's row in the pay `table`, and `plan` is the plan's state.
+    """
+    session, played, balance = saved[_SESSION], saved[_PLAYED], saved[_BALANCE]
+    head, tail, checkpoint = saved[_HEAD], saved[_TAIL], saved[_CHECKPOINT]
+    pays, staked, reason, stake = table[0], table[1], _DONE, 0
     while session < len(log.end):
-        if tail == 0:
-            head, tail = start_plan(rules, plan_state)
-            played, balance, mark = 0, rules.bankroll, 0
-        end, stake = end_at(rules, balance), next_stake(rules, plan_state, head, tail, balance)
+        if tail == 0:  # A new session begins.
+            head, tail = start_plan(rules, plan)
+            played, balance, checkpoint = 0, rules.bankroll, 0
+        end, stake = end_at(rules, balance), next_stake(rules, plan, head, tail, balance)
         if end == PLAYING:
-            end = TIME if played == log.marks[-1] else SHORT if stake == 0 else PLAYING
-        while mark < len(log.marks) and (end != PLAYING or played == log.marks[mark]):
-            if session < len(log.fan):
-                log.fan[session, mark] = balance
-            mark += 1
+            end = TIME if played == log.checkpoints[-1] else SHORT if stake == 0 else PLAYING
+        while checkpoint < len(log.checkpoints) and (
+            end != PLAYING or played == log.checkpoints[checkpoint]
+        ):
+            if session < len(log.history):
+                log.history[session, checkpoint] = balance
+            checkpoint += 1
         if end != PLAYING:
             log.end[session], log.balance[session], log.rounds[session] = end, balance, played
             session, tail = session + 1, 0
             continue
         if at == len(rows):
             break
-        put_up, paid = times(stake, staked, rows[at]), payout(rules, stake, pays, rows[at])
-        if put_up > balance or balance - put_up + paid >= CEILING:
-            why = _UNCOVERED if put_up > balance else _TOO_RICH
+        cost, paid = multiply(stake, staked, rows[at]), payout(rules, stake, pays, rows[at])
+        if cost > balance or balance - cost + paid >= CEILING:
+            reason = _UNCOVERED if cost > balance else _OVERFLOW
             break
-        head, tail = update_plan(rules, plan_state, head, tail, stake, paid - put_up)
+        head, tail = update_plan(rules, plan, head, tail, stake, paid - cost)
         log.wagered[session] += stake
-        if put_up != stake:
-            log.added[session] += put_up - stake
-        balance, played, at = balance + paid - put_up, played + 1, at + 1
-    seat[SESSION], seat[PLAYED], seat[BALANCE], seat[MARK] = session, played, balance, mark
-    seat[HEAD], seat[TAIL], seat[STAKE] = head, tail, stake
-    return why, at
+        if cost != stake:
+            log.added[session] += cost - stake
+        balance, played, at = balance + paid - cost, played + 1, at + 1
+    saved[_SESSION], saved[_PLAYED], saved[_BALANCE] = session, played, balance
+    saved[_HEAD], saved[_TAIL], saved[_CHECKPOINT], saved[_STAKE] = head, tail, checkpoint, stake
+    return reason, at
 
 
-class _Finer(Exception):
-    """A pay came that the ticks cannot hold, so play starts again with finer ones."""
+class BankrollLimitedPlayer:
+    """Takes the chart's best action that `spare`, the balance left in first stakes, covers."""
+
+    def __init__(self, game: Game, chart: list[int], spare: Fraction) -> None:
+        self._player, self._spare = ChartPlayer(chart), spare
+        self._costs = [game.cost_of([action]) for action in game.actions]
+
+    def choose(self, situation: int, allowed: int) -> int:
+        covered = sum(1 << action for action, cost in enumerate(self._costs) if cost <= self._spare)
+        action = self._player.choose(situation, allowed & covered)
+        self._spare -= self._costs[action]
+        return action
 
 
-@dataclass
-class Table:
-    """A game, a bet and the seeds. It learns the pays as they come."""
+class _ScaleChanged(Exception):
+    """A new pay needs a smaller unit of money, so play starts again from the first nonce."""
 
-    game: Game
-    bet: Bet
-    dealer: CompiledGame
-    workers: int
-    parts: int = 1  # Every pay so far is a whole number of these parts of the stake.
-    _rows: dict[int, int] = field(default_factory=dict)  # Of each result, in the two lists below.
-    _pays: Any = field(default_factory=lambda: np.empty((0, 3), np.int64))
-    _staked: Any = field(default_factory=lambda: np.empty((0, 3), np.int64))
 
-    def __post_init__(self) -> None:
-        self._chart = self.dealer.chart.tolist()
+class SessionSimulator:
+    """Plays one bet on one pair of seeds, and builds its pay table from results as they come."""
 
-    def warm(self, terms: Terms) -> None:
-        self._kernel(terms)
+    def __init__(
+        self, game: Game, bet: Bet, server: str | None, client: str | None, workers: int
+    ) -> None:
+        if game.analyser:
+            game.analyser(game).warm_up()
+        self.game, self.bet, self.compiled_game = game, bet, compile_game(game, server, client)
+        # Each thread deals ahead, so any beyond the cores would deal rounds that nobody plays.
+        self._workers = min(workers, read_workers(None))
+        self.denominator = 1  # The common denominator of all pays so far.
+        self._chart = self.compiled_game.chart.tolist()
+        self._row_of: dict[int, int] = {}  # Each result's row in the table.
+        # What each row pays and what it stakes, as `mixed_numbers` of the first stake.
+        self._table = np.empty((2, 0, 3), np.int64)
 
-    def play(self, terms: Terms, sessions: int) -> Log:
-        """Without a last round, a session is cut off at the most that one may have."""
+    def compile(self, terms: SessionTerms) -> Any:
+        """The compiled loop itself: Numba's dispatcher would check every type on each call."""
+        loop: Any = compiled(_play_sessions)
+        if not loop.signatures:
+            array = np.empty(0, np.int64)
+            sample = (terms.rules(1), _new_log(0, 1), array, array, self._table, array, 0)
+            loop.compile(tuple(map(typeof, sample)))
+        return loop.overloads[loop.signatures[0]].entry_point
+
+    def play(self, terms: SessionTerms, sessions: int) -> SessionLog:
+        """Without a last round, a session is cut off at the most rounds that one may have."""
         while True:
-            try:
+            with suppress(_ScaleChanged):
                 return self._play(terms, sessions)
-            except _Finer:
-                continue
 
-    def _kernel(self, terms: Terms) -> Any:
-        """The compiled function itself: its dispatcher would look at every type on each call."""
-        kernel: Any = compiled(_play)
-        if not kernel.signatures:
-            row = np.empty(0, np.int64)
-            sample = (terms.rules(1), _new_log(0, 1), row, row, self._pays, self._staked, row, 0)
-            kernel.compile(tuple(map(typeof, sample)))
-        return kernel.overloads[kernel.signatures[0]].entry_point
+    def _play(self, terms: SessionTerms, sessions: int) -> SessionLog:
+        rounds, scale = terms.rounds or ROUNDS.most, terms.scale(self.denominator)
+        rules, log, loop = terms.rules(scale[0]), _new_log(sessions, rounds), self.compile(terms)
+        saved, plan_state = np.zeros(7, np.int64), np.empty(len(terms.line) + rounds + 1, np.int64)
 
-    def _play(self, terms: Terms, sessions: int) -> Log:
-        rounds, ticks = terms.rounds or ROUNDS.most, terms.scale(self.parts)
-        rules, log, kernel = terms.rules(ticks[0]), _new_log(sessions, rounds), self._kernel(terms)
-        seat, plan_state = np.zeros(7, np.int64), np.empty(len(terms.line) + rounds + 1, np.int64)
+        def rows_of(results: list[int]) -> list[int]:
+            if new := [result for result in results if result not in self._row_of]:
+                self._add_rows(new)
+                if terms.scale(self.denominator) != scale:
+                    raise _ScaleChanged
+            return [self._row_of[result] for result in results]
 
-        def rows_of(results: list[int]) -> Any:
-            rows = self._learn(results)
-            if terms.scale(self.parts) != ticks:
-                raise _Finer
-            return rows
-
-        parts = shards(NONCE.most, affordable(self.game, 10 * _SHARD) // 10)
-        # Each thread deals ahead, so those beyond the cores would only deal rounds nobody plays.
-        dealing = thread_pool(self._deal, parts, min(self.workers, read_workers(None)))
-        with dealing as crew, progress("Playing sessions", sessions) as show:
-            while (before := int(seat[SESSION])) < sessions:
+        ranges = shards(NONCE.most, affordable(self.game, 10 * _SHARD_ROUNDS) // 10)
+        dealing = thread_pool(self._deal, ranges, self._workers)
+        with dealing as pool, progress("Playing sessions", sessions) as advance:
+            while (finished := int(saved[_SESSION])) < sessions:
                 with compiled_faults(self.game):
-                    _, (first, results, places) = next(crew.answers)
+                    _, (first, results, indices) = next(pool.answers)
                 SIMULATED.check(first)
-                rows, at = rows_of(results)[places], 0
-                while True:
-                    why, at = kernel(
-                        rules, log, seat, plan_state, self._pays, self._staked, rows, at
-                    )
-                    if why != _UNCOVERED:
-                        break
-                    log.uncovered[seat[SESSION]] = True
-                    means = Fraction(int(seat[BALANCE]), int(seat[STAKE]))
-                    result = self._replay(first + at, means)
-                    rows[at] = self._rows[result] if result in self._rows else rows_of([result])[0]
-                if why == _TOO_RICH:
+                rows = np.array(rows_of(results), np.int64)[indices]
+                reason, at = loop(rules, log, saved, plan_state, self._table, rows, 0)
+                while reason == _UNCOVERED:
+                    log.uncovered[saved[_SESSION]] = True
+                    balance = Fraction(int(saved[_BALANCE]), int(saved[_STAKE]))
+                    (rows[at],) = rows_of([self._replay(first + at, balance)])
+                    reason, at = loop(rules, log, saved, plan_state, self._table, rows, at)
+                if reason == _OVERFLOW:
                     raise InputError(
                         "A session's balance grew past 10^18 of the smallest unit of money. "
                         "Give a --goal or a --table-max."
                     )
-                show(int(seat[SESSION]) - before)
+                advance(int(saved[_SESSION]) - finished)
         return log
 
-    def _learn(self, results: list[int]) -> Any:
-        if new := [result for result in results if result not in self._rows]:
-            RESULTS.check(len(self._rows) + len(new))
-            pays, staked = ([read(r) for r in new] for read in (self.bet.pays, self.bet.staked))
-            self.parts = math.lcm(self.parts, *(x.denominator for x in pays + staked))
-            self._rows |= {result: row for row, result in enumerate(new, len(self._rows))}
-            self._pays = np.concatenate([self._pays, ratios(pays)])
-            self._staked = np.concatenate([self._staked, ratios(staked)])
-        return np.array([self._rows[result] for result in results], np.int64)
+    def _add_rows(self, results: list[int]) -> None:
+        RESULTS.check(len(self._row_of) + len(results))
+        pays, staked = list(map(self.bet.pays, results)), list(map(self.bet.staked, results))
+        self.denominator = math.lcm(self.denominator, *(x.denominator for x in pays + staked))
+        self._row_of |= {result: row for row, result in enumerate(results, len(self._row_of))}
+        self._table = np.hstack([self._table, [mixed_numbers(pays), mixed_numbers(staked)]])
 
-    def _replay(self, nonce: int, means: Fraction) -> int:
-        draws = self.game.stream(Seeds(self.dealer.server, self.dealer.client, nonce))
-        return within_means(self.game, self.bet, self._chart, draws, means)
+    def _replay(self, nonce: int, balance: Fraction) -> int:
+        """A round's result for a player with this balance, which is in first stakes."""
+        game, seeds = self.game, Seeds(self.compiled_game.server, self.compiled_game.client, nonce)
+        player = BankrollLimitedPlayer(game, self._chart, balance - 1)
+        result = game.rule(game.stream(seeds), game.settings, player)
+        if self.bet.staked(result) > balance:
+            raise InputError(
+                f"A round of {game.name} put up more than the balance, with no choice to stake "
+                "less. A session cannot play it; simulate can."
+            )
+        return result
 
     def _deal(self, first: int, count: int) -> tuple[int, list[int], Any]:
-        """The first nonce, the results that came, and each round's place among those."""
-        results = self.dealer.results(first, count)
+        """The first nonce, the distinct results, and each round's index among those."""
+        results = self.compiled_game.results(first, count)
         if key := self.bet.key:
             return first, list(key.examples), key.of(results).astype(np.intp)
-        seen = sorted(count_results(results))
-        return first, seen, np.searchsorted(seen, results)
+        distinct = sorted(count_results(results))
+        return first, distinct, np.searchsorted(distinct, results)
 
 
-def _new_log(sessions: int, rounds: int) -> Log:
-    at = np.array(marks(rounds), np.int64)
-    kinds = (np.int8, np.int64, np.int32, np.float64, np.float64, np.bool_)
-    end, balance, played, wagered, added, uncovered = (np.zeros(sessions, kind) for kind in kinds)
-    fan = np.zeros((min(sessions, _FANNED), len(at)), np.int64)
-    return Log(end, balance, played, wagered, added, uncovered, at, fan)
+def _new_log(sessions: int, rounds: int) -> SessionLog:
+    at = np.array(checkpoints(rounds), np.int64)
+    dtypes = (np.int8, np.int64, np.int32, np.float64, np.float64, np.bool_)
+    history = np.zeros((min(sessions, _HISTORY_SESSIONS), len(at)), np.int64)
+    return SessionLog._make([*(np.zeros(sessions, dtype) for dtype in dtypes), at, history])

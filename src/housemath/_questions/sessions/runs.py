@@ -1,22 +1,26 @@
-"""Runs of like rounds, each of which comes with chance p."""
+"""Success runs in independent trials, each of which succeeds with chance p.
+
+The formulas are closed forms, so 10^12 rounds cost little more than 1,000. Each gives a fraction
+while that stays short, and otherwise a decimal or a float.
+"""
 
 import math
 from collections.abc import Callable
-from decimal import Decimal
+from decimal import Decimal, localcontext
 from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from housemath._questions.sessions.digits import as_decimal, long_decimals, workable
+from housemath._questions.sessions.precision import LONG_DECIMALS, as_decimal, fraction_or_decimal
 
-_CERTAIN = 60  # With so many runs expected, the chance of none is under 1e-26.
-_EXACT_MEAN = 100  # Up to so many rounds, the mean of the longest run is a fraction.
-_DEGREE = 16
+_CERTAIN_RUNS = 60  # With this many runs expected, the chance of none is under 1e-26.
+_EXACT_MEAN_ROUNDS = 100  # Up to this many rounds, the mean of the longest run is a fraction.
+_DEGREE = 16  # Of the polynomial that stands for a smooth stretch of a sum.
 
 
 def in_a_row(p: Fraction | float, length: int) -> Any:
-    with long_decimals():
-        return workable(p, length) ** length
+    with localcontext(LONG_DECIMALS):
+        return fraction_or_decimal(p, length) ** length
 
 
 def run_within(p: Fraction | float, length: int, rounds: int) -> Any:
@@ -27,24 +31,24 @@ def run_within(p: Fraction | float, length: int, rounds: int) -> Any:
     """
     if length > rounds:
         return Fraction(0)
-    with long_decimals():
-        return _run_within(workable(p, rounds), length, rounds)
+    with localcontext(LONG_DECIMALS):
+        return _run_within(fraction_or_decimal(p, rounds), length, rounds)
 
 
 def _run_within(p: Any, length: int, rounds: int) -> Any:
-    """By inclusion and exclusion over the places where a run begins."""
+    """De Moivre's formula: inclusion-exclusion over the rounds at which a run begins."""
     at_once = p**length
-    fresh = (1 - p) * at_once  # Another round, and then the run.
-    rough = isinstance(p, Decimal)
-    if rough and (rounds - length) * fresh > _CERTAIN:
+    after_miss = (1 - p) * at_once  # The chance of one failure and then the run.
+    inexact = isinstance(p, Decimal)
+    if inexact and (rounds - length) * after_miss > _CERTAIN_RUNS:
         return Decimal(1)
 
     def series(n: int) -> Any:
         total, power = 0, 1
         for runs in range(1, n // (length + 1) + 1):
-            power *= -fresh
+            power *= -after_miss
             total += (term := math.comb(n - runs * length, runs) * power)
-            if rough and abs(term) * 10**25 <= fresh:
+            if inexact and abs(term) * 10**25 <= after_miss:
                 break
         return total
 
@@ -53,15 +57,15 @@ def _run_within(p: Any, length: int, rounds: int) -> Any:
 
 def mean_longest(p: Fraction | float, rounds: int) -> Any:
     """The mean of the longest run: the sum of the chances of each length or more."""
-    with long_decimals():
-        if rounds <= _EXACT_MEAN:
-            return sum(_run_within(workable(p, rounds), k, rounds) for k in range(1, rounds + 1))
-        rough = as_decimal(p)
-        return _falling_sum(cache(lambda k: float(_run_within(rough, k, rounds))), 1, rounds)
+    with localcontext(LONG_DECIMALS):
+        if rounds <= _EXACT_MEAN_ROUNDS:
+            return sum(run_within(p, length, rounds) for length in range(1, rounds + 1))
+        decimal = as_decimal(p)
+        return _decreasing_sum(cache(lambda k: float(_run_within(decimal, k, rounds))), 1, rounds)
 
 
-def _falling_sum(term: Callable[[int], float], low: int, high: int) -> float:
-    """The sum of a falling sequence. Long smooth stretches are summed through a polynomial."""
+def _decreasing_sum(term: Callable[[int], float], low: int, high: int) -> float:
+    """Sum a decreasing sequence by bisection, until a stretch is flat, short or smooth."""
     count = high - low + 1
     if (term(low) - term(high)) * count <= 1e-16 * term(1):
         return (term(low) + term(high)) / 2 * count
@@ -70,11 +74,11 @@ def _falling_sum(term: Callable[[int], float], low: int, high: int) -> float:
     if count > 64 * _DEGREE and (smooth := _smooth_sum(term, low, high)) is not None:
         return smooth
     middle = (low + high) // 2
-    return _falling_sum(term, low, middle) + _falling_sum(term, middle + 1, high)
+    return _decreasing_sum(term, low, middle) + _decreasing_sum(term, middle + 1, high)
 
 
 def _smooth_sum(term: Callable[[int], float], low: int, high: int) -> float | None:
-    """None unless a polynomial fits twice as many points as it needs."""
+    """Sum through a Chebyshev fit, or None unless that fits twice as many points as it needs."""
     from numpy.polynomial import Chebyshev, chebyshev
 
     nodes = [round(low + (high - low) * (x + 1) / 2) for x in chebyshev.chebpts2(2 * _DEGREE)]
@@ -82,12 +86,12 @@ def _smooth_sum(term: Callable[[int], float], low: int, high: int) -> float | No
     if any(abs(curve(node) - term(node)) > 1e-13 * term(low) for node in nodes):
         return None
     # The midpoint form of the Euler-Maclaurin formula.
-    primitive = curve.integ() - curve.deriv() / 24 + curve.deriv(3) * (7 / 5760)
-    return float(primitive(high + 0.5) - primitive(low - 0.5))
+    antiderivative = curve.integ() - curve.deriv() / 24 + curve.deriv(3) * (7 / 5760)
+    return float(antiderivative(high + 0.5) - antiderivative(low - 0.5))
 
 
 def mean_wait(p: Fraction | float, length: int) -> Any:
     """The mean rounds until such a run is complete, for p above 0."""
-    with long_decimals():
-        exact = workable(p, length)
-        return exact * length if p == 1 else (1 / exact**length - 1) / (1 - exact)
+    with localcontext(LONG_DECIMALS):
+        chance = fraction_or_decimal(p, length)
+        return chance * length if p == 1 else (1 / chance**length - 1) / (1 - chance)

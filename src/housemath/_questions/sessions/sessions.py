@@ -1,4 +1,8 @@
-"""`session`: what a staking plan does to a bankroll."""
+"""`session`: what a staking plan does to a bankroll.
+
+The answer comes from the first of these that applies: the closed form in `ruin`, the Markov chain
+in `counting`, or the simulation in `playing`.
+"""
 
 import time
 from collections import defaultdict
@@ -12,7 +16,7 @@ from typing import TYPE_CHECKING, Annotated
 from housemath._core.errors import InputError, one_of
 from housemath._core.figure import Figure, map_figure
 from housemath._core.limits import Limit
-from housemath._core.numbers import Number, read_amount, read_count
+from housemath._core.numbers import Number, listed, read_amount, read_count
 from housemath._core.parameters import Amount, Count, Local, NameOrFile, Param, Settings
 from housemath._engine.bets import Bet
 from housemath._engine.chances import analyser_of, law_of
@@ -20,19 +24,20 @@ from housemath._engine.game import Game
 from housemath._engine.laws import Uncountable
 from housemath._engine.options import settings_of
 from housemath._games import registry
-from housemath._questions.sessions.fates import Fan, Fate
 from housemath._questions.sessions.plans import PLANS
 from housemath._questions.sessions.ruin import ruin
-from housemath._questions.sessions.terms import ROUNDS, SIMULATED, Terms, read_line, read_plans
+from housemath._questions.sessions.summary import BalanceHistory, SessionSummary
+from housemath._questions.sessions.terms import ROUNDS, SIMULATED, SessionTerms
 from housemath._questions.sessions.views import PlanComparison, Session, notes_on
 from housemath._questions.simulate.shards import read_workers
 
 if TYPE_CHECKING:
-    from housemath._questions.sessions.playing import Table
+    from housemath._questions.sessions.playing import SessionSimulator
 
 SESSIONS = Limit("simulated sessions", 5_000_000)
+LINE = Limit("entries in a Labouchere line", 1000)
 _WHEN_SHORT = ("stop", "all-in")
-_BESIDE = 100_000_000  # Steps spent on a count that only stands beside a simulation or in a chart.
+_QUICK_STEPS = 100_000_000  # The budget of a count that only accompanies a simulation or a chart.
 
 
 def session(
@@ -87,84 +92,101 @@ def session(
     Fraction(18, 37)
     """
     rules = registry.game(game, settings)
-    wager, plans = rules.bet(bet), read_plans(plan)
-    entries = read_line(line, plans)
-    cent = wager.rounding.unit(read_count(decimals, "--decimals", most=18))
-    shared = partial(
-        Terms,
+    wager, plans = rules.bet(bet), _read_plans(plan)
+    entries = _read_line(line, plans)
+    payout_unit = wager.rounding.unit(read_count(decimals, "--decimals", most=18))
+    make_terms = partial(
+        SessionTerms,
         bankroll=read_amount(bankroll, "the bankroll"),
         base=read_amount(base, "the base stake"),
         goal=None if goal is None else read_amount(goal, "the goal"),
         rounds=None if rounds is None else read_count(rounds, "--rounds", least=1, most=ROUNDS),
         table_max=None if table_max is None else read_amount(table_max, "the table maximum"),
         short=one_of(short, "value of --short", _WHEN_SHORT),
-        cent=cent,
+        payout_unit=payout_unit,
     )
-    asked = [shared(plan=name, line=entries if name == "labouchere" else ()) for name in plans]
+    asked = [make_terms(plan=name, line=entries if name == "labouchere" else ()) for name in plans]
     sessions = None
     if simulate is not None:
         sessions = read_count(simulate, "--simulate", least=2, most=SESSIONS)
         SIMULATED.check(sessions * len(asked) * (asked[0].rounds or 0))
-    study = _Study(rules, wager, server, client, read_workers(workers))
-    answers = tuple(study.answer(terms, sessions) for terms in asked)
+    solver = _SessionSolver(rules, wager, server, client, read_workers(workers))
+    answers = tuple(solver.answer(terms, sessions) for terms in asked)
     if len(answers) == 1:
         return answers[0]
     return PlanComparison(plans=answers, seconds=sum(answer.seconds for answer in answers))
 
 
+def _read_plans(plans: str | Iterable[str]) -> list[str]:
+    """The plans that are named, once each.
+
+    >>> _read_plans(["D'Alembert, flat", "flat"])
+    ['dalembert', 'flat']
+    """
+    spelling = str.maketrans("èÈ", "ee", "'’")
+    typed = [str(name).translate(spelling) for part in listed(plans) for name in listed(part)]
+    names = [one_of(name, "plan", (*PLANS, "all")) for name in typed or [""]]
+    return list(PLANS if "all" in names else dict.fromkeys(names))
+
+
+def _read_line(line: Number | Iterable[Number] | None, plans: list[str]) -> tuple[Fraction, ...]:
+    if line is not None and "labouchere" not in plans:
+        raise InputError("--line belongs to Labouchere's plan. Add --plan labouchere, or drop it.")
+    entries = listed("1,2,3,4" if line is None else line) or [""]
+    LINE.check(len(entries))
+    return tuple(read_amount(entry, "an entry of --line") for entry in entries)
+
+
 @dataclass
-class _Study:
-    """What the plans of one question share. `_idle` is the time that `seconds` leaves out."""
+class _SessionSolver:
+    """Answers for each plan in turn, and keeps what they share."""
 
     game: Game
     bet: Bet
     server: str | None
     client: str | None
     workers: int
-    _idle: float = 0.0
+    _warm_up_seconds: float = 0.0  # Importing and compiling, which `Session.seconds` leaves out.
 
-    def answer(self, terms: Terms, sessions: int | None) -> Session:
-        start, counted, why = time.perf_counter() - self._idle, None, ""
+    def answer(self, terms: SessionTerms, sessions: int | None) -> Session:
+        start, counted, why_simulated = time.perf_counter() - self._warm_up_seconds, None, ""
         try:
-            counted = self._count(terms, beside=sessions is not None)
+            counted = self.count(terms, quickly=sessions is not None)
         except Uncountable as error:
-            why = "" if sessions else str(error)
+            why_simulated = "" if sessions else str(error)
         if counted and sessions:  # Without a last round, only the count tells the cost.
             SIMULATED.check(sessions * min(counted.mean_rounds.value, ROUNDS.most))
-        if counted is None or sessions:
-            fate, sessions = self._measure(terms, sessions)
-        else:
-            fate = counted
-        dealer, edge = self.table.dealer if sessions else None, self.edge
+        summary = counted if counted and not sessions else self.measure(terms, sessions)
+        # A measured figure knows the size of its sample, which here is a number of sessions.
+        sessions, edge, wagered = summary.ahead.rounds, self.edge, summary.mean_wagered
         return Session(
             game=self.game.name,
             settings=settings_of(self.game.chosen),
             bet=self.bet.text,
-            **{key: value for key, value in vars(terms).items() if key != "cent"},
-            **vars(fate),
+            **{key: value for key, value in vars(terms).items() if key != "payout_unit"},
+            **vars(summary),
             edge=edge,
-            expected_loss=edge and map_figure(lambda total: edge.number * total, fate.mean_wagered),
+            expected_loss=edge and map_figure(lambda total: edge.number * total, wagered),
             exact=counted if sessions else None,
             sessions=sessions,
-            server_seed=dealer.server if dealer else None,
-            client_seed=dealer.client if dealer else None,
-            notes=tuple(notes_on(terms, fate, self.bet, self.pays, why)),
-            seconds=time.perf_counter() - self._idle - start,
+            server_seed=self.simulator.compiled_game.server if sessions else None,
+            client_seed=self.simulator.compiled_game.client if sessions else None,
+            notes=tuple(notes_on(terms, summary, self.bet, self.pays, why_simulated)),
+            seconds=time.perf_counter() - self._warm_up_seconds - start,
             _title=self.game.bet_title(self.bet),
-            _late_fan=None if terms.rounds else self._late_fan(terms, fate),
+            _lazy_history=None if terms.rounds else self._lazy_history(terms, summary),
         )
 
     @cached_property
-    def pays(self) -> dict[Fraction, Fraction] | None:
-        """The chance of each pay, where that is counted and the stake never grows."""
-        try:
-            cases = self.bet.cases(law_of(self.game, self.bet))
-        except Uncountable:
-            return None
+    def pays(self) -> dict[Fraction, Fraction]:
+        """The chance of each pay. It is empty if that is not counted, or if a stake can grow."""
         pays: dict[Fraction, Fraction] = defaultdict(Fraction)
-        for result, chance in cases:
-            pays[self.bet.pays(result)] += chance
-        return dict(pays) if all(self.bet.staked(result) == 1 for result, _ in cases) else None
+        with suppress(Uncountable):
+            for result, chance in self.bet.cases(law_of(self.game, self.bet)):
+                if self.bet.staked(result) != 1:
+                    return {}
+                pays[self.bet.pays(result)] += chance
+        return dict(pays)
 
     @cached_property
     def edge(self) -> Figure | None:
@@ -175,54 +197,49 @@ class _Study:
         return None
 
     @cached_property
-    def table(self) -> "Table":
-        from housemath._questions.sessions.playing import Table
-        from housemath._questions.simulate.jobs import compile_game, read_stream
+    def simulator(self) -> "SessionSimulator":
+        from housemath._questions.sessions.playing import SessionSimulator
 
-        if self.game.analyser:
-            self.game.analyser(self.game).warm_up()
-        dealer = compile_game(self.game, *read_stream(self.server, self.client, "hmac"))
-        return Table(self.game, self.bet, dealer, self.workers)
+        return SessionSimulator(self.game, self.bet, self.server, self.client, self.workers)
 
-    def _count(self, terms: Terms, *, beside: bool) -> Fate:
+    def count(self, terms: SessionTerms, *, quickly: bool) -> SessionSummary:
         if not self.pays:
             raise Uncountable(f"The chance of each payout of {self.game.name} is not counted")
         if terms.rounds is None:
             if self.pays.keys() == {1}:
                 raise InputError("This bet always pushes, so nothing ends it. Give --rounds.")
-            if closed := ruin(terms, self.pays):
-                return closed
+            if closed_form := ruin(terms, self.pays):
+                return closed_form
         start = time.perf_counter()
-        from housemath._questions.sessions.counting import STEPS, count, warm
+        from housemath._questions.sessions.counting import STEPS, count, warm_up
 
-        warm(terms)
-        self._idle += time.perf_counter() - start
-        return count(terms, self.pays, _BESIDE if beside else STEPS.most)
+        warm_up(terms)
+        self._warm_up_seconds += time.perf_counter() - start
+        return count(terms, self.pays, _QUICK_STEPS if quickly else STEPS.most)
 
-    def _measure(self, terms: Terms, sessions: int | None) -> tuple[Fate, int]:
+    def measure(self, terms: SessionTerms, sessions: int | None) -> SessionSummary:
         start = time.perf_counter()
-        import scipy.special  # noqa: F401
+        from housemath._questions.sessions.measuring import measure
 
-        from housemath._questions.sessions.measuring import enough_sessions, measure
+        self.simulator.compile(terms)
+        self._warm_up_seconds += time.perf_counter() - start
+        return measure(self.simulator, terms, sessions, self.edge)
 
-        self.table.warm(terms)
-        self._idle += time.perf_counter() - start
-        sessions = sessions or enough_sessions(self.table, terms)
-        return measure(self.table, terms, sessions, self.edge), sessions
-
-    def _late_fan(self, terms: Terms, fate: Fate) -> Callable[[], Fan]:
-        """The fan of a session without a last round, which is worked out if a chart is drawn."""
-        rounds = min(max(round(3 * fate.mean_rounds.value), 1), ROUNDS.most)
-        seeds, timed = (self.server, self.client), replace(terms, rounds=rounds)
-        fan = partial(_fan, self.game, self.bet.text, seeds, self.workers, timed)
-        # A game that was made in Python may not pickle, so the result cannot keep it.
-        return fan if self.game.reload else partial(tuple, fan())
+    def _lazy_history(
+        self, terms: SessionTerms, summary: SessionSummary
+    ) -> Callable[[], BalanceHistory]:
+        """Without a last round, a chart shows three times the mean length, worked out on demand."""
+        rounds = min(max(round(3 * summary.mean_rounds.value), 1), ROUNDS.most)
+        seeds, limited = (self.server, self.client), replace(terms, rounds=rounds)
+        history = partial(_history, self.game, self.bet.text, seeds, self.workers, limited)
+        # A game that was made in Python may not pickle, so its history is worked out now.
+        return history if self.game.reload else partial(tuple, history())
 
 
-def _fan(
-    game: Game, bet: str, seeds: tuple[str | None, str | None], workers: int, terms: Terms
-) -> Fan:
-    study = _Study(game, game.bet(bet), *seeds, workers)
+def _history(
+    game: Game, bet: str, seeds: tuple[str | None, str | None], workers: int, terms: SessionTerms
+) -> BalanceHistory:
+    solver = _SessionSolver(game, game.bet(bet), *seeds, workers)
     with suppress(Uncountable):
-        return study._count(terms, beside=True)._fan
-    return study._measure(terms, 1000)[0]._fan
+        return solver.count(terms, quickly=True)._history
+    return solver.measure(terms, 1000)._history

@@ -1,7 +1,6 @@
 """`streak`: the chance of a run of losses or wins."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -17,7 +16,6 @@ from housemath._core.intervals import measured_share
 from housemath._core.limits import Limit
 from housemath._core.numbers import Number, read_count
 from housemath._core.parameters import Count, NameOrFile, Settings
-from housemath._core.progress import progress
 from housemath._core.result import Result
 from housemath._core.view import Block, Heading, Verbatim, facts, number_fact, share_fact
 from housemath._engine.bets import Bet
@@ -28,23 +26,21 @@ from housemath._engine.options import settings_of
 from housemath._engine.sampling import affordable
 from housemath._games import registry
 from housemath._questions.sessions import runs
+from housemath._questions.simulate.shards import read_workers, shards, thread_pool
+from housemath._questions.simulate.simulation import collect
 
 ROUNDS = Limit("rounds in a streak's --length or --rounds", 10**12)
 SAMPLE = 4_000_000  # Rounds played where the chance of one round is not counted.
-_DOUBLINGS = 100  # A martingale's stake is given for no longer runs.
-_KINDS: dict[str, tuple[str, Callable[[Bet, int], bool]]] = {
-    "losses": ("loss", lambda bet, result: bet.net(result) < 0),
-    "wins": ("win", lambda bet, result: bet.net(result) > 0),
-    "blanks": ("blank", lambda bet, result: bet.pays(result) == 0),
-}
+_MAX_DOUBLINGS = 100  # A martingale's stake is not given for longer runs.
+_SINGULARS = {"losses": "loss", "wins": "win", "blanks": "blank"}  # Of each value of --of.
 
 
 @dataclass(frozen=True, kw_only=True)
 class Streak(Result):
     """`chance` is that of one such round. `mean_wait` counts rounds until the run is complete.
 
-    After such a run of losses, a martingale has `martingale_lost` base stakes, and wants to place
-    `martingale_stake`.
+    After such a run of losses, a martingale has lost `martingale_lost` base stakes, and its next
+    stake is `martingale_stake`.
     """
 
     game: str
@@ -63,18 +59,18 @@ class Streak(Result):
     server_seed: str | None
     client_seed: str | None
     _title: str
-    _pushes: bool
+    _may_push: bool
 
     @property
-    def _run(self) -> str:
-        return counted(self.length, _KINDS[self.of][0], self.of)
+    def _run_text(self) -> str:
+        return counted(self.length, _SINGULARS[self.of], self.of)
 
     def _view(self) -> Iterator[Block]:
-        yield Heading(f"{self._title}: {self._run} in a row")
+        yield Heading(f"{self._title}: {self._run_text} in a row")
         span = counted(self.rounds or 0, "round")
         yield facts(
-            share_fact(f"Chance of a {_KINDS[self.of][0]} in one round", self.chance),
-            share_fact(f"Chance of {self._run} in the next {self.length:,}", self.in_a_row),
+            share_fact(f"Chance of a {_SINGULARS[self.of]} in one round", self.chance),
+            share_fact(f"Chance of {self._run_text} in the next {self.length:,}", self.in_a_row),
             share_fact(f"Chance of such a run in {span}", self.within),
             number_fact(f"Mean longest run in {span}", self.mean_longest),
             number_fact("Mean rounds until such a run", self.mean_wait),
@@ -86,13 +82,13 @@ class Streak(Result):
             )
         if self.martingale_stake and self.martingale_lost:
             yield (
-                f"After {self._run}, a martingale that began at 1 has staked "
+                f"After {self._run_text}, a martingale that began at 1 has staked "
                 f"{int(self.martingale_lost):,} in all, and its next stake is "
                 f"{int(self.martingale_stake):,}."
             )
         if self.of == "blanks":
             yield "A blank is a round that pays nothing at all."
-        elif self._pushes:
+        elif self._may_push:
             yield "A win pays more than was staked, and a loss less. A push ends a run of either."
         if self.chance.rounds:
             yield (
@@ -110,19 +106,20 @@ class Streak(Result):
         rows = [{"length": k, "chance": float(chance(p, k))} for k in lengths]
         where = f"somewhere in {counted(rounds, 'round')}" if rounds else "from the next round on"
         x = quantity("length", f"{self.of.capitalize()} in a row, or more", zero=False, nice=False)
-        asked = {"filter": {"field": "length", "equal": self.length}}
+        asked_length = {"filter": {"field": "length", "equal": self.length}}
         dot = {"type": "circle", "color": ORANGE, "size": 140, "opacity": 1}
+        measured = ", measured" if self.chance.rounds else ""
         return chart(
             f"{self._title}: runs of {self.of}",
             rows,
-            f"The chance of a run {where}{', measured' * bool(self.chance.rounds)}.",
+            f"The chance of a run {where}{measured}.",
             encoding={
                 "x": x | {"axis": {"tickMinStep": 1}},
                 "y": quantity("chance", "Chance", share=True),
             },
             layer=[
                 {"mark": {"type": "line", "color": BLUE, "point": True}},
-                {"transform": [asked], "mark": dot},
+                {"transform": [asked_length], "mark": dot},
             ],
         )
 
@@ -159,21 +156,26 @@ def streak(
     Fraction(361, 1369)
     """
     rules = registry.game(game, settings)
-    wager, of = rules.bet(bet), one_of(of, "value of --of", _KINDS)
+    wager, of = rules.bet(bet), one_of(of, "value of --of", _SINGULARS)
     run = read_count(length, "--length", least=1, most=ROUNDS)
     span = None if rounds is None else read_count(rounds, "--rounds", least=1, most=ROUNDS)
-    one = _one_round(rules, wager, of, server, client)
+    try:
+        single, may_push = _counted_chance(rules, wager, of)
+        server = client = None
+    except Uncountable:
+        single, server, client = _measured_chance(rules, wager, of, server, client)
+        may_push = True
 
     def chance(formula: Callable[[Any], Any]) -> Figure:
-        found = map_figure(formula, one.chance)
+        figure = map_figure(formula, single)
         # Rounding must not make a certainty of what is not one.
-        if found.how != "exact" and one.chance.value < 1:
-            return replace(found, value=min(found.value, math.nextafter(1, 0)))
-        return found
+        if figure.how != "exact" and single.value < 1:
+            return replace(figure, value=min(figure.value, math.nextafter(1, 0)))
+        return figure
 
-    lowest = one.chance.value if one.chance.low is None else one.chance.low
-    waits = lowest > 0 and run * math.log10(lowest) > -280
-    stake = Fraction(2**run) if of == "losses" and run <= _DOUBLINGS else None
+    lowest = single.value if single.low is None else single.low
+    wait_fits = lowest > 0 and run * math.log10(lowest) > -280  # In a float.
+    stake = Fraction(2**run) if of == "losses" and run <= _MAX_DOUBLINGS else None
     return Streak(
         game=rules.name,
         settings=settings_of(rules.chosen),
@@ -181,69 +183,45 @@ def streak(
         of=of,
         length=run,
         rounds=span,
-        chance=one.chance,
+        chance=single,
         in_a_row=chance(lambda p: runs.in_a_row(p, run)),
         within=chance(lambda p: runs.run_within(p, run, span)) if span else None,
-        mean_longest=map_figure(lambda p: runs.mean_longest(p, span), one.chance) if span else None,
-        mean_wait=map_figure(lambda p: runs.mean_wait(p, run), one.chance) if waits else None,
+        mean_longest=map_figure(lambda p: runs.mean_longest(p, span), single) if span else None,
+        mean_wait=map_figure(lambda p: runs.mean_wait(p, run), single) if wait_fits else None,
         martingale_stake=stake,
-        martingale_lost=stake and stake - 1,
-        server_seed=one.server,
-        client_seed=one.client,
+        martingale_lost=stake - 1 if stake else None,
+        server_seed=server,
+        client_seed=client,
         _title=rules.bet_title(wager),
-        _pushes=one.pushes,
+        _may_push=may_push,
     )
 
 
-@dataclass(frozen=True)
-class _Round:
-    chance: Figure
-    pushes: bool = True  # Whether there may be any.
-    server: str | None = None
-    client: str | None = None
+def _counts_as(of: str, bet: Bet, result: int) -> bool:
+    if of == "blanks":
+        return bet.pays(result) == 0
+    return bet.net(result) > 0 if of == "wins" else bet.net(result) < 0
 
 
-def _one_round(game: Game, bet: Bet, of: str, server: str | None, client: str | None) -> _Round:
-    belongs = partial(_KINDS[of][1], bet)
+def _counted_chance(game: Game, bet: Bet, of: str) -> tuple[Figure, bool]:
+    """The chance of one such round, and whether a round may push. Raises `Uncountable`."""
     if of == "blanks":
         with suppress(Uncountable):
-            return _Round(analyser_of(game, bet).no_payout_chance())
-    with suppress(Uncountable):
-        cases = bet.cases(law_up_to(game, bet, Fraction(1), quickly=True))
-        chance = sum((share for result, share in cases if belongs(result)), Fraction(0))
-        return _Round(Figure.of(chance), any(bet.net(result) == 0 for result, _ in cases))
-    tally, server, client = _sample(game, bet, server, client)
-    found = measured_share(sum(n for result, n in tally.items() if belongs(result)), tally.total())
-    return _Round(found, True, server, client)
+            return analyser_of(game, bet).no_payout_chance(), True
+    cases = bet.cases(law_up_to(game, bet, Fraction(1), quickly=True))
+    chance = sum(share for result, share in cases if _counts_as(of, bet, result))
+    return Figure.of(chance), any(bet.net(result) == 0 for result, _ in cases)
 
 
-def _sample(
-    game: Game, bet: Bet, server: str | None, client: str | None
-) -> tuple[Counter[int], str, str]:
-    """How often each result came in real rounds, and their seeds."""
-    from housemath._questions.simulate.jobs import (
-        SimulationJob,
-        compile_game,
-        compiled_faults,
-        read_stream,
-    )
-    from housemath._questions.simulate.shards import read_workers, shards, thread_pool
-    from housemath._questions.simulate.simulation import RESULTS
+def _measured_chance(
+    game: Game, bet: Bet, of: str, server: str | None, client: str | None
+) -> tuple[Figure, str, str]:
+    """The share of such rounds among real ones, and the seeds of those."""
+    from housemath._questions.simulate.jobs import SimulationJob, compile_game, compiled_faults
 
-    server, client, rng = read_stream(server, client, "hmac")
-    shift, tally = (
-        SimulationJob.of([compile_game(game, server, client, rng)], [bet]),
-        Counter[int](),
-    )
-    rounds = affordable(game, SAMPLE)
-    with (
-        compiled_faults(game),
-        thread_pool(shift, shards(rounds), read_workers(None)) as crew,
-        progress("Playing rounds", rounds) as advance,
-    ):
-        for count, part in crew.answers:
-            for (result,), times in part.items():
-                tally[result] += times
-            RESULTS.check(len(tally))
-            advance(count)
-    return tally, server, client
+    compiled_game, rounds = compile_game(game, server, client), affordable(game, SAMPLE)
+    job = SimulationJob((compiled_game,), (bet.key,))
+    with compiled_faults(game), thread_pool(job, shards(rounds), read_workers(None)) as pool:
+        tally, _ = collect(pool.answers, rounds)
+    hits = sum(count for (result,), count in tally.items() if _counts_as(of, bet, result))
+    return measured_share(hits, rounds), compiled_game.server, compiled_game.client

@@ -1,7 +1,7 @@
 """The results of `session`."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from operator import attrgetter
 from typing import Any, Literal
@@ -14,11 +14,11 @@ from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table, Verbatim, facts
 from housemath._engine.bets import Bet
 from housemath._engine.rounding import Rounding
-from housemath._questions.sessions.charts import Drawn, fans_and_ends
-from housemath._questions.sessions.fates import Fan, Fate
-from housemath._questions.sessions.terms import ROUNDS, Asked, Terms
+from housemath._questions.sessions.charts import balance_chart
+from housemath._questions.sessions.summary import BalanceHistory, SessionSummary
+from housemath._questions.sessions.terms import ROUNDS, SessionChoices, SessionTerms
 
-_SHARES = {
+_CHANCES = {
     "ends.goal": "Chance of reaching the goal",
     "ends.broke": "Chance of losing everything",
     "ends.short": "Chance of not covering the next stake",
@@ -26,7 +26,7 @@ _SHARES = {
     "ahead": "Chance of a profit",
     "uncovered": "Chance of not covering a double or split",
 }
-_MEANS = {
+_LABELS = _CHANCES | {
     "mean_rounds": "Mean rounds played",
     "mean_balance": "Mean final balance",
     "mean_wagered": "Mean total wagered",
@@ -34,11 +34,11 @@ _MEANS = {
     "mean_loss": "Mean loss",
     "expected_loss": "Edge times total wagered",
 }
-_THIN = (
+_UNDERSAMPLED_NOTE = (
     "Rare sessions weigh heavily here and came too few times, so the intervals of the means may "
     "be too narrow. Simulate more sessions."
 )
-_COVER = (
+_UNCOVERED_NOTE = (
     "A double or split that the balance cannot cover is not allowed: that hand takes the "
     "strategy's next best action, which loses a little more than the edge says. The edge, the "
     "total wagered, the plan and the table maximum go by first stakes."
@@ -46,8 +46,8 @@ _COVER = (
 
 
 @dataclass(frozen=True, kw_only=True)
-class Session(Fate, Asked, Result):
-    """One plan's fate. If `sessions` were simulated, `exact` has any counted figures.
+class Session(SessionSummary, SessionChoices, Result):
+    """One plan's result. If `sessions` were simulated, `exact` has any counted figures.
 
     `expected_loss` is the `edge` times `mean_wagered`.
     """
@@ -58,52 +58,52 @@ class Session(Fate, Asked, Result):
     bet: str
     edge: Figure | None
     expected_loss: Figure | None
-    exact: Fate | None
+    exact: SessionSummary | None
     sessions: int | None
     server_seed: str | None
     client_seed: str | None
     notes: tuple[str, ...]
     seconds: float
     _title: str
-    _late_fan: Callable[[], Fan] | None = field(compare=False, repr=False)
+    _lazy_history: Callable[[], BalanceHistory] | None = field(compare=False, repr=False)
 
     def _view(self) -> Iterator[Block]:
         yield Heading(f"{self._title}: the {self.plan} plan")
-        yield self._reading()
+        yield self._terms_text()
         rows = []
-        for key, label in self._labels().items():
+        for key in self._keys():
             figure = attrgetter(key)(self)
-            how = basis(figure, share=key in _SHARES) if not figure.lost else figure.how
-            beside = attrgetter(key)(self.exact) if self.exact and key != "expected_loss" else None
-            remark = f"; counted: {_written(key, beside)}" if beside else ""
-            rows.append((label, _written(key, figure), how + remark))
+            how = basis(figure, share=key in _CHANCES) if not figure.lost else figure.how
+            exact = attrgetter(key)(self.exact) if self.exact and key != "expected_loss" else None
+            remark = f"; counted: {_figure_text(key, exact)}" if exact else ""
+            rows.append((_LABELS[key], _figure_text(key, figure), how + remark))
         yield facts(*rows)
         low, _, middle, _, high = (plain(balance) for balance in self.percentiles.values())
+        sessions = "simulated sessions" if self.sessions else "sessions"
         yield (
             f"The median final balance is {middle}, and at least 9 in 10 "
-            f"{'simulated ' * bool(self.sessions)}sessions end from {low} to {high}."
+            f"{sessions} end from {low} to {high}."
         )
-        yield from self._closing(self.notes, [self])
+        yield from self._footnotes(self.notes, [self])
 
-    def _reading(self) -> str:
-        parts = [f"A bankroll of {_money(self.bankroll)}", f"a base stake of {_money(self.base)}"]
-        parts += [f"a table maximum of {_money(self.table_max)}"] if self.table_max else []
-        parts += [f"a goal of {_money(self.goal)}"] if self.goal else []
+    def _terms_text(self) -> str:
+        names = "A bankroll", "a base stake", "a table maximum", "a goal"
+        amounts = zip(names, (self.bankroll, self.base, self.table_max, self.goal), strict=True)
+        parts = (f"{name} of {plain(amount, 8)}" for name, amount in amounts if amount)
         length = f"up to {counted(self.rounds, 'round')}" if self.rounds else "no last round"
         short = "ends the session" if self.short == "stop" else "is cut to the balance"
         return f"{', '.join(parts)} and {length}. A stake above the balance {short}."
 
-    def _labels(self) -> dict[str, str]:
-        """The figures that say something here."""
-        idle = {
+    def _keys(self) -> list[str]:
+        """The keys of the figures that apply to these terms."""
+        impossible = {
             "ends.goal": not self.goal,
             "ends.short": self.short == "all-in",
             "ends.time": not (self.rounds or self.ends.time.value),
         }
-        labels = (_SHARES | _MEANS).items()
-        return {key: text for key, text in labels if attrgetter(key)(self) and not idle.get(key)}
+        return [key for key in _LABELS if attrgetter(key)(self) and not impossible.get(key)]
 
-    def _closing(self, notes: tuple[str, ...], plans: list["Session"]) -> Iterator[Block]:
+    def _footnotes(self, notes: Iterable[str], plans: list["Session"]) -> Iterator[Block]:
         if self.edge:
             yield (
                 f"The house edge is {percent(self.edge)} of each round's stake. A plan "
@@ -122,11 +122,12 @@ class Session(Fate, Asked, Result):
         for band in self.distribution:
             yield band.balance, band.up_to, band.chance
 
-    def _drawn(self) -> Drawn:
-        return Drawn(self.plan, self._late_fan() if self._late_fan else self._fan, self)
+    def _with_history(self) -> SessionSummary:
+        return replace(self, _history=self._lazy_history()) if self._lazy_history else self
 
     def _chart(self) -> Chart:
-        return fans_and_ends(f"{self._title}: the {self.plan} plan", [self._drawn()], self.bankroll)
+        plans = {self.plan: self._with_history()}
+        return balance_chart(f"{self._title}: the {self.plan} plan", plans, self.bankroll)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -140,82 +141,75 @@ class PlanComparison(Result):
     def _view(self) -> Iterator[Block]:
         first, plans = self.plans[0], list(self.plans)
         yield Heading(f"{first._title}: {len(plans)} plans")
-        yield first._reading()
+        yield first._terms_text()
         rows = []
-        for key, label in (_SHARES | _MEANS).items():
-            if any(key in plan._labels() for plan in plans):
+        for key, label in _LABELS.items():
+            if any(key in plan._keys() for plan in plans):
                 rows.append((label, *(_with_margin(key, attrgetter(key)(p)) for p in plans)))
         rows.append(("Median final balance", *(plain(plan.percentiles[50]) for plan in plans)))
-        ways = (counted(p.sessions, "session") if p.sessions else "counted" for p in plans)
-        yield Table(("", *(plan.plan for plan in plans)), [*rows, ("Found from", *ways)])
+        methods = (counted(p.sessions, "session") if p.sessions else "counted" for p in plans)
+        yield Table(("", *(plan.plan for plan in plans)), [*rows, ("Found from", *methods)])
         if any(plan.sessions for plan in plans):
             yield "A figure with ± is measured, and its 95% interval lies within that margin."
-        notes = {
-            note: [p.plan for p in plans if note in p.notes] for q in plans for note in q.notes
-        }
-        named = (
-            note if len(names) == len(plans) else f"For {', '.join(names)}: {note}"
-            for note, names in notes.items()
-        )
-        yield from first._closing(tuple(named), plans)
+        notes = []
+        for note in dict.fromkeys(note for plan in plans for note in plan.notes):
+            names = [plan.plan for plan in plans if note in plan.notes]
+            notes.append(note if len(names) == len(plans) else f"For {', '.join(names)}: {note}")
+        yield from first._footnotes(notes, plans)
 
     def _rows(self) -> Rows:
-        keys = [*_SHARES, *_MEANS]
-        yield "plan", *keys, "how"
+        yield "plan", *_LABELS, "how"
         for plan in self.plans:
-            yield plan.plan, *attrgetter(*keys)(plan), plan.mean_balance.how
+            yield plan.plan, *attrgetter(*_LABELS)(plan), plan.mean_balance.how
 
     def _chart(self) -> Chart:
-        first, drawn = self.plans[0], [plan._drawn() for plan in self.plans]
-        return fans_and_ends(f"{first._title}: {len(drawn)} plans", drawn, first.bankroll)
+        first, plans = self.plans[0], {plan.plan: plan._with_history() for plan in self.plans}
+        return balance_chart(f"{first._title}: {len(plans)} plans", plans, first.bankroll)
 
 
 def notes_on(
-    terms: Terms, fate: Fate, bet: Bet, pays: Mapping[Fraction, Fraction] | None, uncounted: str
+    terms: SessionTerms, summary: SessionSummary, bet: Bet, pays: Iterable[Fraction], reason: str
 ) -> Iterator[str]:
-    """All that a reader must know beside the numbers."""
+    """The caveats that go with the figures. `reason` says why a count failed, if one did."""
     if terms.line:
         yield f"The line starts as {', '.join(map(decimal_text, terms.line))}."
     if terms.goal and terms.goal <= terms.bankroll:
         yield "The goal is a balance, not a profit, and the bankroll has already reached it."
-    if uncounted:
-        yield f"{uncounted}, so the sessions are simulated."
-    if fate.uncovered:
-        yield _COVER
-    if terms.cent and any(pay.denominator > 1 for pay in pays or ()):
+    if reason:
+        yield f"{reason}, so the sessions are simulated."
+    if summary.uncovered:
+        yield _UNCOVERED_NOTE
+    if terms.payout_unit and any(pay.denominator > 1 for pay in pays):
         yield (
-            f"Each payout is rounded down to {decimal_text(terms.cent)}. That is counted in the "
-            "balances and the mean loss, and comes on top of the edge."
+            f"Each payout is rounded down to {decimal_text(terms.payout_unit)}. That is counted "
+            "in the balances and the mean loss, and comes on top of the edge."
         )
     if bet.rounding is Rounding.UNPUBLISHED:
         yield "The site does not say how it rounds a payout, so none is rounded here."
-    if fate._tick:
-        yield f"This game rounds no payout, but any part below {float(fate._tick):.1g} is cut."
-    if terms.rounds is None and fate.ends.time.value:
+    if summary._cut_to:
+        yield f"This game rounds no payout, but any part below {float(summary._cut_to):.1g} is cut."
+    if terms.rounds is None and summary.ends.time.value:
         yield (
-            f"{percent(fate.ends.time)} of the sessions had not ended after {ROUNDS.most:,} rounds "
-            "and were cut off there, so every figure is for sessions of at most that length."
+            f"{percent(summary.ends.time)} of the sessions had not ended after {ROUNDS.most:,} "
+            "rounds and were cut off there, so every figure is for sessions of at most that length."
         )
-    if fate._thin:
-        yield _THIN
+    if summary._undersampled:
+        yield _UNDERSAMPLED_NOTE
 
 
-def _money(amount: Fraction) -> str:
-    return plain(amount, 8)
-
-
-def _written(key: str, figure: Figure | float) -> str:
-    if key not in _SHARES:
+def _figure_text(key: str, figure: Figure) -> str:
+    if key not in _CHANCES:
         return plain(round(float(figure), 12), 2)
     # The digits of a chance mean nothing where it is not far above what was left out.
-    blurred = 100 * (figure.lost or 0) if isinstance(figure, Figure) else 0
-    return f"<{100 * blurred:.0e}%" if 0 < float(figure) < blurred / 2 else percent(figure)
+    noise = 100 * (figure.lost or 0)
+    return f"<{100 * noise:.0e}%" if 0 < float(figure) < noise / 2 else percent(figure)
 
 
 def _with_margin(key: str, figure: Figure | None) -> str:
     if figure is None:
         return ""
     if figure.low is None or figure.high is None:
-        return _written(key, figure)
+        return _figure_text(key, figure)
     margin = max(figure.value - figure.low, figure.high - figure.value)
-    return f"{_written(key, figure)} ±{float(f'{margin * (100 if key in _SHARES else 1):.2g}'):g}"
+    two_digits = float(f"{100 * margin if key in _CHANCES else margin:.2g}")
+    return f"{_figure_text(key, figure)} ±{two_digits:g}"

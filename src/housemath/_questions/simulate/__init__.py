@@ -1,4 +1,4 @@
-"""Playing many real rounds, compiled, beside the counted answer."""
+"""Simulation: many real rounds through the compiled rule, compared with the counted answer."""
 
 from housemath._questions.simulate.simulation import simulate
 from housemath._questions.simulate.views import Simulation

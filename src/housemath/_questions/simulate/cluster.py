@@ -1,31 +1,35 @@
-"""Playing shards on a Dask cluster. A shard is only its nonces, so any worker can redo it."""
+"""Plays shards on a Dask cluster. A shard is only a range of nonces, so any worker can redo it.
+
+The job is pickled once, with its first results on this machine. Each worker unpickles and compiles
+it once, and may play only if it gets the same results.
+"""
 
 import asyncio
 import logging
 import re
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack, contextmanager, suppress
-from functools import lru_cache
-from typing import Any
+from functools import lru_cache, partial
+from typing import Any, cast
 
 from housemath._core.errors import InputError, quoted
 from housemath._core.extras import require
 from housemath._core.limits import Limit
 from housemath._engine.compiled.game import RuleError
 from housemath._questions.simulate.jobs import SimulationJob, Tally
-from housemath._questions.simulate.shards import LARGEST, WorkerPool, in_order, shards
+from housemath._questions.simulate.shards import MAX_SHARD, WorkerPool, in_order, shards
 
-ANSWER = Limit("seconds for a cluster to answer", 2)
-DESERTED = Limit("seconds that a run waits for a worker, once all are gone", 30)
-_TRIAL = 1000  # A worker must agree with this machine on so many rounds before it may play.
-_FETCH = 10  # Seconds to fetch a finished tally, before looking whether any worker is left.
+ANSWER_WAIT = Limit("seconds for a cluster to answer", 2)
+WORKER_WAIT = Limit("seconds that a run waits for a worker, once all are gone", 30)
+_TRIAL_ROUNDS = 1000
+_FETCH_SECONDS = 10  # The wait for a finished tally, before checking that any worker is left.
 _ADDRESS = re.compile(r"(?:(tcp|tls)://)?([\w.-]+|\[[\da-f:.]+\])(?::(\d{1,5}))?/?", re.A | re.I)
-_SAME = "Install the same versions of Python and housemath[cluster] on every machine."
+_ADVICE = "Install the same versions of Python and housemath[cluster] on every machine."
 _LOGGERS = "distributed", "distributed.client", "tornado", "tornado.application"
-_unpacking = threading.Lock()
+_unpack_lock = threading.Lock()
 
 
 def read_address(text: str) -> str:
@@ -45,24 +49,23 @@ def read_address(text: str) -> str:
 
 @contextmanager
 def cluster_pool(
-    address: str, shift: SimulationJob, rounds: int, most: int | None
+    address: str, job: SimulationJob, rounds: int, window: int | None
 ) -> Iterator[WorkerPool]:
-    """The workers of a cluster, compiled and tried. At `most` so many shards are under way."""
+    """A cluster's workers, once each has passed its trial. At most `window` shards run at once."""
     address = read_address(address)
-    distributed, parcel = require("distributed", "cluster"), _pack(shift)
-    with _quiet(), _connected(distributed, address) as client:
-        cluster = _Cluster(client, address)
+    distributed, payload = require("distributed", "cluster"), _pack(job)
+    with _silenced_logs(), _connected(distributed, address) as client:
         try:
-            threads = cluster.threads(ANSWER)
-            kernels = cluster.warm(parcel)
+            threads = _wait_for_threads(client, address, ANSWER_WAIT)
+            kernels = _warm_up_workers(client, payload)
             # Sent once, as a task: unlike scattered data, a task is redone if its worker dies.
-            stored = client.submit(bytes, parcel)
+            stored = client.submit(bytes, payload)
             answers = in_order(
-                lambda first, count: cluster.start(stored, first, count),
-                shards(rounds, 8 * LARGEST),  # Larger, so that the scheduler keeps up with many.
-                most or max(64, 4 * threads),
+                partial(_submit, client, address, stored),
+                shards(rounds, 8 * MAX_SHARD),  # Large, so that the scheduler keeps up.
+                window or max(64, 4 * threads),
             )
-            yield WorkerPool(answers, min(threads, most or threads), kernels)
+            yield WorkerPool(answers, min(threads, window or threads), kernels)
         except (InputError, RuleError):
             raise
         except distributed.KilledWorker as error:
@@ -78,75 +81,62 @@ def cluster_pool(
             ) from error
 
 
-class _Cluster:
-    def __init__(self, client: Any, address: str) -> None:
-        self._client, self._address = client, address
+def _wait_for_threads(client: Any, address: str, wait: Limit) -> int:
+    """The number of threads on all workers, as soon as there is one."""
+    deadline = time.monotonic() + wait.most
+    while not (count := sum(client.nthreads().values())):
+        if time.monotonic() > deadline:
+            raise InputError(
+                f"The cluster at {address} has no workers, and none came within "
+                f"{wait.most} seconds. Start one with: dask worker {address}"
+            )
+        time.sleep(0.1)
+    return int(count)
 
-    def threads(self, patience: Limit) -> int:
-        """The threads of all workers, as soon as there is one."""
-        end = time.monotonic() + patience.most
-        while not (count := sum(self._client.nthreads().values())):
-            if time.monotonic() > end:
-                raise InputError(
-                    f"The cluster at {self._address} has no workers, and none came within "
-                    f"{patience.most} seconds. Start one with: dask worker {self._address}"
-                )
-            time.sleep(0.1)
-        return int(count)
 
-    def warm(self, parcel: bytes) -> str:
-        """Have every worker compile, and return the names of their kernels."""
-        answers = self._client.run(_warm, parcel, on_error="return")
-        for worker, answer in answers.items():
-            # An OSError is a worker that has just died, and the others take its share.
-            if isinstance(answer, Exception) and not isinstance(answer, OSError):
-                cause = quoted(f"{type(answer).__name__}: {answer}")
-                raise InputError(f"The worker {worker} cannot play this game ({cause}). {_SAME}")
-        return ", ".join(sorted({name for name in answers.values() if isinstance(name, str)}))
+def _warm_up_workers(client: Any, payload: bytes) -> str:
+    """Have every worker compile, and return the names of their hashing kernels."""
+    answers = client.run(_warm_up, payload, on_error="return")
+    for worker, answer in answers.items():
+        # An OSError is a worker that has just died, and the others take its share.
+        if isinstance(answer, Exception) and not isinstance(answer, OSError):
+            cause = quoted(f"{type(answer).__name__}: {answer}")
+            raise InputError(f"The worker {worker} cannot play this game ({cause}). {_ADVICE}")
+    return ", ".join(sorted({name for name in answers.values() if isinstance(name, str)}))
 
-    def start(self, stored: Any, first: int, count: int) -> Any:
-        """Send a shard off, and return the function that waits for its tally."""
-        future = self._client.submit(_play, stored, first, count, pure=False)
 
-        def tally() -> Any:
-            while True:
-                try:
-                    future.exception(timeout=1)  # Only waits, so that no fetch is cut short.
-                    return future.result(timeout=_FETCH)
-                except TimeoutError:
-                    self.threads(DESERTED)
-                except ImportError as error:
-                    raise InputError(f"Part of the cluster lacks {error.name}. {_SAME}") from error
+def _submit(client: Any, address: str, stored: Any, first: int, count: int) -> Callable[[], Any]:
+    """Submit a shard, and return the function that waits for its tally."""
+    future = client.submit(_play, stored, first, count, pure=False)
 
-        return tally
+    def tally() -> Any:
+        while True:
+            try:
+                future.exception(timeout=1)  # This only waits, so that no fetch is cut short.
+                return future.result(timeout=_FETCH_SECONDS)
+            except TimeoutError:
+                _wait_for_threads(client, address, WORKER_WAIT)
+            except ImportError as error:
+                raise InputError(f"Part of the cluster lacks {error.name}. {_ADVICE}") from error
+
+    return tally
 
 
 @contextmanager
 def _connected(distributed: Any, address: str) -> Iterator[Any]:
-    client = _connect(distributed, address)
-    client.rpc.timeout = _FETCH  # A scheduler that has answered once may be busy later.
-    # The client's own loop reports its failed tasks when they are collected, even at exit.
-    client.loop.asyncio_loop.set_exception_handler(lambda loop, context: None)
-    try:
-        yield client
-    finally:
-        with suppress(TimeoutError):  # A slow farewell must not cost a finished run.
-            client.close()
+    connection: Future[Any] = Future()
+    wait = ANSWER_WAIT.most
 
-
-def _connect(distributed: Any, address: str) -> Any:
-    made: Future[Any] = Future()
-
-    def attempt() -> None:
+    def connect() -> None:
         try:
-            made.set_result(distributed.Client(address, timeout=ANSWER.most, set_as_default=False))
-        except Exception as error:  # Whatever else listens there can say anything.
-            made.set_exception(error)
+            connection.set_result(distributed.Client(address, timeout=wait, set_as_default=False))
+        except Exception as error:  # Another kind of server on that port can cause any error.
+            connection.set_exception(error)
 
-    # Dask's own timeout misses a port that accepts the call and then says nothing.
-    threading.Thread(target=attempt, daemon=True).start()
+    # Dask's own timeout misses a port that accepts the connection and then sends nothing.
+    threading.Thread(target=connect, daemon=True).start()
     try:
-        return made.result(ANSWER.most + 0.5)
+        client = connection.result(wait + 0.5)
     except Exception as error:
         advice = (
             "Check the address, and that Dask's own configuration names the certificates."
@@ -154,12 +144,20 @@ def _connect(distributed: Any, address: str) -> Any:
             else "Check the address, or start one with: dask scheduler"
         )
         raise InputError(
-            f"No Dask scheduler answers at {address} within {ANSWER.most} seconds. {advice}"
+            f"No Dask scheduler answers at {address} within {wait} seconds. {advice}"
         ) from error
+    client.rpc.timeout = _FETCH_SECONDS  # A scheduler that has answered once may be busy later.
+    # The client's event loop would log its failed tasks when they are collected, even at exit.
+    client.loop.asyncio_loop.set_exception_handler(lambda loop, context: None)
+    try:
+        yield client
+    finally:
+        with suppress(TimeoutError):  # A slow close must not lose a finished run.
+            client.close()
 
 
 @contextmanager
-def _quiet() -> Iterator[None]:
+def _silenced_logs() -> Iterator[None]:
     """Dask logs tracebacks for faults that are reported here in one sentence."""
     with ExitStack() as undo:
         for logger in map(logging.getLogger, _LOGGERS):
@@ -168,35 +166,32 @@ def _quiet() -> Iterator[None]:
         yield
 
 
-def _pack(shift: SimulationJob) -> bytes:
-    """The work and a trial's answer. A user's own code goes along, so no worker needs its file."""
-    return bytes(require("cloudpickle", "cluster").dumps((shift, _trial(shift))))
+def _pack(job: SimulationJob) -> bytes:
+    """The job and its trial results. A user's own code goes along, so no worker needs its file."""
+    return bytes(require("cloudpickle", "cluster").dumps((job, _trial_results(job))))
 
 
-def _trial(shift: SimulationJob) -> list[list[int]]:
-    return [dealer.results(0, _TRIAL).tolist() for dealer in shift.dealers]
+def _trial_results(job: SimulationJob) -> list[list[int]]:
+    return [game.results(0, _TRIAL_ROUNDS).tolist() for game in job.games]
 
 
-@lru_cache(maxsize=8)  # A rule that was unpacked again would be compiled again.
-def _unpacked(parcel: bytes) -> SimulationJob:
-    contents: tuple[SimulationJob, list[list[int]]] = require("cloudpickle", "cluster").loads(
-        parcel
-    )
-    shift, expected = contents
-    if _trial(shift) != expected:
-        raise InputError(f"A worker plays this game differently from this machine. {_SAME}")
-    return shift
+@lru_cache(maxsize=8)  # A rule that was unpickled again would be compiled again.
+def _unpack_once(payload: bytes) -> SimulationJob:
+    job, expected = require("cloudpickle", "cluster").loads(payload)
+    if _trial_results(job) != expected:
+        raise InputError(f"A worker plays this game differently from this machine. {_ADVICE}")
+    return cast(SimulationJob, job)
 
 
-def _unpack(parcel: bytes) -> SimulationJob:
-    with _unpacking:
-        return _unpacked(parcel)
+def _unpack(payload: bytes) -> SimulationJob:
+    with _unpack_lock:  # Without it, each of a worker's threads would compile its own copy.
+        return _unpack_once(payload)
 
 
-async def _warm(parcel: bytes) -> str:
+async def _warm_up(payload: bytes) -> str:
     # In a thread, because a worker whose event loop is busy seems dead.
-    return (await asyncio.to_thread(_unpack, parcel)).dealers[0].warm()
+    return (await asyncio.to_thread(_unpack, payload)).games[0].warm()
 
 
-def _play(parcel: bytes, first: int, count: int) -> Tally:
-    return _unpack(parcel)(first, count)
+def _play(payload: bytes, first: int, count: int) -> Tally:
+    return _unpack(payload)(first, count)

@@ -1,4 +1,4 @@
-"""A game and a bet, made ready for compiled play."""
+"""Compiles a game for simulation, and tallies its results over a range of nonces."""
 
 import re
 import secrets
@@ -12,46 +12,41 @@ from typing import TypeAlias
 import numpy as np
 
 from housemath._core.errors import InputError, one_of
-from housemath._engine.bets import Bet, TallyKey
+from housemath._engine.bets import TallyKey
 from housemath._engine.compiled.game import CompiledGame, Results, RuleError, count_results
 from housemath._engine.compiled.sources import GENERATORS
 from housemath._engine.game import Game
 from housemath._engine.sampling import chart_of
 from housemath._engine.scheme import Seeds, new_server_seed, read_seed
 
-# How often each result came; with two tables, each pair of results.
+# How often each result came; with --versus, each pair of results.
 Tally: TypeAlias = Counter[tuple[int, ...]]
 
-COMPARED = 2000  # A user's rule must agree with the interpreter on this many rounds.
+_CHECKED_ROUNDS = 2000  # A user's compiled rule must agree with the interpreter on this many.
 
 
-def read_stream(server: str | None, client: str | None, rng: str) -> tuple[str, str, str]:
-    """The seeds and the generator. A seed that is not given is made at random."""
-    return (
-        new_server_seed() if server is None else read_seed(server, "server"),
-        secrets.token_hex(4) if client is None else read_seed(client, "client"),
-        one_of(rng, "generator", GENERATORS),
-    )
-
-
-def compile_game(game: Game, server: str, client: str, rng: str) -> CompiledGame:
-    """A dealer whose code is compiled, and tried against the interpreter if it is a user's."""
-    dealer = CompiledGame.of(game, chart_of(game), server=server, client=client, rng=rng)
+def compile_game(
+    game: Game, server: str | None, client: str | None, rng: str = "hmac"
+) -> CompiledGame:
+    """Compile a game, and test it if it is a user's. A seed that is not given is made at random."""
+    server = new_server_seed() if server is None else read_seed(server, "server")
+    client = secrets.token_hex(4) if client is None else read_seed(client, "client")
+    rng = one_of(rng, "generator", GENERATORS)
+    compiled_game = CompiledGame.of(game, chart_of(game), server=server, client=client, rng=rng)
     with compiled_faults(game):
         if game.user_defined:
-            _compare(game, replace(dealer, rng="hmac"))
-        dealer.warm()
-    return dealer
+            _compare_with_interpreter(game, replace(compiled_game, rng="hmac"))
+        compiled_game.warm()
+    return compiled_game
 
 
-def _compare(game: Game, dealer: CompiledGame) -> None:
-    seeds = (Seeds(dealer.server, dealer.client, nonce) for nonce in range(COMPARED))
+def _compare_with_interpreter(game: Game, compiled_game: CompiledGame) -> None:
+    seeds = (Seeds(compiled_game.server, compiled_game.client, n) for n in range(_CHECKED_ROUNDS))
     expected = [game.play(game.stream(each)).result for each in seeds]
-    found = dealer.results(0, COMPARED)
-    for nonce, (plain, fast) in enumerate(zip(expected, found.tolist(), strict=True)):
-        if plain != fast:
+    for nonce, got in enumerate(compiled_game.results(0, _CHECKED_ROUNDS).tolist()):
+        if got != (wanted := expected[nonce]):
             raise InputError(
-                f"On nonce {nonce}, {game.name} gives {plain} in Python but {fast} compiled. "
+                f"On nonce {nonce}, {game.name} gives {wanted} in Python but {got} compiled. "
                 "Keep every integer within 64 bits, and let the rule depend on its draws alone."
             )
 
@@ -85,22 +80,18 @@ def compiled_faults(game: Game) -> Iterator[None]:
 
 @dataclass(frozen=True)
 class SimulationJob:
-    """The work of a simulation: one or two dealers on the same nonces. It can be pickled."""
+    """Tallies one game, or two on the same nonces, by their bets' keys. It can be pickled."""
 
-    dealers: tuple[CompiledGame, ...]
+    games: tuple[CompiledGame, ...]
     keys: tuple[TallyKey | None, ...]
-
-    @classmethod
-    def of(cls, dealers: list[CompiledGame], bets: list[Bet]) -> "SimulationJob":
-        return cls(tuple(dealers), tuple(bet.key for bet in bets))
 
     def __call__(self, first: int, count: int) -> Tally:
         tally: Tally = Counter()
-        for parts in zip(*(dealer.chunks(first, count) for dealer in self.dealers), strict=True):
-            if len(parts) == 2:
-                tally.update(_count_pairs(*map(_as_examples, parts, self.keys)))
+        for chunks in zip(*(game.chunks(first, count) for game in self.games), strict=True):
+            if len(chunks) == 2:
+                tally.update(_count_pairs(*map(_as_examples, chunks, self.keys)))
             else:
-                tally.update({(it,): n for it, n in count_results(parts[0], self.keys[0]).items()})
+                tally.update({(x,): n for x, n in count_results(chunks[0], self.keys[0]).items()})
         return tally
 
 
@@ -110,6 +101,7 @@ def _as_examples(results: Results, key: TallyKey | None) -> Results:
 
 
 def _count_pairs(left: Results, right: Results) -> dict[tuple[int, ...], int]:
+    # Two small results pack into one integer, which NumPy counts far faster than pairs.
     if all(side.min() >= 0 and side.max() < 2**31 for side in (left, right)):
         return {divmod(key, 2**31): n for key, n in count_results(left << 31 | right).items()}
     return Counter(zip(left.tolist(), right.tolist(), strict=True))

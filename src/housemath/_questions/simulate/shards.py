@@ -1,19 +1,17 @@
-"""Sharing out nonces among workers. The shards never depend on how many workers there are."""
+"""Splits nonces into shards (ranges) for workers. The split never depends on their number."""
 
 import os
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from housemath._core.limits import Limit
 from housemath._core.numbers import Number, read_count
 
-T = TypeVar("T")
-
 WORKERS = Limit("workers", 256)
-LARGEST = 1_024_000  # Rounds in a shard: well under a second's work, so that Ctrl-C is prompt.
+MAX_SHARD = 1_024_000  # Rounds: well under a second's work, so that Ctrl-C is prompt.
 
 
 def read_workers(workers: Number | None) -> int:
@@ -23,8 +21,8 @@ def read_workers(workers: Number | None) -> int:
     return min(len(usable) or os.cpu_count() or 1, WORKERS.most)
 
 
-def shards(rounds: int, largest: int = LARGEST) -> Iterator[tuple[int, int]]:
-    """(first nonce, count). Early ones are small, to show the estimate closing in.
+def shards(rounds: int, largest: int = MAX_SHARD) -> Iterator[tuple[int, int]]:
+    """Each shard's first nonce and count. Early ones are small, so a chart shows convergence.
 
     >>> list(shards(500))
     [(0, 200), (200, 200), (400, 100)]
@@ -37,36 +35,33 @@ def shards(rounds: int, largest: int = LARGEST) -> Iterator[tuple[int, int]]:
 
 
 class WorkerPool(NamedTuple):
-    """Who plays: each shard's count and answer in order, their threads, and their kernels."""
-
-    answers: Iterator[tuple[int, Any]]
+    answers: Iterator[tuple[int, Any]]  # Each shard's count and answer, in order.
     workers: int
-    kernel: str = ""  # Unless it is this machine's.
+    kernel: str = ""  # The names of a cluster's hashing kernels. Empty for this machine.
 
 
 @contextmanager
 def thread_pool(
-    work: Callable[[int, int], Any], parts: Iterator[tuple[int, int]], workers: int
+    work: Callable[[int, int], Any], ranges: Iterator[tuple[int, int]], workers: int
 ) -> Iterator[WorkerPool]:
     pool = ThreadPoolExecutor(workers)
     try:
-        yield WorkerPool(
-            in_order(lambda *part: pool.submit(work, *part).result, parts, 4 * workers), workers
-        )
+        answers = in_order(lambda *shard: pool.submit(work, *shard).result, ranges, 4 * workers)
+        yield WorkerPool(answers, workers)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
 def in_order(
-    start: Callable[[int, int], Callable[[], T]], parts: Iterator[tuple[int, int]], ahead: int
-) -> Iterator[tuple[int, T]]:
-    """Each shard's count and answer. Only `ahead` are under way at once, which bounds memory.
+    start: Callable[[int, int], Callable[[], Any]], ranges: Iterator[tuple[int, int]], window: int
+) -> Iterator[tuple[int, Any]]:
+    """Each shard's count and answer. At most `window` run at once, which bounds memory.
 
-    `start` sets a shard going, and returns the function that waits for its answer.
+    `start` submits a shard, and returns the function that waits for its answer.
     """
-    waiting: deque[tuple[int, Callable[[], T]]] = deque()
-    for first, count in parts:
-        waiting.append((count, start(first, count)))
-        if len(waiting) >= ahead:
-            yield waiting[0][0], waiting.popleft()[1]()
-    yield from ((count, answer()) for count, answer in waiting)
+    pending: deque[tuple[int, Callable[[], Any]]] = deque()
+    for first, count in ranges:
+        pending.append((count, start(first, count)))
+        if len(pending) >= window:
+            yield pending[0][0], pending.popleft()[1]()
+    yield from ((count, answer()) for count, answer in pending)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from housemath._core.errors import InputError
 from housemath._core.figure import Figure
 from housemath._core.formatting import decimal_text
-from housemath._core.intervals import measured_share
+from housemath._core.intervals import measured_mean, measured_share
 from housemath._core.limits import Limit
 from housemath._core.numbers import Number, read_count
 from housemath._core.parameters import Count, Local, NameOrFile, Param, Settings
@@ -23,12 +23,7 @@ from housemath._engine.game import Game
 from housemath._engine.laws import Uncountable
 from housemath._engine.options import settings_of
 from housemath._games import registry
-from housemath._questions.simulate.estimates import (
-    Sample,
-    binomial_figures,
-    sole_prize,
-    spread_figures,
-)
+from housemath._questions.simulate.estimates import Sample, binomial_figures, normal_figures
 from housemath._questions.simulate.shards import read_workers, shards, thread_pool
 from housemath._questions.simulate.views import Simulation
 
@@ -37,8 +32,8 @@ if TYPE_CHECKING:
 
 ROUNDS = Limit("rounds in a simulation", 10**13)
 RESULTS = Limit("different results in a simulation", 1_000_000, "Let the rule return fewer.")
-BESIDE = Limit("branches walked for a simulation's exact figures", 200_000)
-THIN = (
+BRANCHES = Limit("branches walked for a simulation's exact figures", 200_000)
+_UNDERSAMPLED_WARNING = (
     "Rare results came too few times to trust the interval, which may be too narrow. "
     "Play more rounds."
 )
@@ -80,105 +75,93 @@ def simulate(
     first = registry.game(game, settings)
     games = [first, first.set(versus)] if versus else [first]
     bets = [replace(each, pays=cache(each.pays)) for each in (rules.bet(bet) for rules in games)]
-    changes = settings_of(_changes(*games)) if versus else None
+    changes = {key: new for key, new in games[-1].chosen.items() if new != first.chosen[key]}
+    if versus and not changes:
+        raise InputError("--versus changes nothing. Give a setting another value than it has.")
     count, threads = read_count(rounds, "--rounds", least=1, most=ROUNDS), read_workers(workers)
 
-    from housemath._questions.simulate.jobs import (
-        SimulationJob,
-        compile_game,
-        compiled_faults,
-        read_stream,
-    )
+    from housemath._questions.simulate.jobs import SimulationJob, compile_game, compiled_faults
 
-    server, client, rng = read_stream(server, client, rng)
-    dealers = [compile_game(rules, server, client, rng) for rules in games]
+    main = compile_game(first, server, client, rng)
+    others = (compile_game(other, main.server, main.client, rng) for other in games[1:])
+    job = SimulationJob((main, *others), tuple(each.key for each in bets))
     nets = [cache(each.net) for each in bets]
-    shift = SimulationJob.of(dealers, bets)
     if cluster is None:
-        hired = thread_pool(shift, shards(count), threads)
+        pool_context = thread_pool(job, shards(count), threads)
     else:
         from housemath._questions.simulate.cluster import cluster_pool
 
-        hired = cluster_pool(cluster, shift, count, None if workers is None else threads)
-    with compiled_faults(first), hired as crew:
+        pool_context = cluster_pool(cluster, job, count, None if workers is None else threads)
+    with compiled_faults(first), pool_context as pool:
         start = time.perf_counter()
-        tally, trace = _gather(crew.answers, nets[0], count)
+        tally, running_rtp = collect(pool.answers, count, nets[0])
         seconds = time.perf_counter() - start
 
     results = _regrouped(tally, lambda key: key[0])
     sample = Sample(_regrouped(results, lambda result: 1 + nets[0](result)))
     paid = _regrouped(results, bets[0].pays)
-    exact, prize = _counted(first, bets[0])
-    rtp, sd, doubt = (
-        (*binomial_figures(sample, prize), False) if prize else spread_figures(sample, exact)
-    )
+    exact, prize = _exact_figures(first, bets[0])
+    if prize:
+        (rtp, sd), doubtful = binomial_figures(sample, prize), False
+    else:
+        rtp, sd, doubtful = normal_figures(sample, exact)
     difference = exact_difference = None
     if versus:
         gaps = Sample(_regrouped(tally, lambda key: nets[1](key[1]) - nets[0](key[0])))
-        difference, doubt = gaps.measured_mean(), doubt or gaps.thin
-        if exact and (other := _counted(games[1], bets[1])[0]):
+        difference = measured_mean(gaps.mean, gaps.variance, gaps.size)
+        doubtful = doubtful or gaps.undersampled
+        if exact and (other := _exact_figures(games[1], bets[1])[0]):
             exact_difference = Figure.of(other.rtp.number - exact.rtp.number)
     return Simulation(
         game=first.name,
         settings=settings_of(first.chosen),
         bet=bets[0].text,
         rounds=count,
-        wins=sum(n for back, n in sample.counts.items() if back > 1),
+        wins=sum(n for value, n in sample.counts.items() if value > 1),
         rtp=rtp,
         hit_rate=measured_share(count - paid[Fraction(0)], count),
         sd=sd,
         max_win=decimal_text(max(paid), bets[0].places),
         exact=exact,
-        versus=changes,
+        versus=settings_of(changes) if versus else None,
         difference=difference,
         exact_difference=exact_difference,
-        warnings=(THIN,) * doubt,
-        server_seed=server,
-        client_seed=client,
-        rng=rng,
-        kernel=crew.kernel or dealers[0].warm(),
-        workers=crew.workers,
+        warnings=(_UNDERSAMPLED_WARNING,) if doubtful else (),
+        server_seed=main.server,
+        client_seed=main.client,
+        rng=main.rng,
+        kernel=pool.kernel or main.warm(),
+        workers=pool.workers,
         seconds=seconds,
         _title=first.bet_title(bets[0]),
-        _trace=trace,
+        _running_rtp=running_rtp,
     )
 
 
-def _gather(
-    answers: Iterator[tuple[int, "Tally"]], net: Callable[[int], Fraction], rounds: int
+def collect(
+    answers: Iterator[tuple[int, "Tally"]], rounds: int, net: Callable[[int], Any] = lambda _: 0
 ) -> tuple["Tally", tuple[tuple[int, float], ...]]:
-    """The whole tally, and the return so far at ever wider steps."""
+    """The sum of the shards' tallies, and the return by `net` each time the rounds grow by 10%."""
     tally: Tally = Counter()
-    trace, played, profit = [(0, 0.0)], 0, 0.0
-    rough = cache(lambda result: float(net(result)))
+    running_rtp, unpriced, received, played, profit = [(0, 0.0)], [], 0, 0, 0.0
+    float_net = cache(lambda result: float(net(result)))
     with progress("Playing rounds", rounds) as advance:
-        for count, part in _tallied(answers, tally):
-            played += count
-            profit += sum(rough(key[0]) * n for key, n in part.items())
-            if played >= 1.1 * trace[-1][0] or played == rounds:
-                trace.append((played, 1 + profit / played))
+        for count, shard in answers:
+            known, received = len(tally), received + count
+            tally.update(shard)
+            RESULTS.check(len(tally))
+            unpriced.append((count, shard))
             advance(count)
-    return tally, tuple(trace[1:])
-
-
-def _tallied(
-    answers: Iterator[tuple[int, "Tally"]], tally: "Tally"
-) -> Iterator[tuple[int, "Tally"]]:
-    """The answers, each added to the tally.
-
-    Those with mostly new results are held back: pricing a result takes far longer than playing
-    it, and is wasted if there turn out to be too many.
-    """
-    held = []
-    for count, part in answers:
-        known = len(tally)
-        tally.update(part)
-        RESULTS.check(len(tally))
-        held.append((count, part))
-        if 2 * (len(tally) - known) <= len(part):
-            yield from held
-            held.clear()
-    yield from held
+            # Pricing a result takes far longer than playing it, and is wasted if there turn out to
+            # be too many. So it waits while most of a shard's results are new.
+            if 2 * (len(tally) - known) <= len(shard) or received == rounds:
+                for size, counts in unpriced:
+                    played += size
+                    profit += sum(float_net(key[0]) * n for key, n in counts.items())
+                    if played >= 1.1 * running_rtp[-1][0] or played == rounds:
+                        running_rtp.append((played, 1 + profit / played))
+                unpriced.clear()
+    return tally, tuple(running_rtp[1:])
 
 
 def _regrouped(counts: Mapping[Any, int], by: Callable[[Any], Any]) -> Counter[Any]:
@@ -188,19 +171,13 @@ def _regrouped(counts: Mapping[Any, int], by: Callable[[Any], Any]) -> Counter[A
     return grouped
 
 
-def _counted(game: Game, bet: Bet) -> tuple[Chances | None, Fraction | None]:
+def _exact_figures(game: Game, bet: Bet) -> tuple[Chances | None, Fraction | None]:
     """The exact figures where they can be had, and the prize of a win-or-lose bet."""
     try:
         if game.analyser and not bet.law:
             return analyser_of(game, bet).counted_chances(), None
-        returns = bet.returns(law_of(game, bet, BESIDE))
+        returns = bet.returns(law_of(game, bet, BRANCHES))
     except Uncountable:
         return None, None
-    return chances_from_returns(returns), sole_prize(returns)
-
-
-def _changes(first: Game, second: Game) -> dict[str, Any]:
-    changes = {key: value for key, value in second.chosen.items() if value != first.chosen[key]}
-    if not changes:
-        raise InputError("--versus changes nothing. Give a setting another value than it has.")
-    return changes
+    prizes = [value for value in returns if value]
+    return chances_from_returns(returns), prizes[0] if len(prizes) == 1 else None

@@ -48,9 +48,9 @@ class Simulation(Result):
     workers: int
     seconds: float
     _title: str
-    _trace: tuple[tuple[int, float], ...]
+    _running_rtp: tuple[tuple[int, float], ...]  # Pairs of (rounds played, the return so far).
 
-    def _pairs(self) -> Iterator[tuple[str, Figure, Figure | None]]:
+    def _figures(self) -> Iterator[tuple[str, Figure, Figure | None]]:
         for key in ("rtp", "hit_rate", "sd"):
             yield key, getattr(self, key), getattr(self.exact, key, None)
         if self.difference:
@@ -59,12 +59,11 @@ class Simulation(Result):
     def _view(self) -> Iterator[Block]:
         yield Heading(f"{self._title}: {counted(self.rounds, 'round')}")
         rows = []
-        for key, found, true in self._pairs():
+        for key, measured, exact in self._figures():
             label, write = _LABELS[key]
-            span = f"{write(found.low)} to {write(found.high)}"
-            rows.append(
-                (label, write(found), span, *((write(true), true.how) if true else ("", "")))
-            )
+            span = f"{write(measured.low)} to {write(measured.high)}"
+            counted_cells = (write(exact), exact.how) if exact else ("", "")
+            rows.append((label, write(measured), span, *counted_cells))
         yield Table(("", "Measured", "95% interval", "Counted", ""), rows, "lrrrl")
         if self.versus:
             changes = ", ".join(f"{k}={setting_text(value)}" for k, value in self.versus.items())
@@ -79,14 +78,14 @@ class Simulation(Result):
         )
 
     def _agreement(self) -> Iterator[str]:
-        found, low, high = self.rtp.value, self.rtp.low, self.rtp.high
+        measured, low, high = self.rtp.value, self.rtp.low, self.rtp.high
         if not self.exact or low is None or high is None:
             return
-        if low <= (true := self.exact.rtp.value) <= high:
+        if low <= (exact := self.exact.rtp.value) <= high:
             yield "The counted return lies inside the measured interval."
         elif self.warnings:
             yield "The counted return lies outside the interval."
-        elif 2 * low - found <= true <= 2 * high - found:
+        elif 2 * low - measured <= exact <= 2 * high - measured:
             yield "The counted return lies just outside the interval, as in 1 run of 20 by chance."
         else:
             yield (
@@ -96,16 +95,17 @@ class Simulation(Result):
 
     def _rows(self) -> Rows:
         yield "figure", "measured", "low", "high", "counted"
-        yield from ((key, found, found.low, found.high, true) for key, found, true in self._pairs())
+        for key, measured, exact in self._figures():
+            yield key, measured, measured.low, measured.high, exact
 
     def _chart(self) -> Chart:
         centre = (self.exact.rtp if self.exact else self.rtp).value
-        swing = Z95 * ((self.exact and self.exact.sd) or self.sd).value
+        spread = Z95 * ((self.exact and self.exact.sd) or self.sd).value
         rows = [
             {"n": n, "rtp": rtp, "low": max(0, centre - margin), "high": centre + margin}
-            for n, rtp in self._trace
+            for n, rtp in self._running_rtp
             if n * 10**5 >= self.rounds  # Earlier swings would dwarf the rest.
-            for margin in [swing / math.sqrt(n)]
+            for margin in [spread / math.sqrt(n)]
         ]
         y = quantity("rtp", "Return so far", share=True, zero=False)
         band = {"y": y | {"field": "low"}, "y2": {"field": "high"}}
