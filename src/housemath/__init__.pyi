@@ -1,34 +1,33 @@
+# The public names. Type checkers read this file, and __init__.py imports from it on first use.
+
 from housemath._apps.betkyo_verifier import (
     VerifierOutput as VerifierOutput,
     betkyo_verify as betkyo_verify,
 )
-from housemath._apps.house import (
-    Export as Export,
-    History as History,
-    House as House,
+from housemath._apps.house.export import Export as Export
+from housemath._apps.house.history import History as History
+from housemath._apps.house.replies import (
     Quote as Quote,
     Rotation as Rotation,
     Round as Round,
     Status as Status,
-    house as house,
 )
-from housemath._apps.reports import Report as Report, report as report
-from housemath._apps.web import Site as Site, serve as serve, site as site
-from housemath._calculators.dice import Dice as Dice, dice as dice
-from housemath._calculators.odds import (
-    Margin as Margin,
-    Odds as Odds,
-    OddsTable as OddsTable,
-    margin as margin,
-    odds as odds,
-)
-from housemath._calculators.poker import (
-    Equity as Equity,
-    Outs as Outs,
-    equity as equity,
-    outs as outs,
-)
-from housemath._calculators.pulls import Pulls as Pulls, pulls as pulls
+from housemath._apps.house.service import House as House, house as house
+from housemath._apps.reports.reports import report as report
+from housemath._apps.reports.views import Report as Report
+from housemath._apps.web.server import serve as serve
+from housemath._apps.web.static_site import Site as Site, site as site
+from housemath._calculators.dice import dice as dice
+from housemath._calculators.dice.answer import Dice as Dice
+from housemath._calculators.odds.answer import Odds as Odds
+from housemath._calculators.odds.column import OddsTable as OddsTable
+from housemath._calculators.odds.convert import odds as odds
+from housemath._calculators.odds.market import Margin as Margin, margin as margin
+from housemath._calculators.poker.equity_calculator import equity as equity
+from housemath._calculators.poker.equity_result import Equity as Equity
+from housemath._calculators.poker.outs_calculator import Outs as Outs, outs as outs
+from housemath._calculators.pulls import pulls as pulls
+from housemath._calculators.pulls.result import Pulls as Pulls
 from housemath._core.errors import InputError as InputError, Mismatch as Mismatch
 from housemath._core.figure import Figure as Figure
 from housemath._core.result import Result as Result
@@ -40,32 +39,24 @@ from housemath._games.blackjack.advice import (
 )
 from housemath._games.registry import game as game
 from housemath._games.slots.analysis.views import SlotPrice as SlotPrice
-from housemath._games.slots.tuning import Tuning as Tuning, tune as tune
-from housemath._questions.audit import Audit as Audit, audit as audit
-from housemath._questions.chain import Chain as Chain, chain as chain
-from housemath._questions.price import (
+from housemath._games.slots.tuning.tune import Tuning as Tuning, tune as tune
+from housemath._questions.audit.report import Audit as Audit
+from housemath._questions.audit.run import audit as audit
+from housemath._questions.chain.rounds import Chain as Chain, chain as chain
+from housemath._questions.price.outcome_bands import Outcomes as Outcomes, outcomes as outcomes
+from housemath._questions.price.prices import price as price
+from housemath._questions.price.views import (
     GameComparison as GameComparison,
-    Outcomes as Outcomes,
     Price as Price,
     Prices as Prices,
-    outcomes as outcomes,
-    price as price,
 )
-from housemath._questions.sessions import (
-    PlanComparison as PlanComparison,
-    Session as Session,
-    Streak as Streak,
-    session as session,
-    streak as streak,
-)
-from housemath._questions.simulate import Simulation as Simulation, simulate as simulate
-from housemath._questions.verify import (
-    Games as Games,
-    Replay as Replay,
-    Verification as Verification,
-    games as games,
-    replay as replay,
-    verify as verify,
-)
+from housemath._questions.sessions.sessions import session as session
+from housemath._questions.sessions.streaks import Streak as Streak, streak as streak
+from housemath._questions.sessions.views import PlanComparison as PlanComparison, Session as Session
+from housemath._questions.simulate.simulation import simulate as simulate
+from housemath._questions.simulate.views import Simulation as Simulation
+from housemath._questions.verify.catalogue import Games as Games, games as games
+from housemath._questions.verify.replays import Replay as Replay, replay as replay
+from housemath._questions.verify.rounds import Verification as Verification, verify as verify
 
 __version__: str

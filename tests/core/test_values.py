@@ -11,7 +11,7 @@ from housemath._core.files import replacing
 from housemath._core.formatting import decimal_text, percent
 from housemath._core.intervals import measured_share
 from housemath._core.numbers import read_count, read_number, read_rate
-from housemath._core.spreadsheet import guard, unguard, write_csv
+from housemath._core.spreadsheet import escape_formula, unescape_formula, write_csv
 from housemath._core.terminal import to_text
 from housemath._core.view import Heading, Table, to_html
 
@@ -76,7 +76,7 @@ def test_the_binomial_interval_covers_a_rare_prize():
 
 @given(st.text("'=+-@\t1.a", max_size=5))
 def test_the_formula_guard_is_undone(text):
-    assert unguard(guard(text)) == text
+    assert unescape_formula(escape_formula(text)) == text
 
 
 def test_users_text_stays_text():

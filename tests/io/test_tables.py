@@ -96,7 +96,7 @@ def test_agrees_with_the_csv_module(rows):
 )
 def test_batches_hold_the_same_rows(pieces, chunk_size):
     table = read_table("".join(["Title\nnonce,seed\n", *pieces]).encode(), NAMES)
-    with mock.patch.object(text, "STRETCH", chunk_size):
+    with mock.patch.object(text, "CHUNK_SIZE", chunk_size):
         batches = list(table.batches())
     from_batches = [
         (line, [col[i] for col in batch.columns[:2]], batch.problems[i] if batch.problems else "")
@@ -111,7 +111,7 @@ def test_a_block_may_end_anywhere_among_mixed_line_ends(monkeypatch):
     data = "nonce,seed\r\n" + "".join(f"{at},a{end}" for at, end in enumerate(ends, 2))
     table = read_table(data.encode(), NAMES)
     for chunk_size in range(1, 60):
-        monkeypatch.setattr(text, "STRETCH", chunk_size)
+        monkeypatch.setattr(text, "CHUNK_SIZE", chunk_size)
         rows = [row for b in table.batches() for row in zip(b.lines, *b.columns, strict=True)]
         assert rows == [(line, str(line), "a") for line in range(2, len(ends) + 2)]
 
@@ -225,7 +225,7 @@ def test_at_most_50_rows_may_stand_above_the_header():
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_whole_blocks_of_empty_lines_keep_the_lines_numbers(monkeypatch, end):
-    monkeypatch.setattr(text, "STRETCH", 5)
+    monkeypatch.setattr(text, "CHUNK_SIZE", 5)
     gap = end * 40_000
     table = read_table(f'{gap}nonce,seed{gap}1,a{gap}2,"b{end * 30}c"{gap}'.encode(), NAMES)
     rows = [(80_001, "a"), (120_001, f"b{end * 30}c")]

@@ -21,10 +21,10 @@ def decimal_text(number: Fraction | int, places: int = 0) -> str:
     return format(Decimal(f"{top * 10**places // bottom}e-{places}"), "f")
 
 
-def plain(number: Figure | Fraction | float, places: int = 4) -> str:
+def number_text(number: Figure | Fraction | float, places: int = 4) -> str:
     """A rounded number without trailing zeros. A small one keeps three digits.
 
-    >>> plain(12345.5), plain(0.0000123456)
+    >>> number_text(12345.5), number_text(0.0000123456)
     ('12,345.5', '0.0000123')
     """
     value = float(number)
@@ -43,7 +43,7 @@ def percent(share: Figure | Fraction | float, places: int = 4) -> str:
     ('49.5%', '>99.9999%')
     """
     number = share.number if isinstance(share, Figure) else share
-    text = plain(number * 100, places)
+    text = number_text(number * 100, places)
     if text == "100" and number < 1:
         return f">99.{'9' * places}%"
     return "<1e-300%" if text == "0" and number > 0 else f"{text}%"
@@ -59,18 +59,18 @@ def one_in(chance: Figure | Fraction | float) -> str:
         return "almost never"
     rounds = 1 / float(chance)
     if isinstance(chance, Figure) and chance.how == "measured":
-        return f"about 1 in {plain(float(f'{rounds:.2g}'), 1)}"
-    return f"1 in {plain(rounds, 1)}" if rounds < 1e12 else f"1 in {rounds:.3g}"
+        return f"about 1 in {number_text(float(f'{rounds:.2g}'), 1)}"
+    return f"1 in {number_text(rounds, 1)}" if rounds < 1e12 else f"1 in {rounds:.3g}"
 
 
-def basis(figure: Figure, *, share: bool = False) -> str:
+def how_known(figure: Figure, *, share: bool = False) -> str:
     """How a figure is known, in a few words.
 
-    >>> basis(Figure.of(Fraction(99, 200)))
+    >>> how_known(Figure.of(Fraction(99, 200)))
     'exact: 99/200'
     """
     if figure.low is not None and figure.high is not None:
-        write = percent if share else plain
+        write = percent if share else number_text
         return f"measured; 95% interval {write(figure.low)} to {write(figure.high)}"
     if figure.lost:
         return f"computed, leaving out a chance of {figure.lost:.1e}"
@@ -78,6 +78,6 @@ def basis(figure: Figure, *, share: bool = False) -> str:
     return f"exact: {fraction}" if "/" in fraction and len(fraction) <= 32 else figure.how
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
+def count_text(count: int, noun: str, plural: str = "") -> str:
     """ "1 round", "2,000 rounds"."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

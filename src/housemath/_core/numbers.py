@@ -21,7 +21,7 @@ _AMBIGUOUS_COMMA = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}", re.ASCII)
 _SUFFIXES = {"k": 10**3, "m": 10**6, "b": 10**9}
 
 
-def tidy(text: str) -> str:
+def normalise_text(text: str) -> str:
     """Text with every run of Unicode spaces as one space, and a plain minus sign."""
     return " ".join(text.replace("\N{MINUS SIGN}", "-").split())
 
@@ -93,10 +93,10 @@ def seed_or_random(value: Number | None) -> int:
     return read_count(value, "the seed", most=2**64 - 1)
 
 
-def listed(values: Number | Iterable[Number] | None) -> list[Number]:
+def split_values(values: Number | Iterable[Number] | None) -> list[Number]:
     """Several values, given as a list or as text with commas or semicolons between them.
 
-    >>> listed("1.01,2, 10"), listed("1,5;2"), listed(None)
+    >>> split_values("1.01,2, 10"), split_values("1,5;2"), split_values(None)
     (['1.01', '2', '10'], ['1,5', '2'], [])
     """
     if isinstance(values, str):
@@ -109,7 +109,7 @@ def listed(values: Number | Iterable[Number] | None) -> list[Number]:
 def _text(value: object) -> str:
     text = str(value)
     NUMBER_LENGTH.check(len(text))
-    return tidy(text)
+    return normalise_text(text)
 
 
 def _subject(name: str, value: object) -> str:

@@ -16,7 +16,7 @@ from typing import Any
 from housemath._core.chart import Chart, save_chart, to_svg
 from housemath._core.errors import InputError
 from housemath._core.figure import Figure
-from housemath._core.formatting import counted, decimal_text
+from housemath._core.formatting import count_text, decimal_text
 from housemath._core.spreadsheet import Rows, write_csv
 from housemath._core.view import Block, to_html
 
@@ -190,7 +190,7 @@ def _brief(value: Any) -> str:
     if isinstance(value, Figure):
         return f"about {value:.6g}" if value.how == "measured" else f"{value:.6g}"
     if isinstance(value, Sized) and not isinstance(value, str):
-        return f"<{counted(len(value), 'item')}>"
+        return f"<{count_text(len(value), 'item')}>"
     return (
         f"{type(value).__name__}(...)" if dataclasses.is_dataclass(value) else reprlib.repr(value)
     )

@@ -15,17 +15,17 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NEGATIVE = re.compile(r"-\d+(\.\d+)?", re.ASCII)
 
 
-def guard(text: str) -> str:
+def escape_formula(text: str) -> str:
     """Put an apostrophe before text that a spreadsheet would run as a formula.
 
-    >>> guard("=1+1"), guard("-2.5"), unguard(guard("'=1+1"))
+    >>> escape_formula("=1+1"), escape_formula("-2.5"), unescape_formula(escape_formula("'=1+1"))
     ("'=1+1", '-2.5', "'=1+1")
     """
     return f"'{text}" if _FORMULA.match(text) and not _NEGATIVE.fullmatch(text) else text
 
 
-def unguard(text: str) -> str:
-    """The text that `guard` was given."""
+def unescape_formula(text: str) -> str:
+    """The text that `escape_formula` was given."""
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
@@ -36,7 +36,7 @@ def write_csv(rows: Rows, file: TextIO) -> None:
 
 def _cell(value: object) -> object:
     if isinstance(value, str):
-        return guard(value)
+        return escape_formula(value)
     if isinstance(value, Fraction):
         return decimal_text(value)
     return value.value if isinstance(value, Figure) else value

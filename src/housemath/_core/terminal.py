@@ -32,7 +32,7 @@ def to_text(blocks: Iterable[Block], *, width: int = 200, colour: bool = False) 
     return "\n".join(line.rstrip() for line in output.getvalue().rstrip().split("\n"))
 
 
-def harmless(text: str) -> str:
+def escape_controls(text: str) -> str:
     """Text with its control characters written out as escapes."""
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
 
@@ -42,11 +42,11 @@ def _renderable(block: Block, width: int) -> RenderableType:
         line_width = min(width, _PARAGRAPH_WIDTH)
         return Text(
             textwrap.fill(
-                harmless(block), line_width, break_long_words=False, break_on_hyphens=False
+                escape_controls(block), line_width, break_long_words=False, break_on_hyphens=False
             )
         )
     if isinstance(block, Heading | Verbatim):
-        return Text(harmless(block.text), style="bold" if isinstance(block, Heading) else "")
+        return Text(escape_controls(block.text), style="bold" if isinstance(block, Heading) else "")
     table = RichTable(
         box=box.SIMPLE_HEAD, show_header=bool(block.header), show_edge=False, pad_edge=False
     )
@@ -60,5 +60,5 @@ def _renderable(block: Block, width: int) -> RenderableType:
 
 def _cell(cell: Cell) -> Text:
     if isinstance(cell, Tinted):
-        return Text(harmless(cell.text), style=f"#000000 on {cell.colour}")
-    return Text(harmless(cell))
+        return Text(escape_controls(cell.text), style=f"#000000 on {cell.colour}")
+    return Text(escape_controls(cell))

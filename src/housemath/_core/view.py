@@ -9,7 +9,7 @@ from html import escape
 from typing import TypeAlias
 
 from housemath._core.figure import Figure
-from housemath._core.formatting import basis, one_in, percent, plain
+from housemath._core.formatting import how_known, number_text, one_in, percent
 
 HIT_RATE = "Chance of any payout (hit rate)"
 SWING = "Swing (standard deviation), in stakes"
@@ -60,12 +60,12 @@ def facts(*rows: Sequence[str] | None) -> Table:
 
 def share_fact(label: str, figure: Figure | None) -> tuple[str, str, str] | None:
     """A row for `facts`: a percentage and how it is known."""
-    return (label, percent(figure), basis(figure, share=True)) if figure else None
+    return (label, percent(figure), how_known(figure, share=True)) if figure else None
 
 
 def number_fact(label: str, figure: Figure | None) -> tuple[str, str, str] | None:
     """A row for `facts`: a number and how it is known."""
-    return (label, plain(figure), basis(figure)) if figure else None
+    return (label, number_text(figure), how_known(figure)) if figure else None
 
 
 def bar(share: float, width: int = 30) -> str:
@@ -104,11 +104,11 @@ def chance_fact(label: str, chance: Figure | None) -> tuple[str, str, str] | Non
     if chance is None:
         return None
     often = f" ({one_in(chance)})" if 0 < chance.value <= 0.5 else ""
-    return label, percent(chance) + often, basis(chance, share=True)
+    return label, percent(chance) + often, how_known(chance, share=True)
 
 
 def cost_sentence(edge: Figure) -> str:
     if edge.value == 0:
         return "This bet is fair: on average it neither gains nor loses."
-    verb = "lose" if edge.value > 0 else "gain"
-    return f"On average you {verb} {plain(abs(edge.value) * 100, 2)} of every 100 that you stake."
+    verb, amount = "lose" if edge > 0 else "gain", number_text(abs(edge.value) * 100, 2)
+    return f"On average you {verb} {amount} of every 100 that you stake."

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Protocol
 from housemath._core.errors import InputError, quoted, unknown
 from housemath._core.formatting import decimal_text
 from housemath._core.limits import Limit
-from housemath._core.numbers import read_number, tidy
+from housemath._core.numbers import normalise_text, read_number
 from housemath._engine.laws import Law
 from housemath._engine.rounding import Rounding, round_down
 
@@ -148,7 +148,7 @@ class BetMenu:
 
 def bet_text(text: object) -> str:
     BET_LENGTH.check(len(str(text)))
-    return tidy(str(text)).lower().replace(" :", ":").replace(": ", ":")
+    return normalise_text(str(text)).lower().replace(" :", ":").replace(": ", ":")
 
 
 def read_hundredths(text: str, name: str, least: int, most: int) -> int:

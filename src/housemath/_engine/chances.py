@@ -10,7 +10,7 @@ from housemath._engine.analyser import Analyser, Chances
 from housemath._engine.bets import Bet
 from housemath._engine.game import Game
 from housemath._engine.laws import Law, Uncountable, WeightedLaw
-from housemath._engine.sampling import sampled
+from housemath._engine.sampling import sample_rounds
 from housemath._engine.walk import BRANCHES, walk
 
 EXACT_BITS = 20_000  # A power of a fraction with more bits than this is worked in floats.
@@ -62,7 +62,7 @@ def analysed_chances(game: Game, bet: Bet) -> tuple[Chances, str]:
 
 
 def _measured_chances(game: Game, bet: Bet) -> Chances:
-    counts = sampled(game).results
+    counts = sample_rounds(game).results
     rounds = counts.total()
     sample = chances_from_returns(bet.returns(WeightedLaw(counts)))
     assert sample.sd

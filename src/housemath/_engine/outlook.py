@@ -7,12 +7,12 @@ from fractions import Fraction
 from typing import Literal
 
 from housemath._core.figure import Figure, map_figure
-from housemath._core.formatting import counted, plain
+from housemath._core.formatting import count_text, number_text
 from housemath._core.limits import Limit
 from housemath._engine.bets import Bet, StakeTerms
 from housemath._engine.game import Game
 from housemath._engine.laws import Law, WeightedLaw
-from housemath._engine.sampling import sampled
+from housemath._engine.sampling import sample_rounds
 
 OUTLOOK_ROUNDS = Limit("rounds in a range of results", 10_000_000)
 _MOST_CELLS = 2**21
@@ -32,7 +32,7 @@ class Outlook:
     how: Literal["computed", "measured"]
 
     def __str__(self) -> str:
-        low, high = (f"{'+' * (end > 0)}{plain(end, 2)}" for end in (self.low, self.high))
+        low, high = (f"{'+' * (end > 0)}{number_text(end, 2)}" for end in (self.low, self.high))
         return f"{'about ' * (self.how == 'measured')}{low} to {high}"
 
 
@@ -40,7 +40,9 @@ def outlook(
     game: Game, bet: Bet, law: Law | None, edge: Figure, terms: StakeTerms, rounds: int
 ) -> Outlook:
     stake = terms.stake or Fraction(1)
-    returns = bet.returns(law or WeightedLaw(sampled(game).results), terms.stake, terms.decimals)
+    returns = bet.returns(
+        law or WeightedLaw(sample_rounds(game).results), terms.stake, terms.decimals
+    )
     # Without a law, a sample gives the spread, and `drift` shifts its mean to the known return.
     drift = (
         0
@@ -96,6 +98,7 @@ def middle_range(returns: Mapping[Fraction, Fraction], rounds: int) -> tuple[Fra
 
 def outlook_sentence(outlook: Outlook, stake: str | None) -> str:
     return (
-        f"Over {counted(outlook.rounds, 'round')} at {stake or 1} each, the expected loss is "
-        f"{plain(outlook.expected_loss, 2)}. At least 19 runs in 20 end with a result of {outlook}."
+        f"Over {count_text(outlook.rounds, 'round')} at {stake or 1} each, the expected loss is "
+        f"{number_text(outlook.expected_loss, 2)}. At least 19 runs in 20 end with a result "
+        f"of {outlook}."
     )

@@ -11,7 +11,7 @@ from housemath._engine.game import Game
 ROUNDS = 2_000_000
 
 
-class Sampled(NamedTuple):
+class RoundSample(NamedTuple):
     results: Counter[int]
     compiling: float  # Seconds spent compiling, which a result's `seconds` leaves out.
 
@@ -23,12 +23,12 @@ def chart_of(game: Game) -> Sequence[int]:
     return game.chart(game) if game.chart else ()
 
 
-def affordable(game: Game, most: int) -> int:
+def affordable_count(game: Game, most: int) -> int:
     """`most` rounds, or fewer if they would take more than a few seconds."""
     return min(most, (game.analyser and game.analyser(game).affordable_rounds()) or most)
 
 
-def sampled(game: Game, most: int = ROUNDS) -> Sampled:
+def sample_rounds(game: Game, most: int = ROUNDS) -> RoundSample:
     """Play rounds under fixed seeds, so that a question always gets the same answer."""
     start = time.perf_counter()
     from housemath._engine.compiled.game import CompiledGame, count_results
@@ -37,10 +37,14 @@ def sampled(game: Game, most: int = ROUNDS) -> Sampled:
         game, chart_of(game), server="housemath", client="price", rng="xoshiro"
     )
     compiled_game.warm()
-    compiling, counts, rounds = time.perf_counter() - start, Counter[int](), affordable(game, most)
+    compiling, counts, rounds = (
+        time.perf_counter() - start,
+        Counter[int](),
+        affordable_count(game, most),
+    )
     with progress("Measuring what is too large to count", rounds) as advance:
         for first in range(0, rounds, part := max(rounds // 200, 10)):
             results = compiled_game.results(first, min(part, rounds - first))
             counts.update(count_results(results))
             advance(len(results))
-    return Sampled(counts, compiling)
+    return RoundSample(counts, compiling)

@@ -13,7 +13,7 @@ from typing import Any, TextIO, TypeAlias
 
 from housemath._core.errors import InputError
 from housemath._core.limits import Limit
-from housemath._io.tables.rows import Opened
+from housemath._io.tables.rows import OpenFile
 from housemath._io.tables.text import encoding_in
 
 
@@ -37,12 +37,12 @@ _CUT_TOKEN = re.compile(r"[\w.+\\-]*\s*")
 _ARRAY_OF_OBJECTS = re.compile(r"\[\s*\{")
 
 
-def is_json(open_file: Opened) -> bool:
+def is_json(open_file: OpenFile) -> bool:
     with open_file() as file:  # Byte-order marks and the zero bytes of UTF-16 are dropped.
         return bool(_JSON_START.match(file.read(4096).translate(None, b"\0\xef\xbb\xbf\xfe\xff")))
 
 
-def read_items(open_file: Opened, name: str) -> Iterator[Item]:
+def read_items(open_file: OpenFile, name: str) -> Iterator[Item]:
     """The items of an array, of the one array of objects in an object, or of JSON Lines."""
     encoding = encoding_in(open_file)
     try:

@@ -26,7 +26,7 @@ def parse_toml(text: str, name: str) -> dict[str, Any]:
     >>> parse_toml("rate = 0.1", "my.toml")
     {'rate': Decimal('0.1')}
     """
-    text = plain_spaces(text)
+    text = normalise_spaces(text)
     too_deep = f"{name} nests past the limit of {TOML_NESTING.most} levels. {TOML_NESTING.remedy}"
     # Checked first: tomllib's time grows with the square of a dotted key's length.
     if _LONG_KEY.search(text):
@@ -47,7 +47,7 @@ def parse_toml(text: str, name: str) -> dict[str, Any]:
     return table
 
 
-def plain_spaces(text: str) -> str:
+def normalise_spaces(text: str) -> str:
     """Normalise line ends and spaces, as text pasted from a web page has no-break spaces."""
     return re.sub(r"[^\S\n\t]", " ", text.replace("\r\n", "\n").replace("\r", "\n"))
 

@@ -14,7 +14,7 @@ from itertools import count
 from random import Random
 
 from housemath import InputError, game
-from housemath._apps.house import house
+from housemath._apps.house.service import house
 
 CONCURRENT_PLAYERS = 4
 BETS = [("dice", "under:50"), ("roulette", "red=0.01+straight:17=0.01"), ("blackjack", None)]

@@ -11,8 +11,8 @@ from housemath._apps.web.assets import STATIC
 from housemath._apps.web.forms import page_registry
 from housemath._calculators.poker.evaluator import CATEGORIES
 from housemath._games.blackjack.strategies import NAMES
-from housemath._questions.verify import verify
 from housemath._questions.verify.explain import WORDING
+from housemath._questions.verify.rounds import verify
 
 EN, ES = (json.loads((STATIC / "lang" / f"{code}.json").read_bytes()) for code in ("en", "es"))
 SCRIPTS = "\n".join(path.read_text(encoding="utf-8") for path in STATIC.rglob("*.js"))

@@ -87,7 +87,7 @@ def test_the_batch_checker_and_the_compiled_rules_agree_with_the_row_checker(
     parts = [rows[:450], rows[300:] + rows[-20:]] if merged else [rows + rows[:20]]
     texts = [as_csv(part, without=without.split()) for part in parts]
     monkeypatch.setattr(problems, "EXPLAINED", Limit("problems", 0))
-    monkeypatch.setattr(text_files, "STRETCH", 40_000)
+    monkeypatch.setattr(text_files, "CHUNK_SIZE", 40_000)
     monkeypatch.setattr(replayer, "MIN_ROUNDS_PER_RULE", 0)
     monkeypatch.setattr(replayer, "MIN_ROUNDS", 0)
     fast = audited(*texts, decimal_mark="point")
@@ -124,7 +124,7 @@ def test_a_row_that_is_repeated_with_its_id_is_one_bet():
 
 
 def test_an_id_is_recognised_many_batches_later(monkeypatch):
-    monkeypatch.setattr(text_files, "STRETCH", 3000)
+    monkeypatch.setattr(text_files, "CHUNK_SIZE", 3000)
     rows = [row | {"id": i if i % 7 else ""} for i, row in enumerate(history(300, LIMBO))]
     for again in (1, 150, 299):
         result = audited([*rows[:-2], rows[-1], rows[again], rows[-2] | {"id": 2}])
@@ -133,7 +133,7 @@ def test_an_id_is_recognised_many_batches_later(monkeypatch):
 
 @pytest.mark.parametrize("again", [0, 63, 64, 299])
 def test_a_nonce_is_recognised_in_any_batch(again, monkeypatch):
-    monkeypatch.setattr(text_files, "STRETCH", 25_000)
+    monkeypatch.setattr(text_files, "CHUNK_SIZE", 25_000)
     rows = history(450, LIMBO)
     result = audited([*rows[:300], rows[again], *rows[301:]])
     assert (lines_and_kinds(result), result.missing_nonces) == ([(302, "nonce-reused")], 1)

@@ -20,9 +20,9 @@ def run(tokens: Sequence[str]) -> int:
     try:
         return dispatch(list(tokens))
     except InputError as error:
-        from housemath._core.terminal import harmless
+        from housemath._core.terminal import escape_controls
 
-        print(f"housemath: {harmless(str(error))}", file=sys.stderr)
+        print(f"housemath: {escape_controls(str(error))}", file=sys.stderr)
         return 2
 
 

@@ -8,9 +8,9 @@ from cyclopts import App
 
 from housemath._apps.cli.commands import Command, make_command
 from housemath._apps.cli.output import Output
-from housemath._apps.house import House, house
 from housemath._apps.house.export import write_export
 from housemath._apps.house.history import PAGE
+from housemath._apps.house.service import House, house
 from housemath._core.parameters import declaration
 
 ABOUT = """Play for chips, under seeds that you can check. No real money.
@@ -46,7 +46,7 @@ def _history() -> Command:
     def run(values: dict[str, Any], output: Output) -> int:
         with house(values.pop("db", None)) as cashier:
             if output.csv and not values:
-                write_export(cashier._batches(), sys.stdout)
+                write_export(cashier._csv_chunks(), sys.stdout)
                 return 0
             values.setdefault("limit", PAGE.most if output.json or output.csv else 20)
             return output.show(method.call(values, cashier))

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple, TextIO
 from housemath._apps.house.chips import chips_text
 from housemath._apps.house.ledger import StoredRound
 from housemath._apps.house.storage import Storage
-from housemath._core.formatting import counted
+from housemath._core.formatting import count_text
 from housemath._core.progress import progress
 from housemath._core.result import Result
-from housemath._core.spreadsheet import guard
+from housemath._core.spreadsheet import escape_formula
 from housemath._core.view import Block
 
 COLUMNS = (
@@ -39,10 +39,10 @@ class Export(Result):
     live: int
 
     def _view(self) -> Iterator[Block]:
-        yield f"Wrote {counted(self.rounds, 'round')} to {self.file}."
+        yield f"Wrote {count_text(self.rounds, 'round')} to {self.file}."
         if self.live:
             yield (
-                f"The seed of {counted(self.live, 'round')} is still live, so an audit cannot "
+                f"The seed of {count_text(self.live, 'round')} is still live, so an audit cannot "
                 "check them. Run housemath house rotate, and export again."
             )
 
@@ -67,7 +67,7 @@ def csv_chunks(storage: Storage) -> Iterator[CsvChunk]:
         with storage.reading() as ledger:
             rounds = ledger.rounds(first, min(first + _CHUNK_ROUNDS - 1, count))
             # Only the client seed is the player's text. Guarding every cell would double the time.
-            rows = [export_row(stored, guard(stored.seeds.client)) for stored in rounds]
+            rows = [export_row(stored, escape_formula(stored.seeds.client)) for stored in rounds]
         csv.writer(text := StringIO(), lineterminator="\n").writerows(rows)
         yield CsvChunk(text.getvalue(), len(rows), sum(not row[_SERVER_SEED] for row in rows))
 

@@ -9,7 +9,7 @@ from housemath._apps.house import table_states
 from housemath._apps.house.bet_terms import parse_settings
 from housemath._apps.house.ledger import StoredRound
 from housemath._core.figure import Figure
-from housemath._core.formatting import counted
+from housemath._core.formatting import count_text
 from housemath._core.result import Result
 from housemath._core.view import Block, Heading, Table, Verbatim, facts, share_fact
 from housemath._games.registry import at_version, registry
@@ -215,7 +215,7 @@ class Rotation(Status):
 
     def _view(self) -> Iterator[Block]:
         old = self.revealed
-        yield Heading(f"Revealed, after {counted(old.rounds, 'round')}")
+        yield Heading(f"Revealed, after {count_text(old.rounds, 'round')}")
         yield Verbatim(
             f"Server seed: {old.server_seed}\nIts hash:    {old.commitment}\n"
             f"Client seed: {old.client_seed}"

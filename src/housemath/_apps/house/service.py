@@ -23,7 +23,7 @@ from housemath._apps.house.storage import Storage
 from housemath._apps.house.tables import GameTable, RoundState
 from housemath._core.errors import InputError
 from housemath._core.files import replacing
-from housemath._core.numbers import Number, read_count, tidy
+from housemath._core.numbers import Number, normalise_text, read_count
 from housemath._core.parameters import Amount, Count, TextSettings
 
 _TABLES_BY_FAMILY: dict[str, type[GameTable]] = {
@@ -140,7 +140,7 @@ class House(AbstractContextManager["House"]):
                 raise Refusal("no_open_hand")
             if given not in (None, ledger.step(stored)):
                 raise Refusal("stale_step", given=given, step=ledger.step(stored))
-            table, move = _table_for(stored), tidy(str(action)).lower()
+            table, move = _table_for(stored), normalise_text(str(action)).lower()
             state = table.state_after(stored.actions)
             actions, cost = table.add_action(state, move), state.allowed.get(move, 0)
             _debit_stake(ledger, stored, cost)
@@ -201,9 +201,9 @@ class House(AbstractContextManager["House"]):
                 f"The export is CSV, and {path} names another kind of file. End the name in .csv."
             )
         with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as out:
-            return Export(str(path), *write_export(self._batches(), out))
+            return Export(str(path), *write_export(self._csv_chunks(), out))
 
-    def _batches(self) -> Iterator[CsvChunk]:
+    def _csv_chunks(self) -> Iterator[CsvChunk]:
         return csv_chunks(self._storage)
 
 

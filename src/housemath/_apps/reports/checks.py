@@ -12,10 +12,10 @@ from housemath._calculators.poker.spot import read_spot
 from housemath._core.figure import Figure
 from housemath._core.intervals import measured_share
 from housemath._games import registry
-from housemath._questions.price import price
+from housemath._questions.price.prices import price
 from housemath._questions.price.views import Prices
 from housemath._questions.sessions import plans
-from housemath._questions.verify import replay
+from housemath._questions.verify.replays import replay
 
 BANKROLL, GOAL, TABLE_MAX = 50, 100, 20
 

@@ -11,9 +11,9 @@ from typing import Any
 from housemath._apps.reports.fingerprint import game_fingerprint
 from housemath._core.figure import Figure
 from housemath._games import registry
-from housemath._questions.sessions import session
+from housemath._questions.sessions.sessions import session
 from housemath._questions.sessions.views import Session
-from housemath._questions.simulate import simulate
+from housemath._questions.simulate.simulation import simulate
 from housemath._questions.simulate.views import Simulation
 
 

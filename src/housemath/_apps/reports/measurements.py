@@ -7,13 +7,13 @@ from itertools import islice
 
 from housemath._apps.reports.experiments import Experiment, ReportEntry, ReportRun
 from housemath._apps.reports.fingerprint import game_fingerprint, poker_fingerprint
-from housemath._calculators.poker import equity
+from housemath._calculators.poker.equity_calculator import equity
 from housemath._core.figure import Figure
 from housemath._core.intervals import measured_share
 from housemath._games import registry
 from housemath._games.blackjack.strategies import MISTAKES
-from housemath._questions.price import price
-from housemath._questions.sessions import streak
+from housemath._questions.price.prices import price
+from housemath._questions.sessions.streaks import streak
 from housemath._questions.simulate.views import Simulation
 
 BACCARAT_BETS = ("banker", "player", "tie")

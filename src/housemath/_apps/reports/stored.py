@@ -11,7 +11,7 @@ from housemath._apps.reports.experiments import ReportEntry
 from housemath._apps.reports.fingerprint import rules_differ
 from housemath._core.errors import InputError
 from housemath._core.files import decode, read_bytes
-from housemath._core.formatting import plain
+from housemath._core.formatting import number_text
 from housemath._core.limits import Limit
 from housemath._core.result import to_json
 
@@ -66,7 +66,9 @@ def changes(stored: StoredReport, entries: Sequence[ReportEntry]) -> Iterator[Re
             kind, what = "rule", "is stale, as a rule or a pay has changed"
         elif moved := [name for name in before if not _same(before[name], now[name])]:
             values = before[moved[0]], now[moved[0]]
-            was, new = (plain(value, 10) if isinstance(value, float) else value for value in values)
+            was, new = (
+                number_text(value, 10) if isinstance(value, float) else value for value in values
+            )
             kind, what = "figure", f"moved: its {moved[0]} was {was}, and is now {new}"
         else:
             continue

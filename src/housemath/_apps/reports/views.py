@@ -10,7 +10,7 @@ from housemath._apps.reports.experiments import ReportEntry
 from housemath._apps.reports.measurements import SLOT_BANKROLL, SLOT_SPINS, STREAK_SPINS
 from housemath._apps.reports.stored import ReportChange
 from housemath._core.chart import Chart
-from housemath._core.formatting import percent, plain
+from housemath._core.formatting import number_text, percent
 from housemath._core.result import Result, to_json
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table, Verbatim
@@ -108,7 +108,7 @@ class Report(Result):
 
 
 def _cells(entry: ReportEntry) -> list[str]:
-    to_text = percent if entry.quantity in PERCENT_LABELS else plain
+    to_text = percent if entry.quantity in PERCENT_LABELS else number_text
     return [
         entry.game,
         entry.subject,

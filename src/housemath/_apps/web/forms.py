@@ -10,7 +10,7 @@ from housemath._engine.game import Game
 from housemath._games.registry import registry
 from housemath._games.roulette import layout
 from housemath._games.slots.outcome import machine_of
-from housemath._questions.verify import games
+from housemath._questions.verify.catalogue import games
 
 UPLOAD = Limit("bytes in the files of an audit on the page", 48_000_000)
 _SHORT_MENU = 20

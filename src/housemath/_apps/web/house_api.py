@@ -11,9 +11,9 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
 from pydantic import Field
 
-from housemath._apps.house import House
 from housemath._apps.house.history import PAGE, History
 from housemath._apps.house.replies import Quote, Rotation, Round, Status
+from housemath._apps.house.service import House
 from housemath._apps.web.guards import POST_DEPENDENCIES, json_reply
 from housemath._apps.web.questions import Body, Settings
 from housemath._core.result import Result
@@ -99,7 +99,7 @@ def routes(house: House) -> APIRouter:
     @router.get("/export", response_class=Response, responses={200: {"content": {"text/csv": {}}}})
     def export() -> Response:
         """Every settled round, as the table that `audit` reads."""
-        texts = (batch.text for batch in house._batches())
+        texts = (batch.text for batch in house._csv_chunks())
         # Read now, so that a fault of the ledger is refused before the reply starts.
         header = next(texts)
         return StreamingResponse(

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from housemath._apps.house import House, house
+from housemath._apps.house.service import House, house
 from housemath._core.errors import InputError
 from housemath._core.extras import require
 from housemath._core.numbers import read_count

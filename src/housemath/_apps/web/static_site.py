@@ -8,7 +8,7 @@ from housemath._apps.web.assets import PYODIDE_FILES, STATIC, generated_files, p
 from housemath._apps.web.npm import PYODIDE
 from housemath._core.errors import InputError
 from housemath._core.files import replacing
-from housemath._core.formatting import plain
+from housemath._core.formatting import number_text
 from housemath._core.result import Result
 from housemath._core.view import Block
 
@@ -22,7 +22,7 @@ class Site(Result):
     bytes: int
 
     def _view(self) -> Iterator[Block]:
-        yield f"Wrote {self.files} files, {plain(self.bytes / 1e6, 1)} MB, to {self.folder}."
+        yield f"Wrote {self.files} files, {number_text(self.bytes / 1e6, 1)} MB, to {self.folder}."
         yield (
             "Copy the folder to any path of any web host. A browser will not run it straight from "
             "the disk; to try it here, run this inside the folder: "

@@ -1,7 +1,7 @@
 """A dice expression in words."""
 
 from housemath._calculators.dice import syntax
-from housemath._core.formatting import counted, decimal_text
+from housemath._core.formatting import count_text, decimal_text
 
 _TESTS = {
     "==": "{}",
@@ -93,7 +93,9 @@ def _modifier(modifier: syntax.Modifier) -> str:
         case syntax.Reroll(on, once):
             return f"reroll each {condition(on)} {'once' if once else 'until it is clear'}"
         case syntax.Explode(on, style, depth):
-            limit = "without limit" if depth is None else f"for at most {counted(depth, 'round')}"
+            limit = (
+                "without limit" if depth is None else f"for at most {count_text(depth, 'round')}"
+            )
             return f"on each {condition(on)}, {_EXPLOSIONS[style]}, {limit}"
         case syntax.Clamp(pick, number):
             side = "below" if pick == "max" else "above"

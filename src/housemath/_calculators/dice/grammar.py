@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from housemath._core.errors import InputError, quoted
 from housemath._core.limits import Limit
-from housemath._core.numbers import tidy
+from housemath._core.numbers import normalise_text
 
 if TYPE_CHECKING:
     from lark import Lark, ParseTree
@@ -78,7 +78,7 @@ _SYMBOLS = str.maketrans({"≥": ">=", "≤": "<=", "≠": "!=", "×": "*", "÷"
 def normalise(text: str) -> str:
     """Text in lower case, with ordinary spaces and signs."""
     LENGTH.check(len(text))
-    return tidy(text).translate(_SYMBOLS).lower()
+    return normalise_text(text).translate(_SYMBOLS).lower()
 
 
 @cache

@@ -18,7 +18,7 @@ from housemath._calculators.dice.distribution import Distribution, Value
 from housemath._calculators.dice.grammar import Dialect, normalise, parse_tree
 from housemath._calculators.dice.syntax import ByFace, ByRank, Explode, Modifier, NumberTest, Reroll
 from housemath._core.errors import InputError, quoted
-from housemath._core.formatting import counted, decimal_text
+from housemath._core.formatting import count_text, decimal_text
 from housemath._core.limits import Limit
 from housemath._core.numbers import read_count, read_number, read_rate
 
@@ -155,7 +155,7 @@ class RollReader:
             return syntax.Die(tens, "with 0 to 90 in tens")
         count = 100 if sides == "%" else read_count(sides, "a die's sides", least=1, most=SIDES)
         faces = Distribution(dict.fromkeys(range(1, count + 1), 1))
-        return syntax.Die(faces, f"with {counted(count, 'side')}")
+        return syntax.Die(faces, f"with {count_text(count, 'side')}")
 
     def _listed_die(self, parts: list[Any]) -> syntax.Die:
         weights: dict[Value, Fraction] = defaultdict(Fraction)

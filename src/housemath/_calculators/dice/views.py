@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from housemath._calculators.dice.distribution import Distribution, Value
 from housemath._calculators.dice.records import DiceFields
 from housemath._core.chart import Chart, category, chart, quantity
-from housemath._core.formatting import counted, percent, plain
+from housemath._core.formatting import count_text, number_text, percent
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Table, bar, facts, number_fact, share_fact
 
@@ -39,7 +39,7 @@ def blocks(results: Results) -> list[Block]:
 
 
 def _facts(result: DiceFields) -> list[tuple[str, str, str]]:
-    tries, versus = counted(result.times or 0, "try", "tries"), result.versus
+    tries, versus = count_text(result.times or 0, "try", "tries"), result.versus
     rows = [
         share_fact(f"Chance of {result.event}", result.chance),
         share_fact(f"Chance of it at least once in {tries}", result.at_least_once),
@@ -52,7 +52,7 @@ def _facts(result: DiceFields) -> list[tuple[str, str, str]]:
         ]
     rows += [
         number_fact("Mean total", result.mean),
-        ("Median total", plain(result.median), ""),
+        ("Median total", number_text(result.median), ""),
         number_fact("Swing (standard deviation)", result.sd),
     ]
     return [row for row in rows if row]
@@ -109,7 +109,12 @@ def _chance_table(results: Results) -> Iterator[Block]:
     tables = [result._table for result in results]
     ways = [_bin_ways(table, bins) for table in tables]
     peak = max(n / table.all_ways for table, row in zip(tables, ways, strict=True) for n, _ in row)
-    columns = [[plain(low) + (f" to {plain(high)}" if high != low else "") for low, high in bins]]
+    columns = [
+        [
+            number_text(low) + (f" to {number_text(high)}" if high != low else "")
+            for low, high in bins
+        ]
+    ]
     header, is_single = ["Total"], len(results) == 1
     for result, table, row in zip(results, tables, ways, strict=True):
         columns.append([percent(table.chance(inside)) if inside else "" for inside, _ in row])
@@ -151,7 +156,7 @@ def plot(results: Results) -> Chart:
         mark = {"type": "line", "point": len(points) <= _MAX_ROWS}
         return chart(title, points, mark=mark, encoding=encoding | {"color": category("roll")})
     [roll] = results
-    subtitle = f"Mean {plain(roll.mean)}, swing (standard deviation) {plain(roll.sd)}"
+    subtitle = f"Mean {number_text(roll.mean)}, swing (standard deviation) {number_text(roll.sd)}"
     totals = [point["total"] for point in points]
     gap = min((b - a for a, b in pairwise(totals)), default=1)
     width = 0.8 * 580 * gap / (totals[-1] - totals[0] + gap)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from housemath._calculators.odds import formats
-from housemath._core.formatting import decimal_text, one_in, percent, plain
+from housemath._core.formatting import decimal_text, number_text, one_in, percent
 from housemath._core.result import Result
 from housemath._core.view import Block, Heading, facts
 
@@ -77,7 +77,7 @@ class Odds(Result):
         label, meaning = _MEANINGS[name]
         text = getattr(self, name)
         if name != "fractional" and (price * 10**4).denominator > 1:
-            text = f"about {'+' if text[0] == '+' else ''}{plain(price)}"
+            text = f"about {'+' if text[0] == '+' else ''}{number_text(price)}"
         return label, text, meaning
 
 
@@ -120,5 +120,5 @@ def _price_text(name: str, price: Fraction) -> str:
 
 
 def _rounded(chance: Fraction) -> str:
-    text = plain(chance, 6)
+    text = number_text(chance, 6)
     return ">0.999999" if text == "1" and chance < 1 else text

@@ -22,14 +22,14 @@ from housemath._calculators.odds.reading import read_odds
 from housemath._calculators.odds.saving import check_target, save
 from housemath._core.errors import InputError, quoted
 from housemath._core.files import read_bytes
-from housemath._core.formatting import counted, percent
+from housemath._core.formatting import count_text, percent
 from housemath._core.limits import Limit
 from housemath._core.progress import progress
 from housemath._core.result import Result, json_pieces
 from housemath._core.spreadsheet import Rows
-from housemath._core.view import Block, Heading, Table as TableView, Verbatim
-from housemath._io.tables import Row, Table, fold, read_table
-from housemath._io.tables.rows import Opened
+from housemath._core.view import Block, Heading, Table, Verbatim
+from housemath._io.tables import TableFile, TableRow, normalise_name, read_table
+from housemath._io.tables.rows import OpenFile
 from housemath._io.tables.table import opener
 
 FILE_BYTES = Limit("bytes in a table of odds", 5 * 10**8, "Split the file.")
@@ -88,7 +88,7 @@ class ConvertedRows(Sequence[ConvertedRow]):
         return ConvertedRow(*_unpacked(self._batches[batch])[place])
 
     def __repr__(self) -> str:
-        return f"<{counted(self._length, 'row')}>"
+        return f"<{count_text(self._length, 'row')}>"
 
 
 @lru_cache(maxsize=1)
@@ -98,15 +98,15 @@ def _unpacked(batch: bytes) -> Any:
 
 @dataclass(frozen=True)
 class _TableSource:
-    """What it takes to read the table again. A `Table` holds closures, and does not pickle."""
+    """What it takes to read the table again. A `TableFile` holds closures, and does not pickle."""
 
-    opened: Opened
+    opened: OpenFile
     name: str
     column_names: Sequence[str]
     sheet: str | None
 
     @cached_property
-    def table(self) -> Table:
+    def table(self) -> TableFile:
         columns, remedy = {self.column_names[0]: self.column_names}, "Name one with --column."
         return read_table(self.opened, columns, name=self.name, sheet=self.sheet, remedy=remedy)
 
@@ -167,15 +167,15 @@ class OddsTable(Result):
     def _view(self) -> Iterator[Block]:
         by_format = ", ".join(f"{n:,} as {FORMATS[name].label}" for name, n in self.formats.items())
         yield (
-            f"Read {self.read:,} of {counted(len(self.rows), 'row')} in the column "
+            f"Read {self.read:,} of {count_text(len(self.rows), 'row')} in the column "
             f"{quoted(self.column)}{': ' if by_format else ''}{by_format}."
         )
         header = ["Line", "Text", "Read as", "Chance", "In favour"]
-        yield TableView(header, list(map(_row_cells, self.rows[:_ROWS_SHOWN])), "rll")
+        yield Table(header, list(map(_row_cells, self.rows[:_ROWS_SHOWN])), "rll")
         if len(self.rows) > _ROWS_SHOWN:
             yield f"These are the first {_ROWS_SHOWN} rows."
         if self.unread:
-            yield Heading(f"{counted(self.unread, 'row')} could not be read")
+            yield Heading(f"{count_text(self.unread, 'row')} could not be read")
             bad = islice((row for row in self.rows if row.problem), _PROBLEMS_SHOWN)
             yield Verbatim("\n".join(f"Line {row.line}: {row.problem}" for row in bad))
         if self.unread > _PROBLEMS_SHOWN:
@@ -240,7 +240,7 @@ def _count_lines(file: Path) -> int:
     return lines
 
 
-def _convert_rows(table: Table, place: int, as_: str | None) -> Iterator[tuple[Any, ...]]:
+def _convert_rows(table: TableFile, place: int, as_: str | None) -> Iterator[tuple[Any, ...]]:
     """Each row's fields of `ConvertedRow`, as the plain tuple that marshal takes."""
     # Surveys and price lists repeat themselves.
     read = lru_cache(maxsize=20_000)(partial(_convert_cell, as_=as_))
@@ -264,7 +264,7 @@ def _convert_cell(text: str, as_: str | None) -> tuple[Any, ...]:
     return a / (a + b), f"{a}:{b}", parsed.format, None
 
 
-def _workbook_problem(row: Row, place: int, as_: str | None) -> str:
+def _workbook_problem(row: TableRow, place: int, as_: str | None) -> str:
     """How a workbook may have changed the odds that were typed into a cell, if at all."""
     text, kind = row.cells[place], row.kind(place)
     if kind in ("date", "time"):
@@ -277,7 +277,7 @@ def _workbook_problem(row: Row, place: int, as_: str | None) -> str:
     return ""
 
 
-def _with_numbers(row: Row) -> list[Any]:
+def _with_numbers(row: TableRow) -> list[Any]:
     """A workbook's row, with its numbers as numbers again."""
     cells: list[Any] = list(row.cells)
     for place, text in enumerate(cells):
@@ -287,9 +287,9 @@ def _with_numbers(row: Row) -> list[Any]:
 
 
 def _unused_name(name: str, header: Sequence[str]) -> str:
-    taken = set(map(fold, header))
+    taken = set(map(normalise_name, header))
     names = [name, *(f"{name}_{number}" for number in range(2, len(header) + 2))]
-    return next(name for name in names if fold(name) not in taken)
+    return next(name for name in names if normalise_name(name) not in taken)
 
 
 def _row_cells(row: ConvertedRow) -> list[str]:

@@ -9,7 +9,7 @@ from housemath._calculators.odds.formats import FORMATS, ParsedOdds, read_format
 from housemath._calculators.odds.methods import METHODS
 from housemath._calculators.odds.reading import read_odds
 from housemath._core.errors import InputError, one_of, quoted
-from housemath._core.formatting import percent, plain
+from housemath._core.formatting import number_text, percent
 from housemath._core.limits import Limit
 from housemath._core.numbers import Number
 from housemath._core.parameters import Param
@@ -64,11 +64,17 @@ class Margin(Result):
             )
         header = ["Price", "Read as", "Implied chance", "Fair chance", "Fair decimal odds"]
         rows = [
-            [text, FORMATS[name].label, percent(implied), percent(fair), plain(p) if p else "none"]
+            [
+                text,
+                FORMATS[name].label,
+                percent(implied),
+                percent(fair),
+                number_text(p) if p else "none",
+            ]
             for text, name, implied, fair, p in self._outcomes()
         ]
         yield Table(header, rows, "ll")
-        action = METHODS[self.method].description.format(plain(self.parameter))
+        action = METHODS[self.method].description.format(number_text(self.parameter))
         yield (
             f"The {self.method} method {action}. "
             "It is a model of where the margin lies, not a measurement: compare another --method."

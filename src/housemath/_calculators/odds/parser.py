@@ -13,7 +13,7 @@ from housemath._calculators.odds import phrases
 from housemath._calculators.odds.formats import FORMATS, ParsedOdds, read_as, read_pair
 from housemath._calculators.odds.numerals import spelled_fraction, spelled_number
 from housemath._core.errors import InputError, quoted
-from housemath._core.numbers import read_number, tidy
+from housemath._core.numbers import normalise_text, read_number
 
 _DIGITS = re.compile(r"[+-]?[.,]?\d(?:[\d.,_]| (?=\d{3}))*(?:e[+-]?\d+)?", re.ASCII)
 _DECIMALS = re.compile(r"\.\d|,(?!\d{3}\b)")
@@ -31,7 +31,7 @@ def _normalise(text: str) -> str:
         text = text.replace("’", "'")
     if "-" in text:
         text = _INNER_HYPHEN.sub(" ", text)
-    return tidy(text).lstrip("¿¡\"'“«").rstrip(".!?\"'”»").strip()
+    return normalise_text(text).lstrip("¿¡\"'“«").rstrip(".!?\"'”»").strip()
 
 
 class OddsParser:

@@ -9,7 +9,7 @@ from housemath._core.extras import require
 from housemath._core.files import replacing
 from housemath._core.limits import Limit
 from housemath._core.progress import progress
-from housemath._core.spreadsheet import Rows, guard, write_csv
+from housemath._core.spreadsheet import Rows, escape_formula, write_csv
 from housemath._io.workbook import check_workbook_file, workbook
 
 _AS_CSV = "Write a .csv file instead."
@@ -40,7 +40,8 @@ def save(rows: Rows, count: int, out: Path) -> None:
             write_csv(rows, file)
         else:
             csv.writer(file, delimiter="\t", lineterminator="\n").writerows(
-                [guard(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+                [escape_formula(cell) if isinstance(cell, str) else cell for cell in row]
+                for row in rows
             )
 
 

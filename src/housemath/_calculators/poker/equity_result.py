@@ -8,7 +8,7 @@ from typing import Any
 from housemath._core.cards import RANKS
 from housemath._core.chart import BLUE, ORANGE, SKY, Chart, category, chart, quantity
 from housemath._core.figure import Figure
-from housemath._core.formatting import basis, counted, percent
+from housemath._core.formatting import count_text, how_known, percent
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Table
@@ -67,14 +67,14 @@ class Equity(Result):
             (
                 _shorten(player.hand, 30),
                 *(percent(share, 2) for share in (player.equity, player.win, player.tie)),
-                basis(player.equity, share=True),
+                how_known(player.equity, share=True),
             )
             for player in self.players
         ]
         yield Table(("Hand", "Equity", "Wins", "Ties", "The equity is"), rows, "lrrrl")
         for number, player in enumerate(self.players, 1):
             if player.kinds:
-                combos = counted(player.combos, "possible hand")
+                combos = count_text(player.combos, "possible hand")
                 yield f"Player {number} has one of {combos}: {_shorten(player.reading, 400)}."
         if made := [f"{player.hand} has {player.made}." for player in self.players if player.made]:
             yield " ".join(made)
@@ -88,7 +88,7 @@ class Equity(Result):
     def _method_sentence(self) -> str:
         if self.rounds is None:
             return "Every possible deal was counted."
-        sampled = f"{counted(self.rounds, 'deal')} from seed {self.seed}"
+        sampled = f"{count_text(self.rounds, 'deal')} from seed {self.seed}"
         if self._requested_deals is None:
             return f"Counting every deal would take too long, so this is a sample: {sampled}."
         if self.rounds < self._requested_deals:

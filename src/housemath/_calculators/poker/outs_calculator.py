@@ -11,7 +11,7 @@ from housemath._calculators.poker.evaluator import CATEGORIES, category, describ
 from housemath._calculators.poker.spot import Cards, Spot, card_names, read_spot
 from housemath._core.errors import InputError, quoted
 from housemath._core.figure import Figure
-from housemath._core.formatting import counted, percent, plain
+from housemath._core.formatting import count_text, number_text, percent
 from housemath._core.numbers import read_amount
 from housemath._core.parameters import Amount, Param
 from housemath._core.result import Result
@@ -68,7 +68,7 @@ class Outs(Result):
             yield Table(("Makes", "Outs", "Cards"), rows, "lrl")
         dead = f"with {' '.join(self.dead)} out of play" if self.dead else ""
         yield facts(
-            ("Outs", f"{self.count} of {counted(self.unseen, 'unseen card')}", dead),
+            ("Outs", f"{self.count} of {count_text(self.unseen, 'unseen card')}", dead),
             share_fact("Chance of an out next", self.next_card),
             share_fact("Chance of an out by the river", self.by_river if self.rule_of_4 else None),
             _rule_fact("Rule of 2 (next card)", self.rule_of_2),
@@ -83,8 +83,8 @@ class Outs(Result):
             )
         if self.break_even and self.pot and self.call:
             yield (
-                f"Calling {plain(self.call)} to win a pot of {plain(self.pot)}, the last bet "
-                f"included, needs an equity of {percent(self.break_even, 2)}. "
+                f"Calling {number_text(self.call)} to win a pot of {number_text(self.pot)}, "
+                f"the last bet included, needs an equity of {percent(self.break_even, 2)}. "
                 + self._verdict(self.break_even)
             )
 
@@ -112,7 +112,7 @@ def _rule_fact(label: str, rule: RuleOfThumb | None) -> tuple[str, str, str] | N
     if rule is None:
         return None
     error = rule.error.value
-    remark = f"{plain(abs(error) * 100, 2)} points too {'high' if error > 0 else 'low'}"
+    remark = f"{number_text(abs(error) * 100, 2)} points too {'high' if error > 0 else 'low'}"
     return label, percent(rule.estimate), remark if error else "right"
 
 

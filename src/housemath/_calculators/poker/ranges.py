@@ -12,7 +12,7 @@ from housemath._core.cards import RANKS, card_name, plain_cards, read_cards
 from housemath._core.errors import InputError, quoted
 from housemath._core.formatting import decimal_text
 from housemath._core.limits import Limit
-from housemath._core.numbers import read_number, tidy
+from housemath._core.numbers import normalise_text, read_number
 
 RANGE_TEXT = Limit("characters in a range", 60_000)
 RANGE_ENTRIES = Limit("entries in a range", 3000)
@@ -52,7 +52,7 @@ def read_range(text: str) -> HandRange:
     if not isinstance(text, str):
         raise InputError(f"The hand {quoted(text)} is not text. Write it like 'AhKd' or 'QQ+,AK'.")
     RANGE_TEXT.check(len(text))
-    text = tidy(text)
+    text = normalise_text(text)
     entries = _split_entries(text)
     weights: dict[int, Fraction] = {}
     reading = []

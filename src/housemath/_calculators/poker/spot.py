@@ -9,7 +9,7 @@ from housemath._calculators.poker.evaluator import mask_of
 from housemath._calculators.poker.ranges import HandRange, read_range
 from housemath._core.cards import card_name, read_cards
 from housemath._core.errors import InputError, quoted
-from housemath._core.formatting import counted
+from housemath._core.formatting import count_text
 from housemath._core.limits import Limit
 
 Cards: TypeAlias = str | Iterable[str] | None
@@ -53,7 +53,7 @@ def read_spot(hands: Sequence[str], board: Cards, dead: Cards) -> Spot:
     shown, out = _read_cards(board, "the board"), _read_cards(dead, "the dead cards")
     if len(shown) not in (0, 3, 4, 5):
         raise InputError(
-            f"The board {quoted(''.join(card_names(shown)))} has {counted(len(shown), 'card')}. "
+            f"The board {quoted(''.join(card_names(shown)))} has {count_text(len(shown), 'card')}. "
             "Give 3 for the flop, 4 for the turn or 5 for the river."
         )
     places = {f"in hand {n} ({held.text})": held.cards for n, held in enumerate(ranges, 1)}
@@ -68,7 +68,7 @@ def read_spot(hands: Sequence[str], board: Cards, dead: Cards) -> Spot:
             )
     if spot.deck_size < spot.to_come:
         raise InputError(
-            f"With {counted(len(out), 'dead card')}, too few are left to deal the hands and the "
+            f"With {count_text(len(out), 'dead card')}, too few are left to deal the hands and the "
             f"board. Give at most {len(out) + spot.deck_size - spot.to_come}."
         )
     return spot

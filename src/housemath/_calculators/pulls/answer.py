@@ -20,7 +20,7 @@ from housemath._calculators.pulls.result import Playtest, Pulls, PullsNeeded, Sw
 from housemath._calculators.pulls.solve import solve_pulls, solve_rate
 from housemath._calculators.pulls.waiting_time import pulls_needed
 from housemath._core.figure import Figure
-from housemath._core.formatting import counted, percent
+from housemath._core.formatting import count_text, percent
 from housemath._core.intervals import measured_share
 from housemath._core.limits import Limit
 from housemath._core.progress import DISPLAY, progress
@@ -91,7 +91,7 @@ def _solve(question: BannerQuestion) -> tuple[Banner, Figure | None, str]:
     """The banner to describe, what was solved for, and that in words."""
     banner, want = question.banner, question.want
     check_banner(banner)
-    goal = question.event or f"at least {counted(banner.copies, 'hit')}"
+    goal = question.event or f"at least {count_text(banner.copies, 'hit')}"
     gives = f"a {percent(want)} chance of {goal}"
     if question.solve == "rate":
         banner = solve_rate(banner, question.event, want)
@@ -99,7 +99,7 @@ def _solve(question: BannerQuestion) -> tuple[Banner, Figure | None, str]:
         return banner, rate, f"A rate of {percent(rate, 6)} gives {gives}."
     if question.solve == "pulls":
         banner = solve_pulls(banner, question.event, want)
-        fewest = f"It takes {counted(banner.pulls, 'pull')} to reach {gives}."
+        fewest = f"It takes {count_text(banner.pulls, 'pull')} to reach {gives}."
         return banner, Figure.of(banner.pulls), fewest
     return banner, None, ""
 

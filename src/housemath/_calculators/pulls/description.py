@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from housemath._calculators.pulls.banner import Banner
-from housemath._core.formatting import counted, percent
+from housemath._core.formatting import count_text, percent
 
 
 def describe(banner: Banner, *, rate: str = "") -> str:
@@ -14,9 +14,9 @@ def describe(banner: Banner, *, rate: str = "") -> str:
 
 
 def _rate_sentence(banner: Banner, rate: str) -> str:
-    pulls = counted(banner.pulls, "pull")
+    pulls = count_text(banner.pulls, "pull")
     if banner.box:
-        targets = counted(banner.targets, "target")
+        targets = count_text(banner.targets, "target")
         return f"{pulls} from a box of {banner.box:,} with {targets}; nothing is put back."
     if banner.tiers:
         tiers = ", ".join(f"{name} {percent(chance)}" for name, chance in banner.tiers)
@@ -35,7 +35,7 @@ def _try_sentences(banner: Banner) -> Iterator[str]:
     if banner.rerolls:
         rate = "the same rate" if banner.reroll_rate is None else percent(banner.reroll_rate)
         how = "drawn from the box" if banner.box else f"at {rate}"
-        yield f"A miss gets up to {counted(banner.rerolls, 'more try', 'more tries')}, {how}."
+        yield f"A miss gets up to {count_text(banner.rerolls, 'more try', 'more tries')}, {how}."
         if banner.reroll_on is not None:
             yield f"Only {percent(banner.reroll_on)} of all results earn one."
     if banner.explode:
@@ -58,7 +58,7 @@ def _pity_sentences(banner: Banner) -> Iterator[str]:
     if banner.hard_pity:
         yield f"Pull {banner.hard_pity} since the last hit is certain."
     if banner.pity:
-        yield f"You are {counted(banner.pity, 'pull')} past your last hit."
+        yield f"You are {count_text(banner.pity, 'pull')} past your last hit."
 
 
 def _copy_sentences(banner: Banner) -> Iterator[str]:
@@ -70,6 +70,6 @@ def _copy_sentences(banner: Banner) -> Iterator[str]:
             yield "Your next hit is featured."
     if banner.spark:
         yield (
-            f"A spark grants a copy every {counted(banner.spark, 'pull')} from now, "
+            f"A spark grants a copy every {count_text(banner.spark, 'pull')} from now, "
             "which counts as a hit here but leaves pity alone."
         )

@@ -15,7 +15,7 @@ from housemath._calculators.pulls.workload import bits_per_pull
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.figure import Figure
 from housemath._core.limits import Limit
-from housemath._core.numbers import read_count, tidy
+from housemath._core.numbers import normalise_text, read_count
 from housemath._core.progress import progress
 
 EVENT_LENGTH = Limit("characters in a batch's --event", 500)
@@ -60,7 +60,7 @@ def read_event(text: object, banner: Banner) -> BatchEvent:
     if not isinstance(text, str):
         raise InputError(f'The event, {quoted(text)}, must be text. Write it like ">=3".')
     EVENT_LENGTH.check(len(text))
-    text = re.sub("|".join(_SPELLINGS), lambda match: _SPELLINGS[match[0]], tidy(text))
+    text = re.sub("|".join(_SPELLINGS), lambda match: _SPELLINGS[match[0]], normalise_text(text))
     names = [*banner.tier_shares, ALL_HITS]
     conditions = []
     for part in re.split("[,;]| and ", text):

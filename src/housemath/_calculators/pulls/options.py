@@ -13,7 +13,7 @@ from housemath._calculators.pulls.events import ALL_HITS
 from housemath._core.errors import InputError, quoted
 from housemath._core.formatting import percent
 from housemath._core.limits import Limit
-from housemath._core.numbers import listed, read_count, read_rate, tidy
+from housemath._core.numbers import normalise_text, read_count, read_rate, split_values
 
 Options: TypeAlias = Mapping[str, Any]
 
@@ -77,7 +77,7 @@ def read_list(value: Any, name: str) -> list[Any]:
             f"{name} {quoted(value)} reads two ways. Write decimals with a point, "
             "or put semicolons between the items."
         )
-    if isinstance(value, Mapping) or not (items := listed(value)):
+    if isinstance(value, Mapping) or not (items := split_values(value)):
         raise InputError(f"{name} needs a list of rates. Write it like 5%,10%.")
     return items
 
@@ -110,7 +110,7 @@ def _read_tiers(value: Any, name: str) -> tuple[tuple[str, Fraction], ...]:
         raise InputError(f"Cannot read {name} {quoted(value)}. Write it like crit=10%,hit=30%.")
     tiers: dict[str, Fraction] = {}
     for written, rate in pairs:
-        tier = tidy(str(written))
+        tier = normalise_text(str(written))
         TIER_NAME.check(len(tier))
         if not tier or re.search("[<>=!≥≤≠,;]| and ", tier) or tier.lower() == ALL_HITS:
             raise InputError(
@@ -129,7 +129,7 @@ def _read_tiers(value: Any, name: str) -> tuple[tuple[str, Fraction], ...]:
 
 
 def _read_boost(value: Any, name: str) -> Boost:
-    parts = value.split(":") if isinstance(value, str) else listed(value)
+    parts = value.split(":") if isinstance(value, str) else split_values(value)
     if len(parts) != 2:
         raise InputError(f"Cannot read {name} {quoted(value)}. Write SHARE:STEP, like 40%:20%.")
     share, step = parts

@@ -10,7 +10,7 @@ from housemath._calculators.pulls.banner import Banner
 from housemath._calculators.pulls.banner_files import BannerNotes
 from housemath._core.chart import Chart, category, chart, quantity
 from housemath._core.figure import Figure
-from housemath._core.formatting import basis, counted, percent, plain
+from housemath._core.formatting import count_text, how_known, number_text, percent
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table, bar, facts, number_fact, share_fact
@@ -136,8 +136,8 @@ class Pulls(Result):
 
     def _batch_view(self) -> Iterator[Block]:
         yield facts(
-            (_ANY_HIT, _percent(self.at_least_one), basis(self.at_least_one)),
-            (self._goal_label, _percent(self.chance), basis(self.chance))
+            (_ANY_HIT, _percent(self.at_least_one), how_known(self.at_least_one)),
+            (self._goal_label, _percent(self.chance), how_known(self.chance))
             if self._has_goal
             else None,
             number_fact("Mean hits", self.mean),
@@ -153,14 +153,14 @@ class Pulls(Result):
         yield Table(("Hits", "Chance", "At least", ""), rows, "rrrl")
         if self.tiers:
             rows = [
-                (name, percent(tier.rate), _percent(tier.at_least_one), plain(tier.mean))
+                (name, percent(tier.rate), _percent(tier.at_least_one), number_text(tier.mean))
                 for name, tier in self.tiers.items()
             ]
             yield Table(("Tier", "Rate", "Chance of at least one", "Mean hits"), rows)
 
     def _wait_view(self) -> Iterator[Block]:
-        yield Heading(f"Pulls needed for {counted(self.copies, 'hit')}")
-        how = basis(self.mean_pulls) if self.mean_pulls else ""
+        yield Heading(f"Pulls needed for {count_text(self.copies, 'hit')}")
+        how = how_known(self.mean_pulls) if self.mean_pulls else ""
         rows = [("Mean", _pulls(self.mean_pulls), _money(self.mean_cost), how)]
         rows += [
             (f"For a {percent(row.chance)} chance", _pulls(row.pulls), _money(row.cost), "")
@@ -178,8 +178,8 @@ class Pulls(Result):
                 share_fact(
                     f"{playtest.hits:,} of {playtest.batches:,} batches had a hit", playtest.share
                 ),
-                ("Expected", plain(playtest.expected, 1)),
-                ("p-value", plain(self.p_value), "two-sided exact binomial test"),
+                ("Expected", number_text(playtest.expected, 1)),
+                ("p-value", number_text(self.p_value), "two-sided exact binomial test"),
             )
             verdict = (
                 "Check the rules, and how the batches were counted."
@@ -191,7 +191,7 @@ class Pulls(Result):
                 f"{_percent(self.p_value)} of such playtests. {verdict}"
             )
         if sample := self.simulated:
-            batches = counted(sample.batches, "simulated batch", "simulated batches")
+            batches = count_text(sample.batches, "simulated batch", "simulated batches")
             yield Heading(f"{batches}, seed {sample.seed}")
             yield facts(
                 share_fact(_ANY_HIT, sample.at_least_one),
@@ -207,7 +207,7 @@ class Pulls(Result):
                 percent(row.rate),
                 _percent(row.at_least_one),
                 *([_percent(row.chance)] if goal else []),
-                plain(row.mean),
+                number_text(row.mean),
                 _pulls(row.mean_pulls),
                 _pulls(row.median_pulls),
             )
@@ -246,7 +246,7 @@ class Pulls(Result):
         return Result._records(replace(self, tiers=tiers))
 
     def _chart(self) -> Chart:
-        batch = counted(self.pulls, "pull")
+        batch = count_text(self.pulls, "pull")
         if self.sweep:
             return chart(
                 f"{self._goal_label if self._has_goal else _ANY_HIT} in {batch}",
@@ -260,7 +260,7 @@ class Pulls(Result):
         return chart(
             f"Hits in {batch}",
             ({"hits": hits, "chance": chance.value} for hits, chance, _ in self._bins(_MOST_BARS)),
-            f"At least one: {_percent(self.at_least_one)}. Mean: {plain(self.mean)}.",
+            f"At least one: {_percent(self.at_least_one)}. Mean: {number_text(self.mean)}.",
             mark="bar",
             encoding={
                 "x": category("hits", "Hits", axis=_HITS_AXIS),
@@ -278,11 +278,11 @@ def _percent(chance: Figure) -> str:
 def _pulls(pulls: Figure | int | None) -> str:
     if pulls is None:
         return "no number will do"
-    return f"{pulls:,}" if isinstance(pulls, int) else plain(pulls, 2)
+    return f"{pulls:,}" if isinstance(pulls, int) else number_text(pulls, 2)
 
 
 def _money(amount: Figure | Fraction | None) -> str:
-    text = "" if amount is None else plain(amount, 2)
+    text = "" if amount is None else number_text(amount, 2)
     return text + "0" if "." in text[-2:] else text
 
 

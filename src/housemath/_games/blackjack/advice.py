@@ -11,7 +11,7 @@ from housemath._core.cards import RANKS, card_name, plain_cards, read_cards
 from housemath._core.chart import share_bars
 from housemath._core.errors import InputError, quoted
 from housemath._core.figure import Figure
-from housemath._core.formatting import counted, percent
+from housemath._core.formatting import count_text, percent
 from housemath._core.parameters import Param, Settings
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
@@ -233,7 +233,7 @@ def _check_cards(game: Game, hand: list[tuple[str, int]], up: list[tuple[str, in
     for name, count in Counter(suited + ranks).items():
         if decks and count > (held := decks * (1 if name in suited else 4)):
             raise InputError(
-                f"{name} appears {count} times, but a shoe of {counted(decks, 'deck')} holds "
+                f"{name} appears {count} times, but a shoe of {count_text(decks, 'deck')} holds "
                 f"{held}. Change a card, or --set decks."
             )
 

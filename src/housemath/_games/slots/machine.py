@@ -12,7 +12,7 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from housemath._core.formatting import counted
+from housemath._core.formatting import count_text
 
 CellScore: TypeAlias = Callable[[int, int], int]  # A number for a cell, from its row and symbol.
 NO_SYMBOL = -1  # The number of a wild or a scatter that the machine does not have.
@@ -96,9 +96,9 @@ class Machine(NamedTuple):
     @property
     def layout(self) -> str:
         """In words: "5 reels, 3 rows and 20 lines"."""
-        ways = counted(self.rows**self.reels, "way")
-        paths = counted(len(self.lines), "line") if self.lines else ways
-        return f"{counted(self.reels, 'reel')}, {counted(self.rows, 'row')} and {paths}"
+        ways = count_text(self.rows**self.reels, "way")
+        paths = count_text(len(self.lines), "line") if self.lines else ways
+        return f"{count_text(self.reels, 'reel')}, {count_text(self.rows, 'row')} and {paths}"
 
     @property
     def paying(self) -> list[int]:

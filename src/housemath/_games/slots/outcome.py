@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 from housemath._core.errors import InputError, quoted
-from housemath._core.formatting import counted, decimal_text
+from housemath._core.formatting import count_text, decimal_text
 from housemath._engine.draws import Shown
 from housemath._engine.game import Game
 from housemath._engine.outcomes import CLAIM_LENGTH, Outcome, outcome_text
@@ -114,7 +114,7 @@ class SlotOutcome(Outcome):
             lines += ["  ".join(name.ljust(width) for name in row) for row in rows]
             lines += map(_win_text, spin["wins"])
             if spin["free_spins"]:
-                lines.append(f"  That wins {counted(spin['free_spins'], 'free spin')}")
+                lines.append(f"  That wins {count_text(spin['free_spins'], 'free spin')}")
             parts.append("\n".join(lines))
         return "\n\n".join(parts)
 
@@ -129,5 +129,5 @@ def _words(text: str) -> list[str]:
 
 def _win_text(win: Mapping[str, Any]) -> str:
     where = f"Line {win['line']}" if "line" in win else "Anywhere"
-    where = counted(win["ways"], "way") if "ways" in win else where
+    where = count_text(win["ways"], "way") if "ways" in win else where
     return f"  {where}: {win['count']} of {win['symbol']}, paying x{win['pay']}"

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from housemath._core.errors import InputError, quoted, unknown
-from housemath._core.formatting import plain
+from housemath._core.formatting import number_text
 from housemath._core.limits import Limit
 from housemath._core.numbers import read_number
 from housemath._games.slots.machine import NO_SYMBOL, Cells, Machine, Reels, Strip
@@ -282,7 +282,8 @@ def _check_free_spins_end(machine: Machine) -> None:
     if (more := machine.mean_award(machine.free)) >= 1:
         raise InputError(
             f"With these scatter.free_spins, the free spins never end on average: each wins "
-            f"{plain(more)} more, which must be under 1. Award fewer, or make the scatter rarer."
+            f"{number_text(more)} more, which must be under 1. "
+            "Award fewer, or make the scatter rarer."
         )
 
 

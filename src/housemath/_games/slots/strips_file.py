@@ -10,8 +10,8 @@ from unicodedata import normalize
 
 from housemath._core.errors import InputError, quoted
 from housemath._core.limits import Limit
-from housemath._core.numbers import tidy
-from housemath._io.tables import Row
+from housemath._core.numbers import normalise_text
+from housemath._io.tables import TableRow
 from housemath._io.tables.table import TITLE_ROWS, read_grid
 
 STRIPS_FILE = Limit("bytes in a file of strips", 2_000_000)
@@ -35,14 +35,14 @@ def read_columns(path: Path, declared: Set[str], stops: Limit) -> list[list[str]
     return [strip for at in reels if (strip := _strip(body, at, declared, path))]
 
 
-def _read_rows(path: Path, declared: Set[str], stops: Limit) -> list[Row]:
+def _read_rows(path: Path, declared: Set[str], stops: Limit) -> list[TableRow]:
     """Rows of equal length, with accents and spaces spelt as in the slot file."""
-    spellings = {normalize("NFKC", tidy(name)): name for name in sorted(declared)}
-    rows: list[Row] = []
+    spellings = {normalize("NFKC", normalise_text(name)): name for name in sorted(declared)}
+    rows: list[TableRow] = []
     for row in read_grid(path, most=STRIPS_FILE):
         if row.problem:
             raise InputError(f"{path.name}, line {row.line}: {row.problem}")
-        tidied = map(tidy, row.cells)
+        tidied = map(normalise_text, row.cells)
         cells = [spellings.get(normalize("NFKC", cell), normalize("NFC", cell)) for cell in tidied]
         while cells and not cells[-1]:
             cells.pop()
@@ -54,7 +54,7 @@ def _read_rows(path: Path, declared: Set[str], stops: Limit) -> list[Row]:
     return [row._replace(cells=row.cells + [""] * (width - len(row.cells))) for row in rows]
 
 
-def _is_numbering(rows: Sequence[Row], column: int, declared: Set[str]) -> bool:
+def _is_numbering(rows: Sequence[TableRow], column: int, declared: Set[str]) -> bool:
     cells = [row.cells[column] for row in rows]
     if len(cells) < 2 or set(cells) <= declared:
         return False
@@ -62,7 +62,7 @@ def _is_numbering(rows: Sequence[Row], column: int, declared: Set[str]) -> bool:
     return cells == [str(first + step) for step in range(len(cells))]
 
 
-def _check_last_row(rows: list[Row], reels: list[int], declared: Set[str], path: Path) -> None:
+def _check_last_row(rows: list[TableRow], reels: list[int], declared: Set[str], path: Path) -> None:
     """A total or a note under the strips would otherwise be read as blanks."""
     known = {row.cells[at] for row in rows[:-1] for at in reels} | {*declared}
     last = [cell for at in reels if (cell := rows[-1].cells[at])]
@@ -73,7 +73,7 @@ def _check_last_row(rows: list[Row], reels: list[int], declared: Set[str], path:
         )
 
 
-def _strip(rows: Sequence[Row], column: int, declared: Set[str], path: Path) -> list[str]:
+def _strip(rows: Sequence[TableRow], column: int, declared: Set[str], path: Path) -> list[str]:
     cells = [row.cells[column] for row in rows]
     if any(cells) and declared.isdisjoint(cells):
         raise InputError(f"{path.name}: column {column + 1} has no symbol of [pays]. Remove it.")

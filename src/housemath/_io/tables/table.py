@@ -15,7 +15,7 @@ from typing import BinaryIO, TypeAlias
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.files import read_bytes
 from housemath._core.limits import Limit
-from housemath._io.tables.rows import Batch, Layout, Opened as Opened, Row
+from housemath._io.tables.rows import Layout, OpenFile as OpenFile, TableBatch, TableRow
 from housemath._io.tables.text import text_layouts
 from housemath._io.tables.workbook import SIGNATURES, sheet_layouts
 
@@ -29,17 +29,17 @@ Names: TypeAlias = Mapping[str, Sequence[str]]
 _IGNORED = re.compile(r"[\s_\-.:()\"'\u0300-\u036f\u200b-\u200f\ufeff]")
 
 
-def fold(name: str) -> str:
+def normalise_name(name: str) -> str:
     """A column's name without its case, spacing and accents.
 
-    >>> fold(" Número_de RONDA")
+    >>> normalise_name(" Número_de RONDA")
     'numeroderonda'
     """
     return _IGNORED.sub("", unicodedata.normalize("NFKD", name.casefold()))
 
 
 @dataclass(frozen=True)
-class Table:
+class TableFile:
     """Iterate for the rows below the header; each pass reads the file again.
 
     Under a header, every row has at least the header's number of cells, even a damaged one.
@@ -53,24 +53,24 @@ class Table:
     sheet: str | None  # None in a text file.
     _layout: Layout = field(repr=False)
 
-    def __iter__(self) -> Iterator[Row]:
+    def __iter__(self) -> Iterator[TableRow]:
         return self._below_header(self._layout.rows())
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[TableBatch]:
         """The same rows, a few thousand at a time, which is several times as fast."""
-        for chunk in self._layout.chunks(Row(self.header_line, list(self.header))):
-            if isinstance(chunk, Batch):
+        for chunk in self._layout.chunks(TableRow(self.header_line, list(self.header))):
+            if isinstance(chunk, TableBatch):
                 yield chunk
             elif rows := list(self._below_header(chunk)):
-                yield Batch.of(rows)
+                yield TableBatch.of(rows)
 
-    def _below_header(self, rows: Iterable[Row]) -> Iterator[Row]:
+    def _below_header(self, rows: Iterable[TableRow]) -> Iterator[TableRow]:
         below = dropwhile(lambda row: row.line <= self.header_line, rows)
         return _fit_to_header(below, list(self.header)) if self.header else below
 
 
 def read_table(
-    source: Path | bytes | Opened,
+    source: Path | bytes | OpenFile,
     columns: Names | Iterable[str],
     *,
     required: Iterable[str] = (),
@@ -78,7 +78,7 @@ def read_table(
     sheet: str | None = None,
     most: Limit = TABLE_BYTES,
     remedy: str = "Check the names in its header.",
-) -> Table:
+) -> TableFile:
     """Read a table. Its header is the row with most known names, under any separator or sheet.
 
     `columns` lists names, or maps each key to all the names that it may have, the best first.
@@ -86,12 +86,12 @@ def read_table(
     messages, and `most` counts bytes.
     """
     names = columns if isinstance(columns, Mapping) else {key: [key] for key in columns}
-    known = {fold(alias) for aliases in names.values() for alias in aliases} - {""}
+    known = {normalise_name(alias) for aliases in names.values() for alias in aliases} - {""}
     name = name or _name_of(source)
 
-    def score(candidate: tuple[Layout, Row]) -> tuple[int, int]:
+    def score(candidate: tuple[Layout, TableRow]) -> tuple[int, int]:
         cells = [cell for cell in candidate[1].cells[: COLUMNS.most] if cell.strip()]
-        return len(known.intersection(map(fold, cells))), len(cells)
+        return len(known.intersection(map(normalise_name, cells))), len(cells)
 
     previews = _previews(source, name, sheet, most)
     layout, header = max(((layout, row) for layout, rows in previews for row in rows), key=score)
@@ -105,12 +105,12 @@ def read_table(
     if missing or not indices:
         raise _no_column_error(name, missing or list(names), header.cells, remedy)
     cells = tuple(header.cells)
-    return Table(name, cells, header.line, indices, layout.separator, layout.sheet, layout)
+    return TableFile(name, cells, header.line, indices, layout.separator, layout.sheet, layout)
 
 
 def read_grid(
     source: Path | bytes, *, name: str = "", sheet: str | None = None, most: Limit = TABLE_BYTES
-) -> Table:
+) -> TableFile:
     """Every row, with none taken as a header. Rows may differ in length.
 
     The separator is the one that gives the most cells; the sheet is the first that has any.
@@ -118,14 +118,14 @@ def read_grid(
     name = name or _name_of(source)
     previews = _previews(source, name, sheet, most)
     layout, _ = _widest(previews) if previews[0][0].separator else previews[0]
-    return Table(name, (), 0, {}, layout.separator, layout.sheet, layout)
+    return TableFile(name, (), 0, {}, layout.separator, layout.sheet, layout)
 
 
 def _name_of(source: object) -> str:
     return str(source) if isinstance(source, Path) else "The file"
 
 
-def opener(source: Path | bytes, most: Limit | None = None) -> Opened:
+def opener(source: Path | bytes, most: Limit | None = None) -> OpenFile:
     most = most or TABLE_BYTES
     if isinstance(source, bytes):
         most.check(len(source))
@@ -147,8 +147,8 @@ def _open_within_limit(path: Path, most: Limit) -> BinaryIO:
 
 
 def _previews(
-    source: Path | bytes | Opened, name: str, sheet: str | None, most: Limit
-) -> list[tuple[Layout, list[Row]]]:
+    source: Path | bytes | OpenFile, name: str, sheet: str | None, most: Limit
+) -> list[tuple[Layout, list[TableRow]]]:
     """Each layout that has any rows, with its first rows, among which the header must be."""
     open_file = source if callable(source) else opener(source, most)
     with open_file() as file:
@@ -165,17 +165,17 @@ def _previews(
     return [(layout, rows) for layout, rows in previews if rows]
 
 
-def _widest(previews: list[tuple[Layout, list[Row]]]) -> tuple[Layout, list[Row]]:
+def _widest(previews: list[tuple[Layout, list[TableRow]]]) -> tuple[Layout, list[TableRow]]:
     """The layout that splits the most rows into cells. The number of cells breaks a tie."""
 
-    def score(preview: tuple[Layout, list[Row]]) -> tuple[int, int]:
+    def score(preview: tuple[Layout, list[TableRow]]) -> tuple[int, int]:
         widths = [len(row.cells) for row in preview[1]]
         return sum(width > 1 for width in widths), sum(widths)
 
     return max(previews, key=score)
 
 
-def _likely_header(rows: list[Row]) -> Row:
+def _likely_header(rows: list[TableRow]) -> TableRow:
     """With no known name to go by: the first row with the most cells that hold a letter."""
     return max(rows, key=lambda row: sum(any(map(str.isalpha, cell)) for cell in row.cells))
 
@@ -184,12 +184,12 @@ def _match_columns(header: list[str], names: Names, name: str) -> dict[str, int]
     """Each key's column. Earlier aliases are matched first, and no two keys share a column."""
     positions: dict[str, list[int]] = {}
     for index, cell in enumerate(header):
-        positions.setdefault(fold(cell), []).append(index)
+        positions.setdefault(normalise_name(cell), []).append(index)
     positions.pop("", None)
     ranked = [(rank, key, alias) for key in names for rank, alias in enumerate(names[key])]
     indices: dict[str, int] = {}
     for _, key, alias in sorted(ranked, key=itemgetter(0)):
-        if key in indices or not (found := positions.pop(fold(alias), None)):
+        if key in indices or not (found := positions.pop(normalise_name(alias), None)):
             continue
         found = [index for index in found if header[index] == alias] or found
         if len(found) > 1:
@@ -205,7 +205,7 @@ def _no_column_error(name: str, missing: list[str], header: list[str], remedy: s
     return InputError(f"{name} has no column {wanted}. Its columns are: {listing}. {remedy}")
 
 
-def _fit_to_header(rows: Iterator[Row], header: list[str]) -> Iterator[Row]:
+def _fit_to_header(rows: Iterator[TableRow], header: list[str]) -> Iterator[TableRow]:
     width = len(header)
     for row in rows:
         cells = row.cells

@@ -13,12 +13,12 @@ from itertools import chain, repeat
 from housemath._core.errors import InputError
 from housemath._core.files import encoding_of
 from housemath._core.limits import Limit
-from housemath._core.spreadsheet import unguard
-from housemath._io.tables.rows import Batch, Layout, Opened, Row
+from housemath._core.spreadsheet import unescape_formula
+from housemath._io.tables.rows import Layout, OpenFile, TableBatch, TableRow
 
 LINE_LENGTH = Limit("characters in a table's line", 100_000, "Is the file a table?")
 LINES_IN_A_ROW = Limit("lines in a table's row", 200)
-STRETCH = 800_000  # Characters that are read at a time.
+CHUNK_SIZE = 800_000  # Characters that are read at a time.
 
 # The tab comes first and wins ties, so that a lone column keeps its decimal commas.
 _SEPARATORS = "\t;,|"
@@ -30,7 +30,7 @@ _OPEN_QUOTE = (
 _BAD_BYTES = "Some of its bytes are not text. Type the row again, or export the file again."
 
 
-def text_layouts(open_file: Opened, name: str) -> list[Layout]:
+def text_layouts(open_file: OpenFile, name: str) -> list[Layout]:
     """A layout for each usual separator, or for the one that Excel's `sep=` line declares."""
     encoding = encoding_in(open_file)
 
@@ -49,13 +49,16 @@ def text_layouts(open_file: Opened, name: str) -> list[Layout]:
             return _DelimitedReader(blocks(size), separator, skip_first=bool(declared))
 
         return Layout(
-            separator, None, lambda: reader(2**14).rows(), lambda row: reader(STRETCH).chunks(row)
+            separator,
+            None,
+            lambda: reader(2**14).rows(),
+            lambda row: reader(CHUNK_SIZE).chunks(row),
         )
 
     return list(map(layout, declared[1] if declared else _SEPARATORS))
 
 
-def encoding_in(open_file: Opened) -> str:
+def encoding_in(open_file: OpenFile) -> str:
     """The encoding, judged from the first megabyte that is not ASCII: the file may be huge."""
     with open_file() as file:
         blocks = iter(lambda: file.read(2**20) + file.readline(2**20), b"")
@@ -70,7 +73,7 @@ class _DelimitedReader:
         if skip_first and self._enqueue(next(blocks, "")):
             self._queue.popleft()
 
-    def rows(self, last: float = float("inf")) -> Generator[Row]:
+    def rows(self, last: float = float("inf")) -> Generator[TableRow]:
         """The rows that start on or before line `last`."""
         queue = self._queue
         while self._line < last and (queue or self._enqueue(self._next_block())):
@@ -84,19 +87,19 @@ class _DelimitedReader:
                 self._line += extra
                 line += "".join(queue.popleft() for _ in range(extra)) if extra else ""
             if "'" in line:
-                cells = list(map(unguard, cells))
+                cells = list(map(unescape_formula, cells))
             if _is_damaged(line):
                 problem = _BAD_BYTES
             if cells[0].strip() or "".join(cells).strip():
-                yield Row(start, cells, problem)
+                yield TableRow(start, cells, problem)
 
-    def chunks(self, header: Row) -> Iterator[Batch | list[Row]]:
+    def chunks(self, header: TableRow) -> Iterator[TableBatch | list[TableRow]]:
         yield list(self.rows(header.line))
         while text := "".join(self._queue) or self._next_block():
             self._queue.clear()
             if columns := _split_columns(text, self._separator, header.cells):
                 first, self._line = self._line + 1, self._line + len(columns[0])
-                yield Batch(range(first, self._line + 1), columns)
+                yield TableBatch(range(first, self._line + 1), columns)
             else:
                 self._queue.extend(_lines(text))
                 yield list(self.rows(self._line + len(self._queue)))
@@ -163,7 +166,9 @@ def _split_columns(text: str, separator: str, header: list[str]) -> Sequence[Seq
         return ()
     columns = [cells[at::width] for at in range(width)]
     if "'" in text:
-        columns = [list(map(unguard, col)) if "'" in "".join(col) else col for col in columns]
+        columns = [
+            list(map(unescape_formula, col)) if "'" in "".join(col) else col for col in columns
+        ]
     repeats_header = all(name in column for name, column in zip(header, columns, strict=True))
     has_no_blank_row = any(all(map(str.strip, column)) for column in columns)
     return columns if has_no_blank_row and not repeats_header else ()

@@ -10,7 +10,7 @@ from typing import IO, Any
 from housemath._core.errors import InputError
 from housemath._core.extras import require
 from housemath._core.limits import Limit
-from housemath._io.tables.rows import Kind, Layout, Opened, Row
+from housemath._io.tables.rows import CellKind, Layout, OpenFile, TableRow
 
 UNPACKED_BYTES = Limit("bytes in an unpacked workbook", 10**9, "Save the sheet as CSV.")
 CELLS = Limit(
@@ -25,7 +25,7 @@ _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
 # How a zip (xlsx, ods) and an older Excel file begin.
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _BAD_ZIP = (EOFError, OSError, RuntimeError, ValueError, OverflowError)
-_KINDS: dict[type, Kind] = {
+_KINDS: dict[type, CellKind] = {
     str: "text",
     int: "number",
     float: "number",
@@ -37,7 +37,7 @@ _KINDS: dict[type, Kind] = {
 }
 
 
-def sheet_layouts(open_file: Opened, name: str) -> list[Layout]:
+def sheet_layouts(open_file: OpenFile, name: str) -> list[Layout]:
     """A layout for each sheet that is not hidden."""
     import zipfile
     import zlib
@@ -103,16 +103,16 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
-def _rows(sheet: Callable[[], Any]) -> Generator[Row]:
+def _rows(sheet: Callable[[], Any]) -> Generator[TableRow]:
     # calamine starts at the sheet's first row, even when that is empty.
     for line, values in enumerate(sheet().iter_rows(), 1):
         if values.count("") < len(values):
             cells = [value if type(value) is str else _cell_text(value) for value in values]
             if "".join(cells).strip():
-                yield Row(line, cells, "", tuple(map(_KINDS.__getitem__, map(type, values))))
+                yield TableRow(line, cells, "", tuple(map(_KINDS.__getitem__, map(type, values))))
 
 
-def _chunks(rows: Iterator[Row], width: int) -> Iterator[list[Row]]:
+def _chunks(rows: Iterator[TableRow], width: int) -> Iterator[list[TableRow]]:
     return iter(lambda: list(islice(rows, 1 + _CELLS_PER_CHUNK // width)), [])
 
 

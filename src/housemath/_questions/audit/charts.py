@@ -1,7 +1,7 @@
 """Charts of the balance and of the combined e-value, bet by bet."""
 
 from housemath._core.chart import BLUE, GREY, RED, Chart, category, chart, quantity
-from housemath._core.terminal import harmless
+from housemath._core.terminal import escape_controls
 from housemath._questions.audit.findings import ALARM, Evidence, Total
 
 _BETS = quantity("bets", "Bets", nice=False) | {"axis": {"tickMinStep": 1, "format": ",d"}}
@@ -13,7 +13,7 @@ def balance(total: Total) -> Chart:
     if total.priced_bets == total.bets:
         rows += [{"bets": n, "money": mean, "line": "Expected"} for n, _, mean in total._balance]
     return chart(
-        f"Balance in {harmless(total.currency)}" if total.currency else "Balance",
+        f"Balance in {escape_controls(total.currency)}" if total.currency else "Balance",
         rows,
         "Won or lost since the first bet",
         mark="line",

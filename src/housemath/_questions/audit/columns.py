@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._games.registry import registry
-from housemath._io.tables import Table
+from housemath._io.tables import TableFile
 
 # Case, spacing and accents are ignored. Names that sites use for two things are left to --map:
 # a "round" may be a nonce or an id, and a "multiplier" the target or the outcome.
@@ -52,7 +52,7 @@ def column_names(mapped: Mapping[str, str], *, chained: bool) -> dict[str, list[
     return {key: [name] for key, name in chosen.items() if name} | others
 
 
-def check_columns(table: Table, required: Collection[str]) -> None:
+def check_columns(table: TableFile, required: Collection[str]) -> None:
     """Refuse a table that lacks a required column, or that has nothing to check."""
     present = table.columns.keys()
     # The table needs at least one key out of each group.

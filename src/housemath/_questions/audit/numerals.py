@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import chain, islice
 
 from housemath._core.errors import InputError, quoted
-from housemath._core.numbers import NUMBER_LENGTH, tidy
+from housemath._core.numbers import NUMBER_LENGTH, normalise_text
 from housemath._engine.scheme import read_nonce
 from housemath._questions.audit.rows import BetSource, rows_of
 
@@ -72,7 +72,7 @@ def currency_of(cell: str, stake: str) -> str:
     """The currency that its own cell names, or else the one written beside the stake."""
     if cell or stake.replace(".", "").isdigit():
         return cell
-    match = _WITH_CURRENCY.fullmatch(tidy(stake[: NUMBER_LENGTH.most]))
+    match = _WITH_CURRENCY.fullmatch(normalise_text(stake[: NUMBER_LENGTH.most]))
     return (match[1] or match[3] or "").strip() if match else ""
 
 
@@ -80,7 +80,7 @@ def parse_nonce(text: str) -> int:
     """A nonce has no decimals, so a mark before three digits separates thousands."""
     if text.isascii() and text.isdigit() and len(text) < 19:
         return int(text)
-    if not (text := tidy(text)):
+    if not (text := normalise_text(text)):
         raise InputError("The nonce is empty. Fill it in.")
     if "E+" in text:
         raise InputError(f"A spreadsheet rounded the nonce to {quoted(text)}. Export it again.")
@@ -102,7 +102,7 @@ class Numerals:
         if not text.strip():
             raise InputError("The stake or the payout is empty. Fill it in, with 0 for a loss.")
         NUMBER_LENGTH.check(len(text))
-        labelled = _WITH_CURRENCY.fullmatch(tidy(text))
+        labelled = _WITH_CURRENCY.fullmatch(normalise_text(text))
         digits = self._digits(labelled[2]) if labelled else None
         if digits is None or not (number := Decimal(digits)) < 10**18:
             raise InputError(f"{quoted(text)} is not an amount of money. Write it like 12.50.")
@@ -117,7 +117,7 @@ class Numerals:
 
     def normalise(self, cell: str) -> str:
         """A number such as 1,5x in the form that games read. Any other cell is left as it is."""
-        if not (digits := self._digits(tidy(cell[:300]).strip("xX× "))):
+        if not (digits := self._digits(normalise_text(cell[:300]).strip("xX× "))):
             return cell
         return f"{without_noise(Decimal(digits)):f}" if len(digits) > 16 else digits
 

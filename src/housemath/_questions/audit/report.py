@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from html import escape
 
 from housemath._core.chart import Chart, to_svg
-from housemath._core.formatting import counted, plain
+from housemath._core.formatting import count_text, number_text
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table, Verbatim, facts, to_html
@@ -82,8 +82,8 @@ class Audit(Result):
         return [*map(charts.balance, busiest), *e_values]
 
     def _summary(self) -> Iterator[Block]:
-        names = self.files[0] if len(self.files) == 1 else counted(len(self.files), "file")
-        yield Heading(f"{counted(self.bets, 'bet')} in {names}")
+        names = self.files[0] if len(self.files) == 1 else count_text(len(self.files), "file")
+        yield Heading(f"{count_text(self.bets, 'bet')} in {names}")
         counts = (self.verified, self.mismatched, self.unchecked)
         yield Table(("Verified", "Mismatched", "Unchecked"), [[f"{n:,}" for n in counts]], "r")
         yield from self.verdict
@@ -92,12 +92,12 @@ class Audit(Result):
             yield Table(header, [_total_row(total) for total in self.totals])
         if (evidence := self.evidence).bets:
             yield Heading(f"Evidence against the advertised odds (starts at 1; alarm at {ALARM})")
-            peak = f"highest so far: {plain(evidence.peak, 2)}"
+            peak = f"highest so far: {number_text(evidence.peak, 2)}"
             yield facts(
-                ("Too few wins", plain(evidence.wins, 2)),
-                ("Too few wins on large stakes", plain(evidence.large_stakes, 2)),
-                ("Returns too low", plain(evidence.returns, 2)),
-                ("Combined", plain(evidence.combined, 2), peak),
+                ("Too few wins", number_text(evidence.wins, 2)),
+                ("Too few wins on large stakes", number_text(evidence.large_stakes, 2)),
+                ("Returns too low", number_text(evidence.returns, 2)),
+                ("Combined", number_text(evidence.combined, 2), peak),
             )
 
     def _details(self, most: int | None) -> Iterator[Block]:
@@ -134,7 +134,7 @@ class Audit(Result):
 def _total_row(total: Total) -> tuple[str, ...]:
     expected = "not known" if total.expected_loss is None else f"{total.expected_loss:,f}"
     if 0 < total.priced_bets < total.bets:
-        expected += f" on {counted(total.priced_bets, 'bet')}"
+        expected += f" on {count_text(total.priced_bets, 'bet')}"
     loss = f"{total.loss:,f}" if total.loss >= 0 else f"won {total.loss.copy_abs():,f}"
     money = (f"{total.staked:,f}", f"{total.paid:,f}", loss, expected)
     return total.currency or "not given", f"{total.bets:,}", *money

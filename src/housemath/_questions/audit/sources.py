@@ -13,8 +13,8 @@ from housemath._core.spreadsheet import write_csv
 from housemath._engine.outcomes import outcome_text
 from housemath._games.sites.archives import READERS
 from housemath._io.jsonfile import Item, Numeral, is_json, read_items
-from housemath._io.tables import Batch, Kind, Table, fold, read_table
-from housemath._io.tables.rows import Opened
+from housemath._io.tables import CellKind, TableBatch, TableFile, normalise_name, read_table
+from housemath._io.tables.rows import OpenFile
 from housemath._io.tables.table import COLUMNS, opener
 from housemath._questions.audit import rows
 from housemath._questions.audit.archive import ArchiveMerger
@@ -55,7 +55,7 @@ class FileOpener:
                 BETS.check(bets)
         return sources
 
-    def _open(self, name: str, opened: Opened) -> BetSource | None:
+    def _open(self, name: str, opened: OpenFile) -> BetSource | None:
         if not is_json(opened):
             remedy = _NOT_JSON if name.lower().endswith(_JSON_ENDINGS) else _USE_MAP
             table, ends_in_newline = self._read_table(name, opened, remedy), True
@@ -71,7 +71,7 @@ class FileOpener:
             return None
         return self._json_source(name, items)
 
-    def _read_table(self, name: str, file: Opened | bytes, remedy: str) -> Table:
+    def _read_table(self, name: str, file: OpenFile | bytes, remedy: str) -> TableFile:
         required = [key for key in self._required if key != "game"]  # It has a message of its own.
         table = read_table(file, self._names, name=name, remedy=remedy, required=required)
         check_columns(table, self._required)
@@ -92,7 +92,7 @@ class FileOpener:
         if len(table.header) != len(keys):
             raise InputError(f"The keys in {name} cannot be read as column names. Rename them.")
 
-        def batches() -> Iterator[Batch]:
+        def batches() -> Iterator[TableBatch]:
             rest = items()
             while chunk := list(islice(rest, BATCH_SIZE)):
                 yield _json_batch(chunk, list(keys), table.columns.values())
@@ -100,7 +100,7 @@ class FileOpener:
         return _table_source(table, batches, ended=True)
 
 
-def _count_lines(opened: Opened) -> tuple[int, bool]:
+def _count_lines(opened: OpenFile) -> tuple[int, bool]:
     """The number of lines, and whether the last one ends in a newline."""
     with opened() as file:
         newlines = sum(block.count(b"\n") for block in iter(partial(file.read, 2**20), b""))
@@ -109,12 +109,12 @@ def _count_lines(opened: Opened) -> tuple[int, bool]:
     return newlines if ended else newlines + 1, ended
 
 
-def _json_batch(items: list[Item], keys: list[str], used: Iterable[int]) -> Batch:
+def _json_batch(items: list[Item], keys: list[str], used: Iterable[int]) -> TableBatch:
     """The items by column. Only the columns with the `used` indices are filled in."""
     lines, contents = zip(*items, strict=True)
     records = [item if isinstance(item, dict) else {} for item in contents]
     columns: list[Sequence[str]] = [[""] * len(lines)] * len(keys)
-    kinds: list[Sequence[Kind]] = [()] * len(keys)
+    kinds: list[Sequence[CellKind]] = [()] * len(keys)
     for index in used:
         values: list[Any] = list(map(dict.get, records, repeat(keys[index])))
         types = set(map(type, values))
@@ -122,7 +122,7 @@ def _json_batch(items: list[Item], keys: list[str], used: Iterable[int]) -> Batc
         if Numeral in types:
             kinds[index] = ["number" if type(value) is Numeral else "text" for value in values]
     problems = ["" if isinstance(item, dict) else _NO_BET for item in contents]
-    return Batch(lines, columns, problems, kinds)
+    return TableBatch(lines, columns, problems, kinds)
 
 
 def _json_text(value: Any) -> str:
@@ -132,7 +132,9 @@ def _json_text(value: Any) -> str:
         return "..."
 
 
-def _table_source(table: Table, batches: Callable[[], Iterator[Batch]], ended: bool) -> BetSource:
+def _table_source(
+    table: TableFile, batches: Callable[[], Iterator[TableBatch]], ended: bool
+) -> BetSource:
     columns = table.columns
     # Unless a newline `ended` the file, its last cell may be cut off, and so look wrong.
     last_is_checked = len(table.header) - 1 in (columns.get("payout"), columns.get("outcome"))
@@ -148,7 +150,7 @@ def _table_source(table: Table, batches: Callable[[], Iterator[Batch]], ended: b
     return BetSource(read, columns, others, semicolons=table.separator == ";")
 
 
-def _row_batch(table: Table, batch: Batch) -> RowBatch:
+def _row_batch(table: TableFile, batch: TableBatch) -> RowBatch:
     """A table's batch under the audit's column names, without footers, and with its caveats."""
     size, blank = len(batch.lines), [""] * len(batch.lines)
     named: dict[str, Any] = {key: batch.columns[index] for key, index in table.columns.items()}
@@ -184,7 +186,7 @@ def _irregular_rows(named: Mapping[str, list[str]]) -> list[int]:
 
 
 def _is_footer(cells: Iterable[str]) -> bool:
-    return fold(next(filter(str.strip, cells), "")) in _FOOTERS
+    return normalise_name(next(filter(str.strip, cells), "")) in _FOOTERS
 
 
 @lru_cache(1024)
@@ -192,7 +194,9 @@ def _add_setting(settings: str, key: str, cell: str) -> str:
     return f"{settings} {key}={cell.strip()}" if cell.strip() else settings
 
 
-def _handle_number_cells(key: str, cells: Any, kinds: Sequence[Kind], caveats: list[str]) -> None:
+def _handle_number_cells(
+    key: str, cells: Any, kinds: Sequence[CellKind], caveats: list[str]
+) -> None:
     """Where a workbook or JSON holds a number: give a seed a caveat, and pad any other number."""
     if key in ("server_seed", "client_seed"):
         for row in (row for row, kind in enumerate(kinds) if kind != "text"):

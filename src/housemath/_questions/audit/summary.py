@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from housemath._core.errors import InputError
-from housemath._core.formatting import counted
+from housemath._core.formatting import count_text
 from housemath._questions.audit.archive import ArchiveMerger
 from housemath._questions.audit.evidence import balance, e_values
 from housemath._questions.audit.findings import KINDS, Total
@@ -99,6 +99,6 @@ def _hints(state: AuditState, sources: Sequence[BetSource]) -> Iterator[str]:
         )
     if (listed := state.revealed.listed) and state.problems.hidden and not state.revealed.used:
         yield (
-            f"No commitment in the history fits the {counted(len(listed), 'seed')} of --seeds. "
+            f"No commitment in the history fits the {count_text(len(listed), 'seed')} of --seeds. "
             "List the revealed server seeds, not their hashes."
         )

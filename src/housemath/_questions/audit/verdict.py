@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from housemath._core.formatting import counted, percent, plain
+from housemath._core.formatting import count_text, number_text, percent
 from housemath._questions.audit.findings import ALARM, EXPLAINED, KINDS, Evidence, Problem
 from housemath._questions.audit.state import AuditState
 
@@ -21,7 +21,7 @@ def verdict(state: AuditState, evidence: Evidence, bets: int) -> Iterator[str]:
 def _mismatches(state: AuditState, bets: int) -> Iterator[str]:
     kinds = state.problems.kinds
     faults = ", ".join(f"{kinds[kind]:,} with {KINDS[kind]}" for kind in KINDS if kinds[kind])
-    yield f"{kinds.total():,} of {counted(bets, 'bet')} failed a check: {faults}."
+    yield f"{kinds.total():,} of {count_text(bets, 'bet')} failed a check: {faults}."
     yield _common_near_miss(state.problems.listed[: EXPLAINED.most]) or (
         "Make sure that the file is as the site gave it. If it is, send the report "
         "(--html FILE) to the site's support, and ask them to explain."
@@ -45,7 +45,7 @@ def _common_near_miss(tried: Sequence[Problem]) -> str:
 
 def _proved(state: AuditState, bets: int) -> Iterator[str]:
     count, unsettled = state.verified, state.payouts_not_checked.total()
-    lead = f"All {count:,} bets" if count == bets > 1 else counted(count, "bet")
+    lead = f"All {count:,} bets" if count == bets > 1 else count_text(count, "bet")
     if state.without_outcome == count:
         yield f"{lead} paid what the seeds say. The file has no outcomes to compare."
     else:
@@ -77,7 +77,7 @@ def _of_them(part: int, whole: int) -> str:
 
 
 def _unchecked(state: AuditState, count: int) -> Iterator[str]:
-    yield f"{counted(count, 'bet')} could not be checked, which is no sign of cheating."
+    yield f"{count_text(count, 'bet')} could not be checked, which is no sign of cheating."
     if state.problems.hidden:
         yield (
             f"For {_of_them(state.problems.hidden, count)}, the server seed is not revealed yet: "
@@ -93,11 +93,12 @@ def _odds(evidence: Evidence, bets: int) -> Iterator[str]:
     if not evidence.bets:
         yield "The odds were not tested: that needs bets whose chances and payouts are known."
         return
-    wins = f"{counted(evidence.won, 'win')} where {plain(evidence.expected_wins, 1)} were expected"
+    expected = number_text(evidence.expected_wins, 1)
+    wins = f"{count_text(evidence.won, 'win')} where {expected} were expected"
     if evidence.alarm_at:
         yield (
             f"Alarm: the results were worse than the advertised odds allow, first after "
-            f"{counted(evidence.alarm_at, 'bet')}. In all you had {wins}. An honest game raises "
+            f"{count_text(evidence.alarm_at, 'bet')}. In all you had {wins}. An honest game raises "
             f"this alarm in at most 1 of {ALARM} histories, so it is a reason to stop and ask, "
             "not a proof."
         )
@@ -108,7 +109,7 @@ def _odds(evidence: Evidence, bets: int) -> Iterator[str]:
         else:
             rough = percent(round(edge, 2 if edge > 0.1 else 3), 1)
             yield (
-                f"{counted(evidence.bets, 'such bet')} could reveal a house edge of about "
+                f"{count_text(evidence.bets, 'such bet')} could reveal a house edge of about "
                 f"{rough} or more, but would likely miss a smaller one."
             )
     if evidence.bets < bets:

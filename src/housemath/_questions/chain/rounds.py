@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import Annotated, Any
 
 from housemath._core.errors import InputError, Mismatch
-from housemath._core.formatting import counted
+from housemath._core.formatting import count_text
 from housemath._core.limits import Limit
 from housemath._core.numbers import read_count
 from housemath._core.parameters import Count, Param, Settings
@@ -104,12 +104,12 @@ class Chain(Result):
 
     @property
     def _not_reached(self) -> str:
-        return f"This hash does not lead to {self.end} within {counted(self._max_links, 'link')}"
+        return f"This hash does not lead to {self.end} within {count_text(self._max_links, 'link')}"
 
     def _verdict(self) -> Iterator[str]:
         if self.links_to_end is not None:
             yield (
-                f"After {counted(self.links_to_end, 'link')}, this hash leads to {self.end}. So "
+                f"After {count_text(self.links_to_end, 'link')}, this hash leads to {self.end}. So "
                 "these rounds were all fixed when that hash was published. That does not prove "
                 "that the odds are good."
             )

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from housemath._core.chart import RED, Chart, category, chart, quantity, share_bars
-from housemath._core.formatting import percent, plain
+from housemath._core.formatting import number_text, percent
 from housemath._questions.price.one_bet import BetPrice
 
 _MOST_BARS = 40
@@ -54,7 +54,7 @@ def wins_within(title: str, prices: Sequence[BetPrice]) -> Chart:
 
 def returns(title: str, chances: Mapping[Fraction, Fraction]) -> Chart:
     likeliest = sorted(sorted(chances, key=lambda pay: -chances[pay])[:_MOST_BARS])
-    bars = {f"x{plain(pay)}": float(chances[pay]) for pay in likeliest}
+    bars = {f"x{number_text(pay)}": float(chances[pay]) for pay in likeliest}
     return share_bars(f"{title}: what comes back", "Chance", bars)
 
 

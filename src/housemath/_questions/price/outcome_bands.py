@@ -12,10 +12,10 @@ from typing import Any
 from housemath._core.chart import Chart, share_bars
 from housemath._core.errors import InputError
 from housemath._core.figure import Figure
-from housemath._core.formatting import basis, counted, decimal_text, one_in, percent
+from housemath._core.formatting import count_text, decimal_text, how_known, one_in, percent
 from housemath._core.intervals import measured_share
 from housemath._core.limits import Limit
-from housemath._core.numbers import Number, listed
+from housemath._core.numbers import Number, split_values
 from housemath._core.parameters import NameOrFile, Settings
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
@@ -26,7 +26,7 @@ from housemath._engine.game import Game
 from housemath._engine.laws import Law, Uncountable, WeightedLaw
 from housemath._engine.options import settings_of
 from housemath._engine.outcomes import ListOutcome, NumberOutcome, Outcome
-from housemath._engine.sampling import sampled
+from housemath._engine.sampling import sample_rounds
 from housemath._games import registry
 
 CUTS = Limit("cuts in --bands", 1000)
@@ -59,7 +59,7 @@ class Outcomes(Result):
         yield Heading(self._title)
         most = max(band.chance.value for band in self.bands)
         rows = [
-            (name, *_chance_texts(p), bar(p.value / most, 16), basis(p, share=True))
+            (name, *_chance_texts(p), bar(p.value / most, 16), how_known(p, share=True))
             for name, p in ((band.name, band.chance) for band in self.bands)
         ]
         yield Table(("Result", "Chance", "How often", "", "Known as"), rows, "lrrll")
@@ -67,7 +67,7 @@ class Outcomes(Result):
             yield f"The median is {self.median}."
         if rounds := self.bands[0].chance.rounds:
             yield (
-                f"These chances are measured on {counted(rounds, 'round')}. "
+                f"These chances are measured on {count_text(rounds, 'round')}. "
                 "A result that never came in those may still be possible."
             )
 
@@ -140,7 +140,7 @@ def band_name(low: object, high: object) -> str:
 
 
 def _cuts(scale: NumberOutcome, bands: Number | Iterable[Number] | None) -> Sequence[Fraction]:
-    return checked_cuts([scale.result(cut, "a band's cut") for cut in listed(bands)])
+    return checked_cuts([scale.result(cut, "a band's cut") for cut in split_values(bands)])
 
 
 def _chance_texts(chance: Figure) -> tuple[str, str]:
@@ -163,7 +163,7 @@ def _payout_bands(game: Game, bet: Bet, asked: Sequence[Fraction]) -> Outcomes:
     try:
         law = law_up_to(game, bet, top)
     except Uncountable:
-        seen = sampled(game).results
+        seen = sample_rounds(game).results
         law, rounds = WeightedLaw(seen), seen.total()
     returns = bet.returns(law)
     chances = {

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any, cast, overload
 from housemath._core.errors import InputError
 from housemath._core.figure import Figure
 from housemath._core.limits import Limit
-from housemath._core.numbers import Number, listed, read_amount, read_count, read_rate
+from housemath._core.numbers import Number, read_amount, read_count, read_rate, split_values
 from housemath._core.parameters import Amount, Count, NameOrFile, Param, Settings
 from housemath._core.progress import progress
 from housemath._core.result import Result
@@ -114,9 +114,9 @@ def price(
         None if rounds is None else read_count(rounds, "--rounds", least=1, most=OUTLOOK_ROUNDS)
     )
     within_counts = [
-        read_count(count, "--within", least=1, most=WITHIN) for count in listed(within)
+        read_count(count, "--within", least=1, most=WITHIN) for count in split_values(within)
     ]
-    cuts = checked_cuts([read_rate(cut, "a band's cut", most=10) for cut in listed(bands)])
+    cuts = checked_cuts([read_rate(cut, "a band's cut", most=10) for cut in split_values(bands)])
     if game is None:
         if bets:
             raise InputError("A bet needs its game. Name the game first.")

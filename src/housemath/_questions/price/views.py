@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from housemath._core.chart import Chart
 from housemath._core.figure import Figure
-from housemath._core.formatting import basis, counted, percent, plain
+from housemath._core.formatting import count_text, how_known, number_text, percent
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import (
@@ -57,13 +57,13 @@ class Price(BetPrice, Result):
 
     def _view(self) -> Iterator[Block]:
         yield Heading(self._title)
-        fair, rounds = self.fair_multiplier, counted(self.within_rounds or 0, "round")
+        fair, rounds = self.fair_multiplier, count_text(self.within_rounds or 0, "round")
         yield facts(
             chance_fact("Chance of a win", self.chance),
             share_fact("Chance on the screen", self.shown_chance),
             ("A win pays", f"x{self.multiplier}", "stake included") if self.multiplier else None,
             (f"On {self.stake}, that is", self.payout) if self.stake and self.payout else None,
-            ("A fair win would pay", f"x{plain(fair)}", basis(fair)) if fair else None,
+            ("A fair win would pay", f"x{number_text(fair)}", how_known(fair)) if fair else None,
             share_fact("Return to player", self.rtp),
             share_fact("House edge", self.edge),
             share_fact("  from flooring the multiplier", self.cost.floor if self.cost else None),
@@ -138,12 +138,12 @@ class Prices(Result):
     _title: str
 
     def _view(self) -> Iterator[Block]:
-        yield Heading(f"{self._title}: {counted(self.bets, 'bet')}")
+        yield Heading(f"{self._title}: {count_text(self.bets, 'bet')}")
         if len(self.rows) <= _MOST_ROWS_SHOWN:
             yield self._table()
             yield "The swing is the standard deviation of a round, in stakes."
         if self.best.rtp == self.worst.rtp:
-            yield f"Each returns {percent(self.mean_rtp)} ({basis(self.mean_rtp)})."
+            yield f"Each returns {percent(self.mean_rtp)} ({how_known(self.mean_rtp)})."
             yield cost_sentence(self.best.edge)
         else:
             yield facts(
@@ -171,7 +171,7 @@ class Prices(Result):
             "On the screen": lambda row: row.shown_chance and percent(row.shown_chance),
             "Return to player": lambda row: percent(row.rtp),
             "House edge": lambda row: percent(row.edge),
-            "Swing": lambda row: plain(row.sd or 0, 2),
+            "Swing": lambda row: number_text(row.sd or 0, 2),
             "Rounds": lambda row: row.within_rounds and f"{row.within_rounds:,}",
             "Chance of a win in them": lambda row: row.within and percent(row.within),
         }
@@ -215,13 +215,13 @@ class GameComparison(Result):
         rows = [[r.game, r.bet, percent(r.edge), percent(r.rtp), r.edge.how] for r in self.rows]
         for cells, row in zip(rows, self.rows, strict=True):
             if row.outlook:
-                cells += [plain(row.outlook.expected_loss, 2), str(row.outlook)]
+                cells += [number_text(row.outlook.expected_loss, 2), str(row.outlook)]
         yield Table(header + ["Expected loss", "Result"] * bool(self.rounds), rows, "llrrl")
         yield "The edge is the share of each stake that is lost on average, at default settings."
         if self.rounds:
             yield (
-                f"The loss is for {counted(self.rounds, 'round')} at {self.stake} each. At least "
-                "19 runs in 20 end within the range of results. 'About' means a sample."
+                f"The loss is for {count_text(self.rounds, 'round')} at {self.stake} each. "
+                "At least 19 runs in 20 end within the range of results. 'About' means a sample."
             )
 
     def _rows(self) -> Rows:

@@ -7,7 +7,7 @@ import scipy.special  # noqa: F401 (The intervals need it. Loaded here, its impo
 
 from housemath._core.figure import Figure
 from housemath._core.intervals import measured_mean, measured_share
-from housemath._engine.sampling import affordable
+from housemath._engine.sampling import affordable_count
 from housemath._questions.sessions import summary
 from housemath._questions.sessions.playing import SessionLog, SessionSimulator
 from housemath._questions.sessions.terms import SessionTerms
@@ -21,7 +21,7 @@ def measure(
 ) -> summary.SessionSummary:
     if sessions is None:  # A pilot run picks a round number of sessions that takes a few seconds.
         mean_rounds = simulator.play(terms, _PILOT_SESSIONS).rounds.mean()
-        fitting = affordable(simulator.game, _ROUND_BUDGET) / (1 + mean_rounds)
+        fitting = affordable_count(simulator.game, _ROUND_BUDGET) / (1 + mean_rounds)
         sessions = min(max(int(float(f"{fitting:.0e}")), _MIN_SESSIONS), _MAX_SESSIONS)
     log = simulator.play(terms, sessions)
     scale, cut_to = terms.scale(simulator.denominator)

@@ -21,7 +21,7 @@ from housemath._engine.compiled.game import count_results
 from housemath._engine.compiled.jit import compiled
 from housemath._engine.game import Game
 from housemath._engine.players import ChartPlayer
-from housemath._engine.sampling import affordable
+from housemath._engine.sampling import affordable_count
 from housemath._engine.scheme import NONCE, Seeds
 from housemath._questions.sessions.plans import (
     CEILING,
@@ -167,7 +167,7 @@ class SessionSimulator:
                     raise _ScaleChanged
             return [self._row_of[result] for result in results]
 
-        ranges = shards(NONCE.most, affordable(self.game, 10 * _SHARD_ROUNDS) // 10)
+        ranges = shards(NONCE.most, affordable_count(self.game, 10 * _SHARD_ROUNDS) // 10)
         dealing = thread_pool(self._deal, ranges, self._workers)
         with dealing as pool, progress("Playing sessions", sessions) as advance:
             while (finished := int(saved[_SESSION])) < sessions:

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Annotated
 from housemath._core.errors import InputError, one_of
 from housemath._core.figure import Figure, map_figure
 from housemath._core.limits import Limit
-from housemath._core.numbers import Number, listed, read_amount, read_count
+from housemath._core.numbers import Number, read_amount, read_count, split_values
 from housemath._core.parameters import Amount, Count, Local, NameOrFile, Param, Settings
 from housemath._engine.bets import Bet
 from housemath._engine.chances import analyser_of, law_of
@@ -124,7 +124,9 @@ def _read_plans(plans: str | Iterable[str]) -> list[str]:
     ['dalembert', 'flat']
     """
     spelling = str.maketrans("èÈ", "ee", "'’")
-    typed = [str(name).translate(spelling) for part in listed(plans) for name in listed(part)]
+    typed = [
+        str(name).translate(spelling) for part in split_values(plans) for name in split_values(part)
+    ]
     names = [one_of(name, "plan", (*PLANS, "all")) for name in typed or [""]]
     return list(PLANS if "all" in names else dict.fromkeys(names))
 
@@ -132,7 +134,7 @@ def _read_plans(plans: str | Iterable[str]) -> list[str]:
 def _read_line(line: Number | Iterable[Number] | None, plans: list[str]) -> tuple[Fraction, ...]:
     if line is not None and "labouchere" not in plans:
         raise InputError("--line belongs to Labouchere's plan. Add --plan labouchere, or drop it.")
-    entries = listed("1,2,3,4" if line is None else line) or [""]
+    entries = split_values("1,2,3,4" if line is None else line) or [""]
     LINE.check(len(entries))
     return tuple(read_amount(entry, "an entry of --line") for entry in entries)
 

@@ -11,7 +11,7 @@ from typing import Any
 from housemath._core.chart import BLUE, ORANGE, Chart, chart, quantity
 from housemath._core.errors import one_of
 from housemath._core.figure import Figure, map_figure
-from housemath._core.formatting import counted, one_in
+from housemath._core.formatting import count_text, one_in
 from housemath._core.intervals import measured_share
 from housemath._core.limits import Limit
 from housemath._core.numbers import Number, read_count
@@ -23,7 +23,7 @@ from housemath._engine.chances import analyser_of, law_up_to
 from housemath._engine.game import Game
 from housemath._engine.laws import Uncountable
 from housemath._engine.options import settings_of
-from housemath._engine.sampling import affordable
+from housemath._engine.sampling import affordable_count
 from housemath._games import registry
 from housemath._questions.sessions import runs
 from housemath._questions.simulate.shards import read_workers, shards, thread_pool
@@ -63,11 +63,11 @@ class Streak(Result):
 
     @property
     def _run_text(self) -> str:
-        return counted(self.length, _SINGULARS[self.of], self.of)
+        return count_text(self.length, _SINGULARS[self.of], self.of)
 
     def _view(self) -> Iterator[Block]:
         yield Heading(f"{self._title}: {self._run_text} in a row")
-        span = counted(self.rounds or 0, "round")
+        span = count_text(self.rounds or 0, "round")
         yield facts(
             share_fact(f"Chance of a {_SINGULARS[self.of]} in one round", self.chance),
             share_fact(f"Chance of {self._run_text} in the next {self.length:,}", self.in_a_row),
@@ -104,7 +104,9 @@ class Streak(Result):
         lengths = sorted({self.length, *range(1, longest + 1, math.ceil(longest / 60))})
         chance = partial(runs.run_within, rounds=rounds) if rounds else runs.in_a_row
         rows = [{"length": k, "chance": float(chance(p, k))} for k in lengths]
-        where = f"somewhere in {counted(rounds, 'round')}" if rounds else "from the next round on"
+        where = (
+            f"somewhere in {count_text(rounds, 'round')}" if rounds else "from the next round on"
+        )
         x = quantity("length", f"{self.of.capitalize()} in a row, or more", zero=False, nice=False)
         asked_length = {"filter": {"field": "length", "equal": self.length}}
         dot = {"type": "circle", "color": ORANGE, "size": 140, "opacity": 1}
@@ -219,7 +221,7 @@ def _measured_chance(
     """The share of such rounds among real ones, and the seeds of those."""
     from housemath._questions.simulate.jobs import SimulationJob, compile_game, compiled_faults
 
-    compiled_game, rounds = compile_game(game, server, client), affordable(game, SAMPLE)
+    compiled_game, rounds = compile_game(game, server, client), affordable_count(game, SAMPLE)
     job = SimulationJob((compiled_game,), (bet.key,))
     with compiled_faults(game), thread_pool(job, shards(rounds), read_workers(None)) as pool:
         tally, _ = collect(pool.answers, rounds)

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from housemath._core.chart import Chart
 from housemath._core.figure import Figure
-from housemath._core.formatting import basis, counted, decimal_text, percent, plain
+from housemath._core.formatting import count_text, decimal_text, how_known, number_text, percent
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table, Verbatim, facts
@@ -73,12 +73,12 @@ class Session(SessionSummary, SessionChoices, Result):
         rows = []
         for key in self._keys():
             figure = attrgetter(key)(self)
-            how = basis(figure, share=key in _CHANCES) if not figure.lost else figure.how
+            how = how_known(figure, share=key in _CHANCES) if not figure.lost else figure.how
             exact = attrgetter(key)(self.exact) if self.exact and key != "expected_loss" else None
             remark = f"; counted: {_figure_text(key, exact)}" if exact else ""
             rows.append((_LABELS[key], _figure_text(key, figure), how + remark))
         yield facts(*rows)
-        low, _, middle, _, high = (plain(balance) for balance in self.percentiles.values())
+        low, _, middle, _, high = (number_text(balance) for balance in self.percentiles.values())
         sessions = "simulated sessions" if self.sessions else "sessions"
         yield (
             f"The median final balance is {middle}, and at least 9 in 10 "
@@ -89,8 +89,8 @@ class Session(SessionSummary, SessionChoices, Result):
     def _terms_text(self) -> str:
         names = "A bankroll", "a base stake", "a table maximum", "a goal"
         amounts = zip(names, (self.bankroll, self.base, self.table_max, self.goal), strict=True)
-        parts = (f"{name} of {plain(amount, 8)}" for name, amount in amounts if amount)
-        length = f"up to {counted(self.rounds, 'round')}" if self.rounds else "no last round"
+        parts = (f"{name} of {number_text(amount, 8)}" for name, amount in amounts if amount)
+        length = f"up to {count_text(self.rounds, 'round')}" if self.rounds else "no last round"
         short = "ends the session" if self.short == "stop" else "is cut to the balance"
         return f"{', '.join(parts)} and {length}. A stake above the balance {short}."
 
@@ -115,7 +115,8 @@ class Session(SessionSummary, SessionChoices, Result):
         if seeded := next((plan for plan in plans if plan.sessions), None):
             yield Verbatim(f"Server seed: {seeded.server_seed}\nClient seed: {seeded.client_seed}")
         if len(plans) == 1 and self.sessions:
-            yield f"{counted(self.sessions, 'session')} were played through the game's real rule."
+            sessions = count_text(self.sessions, "session")
+            yield f"{sessions} were played through the game's real rule."
 
     def _rows(self) -> Rows:
         yield "balance", "up_to", "chance"
@@ -146,8 +147,10 @@ class PlanComparison(Result):
         for key, label in _LABELS.items():
             if any(key in plan._keys() for plan in plans):
                 rows.append((label, *(_with_margin(key, attrgetter(key)(p)) for p in plans)))
-        rows.append(("Median final balance", *(plain(plan.percentiles[50]) for plan in plans)))
-        methods = (counted(p.sessions, "session") if p.sessions else "counted" for p in plans)
+        rows.append(
+            ("Median final balance", *(number_text(plan.percentiles[50]) for plan in plans))
+        )
+        methods = (count_text(p.sessions, "session") if p.sessions else "counted" for p in plans)
         yield Table(("", *(plan.plan for plan in plans)), [*rows, ("Found from", *methods)])
         if any(plan.sessions for plan in plans):
             yield "A figure with ± is measured, and its 95% interval lies within that margin."
@@ -199,7 +202,7 @@ def notes_on(
 
 def _figure_text(key: str, figure: Figure) -> str:
     if key not in _CHANCES:
-        return plain(round(float(figure), 12), 2)
+        return number_text(round(float(figure), 12), 2)
     # The digits of a chance mean nothing where it is not far above what was left out.
     noise = 100 * (figure.lost or 0)
     return f"<{100 * noise:.0e}%" if 0 < float(figure) < noise / 2 else percent(figure)

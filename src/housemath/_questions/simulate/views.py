@@ -7,7 +7,7 @@ from typing import Any
 
 from housemath._core.chart import GREY, ORANGE, Chart, chart, quantity
 from housemath._core.figure import Figure
-from housemath._core.formatting import counted, percent, plain
+from housemath._core.formatting import count_text, number_text, percent
 from housemath._core.intervals import Z95
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
@@ -18,7 +18,7 @@ from housemath._engine.options import setting_text
 _LABELS: dict[str, tuple[str, Callable[[Any], str]]] = {
     "rtp": ("Return to player", percent),
     "hit_rate": ("Chance of any payout (hit rate)", percent),
-    "sd": ("Swing (standard deviation), in stakes", plain),
+    "sd": ("Swing (standard deviation), in stakes", number_text),
     "difference": ("Change in the return", percent),
 }
 
@@ -57,7 +57,7 @@ class Simulation(Result):
             yield "difference", self.difference, self.exact_difference
 
     def _view(self) -> Iterator[Block]:
-        yield Heading(f"{self._title}: {counted(self.rounds, 'round')}")
+        yield Heading(f"{self._title}: {count_text(self.rounds, 'round')}")
         rows = []
         for key, measured, exact in self._figures():
             label, write = _LABELS[key]
@@ -68,13 +68,13 @@ class Simulation(Result):
         if self.versus:
             changes = ", ".join(f"{k}={setting_text(value)}" for k, value in self.versus.items())
             yield f"The change is from playing the very same draws with {changes}."
-        yield f"{counted(self.wins, 'round')} won, and the largest payout was x{self.max_win}."
+        yield f"{count_text(self.wins, 'round')} won, and the largest payout was x{self.max_win}."
         yield from self._agreement()
         yield from self.warnings
-        speed = f"{plain(self.rounds / self.seconds / 1e6, 1)} million rounds a second"
+        speed = f"{number_text(self.rounds / self.seconds / 1e6, 1)} million rounds a second"
         yield Verbatim(
             f"Server seed: {self.server_seed}\nClient seed: {self.client_seed}\n"
-            f"{self.seconds:.2f} s, {speed} ({self.kernel}, {counted(self.workers, 'worker')})"
+            f"{self.seconds:.2f} s, {speed} ({self.kernel}, {count_text(self.workers, 'worker')})"
         )
 
     def _agreement(self) -> Iterator[str]:

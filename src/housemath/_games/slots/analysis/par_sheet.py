@@ -11,7 +11,7 @@ from statistics import NormalDist
 from typing import Any, NamedTuple, TypeAlias
 
 from housemath._core.figure import Figure
-from housemath._core.formatting import basis
+from housemath._core.formatting import how_known
 from housemath._core.intervals import Z95
 from housemath._games.slots.analysis.views import BaseSpin, PayRow, SlotPrice, describe_max_win
 from housemath._games.slots.machine import Reels, Strip
@@ -192,11 +192,11 @@ class _Sheets:
 
 
 def _share_row(label: str, figure: Figure) -> _Row:
-    return label, _Styled(figure.value, _SHARE), basis(figure, share=True)
+    return label, _Styled(figure.value, _SHARE), how_known(figure, share=True)
 
 
 def _amount_row(label: str, figure: Figure) -> _Row:
-    return label, figure.value, basis(figure)
+    return label, figure.value, how_known(figure)
 
 
 def _volatility_rows(figures: SlotPrice | BaseSpin, suffix: str) -> list[_Row]:

@@ -7,7 +7,7 @@ import numpy as np
 from housemath._core.figure import Figure, map_figure
 from housemath._core.intervals import measured_mean, measured_share
 from housemath._engine.game import Game
-from housemath._engine.sampling import sampled
+from housemath._engine.sampling import sample_rounds
 from housemath._games.slots.machine import Machine
 from housemath._games.slots.rule import affordable_rounds, rule, settings_for
 
@@ -17,7 +17,9 @@ _MOST_ROUNDS = 10_000_000
 class RoundSample:
     def __init__(self, machine: Machine) -> None:
         game = Game(name=machine.name, rule=rule, prepare=lambda: settings_for(machine))
-        counts, self.compile_seconds = sampled(game, min(_MOST_ROUNDS, affordable_rounds(machine)))
+        counts, self.compile_seconds = sample_rounds(
+            game, min(_MOST_ROUNDS, affordable_rounds(machine))
+        )
         self.rounds, self._losses, self._cap = counts.total(), counts[0], float(machine.cap or 0)
         self._pays = np.array(list(counts)) / game.settings.unit
         self._shares = np.array(list(counts.values())) / self.rounds

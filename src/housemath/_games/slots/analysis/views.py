@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias
 
 from housemath._core.chart import Chart, share_bars
 from housemath._core.figure import Figure
-from housemath._core.formatting import plain
+from housemath._core.formatting import number_text
 from housemath._core.result import Result, flat_record
 from housemath._core.view import (
     HIT_RATE,
@@ -149,7 +149,7 @@ def describe_max_win(figures: SlotPrice | BaseSpin) -> tuple[str, str]:
         return "no limit", "free spins can be won again"
     proven = figures.max_win_how == "exact"
     remark = "exact" if proven else "the largest found; there may be a larger"
-    return f"x{plain(Fraction(figures.max_win))}", remark
+    return f"x{number_text(Fraction(figures.max_win))}", remark
 
 
 def _volatility_facts(figures: SlotPrice | BaseSpin) -> Iterator[tuple[str, str, str] | None]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from housemath._core.errors import InputError, quoted
 from housemath._core.figure import Figure
 from housemath._core.files import replacing
-from housemath._core.formatting import percent, plain
+from housemath._core.formatting import number_text, percent
 from housemath._core.numbers import Number, read_rate
 from housemath._core.parameters import NameOrFile
 from housemath._core.progress import progress
@@ -55,7 +55,7 @@ class Tuning(KeyFigures, Result):
         rows = [
             ("Return to player", percent(old.rtp), percent(self.rtp), self.rtp.how),
             (HIT_RATE, percent(old.hit_rate), percent(self.hit_rate), self.hit_rate.how),
-            (SWING, plain(old.sd), plain(self.sd), self.sd.how),
+            (SWING, number_text(old.sd), number_text(self.sd), self.sd.how),
         ]
         yield Table(("", "Before", "After", "Known as"), rows, "lrrl")
         changes = [

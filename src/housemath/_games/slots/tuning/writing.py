@@ -9,7 +9,7 @@ from housemath._core.errors import InputError
 from housemath._core.files import decode, read_bytes
 from housemath._games.slots.machine import Machine, Reels, Strip
 from housemath._games.slots.slot_file import SLOT_FILE
-from housemath._io.toml import plain_spaces
+from housemath._io.toml import normalise_spaces
 
 _STOPS_IN_A_LINE = 8
 
@@ -19,7 +19,7 @@ def tuned_file_text(tuned: Machine) -> str:
     source = tuned.files[0]
     text = decode(read_bytes(source, SLOT_FILE), str(source))
     try:
-        document: Any = tomlkit.parse(plain_spaces(text))
+        document: Any = tomlkit.parse(normalise_spaces(text))
     except tomlkit.exceptions.TOMLKitError as error:
         raise InputError(f"Cannot edit {source}: {error}. Write that line more plainly.") from error
     if "strips" in document:
