@@ -71,7 +71,7 @@ class Settlement(NamedTuple):
 
 @dataclass(slots=True)
 class StoredRound:
-    """A round, which is open until it has a `result`. Show no server seed but `public_seed`."""
+    """A round, which is open until it has a `result`. Only `public_seed` is safe to show."""
 
     id: int
     terms: BetTerms
@@ -154,7 +154,7 @@ class Ledger:
         self._insert("results", round_id, outcome, staked, payout, entry)
 
     def step(self, hand: StoredRound) -> int:
-        """A number for the open hand's state. Each round and action raises it, so none repeats."""
+        """A number for the open hand's state. It rises with each round and each action."""
         return hand.id + int(self._fetch_one("SELECT coalesce(max(id), 0) FROM actions")[0])
 
     def round(self, number: int) -> StoredRound:

@@ -40,7 +40,7 @@ class Seating(NamedTuple):
 
 
 def seating_for(terms: BetTerms, hands_played: int) -> str:
-    """A new hand's `Seating`, as JSON. The stake is about 50 big blinds, and the button moves."""
+    """A new hand's `Seating`, as JSON. The stake is the player's stack: about 50 big blinds."""
     seats, stack = game_of(terms).settings.seats, terms.stake // CENT
     you, small_blind = (-1 - hands_played) % seats, stack // 100
     depths = (_BOT_STACKS[((seat - you) % seats - 1) % len(_BOT_STACKS)] for seat in range(seats))
@@ -148,7 +148,7 @@ class _PokerHand:
             state.deal_board("".join(cards))
 
     def winnings(self) -> list[int]:
-        """Each seat's share of the pots."""
+        """Each seat's share of the pots. It is empty until a pot is awarded."""
         from pokerkit import BetCollection, ChipsPushing
 
         operations = self.state.operations

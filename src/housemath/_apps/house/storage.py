@@ -168,7 +168,7 @@ class Storage:
                 raise Refusal("disk_full", path=self.path) from error
             fault = "ledger_damaged" if code in _DAMAGE_CODES else "ledger_unusable"
             raise Refusal(fault, path=self.path, reason=error) from error
-        except UnicodeDecodeError as error:  # SQLite's own message quotes the damage.
+        except UnicodeDecodeError as error:  # SQLite's error message held the damaged bytes.
             raise Refusal("ledger_damaged", path=self.path, reason="garbled text") from error
         except OSError as error:
             raise Refusal("ledger_unusable", path=self.path, reason=error.strerror) from error

@@ -28,7 +28,7 @@ _TOO_LONG = (
 )
 _TOO_LARGE = f"A round won more than the limit of {UNITS.most:,} units. {UNITS.remedy}"
 _GROUP_SIZE = 62  # The lines that share one 64-bit set.
-_BIT_MODULUS = 67  # Each of those bits leaves a different remainder by it: a perfect hash.
+_BIT_MODULUS = 67  # 2**k % 67 differs for each k under 66, so it identifies a single bit.
 
 Grid: TypeAlias = MutableSequence[int]
 
@@ -49,9 +49,9 @@ class Settings(NamedTuple):
     width: int  # The number of reels, padded with empty ones to at least three.
     lines: Sequence[int]  # The `width` cells of each line.
     line_groups: int  # 0 if the machine pays by ways.
-    lines_through: Sequence[int]  # By group, the set of lines through each cell of three reels.
+    lines_through: Sequence[int]  # [group, cell of the first three reels]: its lines, as bits.
     bit_index: Sequence[int]  # A single bit's position, at `bit % _BIT_MODULUS`.
-    symbol_bits: Sequence[int]  # The cell that each symbol makes.
+    symbol_bits: Sequence[int]  # Each symbol's bit set, as it is stored in the grid.
     weighted: Sequence[int]  # (2) Whether the reels are weighted cells and not strips.
     reel_starts: Sequence[int]  # (2) Where each reel begins in the next two tables.
     reel_symbols: Sequence[int]
@@ -82,7 +82,7 @@ def rule(draws: Draws, settings: Settings, player: Player) -> int:
         total, played, owed = total + wins + pay, played + 1, owed + award
         if 0 < settings.cap < total:
             total = settings.cap
-        # One spin is held to the same limit when the file is read, so the sum cannot wrap first.
+        # Reading the file checks one spin against this limit, so the sum cannot overflow 64 bits.
         if total > _MOST_UNITS:
             raise InputError(_TOO_LARGE)
     return total
@@ -107,7 +107,7 @@ def _fill_grid(draws: Draws, settings: Settings, rows: int, free: int, grid: Gri
             for row in range(rows):
                 index = start + draws.weighted(totals)
                 scatters += _fill_cell(draws, settings, grid, reel * rows + row, index)
-        else:  # A strip is stored with its first stops again at its end.
+        else:  # A strip's first `rows - 1` stops are repeated at its end, so no window wraps.
             stop = start + draws.below(end - start - rows + 1)
             for row in range(rows):
                 scatters += _fill_cell(draws, settings, grid, reel * rows + row, stop + row)

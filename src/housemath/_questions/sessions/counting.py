@@ -43,16 +43,16 @@ _TOO_MANY = "This session can reach too many states to count"
 def count(terms: SessionTerms, pays: Mapping[Fraction, Fraction], steps: int) -> SessionSummary:
     """Count from the chance of each pay, within about so many steps. Raises `Uncountable`."""
     counter = _SessionCounter(terms, pays)
-    room = steps // 100 if terms.rounds else _MAX_MATRIX_ENTRIES // max(len(pays), 8)
+    max_states = steps // 100 if terms.rounds else _MAX_MATRIX_ENTRIES // max(len(pays), 8)
     with suppress(NoRoom, Uncountable):
-        return counter.on_graph(min(_SMALL_STATES, room), min(steps, _SMALL_STEPS))
+        return counter.on_graph(min(_SMALL_STATES, max_states), min(steps, _SMALL_STEPS))
     try:
         with suppress(NoRoom):
             return counter.on_lattice(steps)
     except Uncountable:
-        steps //= 10  # A graph does better only if the balances lie far apart, and then by far.
+        steps //= 10  # A graph helps only if few balances are reachable, and is then quick.
     with suppress(NoRoom):
-        return counter.on_graph(min(STATES.most, room), steps)
+        return counter.on_graph(min(STATES.most, max_states), steps)
     raise Uncountable(_TOO_MANY)
 
 
@@ -98,8 +98,8 @@ class _SessionCounter:
         lattice = new_lattice(self.rules, self.pays, self.chances)
         return self._play(lattice, play_lattice_round, steps)
 
-    def on_graph(self, room: int, steps: int) -> SessionSummary:
-        graph = new_graph(self.rules, self.pays, self.chances, room, self.longest_state)
+    def on_graph(self, max_states: int, steps: int) -> SessionSummary:
+        graph = new_graph(self.rules, self.pays, self.chances, max_states, self.longest_state)
         if self.rounds:
             return self._play(graph, play_graph_round, steps)
         _solve_absorbing(self.rules, graph)
@@ -125,7 +125,7 @@ class _SessionCounter:
         return self._summary(chain, tuple(history))
 
     def _rounds_left(self, played: int, still_playing: float) -> float:
-        """Until the last round, or until the chance to be playing has decayed to nothing."""
+        """A forecast: to the last round, or until the chance to be playing is negligible."""
         halvings = -math.log2(still_playing) if still_playing > 0 else math.inf
         return min(self.rounds - played, played * _HALVINGS / max(halvings, 1e-9))
 

@@ -35,7 +35,7 @@ class StateGraph(NamedTuple):
     states: KeyIndex
     balances: KeyIndex
     balance_id: Any  # [state]: its balance's number in `balances`.
-    stake: Any  # [state]: 0 where the session ends SHORT.
+    stake: Any  # [state]: 0 if the balance cannot cover it, so the session ends SHORT.
     expanded: Any  # [state]: whether its moves have been found.
     moves: Any  # [state, pay]
     pays: Any
@@ -43,7 +43,7 @@ class StateGraph(NamedTuple):
     scratch: Any  # The state that is being built.
     live: Any  # [buffer, i]: the states that hold some mass.
     mass: Any  # [buffer, state]
-    ended: Any  # [4 * balance_id + end]: the chance to have ended so.
+    ended: Any  # [4 * balance_id + end]: the chance to have ended at that balance and end.
     totals: Any
 
     def final_balances(self) -> tuple[Any, Any]:

@@ -1,4 +1,4 @@
-"""Numbers short sequences of integers from 0 up, in compiled code that may not allocate.
+"""Gives short sequences of integers ids from 0 up, in compiled code that may not allocate.
 
 It is a hash table of fixed size, with open addressing and linear probing.
 """

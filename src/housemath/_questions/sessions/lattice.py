@@ -29,7 +29,7 @@ from housemath._questions.sessions.plans import (
 
 _MAX_ROWS, _MAX_MOVES, _MAX_CELLS, _MAX_WIDTH = 128, 5000, 12_000_000, 1_000_000
 _BLOCK = 1024  # This many cells stay in the L1 cache while every pay moves them.
-_NEGLIGIBLE = 1e-17  # Higher than on a graph, since these counts are the long ones.
+_NEGLIGIBLE = 1e-17  # Higher than on a graph, to keep rows short in long sessions.
 _CELLS_PER_STEP = 4
 
 
@@ -48,7 +48,7 @@ class BalanceLattice(NamedTuple):
     factor: Any  # [buffer, row]
     span: Any  # [buffer, row]: the half-open range of cells that may hold some mass.
     row_mass: Any  # [buffer, row]
-    ended: Any  # [cell, end]: the chance to have ended so.
+    ended: Any  # [cell, end]: the chance to have ended at that balance, for that reason.
     totals: Any
 
     def final_balances(self) -> tuple[Any, Any]:
@@ -61,7 +61,7 @@ class BalanceLattice(NamedTuple):
 
 
 def new_lattice(rules: SessionRules, pays: Any, chances: Any) -> BalanceLattice:
-    """The lattice at the start. A stake must not depend on the balance, nor on a whole line."""
+    """The lattice at the start. It cannot hold all-in stakes or a Labouchere list."""
     if rules.all_in or rules.plan == LABOUCHERE or end_at(rules, rules.bankroll) != PLAYING:
         raise NoRoom
     start_plan(rules, first_state := [0])
@@ -70,7 +70,7 @@ def new_lattice(rules: SessionRules, pays: Any, chances: Any) -> BalanceLattice:
         if len(plan_states) > min(_MAX_ROWS, _MAX_MOVES // len(pays)):
             raise NoRoom
         stakes.append(stake := int(next_stake(rules, state, 0, 1, CEILING)))
-        # Doubling must stop somewhere. If a session can place a larger stake, there is no room.
+        # Doubling has endless states, so stop at a huge stake. A session that bets it has no room.
         if stake > min(_MAX_WIDTH * rules.base + rules.bankroll, CEILING // _MAX_WIDTH):
             moves.append([(-1, 0)] * len(pays))
             continue

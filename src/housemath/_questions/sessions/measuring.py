@@ -21,8 +21,8 @@ def measure(
 ) -> summary.SessionSummary:
     if sessions is None:  # A pilot run picks a round number of sessions that takes a few seconds.
         mean_rounds = simulator.play(terms, _PILOT_SESSIONS).rounds.mean()
-        fitting = affordable_count(simulator.game, _ROUND_BUDGET) / (1 + mean_rounds)
-        sessions = min(max(int(float(f"{fitting:.0e}")), _MIN_SESSIONS), _MAX_SESSIONS)
+        affordable = affordable_count(simulator.game, _ROUND_BUDGET) / (1 + mean_rounds)
+        sessions = min(max(int(float(f"{affordable:.0e}")), _MIN_SESSIONS), _MAX_SESSIONS)
     log = simulator.play(terms, sessions)
     scale, cut_to = terms.scale(simulator.denominator)
     losses = (int(terms.bankroll * scale) - log.balance) / scale
@@ -63,6 +63,6 @@ def _undersampled(log: SessionLog, losses: Any, scale: int, edge: Figure | None)
     if edge is None or log.uncovered.any():
         return False
     # By Wald's identity, the true mean loss is the edge times the mean total wagered.
-    luck = losses - edge.value * log.wagered / scale
-    error = np.sqrt(min(luck.var(), losses.var()) / len(luck))
-    return bool(abs(luck.mean()) > 4 * error + 1e-12)
+    excess = losses - edge.value * log.wagered / scale
+    error = np.sqrt(min(excess.var(), losses.var()) / len(excess))
+    return bool(abs(excess.mean()) > 4 * error + 1e-12)

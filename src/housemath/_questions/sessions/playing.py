@@ -50,7 +50,7 @@ _SHARD_ROUNDS = 128_000
 
 
 class SessionLog(NamedTuple):
-    """The first six arrays have an entry for each session."""
+    """The first six are by [session]. `SessionSummary` explains `added` and `uncovered`."""
 
     end: Any
     balance: Any
@@ -67,7 +67,7 @@ def _play_sessions(
 ) -> tuple[int, int]:
     """Play from round `at`, and return why and where it paused.
 
-    `rows` gives each round's row in the pay `table`, and `plan` is the plan's state.
+    `rows` gives each round's row in the pay `table`, and `plan[head:tail]` is the plan's state.
     """
     session, played, balance = saved[_SESSION], saved[_PLAYED], saved[_BALANCE]
     head, tail, checkpoint = saved[_HEAD], saved[_TAIL], saved[_CHECKPOINT]
@@ -132,7 +132,7 @@ class SessionSimulator:
         if game.analyser:
             game.analyser(game).warm_up()
         self.game, self.bet, self.compiled_game = game, bet, compile_game(game, server, client)
-        # Each thread deals ahead, so any beyond the cores would deal rounds that nobody plays.
+        # Threads deal ahead of need, so more threads than cores would only waste rounds.
         self._workers = min(workers, read_workers(None))
         self.denominator = 1  # The common denominator of all pays so far.
         self._chart = self.compiled_game.chart.tolist()

@@ -37,8 +37,8 @@ def run_within(p: Fraction | float, length: int, rounds: int) -> Any:
 
 def _run_within(p: Any, length: int, rounds: int) -> Any:
     """De Moivre's formula: inclusion-exclusion over the rounds at which a run begins."""
-    at_once = p**length
-    after_miss = (1 - p) * at_once  # The chance of one failure and then the run.
+    run_chance = p**length
+    after_miss = (1 - p) * run_chance  # The chance of one failure and then the run.
     inexact = isinstance(p, Decimal)
     if inexact and (rounds - length) * after_miss > _CERTAIN_RUNS:
         return Decimal(1)
@@ -52,7 +52,7 @@ def _run_within(p: Any, length: int, rounds: int) -> Any:
                 break
         return total
 
-    return at_once * (1 + series(rounds - length)) - series(rounds)
+    return run_chance * (1 + series(rounds - length)) - series(rounds)
 
 
 def mean_longest(p: Fraction | float, rounds: int) -> Any:
@@ -78,7 +78,7 @@ def _decreasing_sum(term: Callable[[int], float], low: int, high: int) -> float:
 
 
 def _smooth_sum(term: Callable[[int], float], low: int, high: int) -> float | None:
-    """Sum through a Chebyshev fit, or None unless that fits twice as many points as it needs."""
+    """Sum through a Chebyshev fit, or None if the fit misses any of the sampled terms."""
     from numpy.polynomial import Chebyshev, chebyshev
 
     nodes = [round(low + (high - low) * (x + 1) / 2) for x in chebyshev.chebpts2(2 * _DEGREE)]

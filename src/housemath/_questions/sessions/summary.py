@@ -27,7 +27,7 @@ class EndChances:
 
 @dataclass(frozen=True)
 class BalanceBand:
-    """The chance of a final balance from `balance` to `up_to`, which differ only in long lists."""
+    """The chance of a final balance from `balance` to `up_to`, which differ only if grouped."""
 
     balance: Fraction
     up_to: Fraction
@@ -53,7 +53,7 @@ class SessionSummary:
     percentiles: dict[int, Fraction]
     distribution: tuple[BalanceBand, ...]
     _history: BalanceHistory = ()
-    _cut_to: Fraction | None = None  # The unit that payouts were cut to, though the game cuts none.
+    _cut_to: Fraction | None = None  # Payouts were cut to this unit here, though not in the game.
     _undersampled: bool = False  # Rare sessions weigh so much that the intervals are in doubt.
 
 

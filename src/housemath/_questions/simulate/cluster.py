@@ -51,7 +51,7 @@ def read_address(text: str) -> str:
 def cluster_pool(
     address: str, job: SimulationJob, rounds: int, window: int | None
 ) -> Iterator[WorkerPool]:
-    """A cluster's workers, once each has passed its trial. At most `window` shards run at once."""
+    """A cluster's workers, once each matches our results. At most `window` shards run at once."""
     address = read_address(address)
     distributed, payload = require("distributed", "cluster"), _pack(job)
     with _silenced_logs(), _connected(distributed, address) as client:
@@ -112,7 +112,7 @@ def _submit(client: Any, address: str, stored: Any, first: int, count: int) -> C
     def tally() -> Any:
         while True:
             try:
-                future.exception(timeout=1)  # This only waits, so that no fetch is cut short.
+                future.exception(timeout=1)  # Only waits: a short timeout could abort a fetch.
                 return future.result(timeout=_FETCH_SECONDS)
             except TimeoutError:
                 _wait_for_threads(client, address, WORKER_WAIT)

@@ -143,24 +143,24 @@ def collect(
 ) -> tuple["Tally", tuple[tuple[int, float], ...]]:
     """The sum of the shards' tallies, and the return by `net` each time the rounds grow by 10%."""
     tally: Tally = Counter()
-    running_rtp, unpriced, received, played, profit = [(0, 0.0)], [], 0, 0, 0.0
+    running_rtp, deferred, received, played, profit = [(0, 0.0)], [], 0, 0, 0.0
     float_net = cache(lambda result: float(net(result)))
     with progress("Playing rounds", rounds) as advance:
         for count, shard in answers:
             known, received = len(tally), received + count
             tally.update(shard)
             RESULTS.check(len(tally))
-            unpriced.append((count, shard))
+            deferred.append((count, shard))
             advance(count)
-            # Pricing a result takes far longer than playing it, and is wasted if there turn out to
-            # be too many. So it waits while most of a shard's results are new.
+            # `net` takes far longer than playing a round, and is wasted if the limit on results is
+            # then passed. So it is put off while most of a shard's results are new.
             if 2 * (len(tally) - known) <= len(shard) or received == rounds:
-                for size, counts in unpriced:
+                for size, counts in deferred:
                     played += size
                     profit += sum(float_net(key[0]) * n for key, n in counts.items())
                     if played >= 1.1 * running_rtp[-1][0] or played == rounds:
                         running_rtp.append((played, 1 + profit / played))
-                unpriced.clear()
+                deferred.clear()
     return tally, tuple(running_rtp[1:])
 
 

@@ -1,8 +1,8 @@
 """Combinatorial analysis of blackjack: the edge of any rules under any strategy, in doubles.
 
 Read the modules in this order: dealer, action_values, round_value, best_play.
-A docstring gives an array's axes in brackets. `hand` is a number from `all_hands`. `value` and `up`
-(the dealer's up card) are a card's value less 1. Money is in units of the first stake.
+A docstring gives an array's axes in brackets. `hand` is a number from `all_hands`. The axes `value`
+and `up` (the dealer's up card) start with the ace at 0. Money is in units of the first stake.
 """
 
 from typing import TypeAlias

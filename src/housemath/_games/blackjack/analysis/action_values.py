@@ -58,7 +58,7 @@ class ActionValues:
         # [hand, ending]: standing returns 2 for a win, 1 for a push and 0 for a loss.
         payout = np.sign(arrays.total[hands, None] - np.arange(17, 17 + ENDINGS)) + 1.0
         payout[:, BUSTED], payout[:, NATURAL] = 2, 0
-        # These are all by [hand, up]. `draw` is the chance of the up card, or of any next card.
+        # All by [hand, up]. `draw` is also read by [hand, value], as the chance of the next card.
         self.draw, self.stand_return, self.dealer_natural = np.zeros((3, *arrays.next_hand.shape))
         self.draw[hands] = remaining / np.maximum(remaining.sum(axis=1, keepdims=True), 1)
         self.stand_return[hands] = np.einsum("hue,he->hu", self._endings, payout)

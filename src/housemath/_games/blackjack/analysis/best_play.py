@@ -23,7 +23,7 @@ from housemath._games.blackjack.rule import (
 from housemath._games.blackjack.strategies import named_chart
 
 _TOTAL_ROWS = [row for row in ROWS if row[0] != "pair"]
-_TINY_WEIGHT = 1e-9  # It decides only the cells that no other hand reaches.
+_TINY_WEIGHT = 1e-9  # For hands that should decide a chart's cell only if no other hand does.
 _MAX_ITERATIONS = 12  # The chart converges in two or three.
 
 
@@ -42,7 +42,7 @@ def _allowed_profits(shoe: ShoeAnalysis, hits: Flags, optimise: bool = False) ->
 def composition_strategy(shoe: ShoeAnalysis) -> tuple[StrategyEvaluator, Floats]:
     """The best play of every set of cards, and the profits by [action, hand, up].
 
-    A split hand plays as an unsplit hand of the same cards would, which is known as CDZ-.
+    A split hand plays as an unsplit hand of the same cards would, the convention called CDZ-.
     """
     rules, arrays = shoe.rules, hand_arrays()
     profits = _allowed_profits(shoe, np.zeros(arrays.next_hand.shape, bool), optimise=True)
@@ -99,7 +99,7 @@ class BasicStrategySolver:
             if all(map(np.array_equal, previous, (hits, opening))):
                 break
         self._cells: dict[tuple[ChartRow, int], str] = {
-            (row, up): _code(first[number, up - 1], later[number, up - 1])
+            (row, up): _chart_code(first[number, up - 1], later[number, up - 1])
             for number, row in enumerate(_TOTAL_ROWS)
             for up in VALUES
         }
@@ -116,7 +116,7 @@ class BasicStrategySolver:
         weighted = weights * np.nan_to_num(self._profits, neginf=0)
         later = (members @ weighted[: STAND + 1]).argmax(axis=0)
         opening = members @ (two_cards * weighted)
-        # Rule out what any two-card hand of the row may not do, and the worse of hit and stand.
+        # Rule out an action if even one hand may not take it, and the worse of hit and stand.
         opening[members @ (two_cards & np.isinf(self._profits)) > 0] = -np.inf
         np.put_along_axis(opening, np.where(later == HIT, STAND, HIT)[None], -np.inf, axis=0)
         return opening.argmax(axis=0), later
@@ -136,11 +136,11 @@ class BasicStrategySolver:
             for up in VALUES:
                 order = list(np.argsort(-profits[:, up - 1], kind="stable"))
                 fallbacks = (HIT, STAND, SPLIT) if order[0] == SURRENDER else (HIT, STAND)
-                cells[("pair", value), up] = _code(order[0], min(fallbacks, key=order.index))
+                cells[("pair", value), up] = _chart_code(order[0], min(fallbacks, key=order.index))
         return StrategyChart(cells)
 
 
-def _code(action: int, fallback: int) -> str:
+def _chart_code(action: int, fallback: int) -> str:
     letters = {HIT: "H", STAND: "S", DOUBLE: "D", SPLIT: "P", SURRENDER: "R"}
     return letters[action] + (letters[fallback].lower() if action in (DOUBLE, SURRENDER) else "")
 

@@ -21,7 +21,7 @@ _MAX_DEPTH = 16  # More cards than a dealer's hand can hold.
 
 
 def ending_chances(shoes: Floats, finite: bool, h17: bool) -> Floats:
-    """[shoe, up, ending]: the joint chance of both. `shoes` has card counts, by [shoe, value]."""
+    """[shoe, up, ending]: the chance of that up card and ending. `shoes` has each one's counts."""
     chances = np.zeros((len(shoes), TEN * ENDINGS))
     scratch = np.ones((3 * _MAX_DEPTH + TEN * ENDINGS, _BATCH))
     compiled(_sum_over_trie)(shoes, float(finite), *_trie(h17), scratch, chances)

@@ -106,16 +106,16 @@ class StrategyEvaluator:
 
         The hands are valued one at a time and added. A strategy sees only its own hand, so by
         exchangeability the other hands matter only in whether their second cards paired.
-        Inclusion-exclusion removes the cards known not to have paired: each is "any card", which
-        can be ignored, less "a pair card". Every term is then a shoe that lacks only pair cards.
+        By inclusion-exclusion, P(no pair card) = P(any card) - P(pair card), and an unseen card
+        changes no chance. So every term needs only a shoe from which pair cards were removed.
         """
         limit = 2 if value == ACE and not resplit_aces else max_hands
         total = np.zeros(TEN)
         for (paired, unpaired), orders in _resplit_orders(limit).items():
-            waiting = 2 + paired - unpaired  # Hands that take any card, as the limit is reached.
-            # The unpaired hands, then those waiting. `others` counts the other unpaired hands.
-            for kind, (hands, others) in enumerate([(unpaired, unpaired - 1), (waiting, unpaired)]):
-                for extra in range(others + 1 if hands else 0):  # How many count as pair cards.
+            at_max = 2 + paired - unpaired  # Hands that take any card, as the limit is reached.
+            # The unpaired hands, then those at the limit. `others` counts other unpaired hands.
+            for kind, (hands, others) in enumerate([(unpaired, unpaired - 1), (at_max, unpaired)]):
+                for extra in range(others + 1 if hands else 0):  # Those in the P(pair card) term.
                     ways = orders * hands * (-1) ** extra * math.comb(others, extra)
                     if chance := self.shoe.chance_all_match(value, paired + extra):
                         total += ways * chance * self._split_hand(value, 1 + paired + extra)[kind]

@@ -11,7 +11,7 @@ from housemath._engine.laws import Uncountable
 
 T = TypeVar("T")
 
-# A step is about a tenth of a microsecond, and holds under 20 bytes.
+# A step is about a tenth of a microsecond, and allocates under 20 bytes.
 STEPS = Limit("steps in counting a slot's figure (a larger one is measured)", 40_000_000)
 
 

@@ -14,7 +14,7 @@ from housemath._games.slots.machine import Machine, Reels
 
 SpinWeights: TypeAlias = Counter[tuple[int, int]]  # By (pay, free spins awarded).
 
-_SCATTER_BASE = 128  # Over any count of scatters, so `pay * base + scatters` holds both.
+_SCATTER_BASE = 128  # More than any count of scatters, so `pay * base + scatters` holds both.
 _CONVERGED = 1e-14
 
 
@@ -64,11 +64,11 @@ def round_distribution(
     size = -(-top // spacing)  # Rounded up.
     budget.spend(20 * size * len({award for _, award in (*base, *free)}))
     base_pays, free_pays = _by_award(base, spacing, size), _by_award(free, spacing, size)
-    tree = np.zeros(size)
+    one_spin = np.zeros(size)
     while True:
-        previous, tree = tree, _with_free_spins(free_pays, tree, budget)
-        if free_pays.keys() == {0} or abs(tree.sum() - previous.sum()) < _CONVERGED:
-            return spacing, _with_free_spins(base_pays, tree, budget)
+        previous, one_spin = one_spin, _with_free_spins(free_pays, one_spin, budget)
+        if free_pays.keys() == {0} or abs(one_spin.sum() - previous.sum()) < _CONVERGED:
+            return spacing, _with_free_spins(base_pays, one_spin, budget)
 
 
 def _by_award(weights: SpinWeights, spacing: int, size: int) -> dict[int, Array]:
@@ -80,9 +80,9 @@ def _by_award(weights: SpinWeights, spacing: int, size: int) -> dict[int, Array]
     return chances
 
 
-def _with_free_spins(by_award: Mapping[int, Array], tree: Array, budget: WorkBudget) -> Array:
-    """The sum of each award's polynomial times `tree` to that power, by repeated squaring."""
-    total, squares = np.zeros(len(tree)), [tree]
+def _with_free_spins(by_award: Mapping[int, Array], one_spin: Array, budget: WorkBudget) -> Array:
+    """The sum of each award's polynomial times `one_spin ** award`, by repeated squaring."""
+    total, squares = np.zeros(len(one_spin)), [one_spin]
     for award, chances in by_award.items():
         for bit in range(award.bit_length()):
             if bit == len(squares):

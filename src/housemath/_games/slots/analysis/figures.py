@@ -67,8 +67,8 @@ class SlotFigures:
     def rtp(self) -> Figure:
         with suppress(Uncountable):
             return Figure.of(self.counted_rtp())
-        # Narrow the measured interval by two proven bounds: a cap c takes from a pay x at least
-        # nothing, and at most x^2 / 4c.
+        # Narrow the measured interval by two proven bounds: a cap c lowers a pay x by at least 0
+        # and by at most x^2 / 4c.
         measured, high, low = self._sample.rtp(), float(self.uncapped_rtp), 0.0
         with suppress(Uncountable):
             low = max(low, high - self._uncapped_square() / (4 * float(self.machine.cap or 0)))
@@ -96,7 +96,7 @@ class SlotFigures:
         return LargestWin(cap, True) if cap and (most is None or most.pay >= cap) else most
 
     def counted_rtp(self) -> Fraction | float:
-        if not self._may_pass_cap():
+        if not self._may_exceed_cap():
             return self.uncapped_rtp
         mean, _ = self._moments()
         return min(mean, float(self.uncapped_rtp)) if isinstance(mean, float) else mean
@@ -165,7 +165,7 @@ class SlotFigures:
         free = self._count(spin_distribution, self.machine.free)
         return round_distribution(ceiling, self.machine, base, free, budget)
 
-    def _may_pass_cap(self) -> bool:
+    def _may_exceed_cap(self) -> bool:
         if not (cap := self.machine.cap):
             return False
         most = self._uncapped_max_win
@@ -173,7 +173,7 @@ class SlotFigures:
 
     def _moments(self) -> tuple[Fraction | float, Fraction | float]:
         """The mean and the mean square of a round's pay. Raises `Uncountable`."""
-        if not self._may_pass_cap():
+        if not self._may_exceed_cap():
             return self.uncapped_rtp, self._uncapped_square()
         if not self._capped_moments:
             raise Uncountable("The return under this cap is too large to count.")

@@ -23,7 +23,7 @@ def largest_spin_win(
     unit, best = machine.unit(), 0
     by_scatters = zip(machine.scatter_pays, machine.free_spins, strict=True)
     bonus = [int((pay + award * free_spin_value) * unit) for pay, award in by_scatters]
-    best_paid: dict[tuple[int, State, int], int] = {}  # On arrival at each node visited so far.
+    best_paid: dict[tuple[int, State, int], int] = {}  # The most paid on reaching each node.
 
     def search(step: int, state: State, paid: int, scatters: int) -> None:
         nonlocal best
@@ -57,7 +57,7 @@ def largest_spin_win(
         single_wins = (win.pay for win in win_counts(machine, reels))
         return LargestWin(max([Fraction(best, unit), *single_wins]), False)
     finally:
-        best_paid.clear()  # `search` refers to itself, so this would outlive the call.
+        best_paid.clear()  # `search` is in a reference cycle, which would keep this memory.
     return LargestWin(Fraction(best, unit), True)
 
 

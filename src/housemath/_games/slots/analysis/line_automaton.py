@@ -83,11 +83,11 @@ def _win(machine: Machine, symbol: int, run: int, with_wild: bool) -> Win:
 
 
 def _best(*wins: Win) -> Win:
-    """The lower symbol wins a tie, as in the rule."""
+    """The symbol with the lower number wins a tie, as in the rule."""
     return max(wins, key=lambda win: (win.pay, -win.symbol))
 
 
 def _wilds_win(machine: Machine, run: int, excluding: int | None) -> Win:
-    """The best that a run of wilds can stand for. The excluded symbol's own run goes on."""
+    """The best pay of leading wilds as any symbol but `excluding`, whose run has not ended."""
     symbols = (symbol for symbol in range(len(machine.symbols)) if symbol != excluding)
     return _best(NO_WIN, *(_win(machine, s, run, machine.wild_multiplier != 1) for s in symbols))

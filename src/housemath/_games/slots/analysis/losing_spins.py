@@ -1,4 +1,4 @@
-"""The weight of the spins that pay nothing, which gives the hit rate.
+"""The weight (number of equally likely spins) that pays nothing, which gives the hit rate.
 
 Dynamic programme over the reels; the state is the bit set of the runs that can still win. An *open
 run* is a symbol, with the rows on which it must still appear to reach its shortest paying length.
@@ -26,7 +26,7 @@ _WON = -1  # The state after a win. Every bit is set, so no `|` changes it.
 
 
 def losing_weights(machine: Machine, reels: Reels, budget: WorkBudget) -> dict[int, int]:
-    """The weight of the spins that pay nothing, by their number of scatters."""
+    """The weights of the losing spins, by their number of scatters."""
     paths = machine.lines or [(_ANY_ROW,) * machine.reels]
     shortest = {s: list(map(bool, machine.pays[s])).index(True) for s in machine.paying}
     runs = sorted({(symbol, path[:size]) for symbol, size in shortest.items() for path in paths})
@@ -72,7 +72,7 @@ class _ReelTransition:
         self._after_cell, self._after_row = cache(self._cell_states), cache(self._row_states)
 
     def successors(self, state: int) -> States:
-        """The states that can follow without a win. Each is the union of what the rows leave."""
+        """The states that can follow without a win. Each unites the rows' surviving runs."""
         by_row = [state & runs for runs in self._runs_on_row]
         if isinstance(self._reel, Cells):
             return reduce(self._combine, map(self._after_cell, by_row))
@@ -85,7 +85,7 @@ class _ReelTransition:
         return weight << self._term_bits * symbols.count(self._machine.scatter)
 
     def _survivors(self, runs: int) -> list[int]:
-        """For each symbol that a cell may show, what is left of the runs through that cell."""
+        """For each symbol that a cell may show, the state made by those `runs` that it extends."""
         survivors = [0] * len(self._machine.symbols)
         self._budget.spend(self._size_cost * (8 * len(survivors) + 4 * runs.bit_count() + 20))
         while runs:
@@ -97,13 +97,13 @@ class _ReelTransition:
         return survivors
 
     def _cell_states(self, runs: int) -> States:
-        """What one weighted cell leaves of the runs through it."""
+        """The weight of each set of runs that can survive one weighted cell."""
         survivors, weights = self._survivors(runs), self._reel.counts()
         packed = (self._packed(weight, (symbol,)) for symbol, weight in weights.items())
         return _without_wins((survivors[symbol] for symbol in weights), packed)
 
     def _row_states(self, row: int, runs: int) -> list[int]:
-        """What one row leaves of the runs through it, for each window of a strip."""
+        """For each window of a strip, the runs that survive on one row."""
         survivors = self._survivors(runs)
         self._budget.spend(len(self._windows))
         return [survivors[window[row]] for window in self._windows]

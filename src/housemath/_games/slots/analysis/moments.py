@@ -37,7 +37,7 @@ def spin_moments(machine: Machine, reels: Reels, budget: WorkBudget) -> tuple[fl
 
 class _PayTerms(Protocol):
     machine: Machine
-    paths: Sequence[tuple[int, ...]]  # The terms are summed along each: a row for every reel.
+    paths: Sequence[tuple[int, ...]]  # Each line's row on every reel. Ways have one dummy path.
     pays: Array  # By term.
     factors: Array  # By [reel, term, feature]: 1 if the feature is in the factor, or else 0.
 
@@ -118,7 +118,7 @@ class _WayTerms(_PayTerms):
         return np.vstack([*blocks, _chance_matrix(weights, (1, rows + 1))])
 
     def _joint_counts(self, reel: Reel, first: int, second: int) -> Array:
-        """Four parallel rows: a chance, and the counts of two symbols and of wilds that have it."""
+        """A joint distribution in four rows: chance, then counts of `first`, `second`, wilds."""
         rows, wild, cycle = self.machine.rows, self.machine.wild, reel.cycle(self.machine.rows)
         # Each count has its own byte of the sum.
         sums = reel.tally(rows, lambda _, s: (s == first) | (s == second) << 8 | (s == wild) << 16)

@@ -114,7 +114,7 @@ class _WaySteps:
             np.array([[count + wilds for count in counts] for (counts, wilds), _, _ in moves])
             for moves in self.steps
         ]
-        # By [run][symbol], the most that one way of that length can pay, with all its extensions.
+        # By [run][symbol], the most that one way of that length can pay, if later reels extend it.
         self._best = [[max(pays[-1]) for pays in self._pays]]
         for run, matching in reversed(list(enumerate(self._matching))):
             by_symbol = zip(self._pays, matching.max(axis=0).tolist(), self._best[0], strict=False)
@@ -125,7 +125,7 @@ class _WaySteps:
         machine = self._machine
         if isinstance(reel, Cells):
             budget.spend(100 * math.comb(len(reel.weights) + machine.rows - 1, machine.rows))
-        # Each symbol is counted in its own byte. A spare last byte gives 0 for `NO_SYMBOL`.
+        # Each symbol is counted in its own byte. `NO_SYMBOL` indexes a spare last byte of 0.
         for packed, weight in reel.tally(machine.rows, lambda _, symbol: 1 << 8 * symbol).items():
             counts = packed.to_bytes(len(machine.symbols) + 1, "little")
             yield Move((counts, counts[machine.wild]), counts[machine.scatter], weight)

@@ -13,7 +13,7 @@ from housemath._games.slots.machine import Machine, Reel, Reels
 
 
 def win_counts(machine: Machine, reels: Reels) -> Counter[Win]:
-    """The number of lines or ways that make each win in a whole cycle, without zeros."""
+    """The number of lines or ways that make each win over all possible spins (the cycle)."""
     return +(_line_wins if machine.lines else _way_wins)(machine, reels)
 
 

@@ -31,8 +31,8 @@ _NEWTON_STEPS = 14  # At each scale.
 _TRUST_RADIUS = 0.5  # The largest relative change of a variable in one step.
 _DIFFERENCE = 0.1  # The relative change of a variable for a finite difference.
 _NEIGHBOURS_DRAWN, _NEIGHBOURS_ESTIMATED, _NEIGHBOURS_COUNTED = 20_000, 60, 6
-# After the first attempt, a search this far from its goal ends when it stalls for as long as that
-# attempt took, plus these seconds.
+# After the first attempt, a search whose distance is over _FAR gives up once it has made no
+# progress for as long as that attempt took, plus _PATIENCE seconds.
 _FAR, _PATIENCE = 0.1, 1.0
 _RESTART_POWERS = (4, 0.25)  # Raising the variables to these spreads them out, or evens them.
 
@@ -59,7 +59,7 @@ class TuningSearch:
         self._tolerances, self._random = _TOLERANCES[: len(goal)], np.random.default_rng(0)
         self._start_time = self._progress_time = time.thread_time()
         self._patience, self._timed_out = math.inf, False
-        self._best = self._count(np.empty(0), machine, cap_from=None, rtp_only=False)
+        self._best = self._make_trial(np.empty(0), machine, cap_from=None, rtp_only=False)
         self._progress_distance = self._best.distance
         # Where the cap takes little, the uncapped return has the same slopes and costs far less.
         self._cap_matters = self._best.figures[0] < 0.98 * self._best.uncapped_rtp
@@ -103,7 +103,7 @@ class TuningSearch:
         slopes, distance = None, math.inf
         for scale in scales:
             self._variables.set_scale(scale)
-            if (trial := self._try(np.rint(start * scale))) is None:
+            if (trial := self._try_candidate(np.rint(start * scale))) is None:
                 return
             trial, slopes = self._newton(trial, slopes)
             self._local_search(trial, slopes)
@@ -120,7 +120,7 @@ class TuningSearch:
             values = self._step(trial.values, slopes, trial.errors, radius)
             if values is None or (values == trial.values).all():
                 break
-            change, new = np.log(values / trial.values), self._try(values)
+            change, new = np.log(values / trial.values), self._try_candidate(values)
             if new:
                 residual = new.errors - trial.errors - slopes @ change
                 slopes = slopes + np.outer(residual, change) / (change @ change)
@@ -148,9 +148,9 @@ class TuningSearch:
         return slopes
 
     def _step(self, values: Vector, slopes: Vector, errors: Vector, radius: float) -> Vector | None:
-        """Allowed whole values near the least relative change that should cancel the errors.
+        """Whole values that meet the constraints and, by the slopes, nearly cancel the errors.
 
-        That change is found by damped least squares under the variables' linear constraints.
+        Damped least squares finds the least relative change that does so, which is then rounded.
         """
         matrix, least = self._variables.constraints
         rows = matrix * values  # The same constraints, on relative changes.
@@ -189,7 +189,7 @@ class TuningSearch:
                 rough = self._evaluate(values, cap_from=trial, rtp_only=True)
                 if not rough or abs(rough.figures[0] - self._goal[0]) > 3 * self._tolerances[0]:
                     continue
-                new = self._try(values)
+                new = self._try_candidate(values)
                 if new and self._worst_error(new.errors) < self._worst_error(best.errors):
                     best = new
                 if (counted := counted + 1) == _NEIGHBOURS_COUNTED:
@@ -209,14 +209,14 @@ class TuningSearch:
         changes, slopes = np.log(near / values), slopes.copy()
         if not len(near) or self._worst_error(trial.errors + changes @ slopes.T).min() > 30:
             return
-        for at in range(size):  # The return's slopes must be accurate here, and are cheap.
+        for at in range(size):  # Ranking needs fresh slopes of the return, which cost little.
             if new := self._evaluate(values + np.eye(1, size, at)[0], trial, rtp_only=True):
                 slopes[0, at] = (new.errors - trial.errors)[0] / math.log1p(1 / values[at])
         ranked = np.argsort(self._worst_error(trial.errors + changes @ slopes.T))
         distinct = dict.fromkeys(map(tuple, near[ranked[: 20 * _NEIGHBOURS_ESTIMATED]]))
         yield from map(np.array, list(distinct)[:_NEIGHBOURS_ESTIMATED])
 
-    def _try(self, values: Vector) -> Trial | None:
+    def _try_candidate(self, values: Vector) -> Trial | None:
         """Evaluate in full, as a candidate for the answer."""
         if trial := self._evaluate(values):
             self._record(trial)
@@ -235,10 +235,10 @@ class TuningSearch:
         machine = self._variables.machine(values)
         if machine.mean_award(machine.free) < 1:
             with suppress(Uncountable):
-                return self._count(values, machine, cap_from, rtp_only)
+                return self._make_trial(values, machine, cap_from, rtp_only)
         return None
 
-    def _count(
+    def _make_trial(
         self, values: Vector, machine: Machine, cap_from: Trial | None, rtp_only: bool
     ) -> Trial:
         """With `cap_from`, save time by assuming that the cap takes the same share as there."""

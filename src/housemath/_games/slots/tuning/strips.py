@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, pairwise
 
-_GOLDEN = 0.6180339887498949  # Its multiples, modulo 1, are evenly spread, however many.
+_GOLDEN = 0.6180339887498949  # Its multiples modulo 1 are evenly spread (low discrepancy).
 
 
 def with_counts(stops: Sequence[int], counts: Mapping[int, int]) -> tuple[int, ...]:

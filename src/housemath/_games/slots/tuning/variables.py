@@ -24,7 +24,7 @@ _FINE_WEIGHT, _FINE_STRIP = 200_000, 500  # A reel this large needs no finer sca
 
 
 class TuningVariables:
-    """A variable is a symbol's count on one strip, or its weight on all reels where that is equal.
+    """A variable is a symbol's count on one strip, or its weight on all reels that agree on it.
 
     With `tied`, symbols that are equally rare share a variable, and so stay equally rare.
     """
@@ -44,13 +44,13 @@ class TuningVariables:
         symbol_totals = np.zeros((len(machine.symbols), len(numbers)))
         for variables, rows in zip(self._by_reel, reels, strict=True):
             symbol_totals[list(variables)] += rows
-        groups = [*reels, symbol_totals[symbol_totals.any(axis=1)]]  # Each keeps its own order.
+        groups = [*reels, symbol_totals[symbol_totals.any(axis=1)]]  # Each keeps its rarity order.
         gaps = [gap for rows in groups for gap in self._rarity_gaps(rows)]
         self._at_least_one = np.unique(np.array([*gaps, *identity]), axis=0)
         self._reel = lru_cache(maxsize=256)(self._build_reel)
 
     def _rarity_gaps(self, rows: Vector) -> Iterator[Vector]:
-        """The differences between each symbol and the next more common ones."""
+        """Each symbol's count taken from the next more common ones'. These must stay 1 or more."""
         by_count = defaultdict(list)
         for row in rows:
             by_count[row @ self.start].append(row)
