@@ -126,7 +126,6 @@ class BetMenu:
         self.usual = usual or next(iter(self._bets))
 
     def read(self, text: object) -> Bet:
-        """The bet that a user wrote."""
         return self._read(bet_text(text))
 
     def only(self) -> Bet | None:

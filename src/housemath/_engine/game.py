@@ -151,7 +151,6 @@ class Game:
 
     @cached_property
     def bet_menu(self) -> BetMenu:
-        """The bets on offer."""
         if not self.bets:
             raise InputError(f"{self.name} has no bets to price or simulate. {self.unpriced}")
         if not callable(self.bets):

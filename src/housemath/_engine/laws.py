@@ -38,8 +38,6 @@ class Law:
 
 
 class WeightedLaw(Law):
-    """Results in proportion to their weights."""
-
     def __init__(self, weights: Mapping[int, Any]) -> None:
         self._results = sorted(result for result in weights if weights[result])
         self._totals = list(accumulate((weights[r] for r in self._results), initial=Fraction(0)))

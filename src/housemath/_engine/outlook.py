@@ -44,11 +44,7 @@ def outlook(
         law or WeightedLaw(sample_rounds(game).results), terms.stake, terms.decimals
     )
     # Without a law, a sample gives the spread, and `drift` shifts its mean to the known return.
-    drift = (
-        0
-        if law
-        else 1 - edge.value - sum(returned * chance for returned, chance in returns.items())
-    )
+    drift = 0 if law else 1 - edge.value - sum(pay * chance for pay, chance in returns.items())
     low, high = (
         float(stake * (end + (drift - 1) * rounds)) for end in middle_range(returns, rounds)
     )
@@ -76,11 +72,10 @@ def middle_range(returns: Mapping[Fraction, Fraction], rounds: int) -> tuple[Fra
         rounds * sum((offset - mean) ** 2 * chance for offset, chance in chance_by_offset.items())
     )
     # The convolution is circular. By Bernstein's inequality, under 1e-8 of the chance wraps round.
-    half_width = 6.5 * spread + 14 * float(max(chance_by_offset))
-    start, end = (
-        max(0.0, rounds * mean - half_width),
-        min(rounds * float(max(chance_by_offset)), rounds * mean + half_width),
-    )
+    widest = float(max(chance_by_offset))
+    half_width = 6.5 * spread + 14 * widest
+    start = max(0.0, rounds * mean - half_width)
+    end = min(rounds * widest, rounds * mean + half_width)
     common = math.lcm(*(offset.denominator for offset in chance_by_offset))
     step = Fraction(math.gcd(*(int(offset * common) for offset in chance_by_offset)), common)
     step *= math.ceil((end - start) / step / (_MOST_CELLS - 2))

@@ -17,7 +17,6 @@ class RoundSample(NamedTuple):
 
 
 def chart_of(game: Game) -> Sequence[int]:
-    """The chart that the game's strategy plays by."""
     if game.analyser and (derived := game.analyser(game).chart()):
         return derived
     return game.chart(game) if game.chart else ()
@@ -37,11 +36,8 @@ def sample_rounds(game: Game, most: int = ROUNDS) -> RoundSample:
         game, chart_of(game), server="housemath", client="price", rng="xoshiro"
     )
     compiled_game.warm()
-    compiling, counts, rounds = (
-        time.perf_counter() - start,
-        Counter[int](),
-        affordable_count(game, most),
-    )
+    compiling = time.perf_counter() - start
+    counts, rounds = Counter[int](), affordable_count(game, most)
     with progress("Measuring what is too large to count", rounds) as advance:
         for first in range(0, rounds, part := max(rounds // 200, 10)):
             results = compiled_game.results(first, min(part, rounds - first))

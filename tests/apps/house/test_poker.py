@@ -7,8 +7,13 @@ from random import Random
 import pytest
 
 from housemath._apps.house import bots, poker
-from housemath._calculators.poker.showdown import winners
+from housemath._calculators.poker.evaluator import mask_of
+from housemath._calculators.poker.showdown import winners_of_masks
 from housemath._core.cards import read_cards
+
+
+def winners(holes, board):
+    return winners_of_masks([mask_of(hole) for hole in holes], mask_of(board))
 
 
 def contributions(table):

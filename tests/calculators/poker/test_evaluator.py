@@ -6,7 +6,7 @@ import pytest
 from phevaluator import evaluate_cards
 
 from housemath._calculators.poker.evaluator import category, describe, mask_of, strength
-from housemath._calculators.poker.showdown import rough_equity, winners
+from housemath._calculators.poker.showdown import rough_equity, winners_of_masks
 from housemath._core.cards import card_name, read_cards
 from housemath._engine.compiled.jit import compiled
 
@@ -73,8 +73,8 @@ def test_names_a_hand(cards, words):
 
 
 def test_winners_share_a_pot():
-    holes = [read_cards(hole) for hole in ("AhKd", "QsJs", "AcKs")]
-    assert winners(holes, read_cards("Ad7c2h9s3d")) == [0, 2]
+    holes = [mask_of(read_cards(hole)) for hole in ("AhKd", "QsJs", "AcKs")]
+    assert winners_of_masks(holes, mask_of(read_cards("Ad7c2h9s3d"))) == [0, 2]
 
 
 def test_rough_equity_is_near_the_truth_and_repeats():

@@ -23,32 +23,23 @@ _HOUSE_PARAMS = declaration(house).params
 def house_app() -> App:
     app = App(help=ABOUT)
     for name in ("status", "bet", "act", "rotate", "history", "export", "refill"):
-        app.command(_history() if name == "history" else _subcommand(name), name=name)
+        app.command(_subcommand(name), name=name)
     return app
 
 
 def _subcommand(name: str) -> Command:
     method = declaration(getattr(House, name))
+    params = [*method.params, *_HOUSE_PARAMS]
+    if name == "history":  # Its default limit depends on the format, and plain --csv streams all.
+        params[0] = replace(params[0], default=None, help=_LIMIT_HELP)
 
     def run(values: dict[str, Any], output: Output) -> int:
         with house(values.pop("db", None)) as cashier:
-            return output.show(method.call(values, cashier))
-
-    return make_command(method.description, [*method.params, *_HOUSE_PARAMS], Output, run)
-
-
-def _history() -> Command:
-    """`house history`. Its default limit depends on the format, and plain --csv streams all."""
-    method = declaration(House.history)
-    limit, *others = method.params
-    params = [replace(limit, default=None, help=_LIMIT_HELP), *others, *_HOUSE_PARAMS]
-
-    def run(values: dict[str, Any], output: Output) -> int:
-        with house(values.pop("db", None)) as cashier:
-            if output.csv and not values:
-                write_export(cashier._csv_chunks(), sys.stdout)
-                return 0
-            values.setdefault("limit", PAGE.most if output.json or output.csv else 20)
+            if name == "history":
+                if output.csv and not values:
+                    write_export(cashier._csv_chunks(), sys.stdout)
+                    return 0
+                values.setdefault("limit", PAGE.most if output.json or output.csv else 20)
             return output.show(method.call(values, cashier))
 
     return make_command(method.description, params, Output, run)

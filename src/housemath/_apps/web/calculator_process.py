@@ -15,16 +15,12 @@ def _exit_with_server(server_pid: int) -> None:
     os._exit(0)
 
 
-def _answer_lines(server_pid: int) -> None:
-    """The server passes its id: if it had died already, `getppid` would give another process's."""
+if __name__ == "__main__":
+    # The server passes its id: if it had died already, `getppid` would give another process's.
     if os.name == "posix":  # On Windows, the parent may be a launcher, and it never changes.
-        threading.Thread(target=_exit_with_server, args=[server_pid], daemon=True).start()
+        threading.Thread(target=_exit_with_server, args=[int(sys.argv[1])], daemon=True).start()
     try:
         while (line := sys.stdin.readline()).endswith("\n"):
             print(answer(*line.split(" ", 1)), flush=True)
     except BrokenPipeError:
         os._exit(0)  # An ordinary exit would flush again, and complain.
-
-
-if __name__ == "__main__":
-    _answer_lines(int(sys.argv[1]))

@@ -63,7 +63,6 @@ def read_format(name: str | None) -> str | None:
 
 
 def read_as(number: Fraction, name: str, typed: object) -> ParsedOdds:
-    """A number in the format of that name."""
     format_ = FORMATS[name]
     if not format_.allows(number):
         is_percent = name == "probability" and 1 < number <= 100

@@ -64,14 +64,8 @@ class Margin(Result):
             )
         header = ["Price", "Read as", "Implied chance", "Fair chance", "Fair decimal odds"]
         rows = [
-            [
-                text,
-                FORMATS[name].label,
-                percent(implied),
-                percent(fair),
-                number_text(p) if p else "none",
-            ]
-            for text, name, implied, fair, p in self._outcomes()
+            [text, FORMATS[name].label, *map(percent, chances), number_text(p) if p else "none"]
+            for text, name, *chances, p in self._outcomes()
         ]
         yield Table(header, rows, "ll")
         action = METHODS[self.method].description.format(number_text(self.parameter))

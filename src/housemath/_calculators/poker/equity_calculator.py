@@ -121,13 +121,9 @@ def _player_equity(
 
 
 def _shares(tally: ShowdownTally, sampled: bool) -> tuple[Figure, Figure, Figure]:
-    """Equity, wins and ties."""
-    pots = Fraction(tally.chips, POT)
-    return (
-        _share(pots, tally, sampled),
-        _share(tally.won, tally, sampled),
-        _share(tally.tied, tally, sampled),
-    )
+    parts = Fraction(tally.chips, POT), tally.won, tally.tied
+    pots, wins, ties = (_share(part, tally, sampled) for part in parts)
+    return pots, wins, ties
 
 
 def _share(part: Fraction | int, tally: ShowdownTally, sampled: bool) -> Figure:

@@ -6,12 +6,8 @@ from random import Random
 from housemath._calculators.poker.evaluator import card_bit, mask_of, strength
 
 
-def winners(holes: Sequence[Sequence[int]], board: Sequence[int]) -> list[int]:
-    """The indices in `holes` of the hands that take or share the pot, in order."""
-    return winners_of_masks([mask_of(hole) for hole in holes], mask_of(board))
-
-
 def winners_of_masks(holes: Sequence[int], board: int) -> list[int]:
+    """The indices in `holes` of the hands that take or share the pot, in order."""
     strengths = [strength(hole | board) for hole in holes]
     best = max(strengths)
     return [index for index, value in enumerate(strengths) if value == best]

@@ -9,8 +9,7 @@ from housemath._core.formatting import count_text, percent
 
 def describe(banner: Banner, *, rate: str = "") -> str:
     """`rate` is text to show in place of the banner's one rate."""
-    rules = *_try_sentences(banner), *_pity_sentences(banner), *_copy_sentences(banner)
-    return " ".join((_rate_sentence(banner, rate), *rules))
+    return " ".join((_rate_sentence(banner, rate), *_rule_sentences(banner)))
 
 
 def _rate_sentence(banner: Banner, rate: str) -> str:
@@ -31,7 +30,7 @@ def _rate_sentence(banner: Banner, rate: str) -> str:
     return f"{pulls}: {', then '.join(runs)}{again}."
 
 
-def _try_sentences(banner: Banner) -> Iterator[str]:
+def _rule_sentences(banner: Banner) -> Iterator[str]:
     if banner.rerolls:
         rate = "the same rate" if banner.reroll_rate is None else percent(banner.reroll_rate)
         how = "drawn from the box" if banner.box else f"at {rate}"
@@ -48,8 +47,6 @@ def _try_sentences(banner: Banner) -> Iterator[str]:
             f"which has chance {share} each time."
         )
 
-
-def _pity_sentences(banner: Banner) -> Iterator[str]:
     if banner.ramp:
         yield (
             f"From pull {banner.ramp_from} since the last hit, "
@@ -60,8 +57,6 @@ def _pity_sentences(banner: Banner) -> Iterator[str]:
     if banner.pity:
         yield f"You are {count_text(banner.pity, 'pull')} past your last hit."
 
-
-def _copy_sentences(banner: Banner) -> Iterator[str]:
     if banner.featured < 1:
         yield f"Only featured hits count, and {percent(banner.featured)} of hits are featured."
         if banner.guarantee:

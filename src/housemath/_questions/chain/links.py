@@ -24,10 +24,6 @@ _PAD_32 = [0x80000000, 0, 0, 0, 0, 0, 0, 256]
 _PAD_64 = [0x80000000, *[0] * 14, 512]
 
 
-def precompile(as_bytes: bool) -> None:
-    links_between("0" * 64, "1" * 64, as_bytes, 1)
-
-
 def links_between(start: str, end: str, as_bytes: bool, most: int) -> int | None:
     """How often `start` is hashed, as bytes or as text, to give `end`. None if over `most`."""
     first, last = (np.frombuffer(bytes.fromhex(text), ">u4").tolist() for text in (start, end))

@@ -222,9 +222,9 @@ def _walk(game: Game, start: str, end: str | None, most: int) -> tuple[int | Non
             f"No end is known for the chain of {game.name}. Give one with --end HASH: the one "
             "that the site published, or the hash of an earlier game that you noted."
         )
-    from housemath._questions.chain.links import links_between, precompile
+    from housemath._questions.chain.links import links_between
 
-    precompile(game.scheme.hex_key)
+    links_between("0" * 64, "1" * 64, game.scheme.hex_key, 1)  # Compile before the clock starts.
     began = time.perf_counter()
     return links_between(start, end, game.scheme.hex_key, most), time.perf_counter() - began
 

@@ -225,14 +225,8 @@ class GameComparison(Result):
             )
 
     def _rows(self) -> Rows:
-        yield (
-            "game",
-            "bet",
-            "rtp",
-            "edge",
-            "sd",
-            *("expected_loss", "low", "high") * bool(self.rounds),
-        )
+        run_keys = ("expected_loss", "low", "high") if self.rounds else ()
+        yield "game", "bet", "rtp", "edge", "sd", *run_keys
         for row in self.rows:
             run = (out.expected_loss, out.low, out.high) if (out := row.outlook) else ()
             yield row.game, row.bet, row.rtp, row.edge, row.sd, *run

@@ -8,10 +8,12 @@ from typing import Any
 from housemath._core.cards import card_name
 from housemath._engine.draws import Stream
 from housemath._engine.game import Game
-from housemath._engine.scheme import Seeds
+from housemath._engine.scheme import ChainScheme, Seeds
 
 WORDING = {
     "block": "HMAC-SHA256(server seed, {message}) = {digest}",
+    "salt-keyed": "HMAC-SHA256(salt {message}, game hash as bytes) = {digest}",
+    "hash-keyed": "HMAC-SHA256(game hash, salt {message}) = {digest}",
     "word": "The next four bytes, {words}, are {value}",
     "unit": "The next eight bytes, {words}, over 2^64 give u = {value}",
     "below": "The next four bytes, {words}, modulo {n} give {value}",
@@ -42,10 +44,12 @@ class NarratingStream(Stream):
     """A stream that records each draw as a step of the explanation."""
 
     def __init__(self, game: Game, seeds: Seeds) -> None:
-        sign = game.scheme.signer(seeds.server)
+        sign, kind = game.scheme.signer(seeds.server), "block"
+        if isinstance(game.scheme, ChainScheme):
+            kind = "salt-keyed" if game.scheme.salt_is_key else "hash-keyed"
 
         def sign_and_note(message: str) -> bytes:
-            self.steps.append(step("block", message=f'"{message}"', digest=sign(message).hex()))
+            self.steps.append(step(kind, message=f'"{message}"', digest=sign(message).hex()))
             return sign(message)
 
         super().__init__(game.scheme, sign_and_note, seeds.client, seeds.nonce)

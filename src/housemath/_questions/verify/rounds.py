@@ -53,14 +53,11 @@ class Verification(Result):
     def _faults(self) -> Iterator[str]:
         commitment, claimed = self._claims
         if self.commitment_matches is False:
-            yield f"The {self._secret} does not hash to the commitment {commitment}."
+            secret = "game hash" if self.nonce is None else "server seed"
+            yield f"The {secret} does not hash to the commitment {commitment}."
         if self.outcome_matches is False:
             gives = "game hash gives" if self.nonce is None else "seeds give"
             yield f"The {gives} {self._outcome_text}, not the claimed {claimed}."
-
-    @property
-    def _secret(self) -> str:
-        return "game hash" if self.nonce is None else "server seed"
 
     def _view(self) -> Iterator[Block]:
         verdicts = {None: "", True: "matches", False: "DOES NOT MATCH"}
@@ -170,7 +167,7 @@ def verify(
         outcome_matches=outcome_matches,
         near_misses=tuple(misses),
         warnings=() if chained else tuple(seed_warnings(seeds.server, seeds.client)),
-        steps=_steps(rules, seeds, action_list) if explain else (),
+        steps=explained(rules, seeds, action_list) if explain else (),
         _title=rules.title,
         _outcome_text=rules.outcome.text(outcome),
         _picture=rules.outcome.picture(outcome),
@@ -198,17 +195,6 @@ def _seeds(game: Game, server: str, client: str | None, nonce: Number | None) ->
     if client is None or nonce is None:
         raise InputError(f"A round of {game.name} needs a client seed and a nonce. Give both.")
     return read_seeds(server, client, nonce)
-
-
-def _steps(game: Game, seeds: Seeds, actions: Sequence[str] | None) -> tuple[Step, ...]:
-    steps = explained(game, seeds, actions)
-    if not isinstance(game.scheme, ChainScheme):
-        return steps
-    values = steps[0].values
-    pair = "salt {message}, game hash as bytes"
-    pair = pair if game.scheme.salt_is_key else "game hash, salt {message}"
-    kind = "salt-keyed" if game.scheme.salt_is_key else "hash-keyed"
-    return (Step(kind, values, f"HMAC-SHA256({pair}) = {{digest}}".format_map(values)), *steps[1:])
 
 
 def seed_warnings(server: str, client: str) -> Iterator[str]:
