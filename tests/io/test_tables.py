@@ -134,7 +134,7 @@ def test_a_grid_keeps_rows_of_unequal_length():
 
 def test_a_workbook_tells_the_kind_of_each_cell():
     rows = [[], ["Bets"], ["Nonce", "Seed"], [1, "007"], [], [0.1 + 0.2, datetime.time(1, 4)]]
-    data = workbook(Notes=[["hello"]], BetMenu=[*rows, [datetime.date(2020, 2, 5), 1.23e63]])
+    data = workbook(Notes=[["hello"]], Bets=[*rows, [datetime.date(2020, 2, 5), 1.23e63]])
     table = read_table(data, NAMES)
     assert (table.sheet, table.separator) == ("Bets", None)
     assert [(row.line, *row.cells, *row.kinds) for row in table] == [
@@ -193,14 +193,14 @@ def test_plain_text_imports_nothing_heavy():
 
 
 def test_a_workbook_with_a_damaged_directory():
-    data = bytearray(workbook(BetMenu=[["nonce"], [1]]))
+    data = bytearray(workbook(Bets=[["nonce"], [1]]))
     data[data.rindex(b"PK\x01\x02") + 6] = 168  # The zip version that it claims to need.
     with pytest.raises(InputError, match="as a workbook"):
         read_table(bytes(data), NAMES)
 
 
 def test_a_workbook_whose_parts_lie_before_its_start():
-    data = bytearray(workbook(BetMenu=[["nonce"], [1]]))
+    data = bytearray(workbook(Bets=[["nonce"], [1]]))
     data[data.rindex(b"PK\x05\x06") + 18] = 99  # Where its directory claims to be.
     with pytest.raises(InputError, match="as a workbook"):
         read_table(bytes(data), NAMES)
@@ -208,7 +208,7 @@ def test_a_workbook_whose_parts_lie_before_its_start():
 
 @pytest.mark.parametrize("declared", [b"A1:U1000000", b"A1"])
 def test_a_stray_cell_far_from_the_table_is_refused_unread(declared):
-    data, file = workbook(BetMenu=[["nonce"], [1]]), io.BytesIO()
+    data, file = workbook(Bets=[["nonce"], [1]]), io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(file, "w") as new:
         for name in old.namelist():
             part = old.read(name).replace(b"A1:A2", declared)

@@ -52,7 +52,7 @@ def _ticket(
 ) -> Bet:
     others = [number for number in NUMBERS if number not in numbers]
     draws = ((*numbers[:hits], *others[: DRAWN - hits]) for hits in range(len(numbers) + 1))
-    key = HitCount(numbers, [sum(1 << number for number in drawn) for drawn in draws])
+    key = HitCount(tuple(numbers), tuple(sum(1 << number for number in drawn) for drawn in draws))
     return Bet(
         text=text,
         pays=lambda result: pays[key.of(result)],

@@ -153,7 +153,7 @@ def upgrade(monkeypatch):
     """Install a changed copy of a game as version 2. Version 1 is removed unless `kept`."""
 
     def to(name, *, kept=True, **changes):
-        new = replace(registry()[name], version=2, **changes)
+        new = replace(registry()[name], version=2, original_rule=None, **changes)
         monkeypatch.setitem(registry(), name, new)
         monkeypatch.setitem(versions(), (name, "2"), new)
         if not kept:
