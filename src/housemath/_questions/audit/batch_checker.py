@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache, partial
-from itertools import count, groupby
+from itertools import count, groupby, repeat
 from typing import Any
 
 import numpy as np
@@ -172,11 +172,11 @@ class BatchChecker:
         for setup, _ in check.by_setup(check.passed & ~priced):
             self._checker.state.unpriced_games.add(setup.game.name)
         rows = np.flatnonzero(check.passed & priced)
-        setups = check.row_setups[rows].tolist()
-        check.bets[rows] = _objects(map(self._checker.read_bet, setups, _take(batch.bet, rows)))
-        types = _objects(map(type, check.bets.tolist()))
-        check.has_bet = np.equal(types, _objects([ParsedBet]))
-        check.passed &= np.not_equal(types, _objects([str]))  # A str says why it is unreadable.
+        setups, cells = check.row_setups[rows].tolist(), _take(batch.bet, rows)
+        check.bets[rows] = bets = _objects(map(self._checker.read_bet, setups, cells))
+        check.has_bet[rows] = np.fromiter(map(isinstance, bets, repeat(ParsedBet)), bool)
+        if not check.has_bet[rows].all():  # A string says why a bet cannot be read.
+            check.passed[rows] = [not isinstance(bet, str) for bet in bets]
 
     def _read_money(self, batch: RowBatch, check: BatchCheck) -> None:
         check.exact_stakes, check.stakes, bare = self._read_amounts(batch.stake)

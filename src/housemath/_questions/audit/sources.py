@@ -145,6 +145,7 @@ def _table_source(
             if following is None and last_is_checked and not ended:
                 batch.caveat[-1] = batch.caveat[-1] or rows.CUT_OFF
             yield batch
+            del batch  # Frees it before the next one is read.
 
     others = any(name.strip() for i, name in enumerate(table.header) if i not in columns.values())
     return BetSource(read, columns, others, semicolons=table.separator == ";")
