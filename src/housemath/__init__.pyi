@@ -30,6 +30,7 @@ from housemath._calculators.pulls import pulls as pulls
 from housemath._calculators.pulls.result import Pulls as Pulls
 from housemath._core.errors import InputError as InputError, Mismatch as Mismatch
 from housemath._core.figure import Figure as Figure
+from housemath._core.preferences import set_language as set_language
 from housemath._core.result import Result as Result
 from housemath._engine.game import Game as Game
 from housemath._games.blackjack.advice import (

@@ -4,10 +4,11 @@ import re
 
 from housemath._core.errors import InputError, quoted
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
-CARD_TEXT = Limit("characters in a list of cards", 2000)
+CARD_TEXT = Limit(msg("characters in a list of cards"), 2000)
 
 _SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\N{VARIATION SELECTOR-16}")
 
@@ -37,8 +38,14 @@ def read_cards(text: str) -> list[int]:
         rank, suit = RANKS.lower().find(token[0]), SUITS.find(token[1:] or "?")
         if rank < 0 or suit < 0:
             raise InputError(
-                f"{quoted(token.capitalize())} in {quoted(text)} is not a card. "
-                f"Write a rank ({RANKS}) and a suit ({SUITS}), like Th."
+                msg(
+                    "{card} in {text} is not a card. Write a rank ({ranks}) and a suit "
+                    "({suits}), like Th.",
+                    card=quoted(token.capitalize()),
+                    text=quoted(text),
+                    ranks=RANKS,
+                    suits=SUITS,
+                )
             )
         cards.append(rank * 4 + suit)
     return cards

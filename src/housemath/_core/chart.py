@@ -12,6 +12,8 @@ from housemath._core.errors import InputError
 from housemath._core.extras import require
 from housemath._core.files import replacing
 from housemath._core.formatting import percent
+from housemath._core.language import ENGLISH, chosen_language
+from housemath._core.messages import msg, number_marks, translate_all
 
 Chart: TypeAlias = dict[str, Any]
 
@@ -60,10 +62,20 @@ def category(field: str, title: str | None = None, **more: Any) -> dict[str, Any
     return {"field": field, "type": "nominal", "title": title, "sort": None, **more}
 
 
+def translated_chart(spec: Chart) -> Chart:
+    """A chart with its words, and the numbers on its axes, in the chosen language."""
+    translated: Chart = translate_all(spec)
+    if (language := chosen_language() or ENGLISH) != ENGLISH:
+        decimal, thousands = number_marks(language)
+        number = {"decimal": decimal, "thousands": thousands, "grouping": [3], "currency": ["", ""]}
+        translated.setdefault("config", {})["locale"] = {"number": number}
+    return translated
+
+
 def check_chart_file(path: Path) -> None:
     """Refuse a chart that could not be drawn, before any long work is done for it."""
     if path.suffix.lower() not in (".svg", ".png", ".html"):
-        raise InputError(f"Cannot draw {path}: end the name in .svg, .png or .html.")
+        raise InputError(msg("Cannot draw {path}: end the name in .svg, .png or .html.", path=path))
     require("vl_convert", "plot")
 
 

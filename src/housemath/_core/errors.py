@@ -4,12 +4,25 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any
 
+from housemath._core.messages import joined, msg, translate
+from housemath._core.names import NameText, english_name
 
-class InputError(ValueError):
+_LONGEST_NAME = 200
+
+
+class _TranslatedError(Exception):
+    """Its text is in the language chosen when it was raised. `message` can be shown in any."""
+
+    def __init__(self, message: str = "", *more: object) -> None:
+        super().__init__(translate(message), *more)
+        self.message = message
+
+
+class InputError(_TranslatedError, ValueError):
     """Bad input. The message names the value, the cause and the remedy."""
 
 
-class Mismatch(Exception):
+class Mismatch(_TranslatedError):
     """A check found a contradiction. `result` holds the evidence."""
 
     def __init__(self, message: str, result: Any = None) -> None:
@@ -26,7 +39,7 @@ def quoted(value: object) -> str:
     try:
         text = str(value)
     except ValueError:  # Python refuses to print integers over 4,300 digits.
-        return "a very long number"
+        return msg("a very long number")
     return repr(text if len(text) <= 80 else text[:77] + "...")
 
 
@@ -38,14 +51,18 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     """
     names = list(known)
     near = get_close_matches(quoted(name)[1:-1], names, n=1)
-    hint = f" Did you mean {near[0]}?" if near else ""
-    choices = f"Choose from: {', '.join(names)}." if names else "There are none here."
-    return InputError(f"Unknown {kind} {quoted(name)}.{hint} {choices}")
+    sentences = [msg("Unknown {kind} {name}.", kind=kind, name=quoted(name))]
+    sentences += [msg("Did you mean {name}?", name=it) for it in near]
+    choices = msg("Choose from: {names}.", names=joined(names, ", "))
+    return InputError(joined([*sentences, choices if names else msg("There are none here.")]))
 
 
 def one_of(value: object, kind: str, known: Iterable[str]) -> str:
-    """The known name that `value` spells, in any letter case."""
+    """The known name that `value` spells, in any letter case and any language that we have."""
     names = {name.lower(): name for name in known}
-    if not isinstance(value, str) or value.strip().lower() not in names:
-        raise unknown(kind, value, names.values())
-    return names[value.strip().lower()]
+    typed = value.strip().lower() if isinstance(value, str) else None
+    if typed is not None and typed not in names and len(typed) < _LONGEST_NAME:
+        typed = english_name(typed, names)
+    if typed not in names:
+        raise unknown(kind, value, map(NameText, names.values()))
+    return names[typed]

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import Any
 
 from housemath._core.errors import InputError
+from housemath._core.messages import msg
 
 
 def require(module: str, extra: str) -> Any:
@@ -12,6 +13,10 @@ def require(module: str, extra: str) -> Any:
         return import_module(module)
     except ModuleNotFoundError as error:
         raise InputError(
-            f"This needs {error.name}, which comes with housemath's '{extra}' extra. "
-            f'In housemath\'s source folder, run: pip install ".[{extra}]"'
+            msg(
+                "This needs {module}, which comes with housemath's '{extra}' extra. In "
+                'housemath\'s source folder, run: pip install ".[{extra}]"',
+                module=error.name,
+                extra=extra,
+            )
         ) from error

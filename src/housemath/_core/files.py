@@ -1,5 +1,6 @@
 """Reading and writing users' files."""
 
+import errno
 import secrets
 import shutil
 from collections.abc import Iterator
@@ -8,6 +9,26 @@ from pathlib import Path
 
 from housemath._core.errors import InputError
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
+
+# The system's own words for the errors that users meet, so that they have translations.
+_OS_REASONS = {
+    errno.ENOENT: msg("No such file or directory"),
+    errno.EACCES: msg("Permission denied"),
+    errno.EPERM: msg("Operation not permitted"),
+    errno.EISDIR: msg("Is a directory"),
+    errno.ENOTDIR: msg("Not a directory"),
+    errno.EEXIST: msg("File exists"),
+    errno.ENOSPC: msg("No space left on device"),
+    errno.EROFS: msg("Read-only file system"),
+    errno.EFBIG: msg("File too large"),
+    errno.ENAMETOOLONG: msg("File name too long"),
+    errno.EADDRINUSE: msg("Address already in use"),
+}
+
+
+def os_reason(error: OSError) -> str:
+    return _OS_REASONS.get(error.errno or 0) or error.strerror or str(error)
 
 
 def read_bytes(path: Path, limit: Limit) -> bytes:
@@ -17,7 +38,13 @@ def read_bytes(path: Path, limit: Limit) -> bytes:
         with path.open("rb") as file:
             data = file.read(limit.most + 1)
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+        raise InputError(
+            msg(
+                "Cannot read {path}: {reason}. Check the path.",
+                path=path,
+                reason=os_reason(error),
+            )
+        ) from error
     limit.check(len(data))
     return data
 
@@ -36,7 +63,7 @@ def decode(data: bytes, name: str) -> str:
     try:
         return data.decode(encoding_of(data))
     except UnicodeError as error:
-        raise InputError(f"{name} is not a text file. Save it as UTF-8.") from error
+        raise InputError(msg("{name} is not a text file. Save it as UTF-8.", name=name)) from error
 
 
 @contextmanager
@@ -46,7 +73,9 @@ def replacing(path: Path) -> Iterator[Path]:
     temporary = target.parent / f".{secrets.token_hex(6)}{path.suffix}"
     try:
         if target.exists() and not target.is_file():
-            raise InputError(f"Cannot write {path}: it is not an ordinary file. Name a file.")
+            raise InputError(
+                msg("Cannot write {path}: it is not an ordinary file. Name a file.", path=path)
+            )
         temporary.touch(exist_ok=False)
         try:
             if target.exists():
@@ -57,5 +86,9 @@ def replacing(path: Path) -> Iterator[Path]:
             temporary.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(
-            f"Cannot write {path}: {error.strerror}. Nothing was changed; check the folder."
+            msg(
+                "Cannot write {path}: {reason}. Nothing was changed; check the folder.",
+                path=path,
+                reason=os_reason(error),
+            )
         ) from error

@@ -1,10 +1,13 @@
-"""Numbers written for people."""
+"""Numbers written for people. Each is a `Message`, so it takes the marks of the language shown."""
 
 import math
 from decimal import Decimal
 from fractions import Fraction
 
 from housemath._core.figure import Figure
+from housemath._core.messages import NumberText, joined, msg, plural
+
+HOW = {"exact": msg("exact"), "computed": msg("computed"), "measured": msg("measured")}
 
 
 def decimal_text(number: Fraction | int, places: int = 0) -> str:
@@ -18,7 +21,7 @@ def decimal_text(number: Fraction | int, places: int = 0) -> str:
         return str(number)
     while 10**places % bottom:
         places += 1
-    return format(Decimal(f"{top * 10**places // bottom}e-{places}"), "f")
+    return NumberText(format(Decimal(f"{top * 10**places // bottom}e-{places}"), "f"))
 
 
 def number_text(number: Figure | Fraction | float, places: int = 4) -> str:
@@ -31,9 +34,9 @@ def number_text(number: Figure | Fraction | float, places: int = 4) -> str:
     if value == 0 or not math.isfinite(value):
         return f"{abs(value):g}"
     if not 1e-9 <= abs(value) < 1e18:
-        return f"{value:.3g}"
+        return NumberText(f"{value:.3g}")
     text = f"{value:,.{max(places, 2 - math.floor(math.log10(abs(value))))}f}"
-    return text.rstrip("0").rstrip(".") if "." in text else text
+    return NumberText(text.rstrip("0").rstrip(".") if "." in text else text)
 
 
 def percent(share: Figure | Fraction | float, places: int = 4) -> str:
@@ -45,8 +48,8 @@ def percent(share: Figure | Fraction | float, places: int = 4) -> str:
     number = share.number if isinstance(share, Figure) else share
     text = number_text(number * 100, places)
     if text == "100" and number < 1:
-        return f">99.{'9' * places}%"
-    return "<1e-300%" if text == "0" and number > 0 else f"{text}%"
+        return NumberText(f">99.{'9' * places}%")
+    return "<1e-300%" if text == "0" and number > 0 else NumberText(f"{text}%")
 
 
 def one_in(chance: Figure | Fraction | float) -> str:
@@ -56,11 +59,12 @@ def one_in(chance: Figure | Fraction | float) -> str:
     ('1 in 10.1', '1 in 3.33e+16', 'about 1 in 220,000')
     """
     if float(chance) <= 1e-300:
-        return "almost never"
+        return msg("almost never")
     rounds = 1 / float(chance)
     if isinstance(chance, Figure) and chance.how == "measured":
-        return f"about 1 in {number_text(float(f'{rounds:.2g}'), 1)}"
-    return f"1 in {number_text(rounds, 1)}" if rounds < 1e12 else f"1 in {rounds:.3g}"
+        return msg("about 1 in {rounds}", rounds=number_text(float(f"{rounds:.2g}"), 1))
+    text = number_text(rounds, 1) if rounds < 1e12 else NumberText(f"{rounds:.3g}")
+    return msg("1 in {rounds}", rounds=text)
 
 
 def how_known(figure: Figure, *, share: bool = False) -> str:
@@ -71,13 +75,26 @@ def how_known(figure: Figure, *, share: bool = False) -> str:
     """
     if figure.low is not None and figure.high is not None:
         write = percent if share else number_text
-        return f"measured; 95% interval {write(figure.low)} to {write(figure.high)}"
+        return msg(
+            "measured; 95% interval {low} to {high}", low=write(figure.low), high=write(figure.high)
+        )
     if figure.lost:
-        return f"computed, leaving out a chance of {figure.lost:.1e}"
+        return msg("computed, leaving out a chance of {lost:.1e}", lost=figure.lost)
     fraction = figure.to_dict().get("exact", "")
-    return f"exact: {fraction}" if "/" in fraction and len(fraction) <= 32 else figure.how
+    if "/" in fraction and len(fraction) <= 32:
+        return msg("exact: {fraction}", fraction=fraction)
+    return HOW[figure.how]
 
 
-def count_text(count: int, noun: str, plural: str = "") -> str:
-    """ "1 round", "2,000 rounds"."""
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+def integer_text(number: int) -> str:
+    return NumberText(f"{number:,}")
+
+
+def multiplier_text(number: str) -> str:
+    """A written number as a multiplier, such as "x1.98"."""
+    return NumberText(f"x{number}")
+
+
+def count_text(count: int, one: str, many: str) -> str:
+    """A count with its noun, such as "2,000 rounds". Both nouns must be literals, for Babel."""
+    return joined([integer_text(count), plural(one, many, count)])

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from housemath._core.errors import InputError
+from housemath._core.messages import NumberText, joined, msg
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,11 @@ class Limit:
         housemath._core.errors.InputError: Too many rounds: 1,001, and the limit is 1,000.
         """
         if amount > self.most:
-            found = f"{math.ceil(amount):,}" if amount < 10**24 else "over 10^24"
-            message = f"Too many {self.what}: {found}, and the limit is {self.most:,}."
-            raise InputError(f"{message} {self.remedy}".strip())
+            found = NumberText(f"{math.ceil(amount):,}") if amount < 10**24 else msg("over 10^24")
+            refusal = msg(
+                "Too many {what}: {found}, and the limit is {most:,}.",
+                what=self.what,
+                found=found,
+                most=self.most,
+            )
+            raise InputError(joined([refusal, self.remedy]))

@@ -9,11 +9,12 @@ from typing import TypeAlias
 
 from housemath._core.errors import InputError, quoted
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 
 Number: TypeAlias = str | int | float | Decimal | Fraction
 
-NUMBER_LENGTH = Limit("characters in a number", 200)
-EXPONENT = Limit("powers of ten in a number", 100, "Write a smaller exponent.")
+NUMBER_LENGTH = Limit(msg("characters in a number"), 200)
+EXPONENT = Limit(msg("powers of ten in a number"), 100, msg("Write a smaller exponent."))
 
 _DECIMAL = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e([+-]?\d+))?", re.ASCII | re.IGNORECASE)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([, ])\d{3}(?:\1\d{3})*(?:\.\d+)?", re.ASCII)
@@ -40,7 +41,9 @@ def read_number(value: Number, name: str) -> Fraction:
         return number
     if divisor := _decimal(bottom.strip(), value, name):
         return number / divisor
-    raise InputError(f"{_subject(name, value)} divides by zero. Give another denominator.")
+    raise InputError(
+        msg("{name} divides by zero. Give another denominator.", name=_subject(name, value))
+    )
 
 
 def read_count(value: Number, name: str, *, least: int = 0, most: int | Limit) -> int:
@@ -59,7 +62,12 @@ def read_count(value: Number, name: str, *, least: int = 0, most: int | Limit) -
         most = most.most
     if number.denominator != 1 or not least <= number <= most:
         raise InputError(
-            f"{_subject(name, value)} must be a whole number from {least:,} to {most:,}."
+            msg(
+                "{name} must be a whole number from {least:,} to {most:,}.",
+                name=_subject(name, value),
+                least=least,
+                most=most,
+            )
         )
     return number.numerator
 
@@ -73,8 +81,19 @@ def read_rate(value: Number, name: str, *, most: int = 1) -> Fraction:
     percent = isinstance(value, str) and _text(value).endswith("%")
     rate = read_number(_text(value)[:-1], name) / 100 if percent else read_number(value, name)
     if not 0 <= rate <= most:
-        hint = "" if percent or not 0 < rate <= 100 * most else f" For percent, write {value}%."
-        raise InputError(f"{_subject(name, value)} must be from 0% to {most:.0%}.{hint}")
+        hint = (
+            ""
+            if percent or not 0 < rate <= 100 * most
+            else msg(" For percent, write {value}%.", value=value)
+        )
+        raise InputError(
+            msg(
+                "{name} must be from 0% to {most:.0%}.{hint}",
+                name=_subject(name, value),
+                most=most,
+                hint=hint,
+            )
+        )
     return rate
 
 
@@ -82,7 +101,9 @@ def read_amount(value: Number, name: str) -> Fraction:
     """Money, or any other number that must be above zero."""
     amount = read_number(value, name)
     if not Fraction(1, 10**18) <= amount <= 10**18:
-        raise InputError(f"{_subject(name, value)} must be above 0: from 1e-18 to 1e18.")
+        raise InputError(
+            msg("{name} must be above 0: from 1e-18 to 1e18.", name=_subject(name, value))
+        )
     return amount
 
 
@@ -90,7 +111,7 @@ def seed_or_random(value: Number | None) -> int:
     """The `--seed` given, or else a random one that is short enough to type again."""
     if value is None:
         return int.from_bytes(os.urandom(4))
-    return read_count(value, "the seed", most=2**64 - 1)
+    return read_count(value, msg("the seed"), most=2**64 - 1)
 
 
 def split_values(values: Number | Iterable[Number] | None) -> list[Number]:
@@ -119,12 +140,21 @@ def _subject(name: str, value: object) -> str:
 def _decimal(text: str, value: object, name: str) -> Fraction:
     if _AMBIGUOUS_COMMA.fullmatch(text):
         whole, point = text.replace(",", ""), text.replace(",", ".")
-        raise InputError(f"{_subject(name, value)} reads two ways. Write {whole} or {point}.")
+        raise InputError(
+            msg(
+                "{name} reads two ways. Write {whole} or {point}.",
+                name=_subject(name, value),
+                whole=whole,
+                point=point,
+            )
+        )
     if grouped := _GROUPED.fullmatch(text):
         text = text.replace(grouped[1], "")
     text = re.sub(r"(?<=\d)_(?=\d)", "", text).replace(",", ".")
     if not (match := _DECIMAL.fullmatch(text)):
-        raise InputError(f"{_subject(name, value)} is not a number. Write it in digits, like 12.")
+        raise InputError(
+            msg("{name} is not a number. Write it in digits, like 12.", name=_subject(name, value))
+        )
     # Checked first: 1e999999999 would take minutes to expand.
     EXPONENT.check(abs(int(match[1] or 0)))
     return Fraction(text)

@@ -13,10 +13,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from housemath._core.chart import Chart, save_chart, to_svg
+from housemath._core.chart import Chart, save_chart, to_svg, translated_chart
 from housemath._core.errors import InputError
 from housemath._core.figure import Figure
 from housemath._core.formatting import count_text, decimal_text
+from housemath._core.messages import msg
 from housemath._core.spreadsheet import Rows, write_csv
 from housemath._core.view import Block, to_html
 
@@ -71,8 +72,8 @@ class Result:
     def chart(self) -> Chart:
         """The chart, as a Vega-Lite document."""
         if (spec := self._chart()) is None:
-            raise InputError("This answer has no chart. Leave out --plot.")
-        return spec
+            raise InputError(msg("This answer has no chart for [--plot] to draw."))
+        return translated_chart(spec)
 
     def plot(self, path: str | Path) -> None:
         """Write the chart as SVG, PNG or HTML, by the file's ending."""
@@ -85,7 +86,7 @@ class Result:
 
     def _repr_html_(self) -> str:
         spec = self._chart() if find_spec("vl_convert") else None
-        return to_html(self._view()) + (to_svg(spec) if spec else "")
+        return to_html(self._view()) + (to_svg(translated_chart(spec)) if spec else "")
 
     def _view(self) -> Iterable[Block]:
         raise NotImplementedError
@@ -116,7 +117,9 @@ class Result:
 
 def to_json(value: Any) -> Any:
     """A value as JSON's types. Money and multipliers become decimal strings."""
-    if value is None or isinstance(value, str | int | float):
+    if isinstance(value, str):
+        return str(value)  # A message becomes its English.
+    if value is None or isinstance(value, int | float):
         return value
     if isinstance(value, Figure | Result):
         return value.to_dict()
@@ -161,6 +164,8 @@ def flat_record(record: Any, lead: str = "") -> dict[str, Any]:
 
 
 def _plain_cell(value: object) -> object:
+    if isinstance(value, str):
+        return str(value)
     if isinstance(value, Fraction) and value.denominator == 1:
         return value.numerator
     return float(value) if isinstance(value, Figure | Fraction) else value
@@ -190,7 +195,7 @@ def _brief(value: Any) -> str:
     if isinstance(value, Figure):
         return f"about {value:.6g}" if value.how == "measured" else f"{value:.6g}"
     if isinstance(value, Sized) and not isinstance(value, str):
-        return f"<{count_text(len(value), 'item')}>"
+        return f"<{count_text(len(value), 'item', 'items')}>"
     return (
         f"{type(value).__name__}(...)" if dataclasses.is_dataclass(value) else reprlib.repr(value)
     )

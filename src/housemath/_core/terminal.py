@@ -10,6 +10,7 @@ from rich.console import Console, RenderableType
 from rich.table import Table as RichTable
 from rich.text import Text
 
+from housemath._core.messages import translate
 from housemath._core.view import Block, Cell, Heading, Table, Tinted, Verbatim
 
 _PARAGRAPH_WIDTH = 88
@@ -33,8 +34,8 @@ def to_text(blocks: Iterable[Block], *, width: int = 200, colour: bool = False) 
 
 
 def escape_controls(text: str) -> str:
-    """Text with its control characters written out as escapes."""
-    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+    """Text as it is printed: translated, with its control characters written out as escapes."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], translate(text))
 
 
 def _renderable(block: Block, width: int) -> RenderableType:

@@ -1,6 +1,7 @@
 """What a result shows to people, whether in a terminal or a notebook.
 
-A view is a list of blocks, and a plain string is a paragraph. All of it is text, never markup.
+A view is a list of blocks, and a string is a paragraph. All of it is text, never markup.
+Each `Message` in it is translated when the view is shown.
 """
 
 from collections.abc import Iterable, Sequence
@@ -10,9 +11,10 @@ from typing import TypeAlias
 
 from housemath._core.figure import Figure
 from housemath._core.formatting import how_known, number_text, one_in, percent
+from housemath._core.messages import joined, msg, translate
 
-HIT_RATE = "Chance of any payout (hit rate)"
-SWING = "Swing (standard deviation), in stakes"
+HIT_RATE = msg("Chance of any payout (hit rate)")
+SWING = msg("Swing (standard deviation), in stakes")
 
 
 @dataclass(frozen=True)
@@ -80,13 +82,13 @@ def to_html(blocks: Iterable[Block]) -> str:
 
 def _block_html(block: Block) -> str:
     if isinstance(block, str):
-        return f"<p>{escape(block)}</p>"
+        return f"<p>{escape(translate(block))}</p>"
     if isinstance(block, Table):
         head = _row_html(block, block.header, "th") if block.header else ""
         body = "".join(_row_html(block, row, "td") for row in block.rows)
         return f"<table><thead>{head}</thead><tbody>{body}</tbody></table>"
     tag = "h3" if isinstance(block, Heading) else "pre"
-    return f"<{tag}>{escape(block.text)}</{tag}>"
+    return f"<{tag}>{escape(translate(block.text))}</{tag}>"
 
 
 def _row_html(table: Table, cells: Sequence[Cell], tag: str) -> str:
@@ -95,7 +97,7 @@ def _row_html(table: Table, cells: Sequence[Cell], tag: str) -> str:
         style = f"text-align:{'left' if table.left(column) else 'right'}"
         if isinstance(cell, Tinted):
             style, cell = f"{style};color:#000;background:{cell.colour}", cell.text
-        parts.append(f'<{tag} style="{escape(style)}">{escape(cell)}</{tag}>')
+        parts.append(f'<{tag} style="{escape(style)}">{escape(translate(cell))}</{tag}>')
     return f"<tr>{''.join(parts)}</tr>"
 
 
@@ -103,12 +105,14 @@ def chance_fact(label: str, chance: Figure | None) -> tuple[str, str, str] | Non
     """A row for `facts`, with "1 in 37" beside a chance of a half or less."""
     if chance is None:
         return None
-    often = f" ({one_in(chance)})" if 0 < chance.value <= 0.5 else ""
-    return label, percent(chance) + often, how_known(chance, share=True)
+    often = joined(["(", one_in(chance), ")"], "") if 0 < chance.value <= 0.5 else ""
+    return label, joined([percent(chance), often]), how_known(chance, share=True)
 
 
 def cost_sentence(edge: Figure) -> str:
     if edge.value == 0:
-        return "This bet is fair: on average it neither gains nor loses."
-    verb, amount = "lose" if edge > 0 else "gain", number_text(abs(edge.value) * 100, 2)
-    return f"On average you {verb} {amount} of every 100 that you stake."
+        return msg("This bet is fair: on average it neither gains nor loses.")
+    amount = number_text(abs(edge.value) * 100, 2)
+    if edge > 0:
+        return msg("On average you lose {amount} of every 100 that you stake.", amount=amount)
+    return msg("On average you gain {amount} of every 100 that you stake.", amount=amount)

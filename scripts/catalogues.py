@@ -1,0 +1,107 @@
+"""Bring the gettext catalogues up to date with the source, and compile them.
+
+    scripts/catalogues.py          update every catalogue
+    scripts/catalogues.py fr       also start a new language
+
+A test fails while any catalogue is stale, or has a missing or fuzzy translation.
+"""
+
+import inspect
+import io
+import sys
+from pathlib import Path
+from string import Formatter
+
+from babel.messages import Catalog, mofile, pofile
+from babel.messages.extract import extract_from_file
+
+import housemath
+from housemath._core.language import CATALOGUES
+from housemath._core.names import CONTEXT, WORD
+from housemath._core.parameters import declaration
+from housemath._core.spelling import PARAMETER
+from housemath._games.registry import registry
+
+PACKAGE = Path(housemath.__file__).parent
+# Which arguments of each function are a message: singular and plural, or context and text.
+KEYWORDS = {"msg": (1,), "msg_in": ((1, "c"), 2), "plural": (1, 2), "count_text": (2, 3)}
+
+
+def source_messages():
+    """Yields (file, message, context) for each message in the Python source."""
+    for path in sorted(PACKAGE.rglob("*.py")):
+        for _, message, _, context in extract_from_file("python", path, KEYWORDS):
+            yield path.relative_to(PACKAGE).as_posix(), message, context
+
+
+def names():
+    """The words of the names that users type: games, bets, actions and a parameter's choices."""
+    texts = []
+    for game in registry().values():
+        texts += [game.name.rpartition("/")[2] if game.on_site else game.name, *game.actions]
+        for settings in (
+            {},
+            *({key: value} for key, it in game.option_specs.items() for value in it.values[:2]),
+        ):
+            texts += [bet.text for bet in game.set(settings).bet_menu.every()] if game.bets else []
+    for function in (getattr(housemath, name) for name in housemath.__all__):
+        if inspect.isfunction(function):
+            texts += [choice for param in declaration(function).params for choice in param.choices]
+    for word in sorted({word for text in texts for word in WORD.findall(text)}):
+        yield "_core/names.py", word, CONTEXT
+
+
+SOURCES = [source_messages, names]
+
+
+def template():
+    catalog = Catalog()
+    for source in SOURCES:
+        for file, message, context in source():
+            # No line numbers, which would change with every edit.
+            catalog.add(message, context=context, locations=[(file, None)])
+    return catalog
+
+
+def updated(code, wanted):
+    """A language's catalogue with exactly the wanted messages. A reworded one is marked fuzzy."""
+    path = CATALOGUES / f"{code}.po"
+    catalog = Catalog(locale=code, project="housemath", header_comment="#", fuzzy=False)
+    if path.exists():
+        catalog = pofile.read_po(io.BytesIO(path.read_bytes()))
+    catalog.update(wanted, update_creation_date=False)
+    return catalog
+
+
+def files(catalog):
+    """The bytes of the .po and the .mo file, by their endings."""
+    po, mo = io.BytesIO(), io.BytesIO()
+    pofile.write_po(po, catalog, width=None, ignore_obsolete=True, include_lineno=False)
+    mofile.write_mo(mo, catalog)
+    return {"po": po.getvalue(), "mo": mo.getvalue()}
+
+
+def placeholders(text):
+    """The named values and the parameters, which a translation must keep."""
+    values = {name for _, name, _, _ in Formatter().parse(text) if name}
+    return values | {f"--{found[1]}" for found in PARAMETER.finditer(text)}
+
+
+def faults(catalog):
+    for message in list(catalog)[1:]:  # The first is the header.
+        english = message.id[-1] if message.pluralizable else message.id
+        for text in message.string if message.pluralizable else [message.string]:
+            optional = {"count"} if message.pluralizable else set()
+            if not text or message.fuzzy:
+                yield f"not translated: {english!r}"
+            elif (placeholders(text) ^ placeholders(english)) - optional:
+                yield f"other values or parameters than in the English: {text!r}"
+
+
+if __name__ == "__main__":
+    wanted = template()
+    for code in sorted({*sys.argv[1:], *(path.stem for path in CATALOGUES.glob("*.po"))}):
+        catalog = updated(code, wanted)
+        for ending, data in files(catalog).items():
+            (CATALOGUES / f"{code}.{ending}").write_bytes(data)
+        print(*(f"{code}: {fault}\n" for fault in faults(catalog)), sep="", end="")
