@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from housemath._core.errors import InputError, one_of
+from housemath._core.messages import msg
 from housemath._core.numbers import Number, read_count
 from housemath._core.parameters import Positional
 from housemath._core.result import Result
@@ -59,17 +60,23 @@ def betkyo_verify(
     >>> betkyo_verify("sicbo", server="0" * 63 + "1", client="betkyo", nonce=1).text
     '[3,2,1]'
     """
-    what = one_of(what, "command", USAGE)
+    what = one_of(what, msg("command"), USAGE)
     wanted, given = USAGE[what].split(), [server, client, nonce, number]
     needed = sum(not word.startswith("[") for word in wanted)
     if None in given[:needed] or any(value is not None for value in given[len(wanted) :]):
-        raise InputError(f"Wrong number of arguments. Write: betkyo-verify {what} {USAGE[what]}")
+        raise InputError(
+            msg(
+                "Wrong number of arguments. Write: betkyo-verify {what} {usage}",
+                what=what,
+                usage=USAGE[what],
+            )
+        )
     assert server is not None
     if client is None or nonce is None:
-        return VerifierOutput(SCHEME.commitment(read_seed(server, "server")))
+        return VerifierOutput(SCHEME.commitment(read_seed(server, msg("server"))))
     seeds = read_seeds(server, client, nonce)
     if what in ("u", "dice6"):
-        cursor = read_count(0 if number is None else number, "the cursor", most=NONCE.most)
+        cursor = read_count(0 if number is None else number, msg("the cursor"), most=NONCE.most)
         draws = Stream(SCHEME, SCHEME.signer(server), client, seeds.nonce, cursor)
         return VerifierOutput(
             as_javascript(draws.unit()) if what == "u" else str(betkyo_die(draws))

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import ClassVar, Protocol
 
 from housemath._core.figure import Figure, map_figure
+from housemath._core.messages import msg
 from housemath._core.result import Result
 from housemath._engine.bets import StakeTerms
 from housemath._engine.laws import Law, Uncountable
@@ -62,10 +63,10 @@ class Analyser(Protocol):
 
     def law_up_to(self, top: Fraction, *, quickly: bool) -> Law:
         """The chance of each result. Those that pay over `top` may be lumped together."""
-        raise Uncountable("The chance of each result is not counted.")
+        raise Uncountable(msg("The chance of each result is not counted."))
 
     def no_payout_chance(self) -> Figure:
-        raise Uncountable("The chance that a round pays nothing is not counted.")
+        raise Uncountable(msg("The chance that a round pays nothing is not counted."))
 
     def price(self, terms: StakeTerms, rounds: int | None, xlsx: Path | None) -> Result | None:
         """A fuller answer to `price` than `chances` gives, if the game has one."""

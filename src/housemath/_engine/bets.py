@@ -10,11 +10,12 @@ from typing import Any, NamedTuple, Protocol
 from housemath._core.errors import InputError, quoted, unknown
 from housemath._core.formatting import decimal_text
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.numbers import normalise_text, read_number
 from housemath._engine.laws import Law
 from housemath._engine.rounding import Rounding, round_down
 
-BET_LENGTH = Limit("characters in a bet", 8000)
+BET_LENGTH = Limit(msg("characters in a bet"), 8000)
 NOTHING, ONE = Fraction(0), Fraction(1)
 
 
@@ -141,7 +142,7 @@ class BetMenu:
 
     def _read(self, text: str) -> Bet:
         if text not in self._bets:
-            raise unknown("bet", text, self._bets)
+            raise unknown(msg("bet"), text, self._bets)
         return self._bets[text]
 
 
@@ -155,10 +156,29 @@ def read_hundredths(text: str, name: str, least: int, most: int) -> int:
     target = read_number(text, name) * 100
     low, high = hundredths(least), hundredths(most)
     if not least <= target <= most:
-        raise InputError(f"{name.capitalize()} {quoted(text)} is out of range: {low} to {high}.")
+        raise InputError(
+            msg(
+                "{capitalize} {text} is out of range: {low} to {high}.",
+                capitalize=name.capitalize(),
+                text=quoted(text),
+                low=low,
+                high=high,
+            )
+        )
     if target.denominator != 1:
-        near = f"{hundredths(math.floor(target))} or {hundredths(math.ceil(target))}"
-        raise InputError(f"{name.capitalize()} {quoted(text)} moves in steps of 0.01. Use {near}.")
+        near = msg(
+            "{target} or {target2}",
+            target=hundredths(math.floor(target)),
+            target2=hundredths(math.ceil(target)),
+        )
+        raise InputError(
+            msg(
+                "{capitalize} {text} moves in steps of 0.01. Use {near}.",
+                capitalize=name.capitalize(),
+                text=quoted(text),
+                near=near,
+            )
+        )
     return target.numerator
 
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 from housemath._core.figure import Figure
 from housemath._core.intervals import measured_mean, measured_share
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._engine.analyser import Analyser, Chances
 from housemath._engine.bets import Bet
 from housemath._engine.game import Game
@@ -19,7 +20,7 @@ EXACT_BITS = 20_000  # A power of a fraction with more bits than this is worked 
 def analyser_of(game: Game, bet: Bet) -> Analyser:
     """The game's analyser, if it understands all of the game. Otherwise raises `Uncountable`."""
     if not game.analyser:
-        raise Uncountable(f"{game.name} has no analyser.")
+        raise Uncountable(msg("{game} has no analyser.", game=game.name))
     analyser = game.analyser(game)
     features = {"rule": game.rule, "actions": game.actions, "bet": bet.text, **game.chosen}
     features |= analyser.more_features()
@@ -27,7 +28,11 @@ def analyser_of(game: Game, bet: Bet) -> Analyser:
     unknown = [name for name in features if features[name] not in understood.get(name, ())]
     if unknown:
         raise Uncountable(
-            f"The analyser of {game.name} does not understand its {' and '.join(unknown)}."
+            msg(
+                "The analyser of {game} does not understand its {unknown}.",
+                game=game.name,
+                unknown=" and ".join(unknown),
+            )
         )
     return analyser
 
@@ -35,13 +40,17 @@ def analyser_of(game: Game, bet: Bet) -> Analyser:
 def law_of(game: Game, bet: Bet | None = None, most: Limit = BRANCHES) -> Law:
     """The law for `bet.cases`: the bet's own, or else the game's. Raises `Uncountable`."""
     if (game.law or (bet and bet.law)) and game.rule is not game.original_rule:
-        raise Uncountable(f"{game.name} has another rule than its law is for. Use simulate.")
+        raise Uncountable(
+            msg("{game} has another rule than its law is for. Use simulate.", game=game.name)
+        )
     if bet and bet.law:
         return bet.law
     if game.law:
         return game.law(game.settings)
     if game.analyser:
-        raise Uncountable(f"The chance of each result of {game.name} is not counted.")
+        raise Uncountable(
+            msg("The chance of each result of {game} is not counted.", game=game.name)
+        )
     return walk(lambda draws: game.play(draws).result, most=most)
 
 
@@ -57,7 +66,9 @@ def analysed_chances(game: Game, bet: Bet) -> tuple[Chances, str]:
     try:
         analyser = analyser_of(game, bet)
     except Uncountable as reason:
-        return _measured_chances(game, bet), f"{reason} So these figures are measured on the rule."
+        return _measured_chances(game, bet), msg(
+            "{reason} So these figures are measured on the rule.", reason=reason
+        )
     return analyser.chances(), ""
 
 

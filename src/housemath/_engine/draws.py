@@ -10,15 +10,18 @@ from typing import Any, TypeAlias
 
 from housemath._core.errors import InputError
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._engine.scheme import Scheme
 
 Shown: TypeAlias = list[tuple[str, Any]]
 
-BLOCKS = Limit("HMAC blocks in one round", 200_000, "Make sure that the rule ends.")
-DECKS = Limit("decks in a shoe", 100)
-SCRATCH = Limit("integers of scratch space in one round", 4096)
+BLOCKS = Limit(msg("HMAC blocks in one round"), 200_000, msg("Make sure that the rule ends."))
+DECKS = Limit(msg("decks in a shoe"), 100)
+SCRATCH = Limit(msg("integers of scratch space in one round"), 4096)
 MOST_DECKS = DECKS.most
-BAD_TOTALS = "weighted(totals) needs running totals, like (1, 4, 10) for the weights 1, 3 and 6"
+BAD_TOTALS = msg(
+    "weighted(totals) needs running totals, like (1, 4, 10) for the weights 1, 3 and 6"
+)
 
 
 class Draws:
@@ -111,7 +114,9 @@ class Stream(Draws):
     def word(self) -> int:
         if not self._words:
             if self._block and not self._scheme.numbered:
-                raise InputError(f"A round of {self._scheme.name} has one block, now used up.")
+                raise InputError(
+                    msg("A round of {scheme} has one block, now used up.", scheme=self._scheme.name)
+                )
             BLOCKS.check(self._block - self._first + 1)
             digest = self._sign(self._scheme.message(self._client, self._nonce, self._block))
             self._words = list(struct.unpack(">8I", digest)[self._scheme.words - 1 :: -1])

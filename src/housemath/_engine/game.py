@@ -12,6 +12,7 @@ from types import FunctionType
 from typing import Any, NamedTuple, TypeAlias
 
 from housemath._core.errors import InputError, one_of, quoted
+from housemath._core.messages import msg
 from housemath._engine.analyser import Analyser
 from housemath._engine.bets import NOTHING, Bet, BetMenu
 from housemath._engine.draws import Draws, Shown, Stream
@@ -30,8 +31,8 @@ from housemath._engine.scheme import HOUSE, Scheme, Seeds
 from housemath._engine.user_code import Pays, checked_pays, user_code_error
 
 Rule: TypeAlias = Callable[[Draws, Any, Player], int]
-_UNPRICED = "What it pays is not established, but its rounds can be checked."
-_BAD_BETS = 'bets must map each name to its pays, like {"six": {6: 5}}.'
+_UNPRICED = msg("What it pays is not established, but its rounds can be checked.")
+_BAD_BETS = msg('bets must map each name to its pays, like {{"six": {{6: 5}}}}.')
 
 
 class PlayedRound(NamedTuple):
@@ -66,7 +67,7 @@ class Game:
 
     changed: Mapping[str, Any] = field(default_factory=dict)  # The settings that were given.
     scheme: Scheme = HOUSE
-    evidence: str = "Your own rule, on the house's scheme."
+    evidence: str = msg("Your own rule, on the house's scheme.")
     formula: str = ""  # How the draws become the result, in words, for --explain.
     unpriced: str = _UNPRICED  # The reason to give if the game has no bets.
     version: int = 1  # Increase it whenever the rule or a payout changes.
@@ -91,7 +92,9 @@ class Game:
     def __post_init__(self) -> None:
         object.__setattr__(self, "original_rule", self.original_rule or self.rule)
         if not isinstance(self.rule, FunctionType):
-            raise InputError("A game's rule must be a function, rule(draws, settings, player).")
+            raise InputError(
+                msg("A game's rule must be a function, rule(draws, settings, player).")
+            )
         if not (callable(self.bets) or _has_text_keys(self.bets or {})):
             raise InputError(_BAD_BETS)
         if not _has_text_keys(self.options) or not all(
@@ -101,7 +104,9 @@ class Game:
             and isinstance(item, Option | int)
             for key, item in self.options.items()
         ):
-            raise InputError('options must map plain names to whole numbers, like {"dice": 3}.')
+            raise InputError(
+                msg('options must map plain names to whole numbers, like {{"dice": 3}}.')
+            )
 
     def __repr__(self) -> str:
         return f"Game(name={self.name!r}, changed={self.changed!r})"
@@ -128,7 +133,11 @@ class Game:
         return f"{self.name} ({changes})" if changes else self.name
 
     def bet_title(self, bet: Bet) -> str:
-        return self.title if self.bet_menu.only() else f"{self.title}, bet {bet.text}"
+        return (
+            self.title
+            if self.bet_menu.only()
+            else msg("{title}, bet {bet}", title=self.title, bet=bet.text)
+        )
 
     @cached_property
     def option_specs(self) -> dict[str, Option]:
@@ -152,7 +161,13 @@ class Game:
     @cached_property
     def bet_menu(self) -> BetMenu:
         if not self.bets:
-            raise InputError(f"{self.name} has no bets to price or simulate. {self.unpriced}")
+            raise InputError(
+                msg(
+                    "{name} has no bets to price or simulate. {unpriced}",
+                    name=self.name,
+                    unpriced=self.unpriced,
+                )
+            )
         if not callable(self.bets):
             source = self.name, self.rule.__code__.co_filename
             pays = {text: checked_pays(each, *source) for text, each in self.bets.items()}
@@ -168,11 +183,18 @@ class Game:
         """This game with some settings changed."""
         if not isinstance(settings, Mapping | None):
             raise InputError(
-                f'The settings {quoted(settings)} must be a dict, like {{"decks": 6}}.'
+                msg(
+                    'The settings {settings} must be a dict, like {{"decks": 6}}.',
+                    settings=quoted(settings),
+                )
             )
         changed = dict(self.changed)
         for typed, value in (settings or {}).items():
-            key = one_of(str(typed).replace("-", "_"), f"setting of {self.name}", self.option_specs)
+            key = one_of(
+                str(typed).replace("-", "_"),
+                msg("setting of {name}", name=self.name),
+                self.option_specs,
+            )
             changed[key] = self.option_specs[key].read(value, key)
         return replace(self, changed=changed) if settings else self
 
@@ -182,7 +204,9 @@ class Game:
             return self.bet_menu.read(text)
         if only := self.bet_menu.only():
             return only
-        raise InputError(f"Name a bet for {self.name}: {self.bet_menu.about}.")
+        raise InputError(
+            msg("Name a bet for {name}: {about}.", name=self.name, about=self.bet_menu.about)
+        )
 
     def unstated_settings(self) -> tuple[str, ...]:
         """The settings of a site's game that were not given, so their defaults are only guesses."""
@@ -212,13 +236,20 @@ class Game:
         played = self._run_rule(draws, player)
         if played.allowed and not live:
             raise InputError(
-                f"Too few actions: after {len(actions)}, the hand is still open. "
-                f"Add one of: {', '.join(played.allowed)}."
+                msg(
+                    "Too few actions: after {count}, the hand is still open. Add one of: "
+                    "{allowed}.",
+                    count=len(actions),
+                    allowed=", ".join(played.allowed),
+                )
             )
         if player.unused:
             raise InputError(
-                f"Too many actions: the hand ends after {len(actions) - len(player.unused)}. "
-                f"Leave out the rest: {', '.join(player.unused)}."
+                msg(
+                    "Too many actions: the hand ends after {count}. Leave out the rest: {unused}.",
+                    count=len(actions) - len(player.unused),
+                    unused=", ".join(player.unused),
+                )
             )
         return played
 
@@ -242,8 +273,18 @@ class Game:
                 raise
             raise user_code_error(error, self.rule.__code__.co_filename) from error
         if not isinstance(result, Integral) or not -(2**63) <= int(result) < 2**63:
-            where = f"{self.rule.__code__.co_filename}, line {self.rule.__code__.co_firstlineno}"
-            raise InputError(f"{where}: the rule returned {quoted(result)}, not a 64-bit integer.")
+            where = msg(
+                "{co_filename}, line {co_firstlineno}",
+                co_filename=self.rule.__code__.co_filename,
+                co_firstlineno=self.rule.__code__.co_firstlineno,
+            )
+            raise InputError(
+                msg(
+                    "{where}: the rule returned {result}, not a 64-bit integer.",
+                    where=where,
+                    result=quoted(result),
+                )
+            )
         return PlayedRound(int(result), draws.shown, tuple(recorder.taken))
 
 

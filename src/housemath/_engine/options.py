@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from housemath._core.errors import one_of
+from housemath._core.messages import msg
 from housemath._core.numbers import read_count
 
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
@@ -29,12 +30,12 @@ class Option:
 
 def integer_option(default: int, least: int, most: int, about: str, **more: Any) -> Option:
     def read(value: Any, name: str) -> int:
-        return read_count(value, f"the setting {name}", least=least, most=most)
+        return read_count(value, msg("the setting {name}", name=name), least=least, most=most)
 
     return Option(
         default=default,
         about=about,
-        allowed=f"{least:,} to {most:,}",
+        allowed=msg("{least:,} to {most:,}", least=least, most=most),
         read=read,
         values=range(least, most + 1),
         **more,
@@ -47,7 +48,7 @@ def choice_option(*choices: str, about: str, **more: Any) -> Option:
         default=choices[0],
         about=about,
         allowed=", ".join(choices),
-        read=lambda value, name: one_of(str(value), f"value of {name}", choices),
+        read=lambda value, name: one_of(str(value), msg("value of {name}", name=name), choices),
         choices=choices,
         **more,
     )
@@ -57,8 +58,10 @@ def flag_option(default: bool, about: str) -> Option:
     return Option(
         default=default,
         about=about,
-        allowed="true, false",
-        read=lambda value, name: one_of(str(value), f"value of {name}", _YES + _NO) in _YES,
+        allowed=msg("true, false"),
+        read=lambda value, name: (
+            one_of(str(value), msg("value of {name}", name=name), _YES + _NO) in _YES
+        ),
         choices=("true", "false"),
     )
 

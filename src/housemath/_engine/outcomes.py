@@ -12,10 +12,11 @@ from housemath._core.cards import card_name, plain_cards
 from housemath._core.errors import InputError, quoted
 from housemath._core.formatting import decimal_text
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.numbers import Number, read_number
 from housemath._engine.draws import Shown
 
-CLAIM_LENGTH = Limit("characters in a claimed outcome", 100_000)
+CLAIM_LENGTH = Limit(msg("characters in a claimed outcome"), 100_000)
 
 
 class Spelling(NamedTuple):
@@ -54,8 +55,11 @@ class Outcome:
     def unreadable(self, claimed: Any, outcome: Any) -> InputError:
         """A claim in another form is refused, since it is no evidence of cheating."""
         return InputError(
-            f"The claimed outcome {quoted(claimed)} cannot be read. "
-            f"Write it like this: {self.text(outcome)}"
+            msg(
+                "The claimed outcome {claimed} cannot be read. Write it like this: {outcome}",
+                claimed=quoted(claimed),
+                outcome=self.text(outcome),
+            )
         )
 
     def label(self, tag: str, value: Any, settings: Any) -> str:
@@ -80,7 +84,7 @@ class NumberOutcome(Outcome):
         scaled = Fraction(result, 10**self.places)
         return decimal_text(scaled, self.places) if self.places else result
 
-    def result(self, value: Number, name: str = "the outcome") -> Fraction:
+    def result(self, value: Number, name: str = msg("the outcome")) -> Fraction:
         """Where a typed value such as `1.86x` lies among the results."""
         bare = value.strip().strip("xX×") if isinstance(value, str) else value
         return read_number(bare, name) * Fraction(10) ** self.places
@@ -88,13 +92,13 @@ class NumberOutcome(Outcome):
     def damage(self, written: Fraction | int, true: int) -> str:
         """An innocent reason, such as a spreadsheet's, why a file has `written` for `true`."""
         if true < written < true + 1:
-            return "The outcome has more decimals than the game keeps. Cut it off after those."
+            return msg("The outcome has more decimals than the game keeps. Cut it off after those.")
         return ""
 
     def matches(self, claimed: Any, outcome: Any) -> bool:
         if isinstance(claimed, str):
             CLAIM_LENGTH.check(len(claimed))
-        return self.result(claimed, "the claimed outcome") == self.result(outcome)
+        return self.result(claimed, msg("the claimed outcome")) == self.result(outcome)
 
 
 class ListOutcome(Outcome):
@@ -193,7 +197,11 @@ def claim_words(claimed: Any) -> list[str]:
         r"\b(10|\w)([cdhs]\b|[♠-♧]\ufe0f?)", lambda card: plain_cards(card[0]), text.lower()
     )
     if not (words := re.findall(r"[^\s,;|:=\[\]()'\"/-]+", text)):
-        raise InputError(f"The claimed outcome {quoted(claimed)} is empty. Give the outcome.")
+        raise InputError(
+            msg(
+                "The claimed outcome {claimed} is empty. Give the outcome.", claimed=quoted(claimed)
+            )
+        )
     return words
 
 

@@ -9,12 +9,13 @@ from typing import Literal
 from housemath._core.figure import Figure, map_figure
 from housemath._core.formatting import count_text, number_text
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._engine.bets import Bet, StakeTerms
 from housemath._engine.game import Game
 from housemath._engine.laws import Law, WeightedLaw
 from housemath._engine.sampling import sample_rounds
 
-OUTLOOK_ROUNDS = Limit("rounds in a range of results", 10_000_000)
+OUTLOOK_ROUNDS = Limit(msg("rounds in a range of results"), 10_000_000)
 _MOST_CELLS = 2**21
 
 
@@ -33,7 +34,9 @@ class Outlook:
 
     def __str__(self) -> str:
         low, high = (f"{'+' * (end > 0)}{number_text(end, 2)}" for end in (self.low, self.high))
-        return f"{'about ' * (self.how == 'measured')}{low} to {high}"
+        return msg(
+            "{value}{low} to {high}", value="about " * (self.how == "measured"), low=low, high=high
+        )
 
 
 def outlook(
@@ -92,8 +95,11 @@ def middle_range(returns: Mapping[Fraction, Fraction], rounds: int) -> tuple[Fra
 
 
 def outlook_sentence(outlook: Outlook, stake: str | None) -> str:
-    return (
-        f"Over {count_text(outlook.rounds, 'round')} at {stake or 1} each, the expected loss is "
-        f"{number_text(outlook.expected_loss, 2)}. At least 19 runs in 20 end with a result "
-        f"of {outlook}."
+    return msg(
+        "Over {rounds} at {stake} each, the expected loss is {expected_loss}. At least "
+        "19 runs in 20 end with a result of {outlook}.",
+        rounds=count_text(outlook.rounds, "round", "rounds"),
+        stake=stake or 1,
+        expected_loss=number_text(outlook.expected_loss, 2),
+        outlook=outlook,
     )

@@ -9,10 +9,11 @@ from types import ModuleType
 from housemath._core.errors import InputError
 from housemath._core.files import decode, read_bytes
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._engine.game import Game
 from housemath._engine.user_code import running_user_code
 
-GAME_FILE = Limit("bytes in a game's Python file", 1_000_000)
+GAME_FILE = Limit(msg("bytes in a game's Python file"), 1_000_000)
 
 
 def load_own_game(path: Path) -> Game:
@@ -29,7 +30,11 @@ def _run(source: str, path: Path) -> Game:
     games = {value for value in names.values() if isinstance(value, Game)}
     if len(games) != 1:
         raise InputError(
-            f"{path} makes {len(games)} games, and needs exactly one: "
-            'GAME = Game(name="...", rule=rule, bets={...}).'
+            msg(
+                '{path} makes {count} games, and needs exactly one: GAME = Game(name="...", '
+                "rule=rule, bets={{...}}).",
+                path=path,
+                count=len(games),
+            )
         )
     return replace(games.pop(), reload=partial(_run, source, path))

@@ -9,8 +9,9 @@ from typing import NamedTuple, Protocol
 
 from housemath._core.errors import InputError, one_of
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 
-ACTIONS = Limit("actions in a round", 500)
+ACTIONS = Limit(msg("actions in a round"), 500)
 DECLINE = "decline"  # Turning down an offer, such as insurance. A record may leave it out.
 
 
@@ -51,7 +52,7 @@ class ReplayPlayer:
     def __init__(self, actions: Sequence[str], names: Sequence[str], *, live: bool) -> None:
         ACTIONS.check(len(actions))
         self._names, self._live = names, live
-        self.unused = [one_of(action, "action", names) for action in actions]
+        self.unused = [one_of(action, msg("action"), names) for action in actions]
         self._count = len(self.unused)
 
     def choose(self, situation: int, allowed: int) -> int:
@@ -63,8 +64,13 @@ class ReplayPlayer:
         if not self.unused:
             raise OutOfActions(names)
         raise InputError(
-            f"Action {self._count - len(self.unused) + 1}, {self.unused[0]}, is not allowed at "
-            f"that point of the hand. Allowed there: {', '.join(names)}."
+            msg(
+                "Action {count}, {unused}, is not allowed at that point of the hand. Allowed "
+                "there: {names}.",
+                count=self._count - len(self.unused) + 1,
+                unused=self.unused[0],
+                names=", ".join(names),
+            )
         )
 
 

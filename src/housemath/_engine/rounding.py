@@ -5,6 +5,8 @@ from enum import Enum
 from fractions import Fraction
 from typing import TypeVar
 
+from housemath._core.messages import msg
+
 Money = TypeVar("Money", int, Decimal, Fraction)
 
 
@@ -14,9 +16,11 @@ def round_down(owed: Money, unit: Money) -> Money:
 
 
 class Rounding(Enum):
-    NONE = "Every digit of the payout is paid."
-    DOWN = "The payout is rounded down to the currency's smallest unit."
-    UNPUBLISHED = "The site does not say. Prices assume no rounding, and an audit allows one unit."
+    NONE = msg("Every digit of the payout is paid.")
+    DOWN = msg("The payout is rounded down to the currency's smallest unit.")
+    UNPUBLISHED = msg(
+        "The site does not say. Prices assume no rounding, and an audit allows one unit."
+    )
 
     def unit(self, decimals: int) -> Fraction | None:
         """What payouts are rounded down to, in a currency with that many decimals."""

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from housemath._core.messages import msg
 from housemath._core.progress import progress
 from housemath._engine.game import Game
 
@@ -38,7 +39,7 @@ def sample_rounds(game: Game, most: int = ROUNDS) -> RoundSample:
     compiled_game.warm()
     compiling = time.perf_counter() - start
     counts, rounds = Counter[int](), affordable_count(game, most)
-    with progress("Measuring what is too large to count", rounds) as advance:
+    with progress(msg("Measuring what is too large to count"), rounds) as advance:
         for first in range(0, rounds, part := max(rounds // 200, 10)):
             results = compiled_game.results(first, min(part, rounds - first))
             counts.update(count_results(results))

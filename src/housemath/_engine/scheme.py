@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from housemath._core.errors import InputError, quoted
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.numbers import Number, read_count
 
-SEED_LENGTH = Limit("characters in a seed", 100_000)
-NONCE = Limit("rounds under one pair of seeds (the highest nonce)", 2**63 - 1)
+SEED_LENGTH = Limit(msg("characters in a seed"), 100_000)
+NONCE = Limit(msg("rounds under one pair of seeds (the highest nonce)"), 2**63 - 1)
 
 
 class Seeds(NamedTuple):
@@ -37,8 +38,12 @@ class Scheme:
             return server.encode()
         if not is_hex(server):
             raise InputError(
-                f"The server seed {quoted(server)} is not pairs of hex digits, which "
-                f"{self.name} decodes into its key. Copy it again, without spaces."
+                msg(
+                    "The server seed {server} is not pairs of hex digits, which {name} "
+                    "decodes into its key. Copy it again, without spaces.",
+                    server=quoted(server),
+                    name=self.name,
+                )
             )
         return bytes.fromhex(server)
 
@@ -86,7 +91,7 @@ class ChainScheme(Scheme):
         return lambda salt: hmac.digest(server.encode(), salt.encode(), "sha256")
 
 
-HOUSE = Scheme(name="the house")
+HOUSE = Scheme(name=msg("the house"))
 
 
 def is_hex(text: str) -> bool:
@@ -100,21 +105,31 @@ def new_server_seed() -> str:
 def read_seed(seed: str, name: str) -> str:
     """A seed exactly as given: never trimmed or re-cased."""
     if not isinstance(seed, str):
-        raise InputError(f"The {name} seed {quoted(seed)} must be text. Put it in quotes.")
+        raise InputError(
+            msg(
+                "The {name} seed {seed} must be text. Put it in quotes.",
+                name=name,
+                seed=quoted(seed),
+            )
+        )
     SEED_LENGTH.check(len(seed))
     try:
         seed.encode()
     except UnicodeError as error:
-        raise InputError(f"The {name} seed is not valid UTF-8 text. Copy it again.") from error
+        raise InputError(
+            msg("The {name} seed is not valid UTF-8 text. Copy it again.", name=name)
+        ) from error
     return seed
 
 
 def read_nonce(nonce: Number) -> int:
-    return read_count(nonce, "the nonce", most=NONCE.most)
+    return read_count(nonce, msg("the nonce"), most=NONCE.most)
 
 
 def read_seeds(server: str, client: str, nonce: Number) -> Seeds:
-    return Seeds(read_seed(server, "server"), read_seed(client, "client"), read_nonce(nonce))
+    return Seeds(
+        read_seed(server, msg("server")), read_seed(client, msg("client")), read_nonce(nonce)
+    )
 
 
 def read_hash(text: str, name: str = "commitment") -> str:
@@ -125,8 +140,17 @@ def read_hash(text: str, name: str = "commitment") -> str:
     """
     digits = "".join(str(text).split()).lower().removeprefix("0x")
     if len(digits) != 64 or not is_hex(digits):
-        fault = f"it has {len(digits)} characters" if len(digits) != 64 else "some are not hex"
+        fault = (
+            msg("it has {count} characters", count=len(digits))
+            if len(digits) != 64
+            else msg("some are not hex")
+        )
         raise InputError(
-            f"The {name} {quoted(text)} must be 64 hex digits, but {fault}. Copy it again."
+            msg(
+                "The {name} {text} must be 64 hex digits, but {fault}. Copy it again.",
+                name=name,
+                text=quoted(text),
+                fault=fault,
+            )
         )
     return digits

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from housemath._core.errors import InputError, quoted
+from housemath._core.messages import msg
 from housemath._core.numbers import Number, read_number
 
 Pays: TypeAlias = Mapping[int, Number] | Callable[[int], Number]
@@ -19,18 +20,29 @@ def checked_pays(pays: Pays, game: str, filename: str) -> Callable[[int], Fracti
     is_table = isinstance(pays, Mapping) and all(isinstance(key, Integral) for key in pays)
     if not (is_table or callable(pays)):
         raise InputError(
-            f"{game} has the pays {quoted(pays)}. Give a function of the result, or map "
-            "whole results to payouts, like {6: 5}."
+            msg(
+                "{game} has the pays {pays}. Give a function of the result, or map whole "
+                "results to payouts, like {{6: 5}}.",
+                game=game,
+                pays=quoted(pays),
+            )
         )
 
     def payout(result: int) -> Fraction:
         with running_user_code(filename):
             value = pays(result) if callable(pays) else pays.get(result, 0)
-        amount = read_number(value, f"the payout of {game} on {result}")
+        amount = read_number(
+            value, msg("the payout of {game} on {result}", game=game, result=result)
+        )
         if not 0 <= amount <= 10**18:
             raise InputError(
-                f"{game} pays {quoted(value)} on {result}. A payout includes the stake, "
-                "so it runs from 0, for a loss, to 1e18."
+                msg(
+                    "{game} pays {value} on {result}. A payout includes the stake, so it "
+                    "runs from 0, for a loss, to 1e18.",
+                    game=game,
+                    value=quoted(value),
+                    result=result,
+                )
             )
         return amount
 
@@ -44,9 +56,20 @@ def user_code_error(error: BaseException, filename: str) -> InputError:
     line, cause = lines[-1] if lines else None, str(error)
     if isinstance(error, SyntaxError):
         line, cause = error.lineno, error.msg
-    where = f"{Path(filename).name}, line {line}" if line else Path(filename).name
+    where = (
+        msg("{name}, line {line}", name=Path(filename).name, line=line)
+        if line
+        else Path(filename).name
+    )
     kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-    return InputError(f"{where}: {kind}{cause.removesuffix('.')}. Mend the game and run it again.")
+    return InputError(
+        msg(
+            "{where}: {kind}{value}. Mend the game and run it again.",
+            where=where,
+            kind=kind,
+            value=cause.removesuffix("."),
+        )
+    )
 
 
 @contextmanager

@@ -14,13 +14,14 @@ from fractions import Fraction
 
 from housemath._core.errors import InputError
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.progress import progress
 from housemath._engine.draws import BAD_TOTALS, MOST_DECKS, Draws
 from housemath._engine.laws import Law, Uncountable, WeightedLaw
 
-_REMEDY = "Measure the game with simulate instead."
-BRANCHES = Limit("branches to walk in a game", 2_000_000, _REMEDY)
-DEPTH = Limit("draws in a round that is walked", 100, _REMEDY)
+_REMEDY = msg("Measure the game with simulate instead.")
+BRANCHES = Limit(msg("branches to walk in a game"), 2_000_000, _REMEDY)
+DEPTH = Limit(msg("draws in a round that is walked"), 100, _REMEDY)
 _PROBES = 200
 
 
@@ -41,7 +42,9 @@ class PathDraws(Draws):
         self._decks: int | None = None
 
     def word(self) -> int:
-        raise Uncountable(f"This rule draws with unit(), which has 2^64 branches. {_REMEDY}")
+        raise Uncountable(
+            msg("This rule draws with unit(), which has 2^64 branches. {remedy}", remedy=_REMEDY)
+        )
 
     def below(self, n: int) -> int:
         if not 1 <= operator.index(n) <= 2**32:
@@ -94,7 +97,7 @@ def walk(
     _check_countable(most, estimate := _estimate_branches(play, shoe))
     ways: Counter[tuple[int, int]] = Counter()
     path: list[int] = []
-    with progress("Walking every branch", estimate) as advance:
+    with progress(msg("Walking every branch"), estimate) as advance:
         for walked in itertools.count(1):
             branch = PathDraws(path, lambda _: 0, shoe)
             ways[play(branch) or 0, branch.out_of] += branch.ways
@@ -119,8 +122,10 @@ def _estimate_branches(play: Callable[[Draws], int | None], shoe: Mapping[int, i
         branch = PathDraws([], pick, shoe)
         if play(branch) != play(PathDraws(branch.path, pick, shoe)):
             raise InputError(
-                "The rule gives two results for the same draws. "
-                "Take all its chance from draws, and keep nothing from one round to the next."
+                msg(
+                    "The rule gives two results for the same draws. Take all its chance from "
+                    "draws, and keep nothing from one round to the next."
+                )
             )
         leaves += math.prod(branch.forks)
     return leaves // _PROBES

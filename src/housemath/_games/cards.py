@@ -3,6 +3,7 @@
 from typing import Any
 
 from housemath._core.cards import card_name
+from housemath._core.messages import msg
 from housemath._engine.draws import Draws
 from housemath._engine.options import integer_option
 from housemath._engine.outcomes import ListOutcome
@@ -20,9 +21,9 @@ GAMES = (
     STAKE.game(
         "cards",
         formula=CARD_FORMULA,
-        about="The cards of blackjack and hilo, from an endless shoe.",
+        about=msg("The cards of blackjack and hilo, from an endless shoe."),
         rule=stake_rule,
-        options={"count": integer_option(10, 1, 1000, "How many cards.")},
+        options={"count": integer_option(10, 1, 1000, msg("How many cards."))},
         outcome=ListOutcome(card_name, ways=lambda settings: 52**settings.count, sized_by="count"),
     ),
 )

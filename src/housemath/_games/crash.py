@@ -7,6 +7,7 @@ from decimal import ROUND_HALF_UP, Context
 from typing import Any
 
 from housemath._core.errors import InputError, quoted
+from housemath._core.messages import msg
 from housemath._engine.draws import Draws
 from housemath._engine.game import Game
 from housemath._engine.options import Option, choice_option
@@ -31,13 +32,19 @@ class CrashGame(Game):
 
 def _read_salt(value: Any, name: str) -> str:
     if " " in read_seed(value, name):
-        raise InputError(f"The {name} {quoted(value)} has a space in it. Copy it again.")
+        raise InputError(
+            msg(
+                "The {name} {value} has a space in it. Copy it again.",
+                name=name,
+                value=quoted(value),
+            )
+        )
     return str(value)
 
 
 _SALT = Option(
     default="",
-    about="Another salt than the published one.",
+    about=msg("Another salt than the published one."),
     allowed="text",
     read=_read_salt,
     values=["0" * 64],
@@ -51,10 +58,10 @@ def _crash(name: str, eras: Mapping[str, ChainScheme], **fields: Any) -> Game:
     def prepare(salt: str, era: str = default_era) -> ChainScheme:
         return replace(eras[era], salt=salt or eras[era].salt)
 
-    era = choice_option(*eras, about="When the round was played.", variant=True)
+    era = choice_option(*eras, about=msg("When the round was played."), variant=True)
     return CrashGame(
         name=name,
-        about="A multiplier climbs until it crashes. Each round has a hash in a chain.",
+        about=msg("A multiplier climbs until it crashes. Each round has a hash in a chain."),
         options={"era": era, "salt": _SALT} if len(eras) > 1 else {"salt": _SALT},
         prepare=prepare,
         scheme=eras[default_era],
@@ -85,8 +92,10 @@ GAMES = (
         "bustabit/crash",
         bustabit.ERAS,
         rule=curves.bustabit_rule,
-        evidence="The operator's verifier and 29 published rounds. Games 10,000,001 to "
-        "12,279,450 are not covered.",
+        evidence=msg(
+            "The operator's verifier and 29 published rounds. Games 10,000,001 to 12,279,450 "
+            "are not covered."
+        ),
         formula=curves.BUSTABIT_FORMULA,
         law=lambda _: curves.law_of_52_bits(bustabit_multiplier),
     ),
@@ -94,9 +103,14 @@ GAMES = (
         "bcgame/crash",
         bcgame.ERAS,
         rule=bcgame_rule,
-        evidence="The operator's pages, and played rounds of 2020. No round with the 2022 salt "
-        "was found to test it on.",
-        formula=f"{curves.BUSTABIT_FORMULA}, rounded to 9 significant digits",
+        evidence=msg(
+            "The operator's pages, and played rounds of 2020. No round with the 2022 salt "
+            "was found to test it on."
+        ),
+        formula=msg(
+            "{bustabit_formula}, rounded to 9 significant digits",
+            bustabit_formula=curves.BUSTABIT_FORMULA,
+        ),
         law=lambda _: curves.law_of_52_bits(bcgame_multiplier),
     ),
     _crash(
@@ -104,7 +118,7 @@ GAMES = (
         {"": stake.CHAIN},
         rule=stake_rule,
         evidence=stake.EVIDENCE,
-        formula="floor(max(1, 2^32 / (n + 1) × 0.99) × 100) hundredths, where n is four bytes",
+        formula=msg("floor(max(1, 2^32 / (n + 1) × 0.99) × 100) hundredths, where n is four bytes"),
         law=lambda _: curves.law_of_word(stake_multiplier),
     ),
 )

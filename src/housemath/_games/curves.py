@@ -5,12 +5,13 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
+from housemath._core.messages import msg
 from housemath._engine.draws import Draws, unit52
 from housemath._engine.laws import Law
 from housemath._engine.players import Player
 
 LOWEST = 100  # The multiplier 1.00, in hundredths.
-BUSTABIT_FORMULA = (
+BUSTABIT_FORMULA = msg(
     "floor(99 / (1 - u)) hundredths, at least 1.00, where u is the first 13 hex digits over 2^52"
 )
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from housemath._core.messages import msg
 from housemath._engine.draws import Draws
 from housemath._engine.laws import coin_flips
 from housemath._engine.options import integer_option
@@ -22,12 +23,14 @@ def betkyo_rule(draws: Draws, settings: Any, player: Player) -> int:
 GAMES = (
     BETKYO.game(
         "koban",
-        about="A row of coin flips.",
+        about=msg("A row of coin flips."),
         rule=betkyo_rule,
-        options={"flips": integer_option(5, 1, 1000, "How many flips.")},
-        formula="each flip is 0 if u is under 0.5, and otherwise 1",
+        options={"flips": integer_option(5, 1, 1000, msg("How many flips."))},
+        formula=msg("each flip is 0 if u is under 0.5, and otherwise 1"),
         outcome=ListOutcome(
-            counting="the number of ones", ways=lambda settings: 2**settings.flips, sized_by="flips"
+            counting=msg("the number of ones"),
+            ways=lambda settings: 2**settings.flips,
+            sized_by="flips",
         ),
         law=lambda settings: coin_flips(settings.flips),
     ),

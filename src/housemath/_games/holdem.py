@@ -3,6 +3,7 @@
 from typing import Any
 
 from housemath._core.cards import card_name
+from housemath._core.messages import msg
 from housemath._engine.draws import Draws, Shown
 from housemath._engine.options import integer_option
 from housemath._engine.outcomes import CardOutcome
@@ -33,14 +34,16 @@ class HoldemDeal(CardOutcome):
 GAMES = (
     HOUSE_SITE.game(
         "poker",
-        about="The deal of a hand of Texas hold'em. For its odds, see equity and outs.",
+        about=msg("The deal of a hand of Texas hold'em. For its odds, see equity and outs."),
         rule=rule,
-        options={"seats": integer_option(6, 2, 10, "Players who are dealt in.")},
+        options={"seats": integer_option(6, 2, 10, msg("Players who are dealt in."))},
         formula=(
-            "one card each from the button's left, twice, then a burnt card before the flop, "
-            "the turn and the river"
+            msg(
+                "one card each from the button's left, twice, then a burnt card before the "
+                "flop, the turn and the river"
+            )
         ),
         outcome=HoldemDeal(),
-        unpriced="A hand's worth depends on the betting. For its odds, see equity and outs.",
+        unpriced=msg("A hand's worth depends on the betting. For its odds, see equity and outs."),
     ),
 )

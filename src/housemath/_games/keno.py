@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from housemath._core.errors import InputError, quoted, unknown
+from housemath._core.messages import msg
 from housemath._core.numbers import read_count
 from housemath._engine.bets import Bet, BetMenu
 from housemath._engine.draws import Draws
@@ -20,7 +21,9 @@ from housemath._games.sites.stake import POOL_FORMULA, STAKE, draw_from_pool, ri
 SIZE, DRAWN, MOST_SPOTS = 40, 10, 10
 NUMBERS = range(1, SIZE + 1)
 _PAYS = BETKYO.pay_table("keno")
-_NUMBERS_NEEDED = "A keno payout depends on the numbers marked. Write the bet like numbers:4,9,17."
+_NUMBERS_NEEDED = msg(
+    "A keno payout depends on the numbers marked. Write the bet like numbers:4,9,17."
+)
 
 
 def stake_rule(draws: Draws, settings: Any, player: Player) -> int:
@@ -72,7 +75,7 @@ class KenoBets(BetMenu):
                 _ticket(f"spots:{n}", NUMBERS[:n], pays, _NUMBERS_NEEDED)
                 for n, pays in self._pays.items()
             ),
-            about="spots:1 to spots:10, or the numbers marked, like numbers:4,9,17",
+            about=msg("spots:1 to spots:10, or the numbers marked, like numbers:4,9,17"),
             usual="spots:10",
         )
 
@@ -81,20 +84,26 @@ class KenoBets(BetMenu):
         if kind == "spots":
             return self._bets[f"spots:{read_count(value, 'the spots', least=1, most=MOST_SPOTS)}"]
         if kind != "numbers":
-            raise unknown("bet", text, ["spots:10", "numbers:4,9,17"])
+            raise unknown(msg("bet"), text, ["spots:10", "numbers:4,9,17"])
         words = re.findall(r"[^\s,;]+", value)
-        numbers = sorted(read_count(word, "a keno number", least=1, most=SIZE) for word in words)
+        numbers = sorted(
+            read_count(word, msg("a keno number"), least=1, most=SIZE) for word in words
+        )
         if not 1 <= len(set(numbers)) == len(numbers) <= MOST_SPOTS:
-            raise InputError(f"The ticket {quoted(text)} must mark 1 to 10 numbers, each once.")
+            raise InputError(
+                msg("The ticket {text} must mark 1 to 10 numbers, each once.", text=quoted(text))
+            )
         return _ticket(f"numbers:{','.join(map(str, numbers))}", numbers, self._pays[len(numbers)])
 
 
 GAMES = (
     STAKE.game(
         "keno",
-        formula=f"from the numbers 1 to 40, {POOL_FORMULA}",
-        note="The pays are Betkyo's published tables, which agree with every real Stake bet seen.",
-        about="Ten numbers out of 40 are drawn, and a ticket pays by its hits.",
+        formula=msg("from the numbers 1 to 40, {pool_formula}", pool_formula=POOL_FORMULA),
+        note=msg(
+            "The pays are Betkyo's published tables, which agree with every real Stake bet seen."
+        ),
+        about=msg("Ten numbers out of 40 are drawn, and a ticket pays by its hits."),
         rule=stake_rule,
         options={"risk": risk_option("classic", "low", "medium", "high")},
         outcome=BoardOutcome(NUMBERS, 8, lambda _: math.comb(SIZE, DRAWN)),

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from housemath._core.messages import msg
 from housemath._engine.bets import NOTHING, Bet, BetMenu, Threshold, hundredths, read_hundredths
 from housemath._engine.draws import Draws
 from housemath._engine.game import Game
@@ -52,13 +53,13 @@ class LimboBets(BetMenu):
     size = HIGHEST - LOWEST
 
     def __init__(self, settings: Any) -> None:
-        super().__init__(about="a target from 1.01 to 10000.00, like 2.00", usual="2.00")
+        super().__init__(about=msg("a target from 1.01 to 10000.00, like 2.00"), usual="2.00")
 
     def every(self, family: str = "") -> Iterable[Bet]:
         return map(self._read, _USUAL_TARGETS.split())
 
     def _read(self, text: str) -> Bet:
-        target = read_hundredths(text.strip("x×"), "the target", LOWEST + 1, HIGHEST)
+        target = read_hundredths(text.strip("x×"), msg("the target"), LOWEST + 1, HIGHEST)
         multiplier = Fraction(target, 100)
         return Bet(
             text=hundredths(target),
@@ -73,9 +74,9 @@ def _betkyo_limbo(site: Site) -> Game:
     """The game as Betkyo publishes it, which the house plays too."""
     return site.game(
         "limbo",
-        about="A multiplier is drawn, and the bet wins if it reaches the target.",
+        about=msg("A multiplier is drawn, and the bet wins if it reaches the target."),
         rule=betkyo_rule,
-        formula="floor(0.99 / (1 - u) × 100) hundredths, kept within 1.00 and 10000.00",
+        formula=msg("floor(0.99 / (1 - u) × 100) hundredths, kept within 1.00 and 10000.00"),
         outcome=NumberOutcome(2),
         bets=LimboBets,
         law=lambda _: LimboLaw(LOWEST, HIGHEST),
@@ -105,15 +106,18 @@ GAMES = (
     _betkyo_limbo(BETKYO),
     STAKE.game(
         "limbo",
-        formula="floor(x × 100) hundredths, at least 1.00. x is G / (floor(f × G) + 1) × 0.99, "
-        "with G = 2^24 (grid24) or 10^8 (grid1e8), or else 10^8 / (f × 10^8) × 0.99 (docs)",
-        note="Three formulas are published, and which one settles bets is not known.",
-        about="A multiplier is drawn, from 1.00 up.",
+        formula=msg(
+            "floor(x × 100) hundredths, at least 1.00. x is G / (floor(f × G) + 1) × 0.99, "
+            "with G = 2^24 (grid24) or 10^8 (grid1e8), or else 10^8 / (f × 10^8) × 0.99 "
+            "(docs)"
+        ),
+        note=msg("Three formulas are published, and which one settles bets is not known."),
+        about=msg("A multiplier is drawn, from 1.00 up."),
         rule=stake_rule,
         options={
             "formula": choice_option(
                 *STAKE_FORMULAS,
-                about="The 2026 calculator's, the 2020 one's, or the documented one.",
+                about=msg("The 2026 calculator's, the 2020 one's, or the documented one."),
                 variant=True,
             )
         },
@@ -123,9 +127,9 @@ GAMES = (
     ),
     BCGAME.game(
         "limbo",
-        about="A multiplier is drawn, from 1.00 up.",
+        about=msg("A multiplier is drawn, from 1.00 up."),
         rule=curves.bustabit_rule,
-        evidence="The operator's pages alone: no played round was found to test it on.",
+        evidence=msg("The operator's pages alone: no played round was found to test it on."),
         formula=curves.BUSTABIT_FORMULA,
         outcome=NumberOutcome(2),
         law=lambda _: curves.law_of_52_bits(curves.bustabit_multiplier),

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from housemath._core.messages import msg
 from housemath._engine.draws import Draws
 from housemath._engine.options import integer_option
 from housemath._engine.outcomes import BoardOutcome
@@ -17,11 +18,13 @@ def stake_rule(draws: Draws, settings: Any, player: Player) -> int:
 GAMES = (
     STAKE.game(
         "mines",
-        formula=f"from the squares 0 to 24, {POOL_FORMULA}",
-        about="Mines hidden on a board of 25 squares.",
+        formula=msg("from the squares 0 to 24, {pool_formula}", pool_formula=POOL_FORMULA),
+        about=msg("Mines hidden on a board of 25 squares."),
         rule=stake_rule,
         options={
-            "mines": integer_option(3, 1, 24, "How many mines.", columns=("mines count", "minas"))
+            "mines": integer_option(
+                3, 1, 24, msg("How many mines."), columns=(msg("mines count"), "minas")
+            )
         },
         outcome=BoardOutcome(
             range(25), 5, lambda settings: math.comb(25, settings.mines), sized_by="mines"

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from housemath._core.messages import msg
 from housemath._engine.draws import Draws, Shown
 from housemath._engine.laws import coin_flips
 from housemath._engine.options import integer_option
@@ -13,8 +14,8 @@ from housemath._games.sites import stake
 from housemath._games.sites.duel import DUEL
 from housemath._games.sites.stake import STAKE, single_bet, stake_below
 
-_ABOUT = "A ball falls through rows of pins. The outcome counts its turns to the right."
-_ROWS = integer_option(16, 8, 16, "Rows of pins.", columns=("filas",))
+_ABOUT = msg("A ball falls through rows of pins. The outcome counts its turns to the right.")
+_ROWS = integer_option(16, 8, 16, msg("Rows of pins."), columns=("filas",))
 _STAKE_PAYS = STAKE.pay_table("plinko")
 _PATH = re.compile(r"[LR](?:\W*[LR])+")
 # The arguments of `bytes.translate` that turn L and R into 0 and 1, and delete all else.
@@ -59,7 +60,7 @@ def _write_path(shown: Shown) -> str:
 GAMES = (
     STAKE.game(
         "plinko",
-        formula="at each row the ball turns right if f is 0.5 or more",
+        formula=msg("at each row the ball turns right if f is 0.5 or more"),
         note=stake.THIRD_PARTY_PAYS,
         about=_ABOUT,
         rule=stake_rule,
@@ -75,7 +76,7 @@ GAMES = (
         rule=duel_rule,
         options={"rows": _ROWS},
         scheme=replace(DUEL.scheme, words=1),
-        formula="each row has a block of its own, and an odd first word turns the ball right",
+        formula=msg("each row has a block of its own, and an odd first word turns the ball right"),
         law=lambda settings: coin_flips(settings.rows),
     ),
 )

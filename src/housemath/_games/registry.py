@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 
 from housemath import _games
 from housemath._core.errors import InputError, one_of, quoted
+from housemath._core.messages import msg
 from housemath._engine.game import Game
 from housemath._engine.own_game import load_own_game
 from housemath._games.slots.game import load_slot
@@ -42,8 +43,12 @@ def at_version(name: str, version: int | str) -> Game:
     if found := versions().get((name, str(version))):
         return found
     raise InputError(
-        f"This housemath does not have version {quoted(version)} of the rules of {quoted(name)}. "
-        "Check the version, or upgrade housemath."
+        msg(
+            "This housemath does not have version {version} of the rules of {name}. Check "
+            "the version, or upgrade housemath.",
+            version=quoted(version),
+            name=quoted(name),
+        )
     )
 
 
@@ -58,11 +63,19 @@ def game(name: GameLike, /, settings: Mapping[str, Any] | None = None) -> Game:
     if isinstance(name, Game):
         return name.set(settings)
     if isinstance(name, str) and name.lower().endswith(tuple(_LOADERS)):
-        raise InputError(f"Unknown game {quoted(name)}. In Python, only a Path loads a file.")
+        raise InputError(
+            msg("Unknown game {name}. In Python, only a Path loads a file.", name=quoted(name))
+        )
     if not isinstance(name, Path):
         bare, at, version = str(name).partition("@")
-        known = one_of(bare, "game", registry())
+        known = one_of(bare, msg("game"), registry())
         return (at_version(known, version.strip()) if at else registry()[known]).set(settings)
     if name.suffix.lower() not in _LOADERS:
-        raise InputError(f"{name} is not a game file. Those end in {' or '.join(_LOADERS)}.")
+        raise InputError(
+            msg(
+                "{name} is not a game file. Those end in {loaders}.",
+                name=name,
+                loaders=" or ".join(_LOADERS),
+            )
+        )
     return _LOADERS[name.suffix.lower()](name).set(settings)

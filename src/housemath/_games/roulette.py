@@ -7,6 +7,7 @@ from typing import Any
 
 from housemath._core.errors import InputError, quoted, unknown
 from housemath._core.formatting import decimal_text
+from housemath._core.messages import msg
 from housemath._core.numbers import Number, read_amount
 from housemath._engine.bets import NOTHING, Bet, BetMenu, bet_text, table_bet
 from housemath._engine.draws import Draws
@@ -87,8 +88,11 @@ class RouletteBets(BetMenu):
                 table_bet(text, dict.fromkeys(pockets, Fraction(PAYS[len(pockets)] + 1)))
                 for text, pockets in places.items()
             ),
-            about="red, black, odd, even, low, high, dozen:2, column:3, straight:17, split:17-20, "
-            "street:1-2-3, trio:0-1-2, corner:1-2-4-5, line:1-6, " + list(places)[-1],
+            about=msg(
+                "red, black, odd, even, low, high, dozen:2, column:3, straight:17, "
+                "split:17-20, street:1-2-3, trio:0-1-2, corner:1-2-4-5, line:1-6, "
+            )
+            + list(places)[-1],
         )
 
     def read(self, text: object) -> Bet:
@@ -105,11 +109,17 @@ class RouletteBets(BetMenu):
             place, equals, amount = part.partition("=")
             if not equals:
                 raise InputError(
-                    f"{quoted(part.strip())} in {quoted(typed)} has no amount. "
-                    "Write several bets like red=1.00+straight:17=0.50."
+                    msg(
+                        "{strip} in {typed} has no amount. Write several bets like "
+                        "red=1.00+straight:17=0.50.",
+                        strip=quoted(part.strip()),
+                        typed=quoted(typed),
+                    )
                 )
             name = super().read(place).text
-            amounts[name] = amounts.get(name, 0) + read_amount(amount, f"the amount on {name}")
+            amounts[name] = amounts.get(name, 0) + read_amount(
+                amount, msg("the amount on {name}", name=name)
+            )
         parts = tuple((self._bets[name], amount) for name, amount in amounts.items())
         stake = sum(amounts.values(), NOTHING)
         return Bet(
@@ -125,9 +135,15 @@ class RouletteBets(BetMenu):
         family, _, numbers = text.partition(":")
         family = _ALIASES.get(family, family)
         if f"straight:{text}" in self._bets:
-            raise InputError(f"The bet {quoted(text)} needs its kind. Write straight:{text}.")
+            raise InputError(
+                msg(
+                    "The bet {text} needs its kind. Write straight:{text2}.",
+                    text=quoted(text),
+                    text2=text,
+                )
+            )
         if family not in self.families():
-            raise unknown("bet", text, self.about.split(", "))
+            raise unknown(msg("bet"), text, self.about.split(", "))
         typed = sorted(re.split("[-,/ ]+", numbers))
         for bet in self.every(family):
             names = bet.text.partition(":")[2].split("-")
@@ -138,48 +154,57 @@ class RouletteBets(BetMenu):
                 return bet
         similar = [b.text for b in self.every(family) if typed[0] in re.split("[:-]", b.text)]
         cause = (
-            "its pockets do not touch" if similar and len(typed) > 1 else "there is no such place"
+            msg("its pockets do not touch")
+            if similar and len(typed) > 1
+            else msg("there is no such place")
         )
         examples = ", ".join(similar or [bet.text for bet in self.every(family)][:3])
-        raise InputError(f"{quoted(text)} is no bet on this layout: {cause}. Try {examples}.")
+        raise InputError(
+            msg(
+                "{text} is no bet on this layout: {cause}. Try {examples}.",
+                text=quoted(text),
+                cause=cause,
+                examples=examples,
+            )
+        )
 
 
 class PocketOutcome(NumberOutcome):
     def text(self, outcome: Any) -> str:
         return pocket_name(outcome)
 
-    def result(self, value: Number, name: str = "the outcome") -> Fraction:
+    def result(self, value: Number, name: str = msg("the outcome")) -> Fraction:
         return Fraction(DOUBLE_ZERO) if str(value).strip() == "00" else super().result(value, name)
 
     def damage(self, written: Fraction | int, true: int) -> str:
         if (written, true) == (0, DOUBLE_ZERO):
-            return "A spreadsheet may have turned the pocket 00 into 0. Export it again."
+            return msg("A spreadsheet may have turned the pocket 00 into 0. Export it again.")
         return super().damage(written, true)
 
 
 GAMES = (
     HOUSE_SITE.game(
         "roulette",
-        about="A wheel with one zero or two, and every bet on the layout.",
+        about=msg("A wheel with one zero or two, and every bet on the layout."),
         rule=house_rule,
-        options={"zeros": integer_option(1, 1, 2, "One zero, or 0 and 00.")},
-        formula="the number drawn is the pocket, and 37 is 00",
+        options={"zeros": integer_option(1, 1, 2, msg("One zero, or 0 and 00."))},
+        formula=msg("the number drawn is the pocket, and 37 is 00"),
         outcome=PocketOutcome(),
         bets=lambda settings: RouletteBets(settings.zeros),
         law=lambda settings: Law(0, 35 + settings.zeros),
     ),
     BETKYO.game(
         "roulette",
-        about="A pocket from 0 to 36.",
+        about=msg("A pocket from 0 to 36."),
         rule=betkyo_rule,
-        formula="floor(u × 37), at most 36",
+        formula=msg("floor(u × 37), at most 36"),
         law=lambda _: Law(0, 36),
     ),
     STAKE.game(
         "roulette",
         formula="floor(f × 37)",
-        note="The pays are the standard ones of a single-zero wheel.",
-        about="A pocket from 0 to 36.",
+        note=msg("The pays are the standard ones of a single-zero wheel."),
+        about=msg("A pocket from 0 to 36."),
         rule=stake_rule,
         bets=lambda _: RouletteBets(zeros=1),
         law=lambda _: Law(0, 36),

@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import product
 from typing import Any
 
+from housemath._core.messages import msg
 from housemath._engine.draws import Draws
 from housemath._engine.laws import WeightedLaw
 from housemath._engine.outcomes import ListOutcome
@@ -23,10 +24,10 @@ def betkyo_rule(draws: Draws, settings: Any, player: Player) -> int:
 GAMES = (
     BETKYO.game(
         "sicbo",
-        about="Three dice.",
+        about=msg("Three dice."),
         rule=betkyo_rule,
-        formula="each die is 1 + floor(u × 6), at most 6",
-        outcome=ListOutcome(counting="the total", ways=lambda _: 6**3),
+        formula=msg("each die is 1 + floor(u × 6), at most 6"),
+        outcome=ListOutcome(counting=msg("the total"), ways=lambda _: 6**3),
         law=lambda _: WeightedLaw(Counter(map(sum, product(range(1, 7), repeat=3)))),
     ),
 )

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from housemath._core.cards import card_name
+from housemath._core.messages import msg
 from housemath._engine.draws import Draws
 from housemath._engine.outcomes import ListOutcome
 from housemath._engine.players import Player
@@ -19,7 +20,7 @@ GAMES = (
     STAKE.game(
         "video-poker",
         formula=f"from 2d 2h 2s 2c 3d ... Ac, {POOL_FORMULA}",
-        about="Five cards, then the five that replace discards.",
+        about=msg("Five cards, then the five that replace discards."),
         rule=stake_rule,
         outcome=ListOutcome(lambda n: card_name(as_card(n)), ways=lambda _: math.perm(52, 10)),
     ),

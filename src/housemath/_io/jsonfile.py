@@ -13,6 +13,7 @@ from typing import Any, TextIO, TypeAlias
 
 from housemath._core.errors import InputError
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._io.tables.rows import OpenFile
 from housemath._io.tables.text import encoding_in
 
@@ -26,7 +27,7 @@ class Numeral(str):
 Item: TypeAlias = tuple[int, Any]  # A value after its position in the array, or its line number.
 
 ITEM_LENGTH = Limit(
-    "characters in one item of a JSON history", 1_000_000, "Save it as a list of bets."
+    msg("characters in one item of a JSON history"), 1_000_000, msg("Save it as a list of bets.")
 )
 CHUNK = 2**20  # Characters that are read at a time.
 
@@ -51,9 +52,11 @@ def read_items(open_file: OpenFile, name: str) -> Iterator[Item]:
             file.seek(0)
             yield from _line_items(file) if is_lines else _StreamingParser(file, name).items()
     except UnicodeError as error:
-        raise InputError(f"{name} is not a text file. Save it as UTF-8.") from error
+        raise InputError(msg("{name} is not a text file. Save it as UTF-8.", name=name)) from error
     except RecursionError:
-        raise InputError(f"{name} is nested too deeply to be a bet history.") from None
+        raise InputError(
+            msg("{name} is nested too deeply to be a bet history.", name=name)
+        ) from None
 
 
 def _is_json_lines(file: TextIO) -> bool:
@@ -89,7 +92,7 @@ class _StreamingParser:
     def items(self) -> Iterator[Item]:
         yield from self._array() if self._peek() == "[" else self._object()
         if self._peek():
-            raise self._syntax_error("Extra data", self._offset)
+            raise self._syntax_error(msg("Extra data"), self._offset)
 
     def _array(self) -> Iterator[Item]:
         return ((number, self._value()) for number in self._members("[", "]"))
@@ -102,7 +105,9 @@ class _StreamingParser:
             if not (self._peek() and _ARRAY_OF_OBJECTS.match(self._buffer, self._offset)):
                 record[key] = self._value()
             elif has_array:
-                raise InputError(f"{self._name} holds several lists. Keep only that of the bets.")
+                raise InputError(
+                    msg("{name} holds several lists. Keep only that of the bets.", name=self._name)
+                )
             else:
                 has_array = True
                 yield from self._array()
@@ -137,7 +142,9 @@ class _StreamingParser:
 
     def _expect(self, allowed: str) -> str:
         if not (character := self._peek()) or character not in allowed:
-            raise self._syntax_error(f"Expecting {' or '.join(map(repr, allowed))}", self._offset)
+            raise self._syntax_error(
+                msg("Expecting {repr}", repr=" or ".join(map(repr, allowed))), self._offset
+            )
         self._offset += 1
         return character
 
@@ -166,8 +173,19 @@ class _StreamingParser:
     def _syntax_error(self, why: str, offset: int) -> InputError:
         if self._ran_out(why, offset):
             line, column = self._line_and_column(len(self._buffer.rstrip()))
-            fault = f"cut off: it ends at line {line}, column {column}, in the middle of its JSON"
+            fault = msg(
+                "cut off: it ends at line {line}, column {column}, in the middle of its JSON",
+                line=line,
+                column=column,
+            )
         else:
             line, column = self._line_and_column(offset)
-            fault = f"not valid JSON at line {line}, column {column + 1} ({why})"
-        return InputError(f"{self._name} is {fault}. Download it again.")
+            fault = msg(
+                "not valid JSON at line {line}, column {column} ({why})",
+                line=line,
+                column=column + 1,
+                why=why,
+            )
+        return InputError(
+            msg("{name} is {fault}. Download it again.", name=self._name, fault=fault)
+        )

@@ -9,8 +9,11 @@ from typing import Any
 from housemath._core.errors import InputError
 from housemath._core.files import decode, read_bytes
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 
-TOML_NESTING = Limit("levels of nesting in a TOML file", 32, "Use flatter keys and lists.")
+TOML_NESTING = Limit(
+    msg("levels of nesting in a TOML file"), 32, msg("Use flatter keys and lists.")
+)
 
 _LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){64}""")
 
@@ -27,7 +30,12 @@ def parse_toml(text: str, name: str) -> dict[str, Any]:
     {'rate': Decimal('0.1')}
     """
     text = normalise_spaces(text)
-    too_deep = f"{name} nests past the limit of {TOML_NESTING.most} levels. {TOML_NESTING.remedy}"
+    too_deep = msg(
+        "{name} nests past the limit of {most} levels. {remedy}",
+        name=name,
+        most=TOML_NESTING.most,
+        remedy=TOML_NESTING.remedy,
+    )
     # Checked first: tomllib's time grows with the square of a dotted key's length.
     if _LONG_KEY.search(text):
         raise InputError(too_deep)
@@ -35,13 +43,19 @@ def parse_toml(text: str, name: str) -> dict[str, Any]:
         table = tomllib.loads(text, parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:
         raise InputError(
-            f"{name} is not valid TOML: {str(error)[:200]}. "
-            'Write each key once, as key = value, with text such as "5%" in straight quotes.'
+            msg(
+                "{name} is not valid TOML: {error}. Write each key once, as key = value, "
+                'with text such as "5%" in straight quotes.',
+                name=name,
+                error=str(error)[:200],
+            )
         ) from error
     except RecursionError as error:
         raise InputError(too_deep) from error
     except (ValueError, InvalidOperation) as error:
-        raise InputError(f"{name} holds a number too long to read. Shorten it.") from error
+        raise InputError(
+            msg("{name} holds a number too long to read. Shorten it.", name=name)
+        ) from error
     if _depth(table) > TOML_NESTING.most:
         raise InputError(too_deep)
     return table

@@ -8,6 +8,7 @@ from typing import Any
 from housemath._core.errors import InputError
 from housemath._core.extras import require
 from housemath._core.files import replacing
+from housemath._core.messages import msg
 
 _TEXT_STAYS_TEXT = {
     "strings_to_formulas": False,
@@ -19,7 +20,9 @@ _TEXT_STAYS_TEXT = {
 def check_workbook_file(path: Path) -> None:
     """Refuse a workbook that could not be written, before any long work is done for it."""
     if path.suffix.lower() != ".xlsx":
-        raise InputError(f"Cannot write a workbook to {path}: end the name in .xlsx.")
+        raise InputError(
+            msg("Cannot write a workbook to {path}: end the name in .xlsx.", path=path)
+        )
     require("xlsxwriter", "sheets")
 
 

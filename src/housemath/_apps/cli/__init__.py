@@ -9,6 +9,7 @@ from io import TextIOWrapper
 from typing import NoReturn
 
 from housemath._core.errors import InputError
+from housemath._core.messages import msg
 
 FAULT = 70  # EX_SOFTWARE, for a bug in housemath. Python's usual 1 would read as "a check failed".
 
@@ -36,16 +37,24 @@ def main(*leading_tokens: str) -> NoReturn:
         status = run([*leading_tokens, *sys.argv[1:]])
         sys.stdout.flush()
     except KeyboardInterrupt:
-        print("housemath: stopped.", file=sys.stderr, flush=True)
+        print(msg("housemath: stopped."), file=sys.stderr, flush=True)
         # Not sys.exit, which would wait for threads that are still in compiled code.
         os._exit(128 + signal.SIGINT)
     except BrokenPipeError:
         os._exit(0)
     except MemoryError:
-        print("housemath: out of memory. Free some, or ask for less.", file=sys.stderr, flush=True)
+        print(
+            msg("housemath: out of memory. Free some, or ask for less."),
+            file=sys.stderr,
+            flush=True,
+        )
         os._exit(2)
     except OSError as error:
-        print(f"housemath: {error}. Check the disk and try again.", file=sys.stderr, flush=True)
+        print(
+            msg("housemath: {error}. Check the disk and try again.", error=error),
+            file=sys.stderr,
+            flush=True,
+        )
         os._exit(2)
     except Exception:
         sys.excepthook(*sys.exc_info())

@@ -10,11 +10,13 @@ import housemath
 from housemath._apps.cli.commands import command_for
 from housemath._apps.cli.output import ChartOutput, CsvOutput, Output, progress_bar
 from housemath._core.errors import InputError, unknown
+from housemath._core.messages import msg
 from housemath._core.progress import DISPLAY
 
-ABOUT = """The true odds of games of chance. No real money, and no betting advice.
-
-Example: `housemath price betkyo/limbo 2.00`. Every command has its own `--help`."""
+ABOUT = msg(
+    "The true odds of games of chance. No real money, and no betting advice.\n\nExample: "
+    "`housemath price betkyo/limbo 2.00`. Every command has its own `--help`."
+)
 # Each command with its output options. It runs the library's function of the same name.
 COMMANDS: dict[str, type[Output] | None] = {
     "audit": ChartOutput,
@@ -88,7 +90,7 @@ def dispatch(tokens: list[str]) -> int:
         command, bound, _ = app.parse_args(tokens, exit_on_error=False, print_error=False)
     except CycloptsError as error:
         usage = " ".join(["housemath", *(error.command_chain or ()), "--help"])
-        raise InputError(f"{error} See: {usage}") from error
+        raise InputError(msg("{error} See: {usage}", error=error, usage=usage)) from error
     DISPLAY.set(progress_bar)
     return int(command(*bound.args, **bound.kwargs) or 0)
 
@@ -104,6 +106,12 @@ def _refuse_unknown_options(app: App, tokens: list[str]) -> None:
     for token, following in zip_longest(typed, typed[1:], fillvalue=""):
         option = token.partition("=")[0]
         if _OPTION.match(option) and option not in known:
-            raise unknown("option", option, known)
+            raise unknown(msg("option"), option, known)
         if token in known and not known[token].is_flag() and _OPTION.match(following):
-            raise InputError(f"{token} needs a value, but {following} follows it. Give one.")
+            raise InputError(
+                msg(
+                    "{token} needs a value, but {following} follows it. Give one.",
+                    token=token,
+                    following=following,
+                )
+            )

@@ -11,12 +11,16 @@ from housemath._apps.cli.output import Output
 from housemath._apps.house.export import write_export
 from housemath._apps.house.history import PAGE
 from housemath._apps.house.service import House, house
+from housemath._core.messages import msg
 from housemath._core.parameters import declaration
 
-ABOUT = """Play for chips, under seeds that you can check. No real money.
-
-Example: `housemath house bet dice under:50 --stake 1`"""
-_LIMIT_HELP = "How many of the last rounds. By default 20; with --json 10,000; with --csv all."
+ABOUT = msg(
+    "Play for chips, under seeds that you can check. No real money.\n\nExample: `housemath "
+    "house bet dice under:50 --stake 1`"
+)
+_LIMIT_HELP = msg(
+    "How many of the last rounds. By default 20; with [--json] 10,000; with [--csv] all."
+)
 _HOUSE_PARAMS = declaration(house).params
 
 

@@ -11,6 +11,7 @@ from typing import Annotated, Any
 from cyclopts import Group, Parameter
 
 from housemath._core.errors import InputError, quoted
+from housemath._core.messages import msg
 from housemath._core.parameters import DeclaredParam
 
 _TYPES = {
@@ -91,7 +92,15 @@ def _mapping(param: DeclaredParam, texts: list[str]) -> dict[str, str]:
     for text in texts:
         key, equals, value = text.partition("=")
         if not equals:
-            raise InputError(f"{flag} {quoted(text)} has no value. Write {flag} KEY=VALUE.")
+            raise InputError(
+                msg(
+                    "{flag} {text} has no value. Write {flag} KEY=VALUE.",
+                    flag=flag,
+                    text=quoted(text),
+                )
+            )
         if pairs.setdefault(key.strip(), value) != value:
-            raise InputError(f"{flag} gives {quoted(key)} two values. Keep one.")
+            raise InputError(
+                msg("{flag} gives {key} two values. Keep one.", flag=flag, key=quoted(key))
+            )
     return pairs

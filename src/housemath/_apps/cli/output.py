@@ -12,6 +12,7 @@ from cyclopts import Parameter
 
 from housemath._core.chart import check_chart_file
 from housemath._core.errors import InputError
+from housemath._core.messages import msg
 from housemath._core.progress import Advance
 from housemath._core.result import Result
 from housemath._core.spreadsheet import write_csv
@@ -20,12 +21,12 @@ from housemath._core.spreadsheet import write_csv
 @Parameter(name="*", group="Output", show_default=False)
 @dataclass(frozen=True)
 class Output:
-    json: Annotated[bool, Parameter(help="Print one JSON object.")] = False
-    csv: Annotated[bool, Parameter(help="Print the table as CSV.")] = False
+    json: Annotated[bool, Parameter(help=msg("Print one JSON object."))] = False
+    csv: Annotated[bool, Parameter(help=msg("Print the table as CSV."))] = False
 
     def __post_init__(self) -> None:
         if self.json and self.csv:
-            raise InputError("--json and --csv both print to standard output. Choose one.")
+            raise InputError(msg("[--json] and [--csv] both print to standard output. Choose one."))
 
     def show(self, result: Result) -> int:
         """Print the result and return the exit status."""
@@ -46,7 +47,9 @@ class Output:
 @Parameter(name="*", group="Output", show_default=False)
 @dataclass(frozen=True)
 class ChartOutput(Output):
-    plot: Annotated[Path | None, Parameter(help="Draw the chart to .svg, .png or .html.")] = None
+    plot: Annotated[Path | None, Parameter(help=msg("Draw the chart to .svg, .png or .html."))] = (
+        None
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

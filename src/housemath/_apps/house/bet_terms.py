@@ -11,13 +11,14 @@ from housemath._apps.house.refusals import Refusal, as_refusal
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.formatting import decimal_text
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.numbers import Number, read_number
 from housemath._engine.bets import Bet, bet_text
 from housemath._engine.game import Game
 from housemath._engine.options import setting_text
 from housemath._games.registry import at_version, registry
 
-TEXT_LENGTH = Limit("characters in a client seed or a bet's key at the house", 200)
+TEXT_LENGTH = Limit(msg("characters in a client seed or a bet's key at the house"), 200)
 _LEAST_BUY_IN = CHIP
 
 
@@ -89,12 +90,14 @@ def find_bet(game: Game, text: str) -> Bet:
 def _read_game(name: str, settings: Mapping[str, Any]) -> tuple[str, int, str]:
     """The game's name, the version of its rules, and all the table's settings as text."""
     with as_refusal("bad_game", name):
-        game = registry()[one_of(name, "table", table_names())]
+        game = registry()[one_of(name, msg("table"), table_names())]
     for key, value in settings.items():
         with as_refusal("bad_setting", f"{key}={value}"):
             game = game.set({key: setting_text(value)})  # As text, so that no value opens a file.
             if game.changed.keys() - table_rules(game).keys():
-                raise InputError("At the table you choose each action. Leave out the strategy.")
+                raise InputError(
+                    msg("At the table you choose each action. Leave out the strategy.")
+                )
     pairs = (f"{key}={setting_text(value)}" for key, value in table_rules(game).items())
     return game.name, game.version, " ".join(pairs)
 
@@ -107,7 +110,11 @@ def _read_bet(game: Game, typed: str) -> Bet | None:
             return find_bet(game, typed)
         if typed and not (only and bet_text(typed) == only.text):
             raise InputError(
-                f"{game.name} has no bet {quoted(typed)}. Give only a stake, like --stake 10."
+                msg(
+                    "{game} has no bet {typed}. Give only a stake, like [--stake] 10.",
+                    game=game.name,
+                    typed=quoted(typed),
+                )
             )
         return only
 
@@ -125,7 +132,7 @@ def _read_stake(typed: Number | None, bet: Bet | None) -> int:
 
 def _stake_units(typed: Number, least: int = CENT) -> int:
     with as_refusal("bad_stake", typed):
-        chips = read_number(typed, "the stake")
+        chips = read_number(typed, msg("the stake"))
     if 0 < chips <= STAKE.most and (stake := whole_cents(chips, typed) * CENT) >= least:
         return stake
     most = chips_text(STAKE.most * CHIP)

@@ -8,13 +8,14 @@ from functools import lru_cache
 
 from housemath._core.formatting import decimal_text
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 
 CHIP = 1_000_000
 CENT = CHIP // 100
 REFILL = 1000 * CHIP
-STAKE = Limit("chips in a stake", 1_000_000)
+STAKE = Limit(msg("chips in a stake"), 1_000_000)
 # With the largest win on top, a balance still fits SQLite's 64 bits.
-BALANCE = Limit("chips in a ledger before a bet", 10**12)
+BALANCE = Limit(msg("chips in a ledger before a bet"), 10**12)
 
 
 @lru_cache(maxsize=4096)  # An export writes the same few amounts a million times.

@@ -10,6 +10,7 @@ from housemath._apps.house.refusals import Refusal
 from housemath._apps.house.replies import Quote
 from housemath._core.errors import InputError
 from housemath._core.formatting import decimal_text
+from housemath._core.messages import msg
 from housemath._engine.chances import analysed_chances, chances_from_returns, law_of
 
 # Each game is counted once for its settings, however many bets it has had.
@@ -38,7 +39,7 @@ def expected_loss(terms: BetTerms) -> Fraction | None:
 
 def quote(terms: BetTerms) -> Quote:
     if (loss := expected_loss(terms)) is None:
-        reason = "Poker has no house edge to price. For a hand's chances, see equity."
+        reason = msg("Poker has no house edge to price. For a hand's chances, see equity.")
         raise Refusal("bad_game", value=terms.game, reason=reason)
     game, multiplier, payout = game_of(terms), None, None
     if game.analyser:

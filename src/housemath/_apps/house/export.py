@@ -10,6 +10,7 @@ from housemath._apps.house.chips import chips_text
 from housemath._apps.house.ledger import StoredRound
 from housemath._apps.house.storage import Storage
 from housemath._core.formatting import count_text
+from housemath._core.messages import msg
 from housemath._core.progress import progress
 from housemath._core.result import Result
 from housemath._core.spreadsheet import escape_formula
@@ -39,11 +40,18 @@ class Export(Result):
     live: int
 
     def _view(self) -> Iterator[Block]:
-        yield f"Wrote {count_text(self.rounds, 'round')} to {self.file}."
+        yield msg(
+            "Wrote {rounds} to {file}.",
+            rounds=count_text(self.rounds, "round", "rounds"),
+            file=self.file,
+        )
         if self.live:
             yield (
-                f"The seed of {count_text(self.live, 'round')} is still live, so an audit cannot "
-                "check them. Run housemath house rotate, and export again."
+                msg(
+                    "The seed of {rounds} is still live, so an audit cannot check them. Run "
+                    "housemath house rotate, and export again.",
+                    rounds=count_text(self.live, "round", "rounds"),
+                )
             )
 
 
@@ -75,7 +83,7 @@ def csv_chunks(storage: Storage) -> Iterator[CsvChunk]:
 def write_export(chunks: Iterable[CsvChunk], out: TextIO) -> tuple[int, int]:
     """Returns how many rounds were written, and how many of them have a live seed."""
     rounds = live = 0
-    with progress("Writing the rounds") as advance:
+    with progress(msg("Writing the rounds")) as advance:
         for chunk in chunks:
             out.write(chunk.text)
             rounds, live = rounds + chunk.rounds, live + chunk.live

@@ -16,12 +16,15 @@ from housemath._apps.house.ledger import StoredRound
 from housemath._apps.house.replies import Verifier, verifier_of
 from housemath._apps.house.storage import Storage
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.progress import progress
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Table
 
-PAGE = Limit("rounds in a page of the house's history", 10_000, "For them all, use house export.")
+PAGE = Limit(
+    msg("rounds in a page of the house's history"), 10_000, msg("For them all, use house export.")
+)
 _SUM_ROUNDS = 50_000  # Rounds in one SQL sum. With the limit on a balance, it fits 64 bits.
 # Expected losses are summed in fixed point, since a sum of fractions would grow without bound.
 _FIXED_POINT = 10**24
@@ -79,7 +82,7 @@ class History(Result):
 
     def _view(self) -> Iterator[Block]:
         if not self.totals.rounds:
-            yield "No rounds yet. Try: housemath house bet dice under:50 --stake 1"
+            yield msg("No rounds yet. Try: housemath house bet dice under:50 --stake 1")
             return
         rows = [
             (
@@ -92,17 +95,26 @@ class History(Result):
         header = ("Round", "Game", "Bet", "Outcome", "Seed", "Nonce", "Staked", "Paid", "Balance")
         yield Table(header, rows, "rllll")
         if self.older:
-            yield f"For earlier rounds, add --before {self.older}."
+            yield msg("For earlier rounds, add [--before] {older}.", older=self.older)
         sums = [
             (name, f"{total.rounds:,}", total.staked, total.loss, total.expected_loss or "none")
             for name, total in self.games.items()
         ]
-        yield Table(("Game", "Rounds", "Staked", "Real loss", "Expected loss"), sums)
+        yield Table(("Game", "Rounds", "Staked", msg("Real loss"), msg("Expected loss")), sums)
         if self.totals.expected_loss:
             expected = _loss_or_win(self.totals.expected_loss, "lose", "win")
             real = _loss_or_win(self.totals.compared_loss or "", "lost", "won")
-            note = " Blackjack's figure is for basic strategy." if "blackjack" in self.games else ""
-            yield f"Against the house you were expected to {expected} chips, and {real}.{note}"
+            note = (
+                msg(" Blackjack's figure is for basic strategy.")
+                if "blackjack" in self.games
+                else ""
+            )
+            yield msg(
+                "Against the house you were expected to {expected} chips, and {real}.{note}",
+                expected=expected,
+                real=real,
+                note=note,
+            )
 
     def _rows(self) -> Rows:
         return [COLUMNS, *map(attrgetter(*COLUMNS), self.rows)]
@@ -129,7 +141,7 @@ class HistoryReader:
     def page(self, count: int, before: int) -> History:
         with self._lock, self._storage.reading() as ledger:
             settled = ledger.settled_count()
-            with progress("Adding up the rounds", settled - self._overall.rounds) as advance:
+            with progress(msg("Adding up the rounds"), settled - self._overall.rounds) as advance:
                 for first in range(self._overall.rounds + 1, settled + 1, _SUM_ROUNDS):
                     bets = ledger.totals_by_bet(first, first + _SUM_ROUNDS - 1)
                     # Pricing is slow, so it comes first: an interruption then adds nothing.

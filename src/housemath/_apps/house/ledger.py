@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from housemath._apps.house.chips import REFILL
+from housemath._core.messages import msg
 from housemath._engine.scheme import HOUSE, Seeds, new_server_seed
 
 SHARED, POKER = "tables", "poker"  # The values of `seeds.purpose`.
@@ -48,7 +49,7 @@ class SeedPair:
     def __post_init__(self) -> None:
         # Rounds that were played with a damaged seed would look like cheating.
         if HOUSE.commitment(self.server_seed) != self.commitment:
-            raise sqlite3.DatabaseError("a seed does not match its hash")
+            raise sqlite3.DatabaseError(msg("a seed does not match its hash"))
 
 
 class BetTerms(NamedTuple):
@@ -160,7 +161,7 @@ class Ledger:
     def round(self, number: int) -> StoredRound:
         if stored := next(self.rounds(number, number), None):
             return stored
-        raise sqlite3.DatabaseError("a row is missing")
+        raise sqlite3.DatabaseError(msg("a row is missing"))
 
     def rounds(self, first: int, last: int) -> Iterator[StoredRound]:
         actions = defaultdict(list)
@@ -207,7 +208,7 @@ class Ledger:
     def _fetch_one(self, query: str, *values: object) -> Any:
         if row := self._db.execute(query, values).fetchone():
             return row
-        raise sqlite3.DatabaseError("a row is missing")
+        raise sqlite3.DatabaseError(msg("a row is missing"))
 
     def _insert(self, table: str, *values: object) -> int:
         """Returns the new row's id. An id of None lets SQLite choose the next."""

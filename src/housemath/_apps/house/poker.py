@@ -22,6 +22,7 @@ from housemath._apps.house.refusals import Refusal, as_refusal
 from housemath._apps.house.tables import GameTable, RoundState, card_numbers
 from housemath._calculators.poker.evaluator import CATEGORIES, category, mask_of, strength
 from housemath._core.extras import require
+from housemath._core.messages import msg
 from housemath._core.numbers import read_number
 
 if TYPE_CHECKING:
@@ -136,7 +137,7 @@ class _PokerHand:
             state.fold()
         elif name == "raise":
             name = "raise" if any(state.bets) else "bet"
-            state.complete_bet_or_raise_to(int(read_number(amount, "the raise") * 100))
+            state.complete_bet_or_raise_to(int(read_number(amount, msg("the raise")) * 100))
         elif called := state.check_or_call().amount:
             amount = _cents_text(called)
         self.actions.append(action)
@@ -186,7 +187,10 @@ class PokerTable(GameTable):
 
     def add_action(self, state: RoundState, action: str) -> tuple[str, ...]:
         """A bare `raise` is the smallest raise. All in is the largest, or else a call."""
-        if action in ("all-in", "all in", "allin") and state.allowed.keys() & {"raise", "call"}:
+        if action in ("all-in", msg("all in"), "allin") and state.allowed.keys() & {
+            "raise",
+            "call",
+        }:
             most = state.reply_fields["poker"].max_raise
             action = f"raise:{most}" if most else "call"
         raise_match = re.fullmatch("(?:raise|bet)(?:[: =]+(.+))?", action)
@@ -194,7 +198,7 @@ class PokerTable(GameTable):
             return super().add_action(state, action)
         raises = self._rebuild(state.actions).view().raises
         with as_refusal("bad_action", action):
-            amount = read_number(raise_match[1] or _cents_text(raises[0]), "the raise")
+            amount = read_number(raise_match[1] or _cents_text(raises[0]), msg("the raise"))
         if (cents := whole_cents(amount, raise_match[1])) not in raises:
             raise Refusal("raise_range", least=_cents_text(raises[0]), most=_cents_text(raises[-1]))
         return (*state.actions, f"raise:{_cents_text(cents)}")
@@ -218,7 +222,7 @@ def _treating_as_damage() -> Iterator[None]:
     try:
         yield
     except (TypeError, ValueError) as error:
-        raise sqlite3.DatabaseError("a hand of poker cannot be replayed") from error
+        raise sqlite3.DatabaseError(msg("a hand of poker cannot be replayed")) from error
 
 
 def _table_state(hand: _PokerHand) -> table_states.Poker:

@@ -10,6 +10,7 @@ from housemath._apps.house.bet_terms import parse_settings
 from housemath._apps.house.ledger import StoredRound
 from housemath._core.figure import Figure
 from housemath._core.formatting import count_text
+from housemath._core.messages import msg
 from housemath._core.result import Result
 from housemath._core.view import Block, Heading, Table, Verbatim, facts, share_fact
 from housemath._games.registry import at_version, registry
@@ -83,7 +84,7 @@ class Round(Result):
 
     def _view(self) -> Iterator[Block]:
         bet = "" if self.blackjack or self.slot or self.poker else f", {self.bet}"
-        yield Heading(f"{self.game}{bet}, nonce {self.nonce}")
+        yield Heading(msg("{game}{bet}, nonce {nonce}", game=self.game, bet=bet, nonce=self.nonce))
         if self.baccarat:
             yield from _baccarat_view(self.baccarat)
         if self.blackjack:
@@ -97,27 +98,43 @@ class Round(Result):
         yield facts(
             ("Outcome", self.outcome_text, colour) if self.outcome_text and not pictured else None,
             ("Staked", self.staked),
-            ("Paid back", self.payout, f"net {self.net}") if self.payout else None,
+            (msg("Paid back"), self.payout, msg("net {net}", net=self.net))
+            if self.payout
+            else None,
             ("Balance", self.balance),
         )
         if self.open:
             choices = ", ".join(map(self._action_text, self.allowed))
-            yield f"Your move, at step {self.step}: {choices}."
-            yield "Answer with: housemath house act ACTION"
+            yield msg("Your move, at step {step}: {choices}.", step=self.step, choices=choices)
+            yield msg("Answer with: housemath house act ACTION")
         elif self.verifier and self.poker:
             yield Verbatim(
-                f"To check the deal: housemath verify {self.verifier.game} {self.verifier.server} "
-                f"{quote(self.client_seed)} 0 --commitment {self.commitment} "
-                f"--set seats={len(self.poker.seats)}"
+                msg(
+                    "To check the deal: housemath verify {game} {server} {client_seed} 0 "
+                    "--commitment {commitment} --set seats={count}",
+                    game=self.verifier.game,
+                    server=self.verifier.server,
+                    client_seed=quote(self.client_seed),
+                    commitment=self.commitment,
+                    count=len(self.poker.seats),
+                )
             )
 
     def _action_text(self, action: str) -> str:
         if self.poker and action == "raise":
-            return f"raise:AMOUNT ({self.poker.min_raise} to {self.poker.max_raise} in all)"
+            return msg(
+                "raise:AMOUNT ({min_raise} to {max_raise} in all)",
+                min_raise=self.poker.min_raise,
+                max_raise=self.poker.max_raise,
+            )
         if self.poker and action == "call":
-            return f"call ({self.poker.call} more)"
+            return msg("call ({call} more)", call=self.poker.call)
         costs = self.blackjack.costs if self.blackjack else {}
-        return f"{action} ({costs[action]} more)" if action in costs else action
+        return (
+            msg("{action} ({costs} more)", action=action, costs=costs[action])
+            if action in costs
+            else action
+        )
 
 
 def _cards_text(cards: tuple[str | None, ...]) -> str:
@@ -127,12 +144,16 @@ def _cards_text(cards: tuple[str | None, ...]) -> str:
 def _baccarat_view(state: table_states.Baccarat) -> Iterator[Block]:
     sides = {"Player": state.player, "Banker": state.banker}
     yield facts(*((name, _cards_text(hand.cards), str(hand.total)) for name, hand in sides.items()))
-    yield "A tie." if state.winner == "tie" else f"{state.winner.capitalize()} wins."
+    yield (
+        "A tie."
+        if state.winner == "tie"
+        else msg("{capitalize} wins.", capitalize=state.winner.capitalize())
+    )
 
 
 def _blackjack_view(state: table_states.Blackjack) -> Table:
     def row(name: str, hand: table_states.BlackjackHand) -> tuple[str, str, str]:
-        kind = "bust with " if hand.bust else "soft " if hand.soft else ""
+        kind = msg("bust with ") if hand.bust else "soft " if hand.soft else ""
         return (
             name,
             _cards_text(hand.cards),
@@ -140,7 +161,11 @@ def _blackjack_view(state: table_states.Blackjack) -> Table:
         )
 
     names = [
-        f"Hand {index + 1}{' (in play)' if index == state.current else ''}"
+        msg(
+            "Hand {index}{value}",
+            index=index + 1,
+            value=" (in play)" if index == state.current else "",
+        )
         for index in range(len(state.hands))
     ]
     player_rows = map(row, names if len(names) > 1 else ["You"], state.hands)
@@ -148,7 +173,7 @@ def _blackjack_view(state: table_states.Blackjack) -> Table:
 
 
 def _poker_view(state: table_states.Poker) -> Iterator[Block]:
-    names = ["You" if seat.you else f"Bot {n}" for n, seat in enumerate(state.seats, 1)]
+    names = ["You" if seat.you else msg("Bot {n}", n=n) for n, seat in enumerate(state.seats, 1)]
     for street in dict.fromkeys(move.street for move in state.moves):
         moves = (
             " ".join(filter(None, (names[move.seat], move.action.replace("_", " "), move.amount)))
@@ -186,14 +211,19 @@ class Status(Result):
 
     def _view(self) -> Iterator[Block]:
         yield facts(
-            ("Balance", f"{self.balance} chips (play money)"),
-            ("Client seed", self.client_seed),
-            ("Next nonce", str(self.nonce)),
+            ("Balance", msg("{balance} chips (play money)", balance=self.balance)),
+            (msg("Client seed"), self.client_seed),
+            (msg("Next nonce"), str(self.nonce)),
         )
         yield Verbatim(
-            f"Hash of the server seed in play: {self.commitment}\n"
-            f"Hash of the next server seed:    {self.next_commitment}\n"
-            f"Hash of the next poker seed:     {self.poker_commitment}"
+            msg(
+                "Hash of the server seed in play: {commitment}\nHash of the next server "
+                "seed:    {next_commitment}\nHash of the next poker seed:     "
+                "{poker_commitment}",
+                commitment=self.commitment,
+                next_commitment=self.next_commitment,
+                poker_commitment=self.poker_commitment,
+            )
         )
         if self.hand:
             yield from self.hand._view()
@@ -215,13 +245,19 @@ class Rotation(Status):
 
     def _view(self) -> Iterator[Block]:
         old = self.revealed
-        yield Heading(f"Revealed, after {count_text(old.rounds, 'round')}")
-        yield Verbatim(
-            f"Server seed: {old.server_seed}\nIts hash:    {old.commitment}\n"
-            f"Client seed: {old.client_seed}"
+        yield Heading(
+            msg("Revealed, after {rounds}", rounds=count_text(old.rounds, "round", "rounds"))
         )
-        yield "To check them all: housemath house export FILE, then housemath audit FILE"
-        yield Heading("From now on")
+        yield Verbatim(
+            msg(
+                "Server seed: {server_seed}\nIts hash:    {commitment}\nClient seed: {client_seed}",
+                server_seed=old.server_seed,
+                commitment=old.commitment,
+                client_seed=old.client_seed,
+            )
+        )
+        yield msg("To check them all: housemath house export FILE, then housemath audit FILE")
+        yield Heading(msg("From now on"))
         yield from super()._view()
 
 
@@ -240,10 +276,12 @@ class Quote(Result):
     expected_loss: str
 
     def _view(self) -> Iterator[Block]:
-        yield Heading(f"{self.game}, {self.bet}, for {self.stake} chips")
+        yield Heading(
+            msg("{game}, {bet}, for {stake} chips", game=self.game, bet=self.bet, stake=self.stake)
+        )
         yield facts(
-            share_fact("Chance of a profit", self.chance),
-            ("Most paid back", self.payout) if self.payout else None,
-            share_fact("House edge", self.edge),
-            ("Expected loss", self.expected_loss),
+            share_fact(msg("Chance of a profit"), self.chance),
+            (msg("Most paid back"), self.payout) if self.payout else None,
+            share_fact(msg("House edge"), self.edge),
+            (msg("Expected loss"), self.expected_loss),
         )

@@ -23,6 +23,7 @@ from housemath._apps.house.storage import Storage
 from housemath._apps.house.tables import GameTable, RoundState
 from housemath._core.errors import InputError
 from housemath._core.files import replacing
+from housemath._core.messages import msg
 from housemath._core.numbers import Number, normalise_text, read_count
 from housemath._core.parameters import Amount, Count, TextSettings
 
@@ -104,9 +105,9 @@ class House(AbstractContextManager["House"]):
             client: The client seed of a poker hand. By default, a random one.
         """
         terms = read_terms(game, bet, stake, settings)
-        key, client = read_text(key, "key"), read_text(client, "client seed")
+        key, client = read_text(key, "key"), read_text(client, msg("client seed"))
         if client and terms.game != POKER:
-            reason = "Only a poker hand has a client seed of its own. To change yours, rotate."
+            reason = msg("Only a poker hand has a client seed of its own. To change yours, rotate.")
             raise Refusal("bad_input", value=client, reason=reason)
         with self._storage.writing() as ledger:
             if key and (stored := ledger.round_by_key(key)):
@@ -134,7 +135,7 @@ class House(AbstractContextManager["House"]):
             step: The step that you answer, so that an action sent twice is refused.
         """
         with as_refusal("bad_action", step):
-            given = None if step is None else read_count(step, "the step", most=_MAX_ID)
+            given = None if step is None else read_count(step, msg("the step"), most=_MAX_ID)
         with self._storage.writing() as ledger:
             if not (stored := ledger.open_hand()):
                 raise Refusal("no_open_hand")
@@ -154,7 +155,7 @@ class House(AbstractContextManager["House"]):
         Args:
             client: The next client seed. By default, a random one.
         """
-        client = read_text(client, "client seed")
+        client = read_text(client, msg("client seed"))
         with self._storage.writing() as ledger:
             _refuse_open_hand(ledger)
             old = ledger.live_pair()
@@ -181,8 +182,12 @@ class House(AbstractContextManager["House"]):
             limit: How many of the last rounds.
             before: Only rounds before the one with this number.
         """
-        count = read_count(limit, "the limit", least=1, most=PAGE)
-        end = _MAX_ID if before is None else read_count(before, "--before", least=1, most=_MAX_ID)
+        count = read_count(limit, msg("the limit"), least=1, most=PAGE)
+        end = (
+            _MAX_ID
+            if before is None
+            else read_count(before, msg("[--before]"), least=1, most=_MAX_ID)
+        )
         return self._history.page(count, end)
 
     def export(self, file: Path | str, /) -> Export:
@@ -195,10 +200,16 @@ class House(AbstractContextManager["House"]):
         """
         path = Path(file)
         if self._storage.owns_path(path):
-            raise InputError(f"{path} is the ledger itself. Name another file, like bets.csv.")
+            raise InputError(
+                msg("{path} is the ledger itself. Name another file, like bets.csv.", path=path)
+            )
         if path.suffix.lower() in _NOT_CSV:
             raise InputError(
-                f"The export is CSV, and {path} names another kind of file. End the name in .csv."
+                msg(
+                    "The export is CSV, and {path} names another kind of file. End the name "
+                    "in .csv.",
+                    path=path,
+                )
             )
         with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as out:
             return Export(str(path), *write_export(self._csv_chunks(), out))

@@ -20,9 +20,10 @@ from housemath._apps.house.ledger import Ledger
 from housemath._apps.house.refusals import Refusal
 from housemath._core.errors import InputError
 from housemath._core.files import replacing
+from housemath._core.messages import msg
 
 LOCK_TIMEOUT = 5.0  # Seconds to wait for another process's transaction.
-_MOVED = "it was moved or deleted while in use, so open it again"
+_MOVED = msg("it was moved or deleted while in use, so open it again")
 _DAMAGE_CODES = (
     sqlite3.SQLITE_CORRUPT,
     sqlite3.SQLITE_NOTADB,
@@ -41,8 +42,11 @@ class Storage:
     def __init__(self, db: Path | str | None) -> None:
         if sqlite3.sqlite_version_info < (3, 37):  # The first with STRICT tables.
             raise InputError(
-                f"The ledger needs SQLite 3.37, and this Python has {sqlite3.sqlite_version}. "
-                "Install a newer Python."
+                msg(
+                    "The ledger needs SQLite 3.37, and this Python has {sqlite_version}. "
+                    "Install a newer Python.",
+                    sqlite_version=sqlite3.sqlite_version,
+                )
             )
         self.path = (_default_path() if db is None else Path(db)).absolute()
         self._write_lock = threading.Lock()
@@ -54,7 +58,9 @@ class Storage:
             with suppress(FileExistsError):
                 os.close(os.open(self.path, os.O_CREAT | os.O_EXCL, 0o600))
             if not self.path.is_file():
-                raise Refusal("ledger_unusable", path=self.path, reason="it is no ordinary file")
+                raise Refusal(
+                    "ledger_unusable", path=self.path, reason=msg("it is no ordinary file")
+                )
             self._stat_at_open = self.path.stat()
             self._db = self._connect()
             try:
@@ -132,7 +138,7 @@ class Storage:
         (version,) = db.execute("PRAGMA user_version").fetchone()
         if owner != schema.APPLICATION_ID or version < 1:
             if owner or version or db.execute("SELECT 1 FROM sqlite_schema").fetchone():
-                raise sqlite3.DatabaseError("it is another program's database")
+                raise sqlite3.DatabaseError(msg("it is another program's database"))
         elif version > (known := len(schema.MIGRATIONS)):
             raise Refusal("ledger_newer", path=self.path, found=version, known=known)
         return int(version)
@@ -169,7 +175,7 @@ class Storage:
             fault = "ledger_damaged" if code in _DAMAGE_CODES else "ledger_unusable"
             raise Refusal(fault, path=self.path, reason=error) from error
         except UnicodeDecodeError as error:  # SQLite's error message held the damaged bytes.
-            raise Refusal("ledger_damaged", path=self.path, reason="garbled text") from error
+            raise Refusal("ledger_damaged", path=self.path, reason=msg("garbled text")) from error
         except OSError as error:
             raise Refusal("ledger_unusable", path=self.path, reason=error.strerror) from error
 
@@ -187,5 +193,5 @@ def _detecting_damage(db: sqlite3.Connection) -> Iterator[None]:
     except (TypeError, AttributeError, AssertionError, OverflowError) as error:
         (verdict,) = db.execute("PRAGMA integrity_check(1)").fetchone()
         if verdict != "ok" or db.execute("PRAGMA foreign_key_check").fetchone():
-            raise sqlite3.DatabaseError("its rows do not fit together") from error
+            raise sqlite3.DatabaseError(msg("its rows do not fit together")) from error
         raise

@@ -4,16 +4,17 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from housemath._core.chart import BLUE, ORANGE, Chart, category, chart, quantity
+from housemath._core.messages import msg
 
 # For each section that has a chart: the prefix of the quantities shown, and the axis's title.
 CHARTED_SECTIONS = {
     "returns": ("rtp", "Return"),
     "slots": ("rtp", "Return"),
-    "mistakes": ("difference", "Change in the return"),
+    "mistakes": ("difference", msg("Change in the return")),
     "streaks": ("run_of_", "Chance"),
-    "sessions": ("ahead", "Chance of a profit"),
+    "sessions": ("ahead", msg("Chance of a profit")),
     "poker": ("equity", "Equity"),
-    "baccarat": ("chance", "Chance of a win"),
+    "baccarat": ("chance", msg("Chance of a win")),
 }
 
 
@@ -36,7 +37,7 @@ def section_chart(section: str, title: str, entries: Sequence[Mapping[str, Any]]
     return chart(
         title,
         rows,
-        "A dot is measured, with its 95% interval. An upright stroke is counted.",
+        msg("A dot is measured, with its 95% interval. An upright stroke is counted."),
         height={"step": 22},
         encoding={"y": category("name")},
         layer=[

@@ -14,6 +14,7 @@ from housemath._apps.reports.views import Report
 from housemath._core.errors import InputError, Mismatch, one_of
 from housemath._core.files import replacing
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.numbers import read_count
 from housemath._core.parameters import Count
 from housemath._engine.scheme import read_seed
@@ -25,7 +26,7 @@ REPORTS = {
     "guides": (guides, 300_000),
     "checks": (checks, 60_000),
 }
-SCALE = Limit("times a report's usual rounds", 100, "Use simulate for a longer run.")
+SCALE = Limit(msg("times a report's usual rounds"), 100, msg("Use simulate for a longer run."))
 SERVER = "housemath"  # An obvious seed, which shows that it was not picked for its results.
 
 
@@ -57,22 +58,26 @@ def report(
     >>> report("quick", rounds=1000).entries[0].rounds
     1000
     """
-    name, stored = one_of(name, "report", REPORTS), None
+    name, stored = one_of(name, msg("report"), REPORTS), None
     if out is not None and not isinstance(out, Path):
-        raise InputError("A report's folder is a Path, not text. Use Path(...).")
+        raise InputError(msg("A report's folder is a Path, not text. Use Path(...)."))
     if check:
         if (rounds, server, client) != (None, None, None):
-            raise InputError("--check takes the rounds and seeds that were stored. Give none.")
+            raise InputError(
+                msg("[--check] takes the rounds and seeds that were stored. Give none.")
+            )
         stored = read_stored(out or PUBLISHED, name)
         rounds, server, client = stored.rounds, stored.server, stored.client
     elif out and out.exists() and not out.is_dir():
-        raise InputError(f"{out} is not a folder. Name a folder for --out.")
+        raise InputError(msg("{out} is not a folder. Name a folder for [--out].", out=out))
     make_entries, usual = REPORTS[name]
-    most = Limit(f"rounds in the {name} report", SCALE.most * usual, SCALE.remedy)
-    count = usual if rounds is None else read_count(rounds, "--rounds", least=1000, most=most)
+    most = Limit(msg("rounds in the {name} report", name=name), SCALE.most * usual, SCALE.remedy)
+    count = (
+        usual if rounds is None else read_count(rounds, msg("[--rounds]"), least=1000, most=most)
+    )
     run = ReportRun(
-        read_seed(SERVER if server is None else server, "server"),
-        read_seed(name if client is None else client, "client"),
+        read_seed(SERVER if server is None else server, msg("server")),
+        read_seed(name if client is None else client, msg("client")),
         count / usual,
         datetime.datetime.now(datetime.UTC).date().isoformat(),
     )
@@ -98,7 +103,13 @@ def _write(result: Report, folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise InputError(f"Cannot make {folder}: {error.strerror}. Name another folder.") from error
+        raise InputError(
+            msg(
+                "Cannot make {folder}: {strerror}. Name another folder.",
+                folder=folder,
+                strerror=error.strerror,
+            )
+        ) from error
     with (
         replacing(folder / f"{result.report}.json") as data,
         replacing(folder / f"{result.report}.md") as markdown,

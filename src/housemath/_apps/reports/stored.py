@@ -13,10 +13,11 @@ from housemath._core.errors import InputError
 from housemath._core.files import decode, read_bytes
 from housemath._core.formatting import number_text
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.result import to_json
 
 PUBLISHED = Path(__file__).parent / "published"
-REPORT_FILE = Limit("bytes in a stored report", 5_000_000)
+REPORT_FILE = Limit(msg("bytes in a stored report"), 5_000_000)
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,15 @@ def read_stored(folder: Path, name: str) -> StoredReport:
         )
     except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError) as error:
         raise InputError(
-            f"{path} is not a report as housemath writes them ({type(error).__name__}: {error}). "
-            f"Write it again: housemath report {name} --out {folder}"
+            msg(
+                "{path} is not a report as housemath writes them ({name}: {error}). Write it "
+                "again: housemath report {name2} --out {folder}",
+                path=path,
+                name=type(error).__name__,
+                error=error,
+                name2=name,
+                folder=folder,
+            )
         ) from error
 
 
@@ -61,15 +69,25 @@ def changes(stored: StoredReport, entries: Sequence[ReportEntry]) -> Iterator[Re
         _, game, subject, quantity = key
         before, now = stored.figures.get(key), current.get(key)
         if not (before and now):
-            kind, what = ("added", "is new") if now else ("removed", "is no longer reported")
+            kind, what = (
+                ("added", msg("is new")) if now else ("removed", msg("is no longer reported"))
+            )
         elif rules_differ(before.pop("fingerprint"), now.pop("fingerprint")):
-            kind, what = "rule", "is stale, as a rule or a pay has changed"
+            kind, what = "rule", msg("is stale, as a rule or a pay has changed")
         elif moved := [name for name in before if not _same(before[name], now[name])]:
             values = before[moved[0]], now[moved[0]]
             was, new = (
                 number_text(value, 10) if isinstance(value, float) else value for value in values
             )
-            kind, what = "figure", f"moved: its {moved[0]} was {was}, and is now {new}"
+            kind, what = (
+                "figure",
+                msg(
+                    "moved: its {moved} was {was}, and is now {new}",
+                    moved=moved[0],
+                    was=was,
+                    new=new,
+                ),
+            )
         else:
             continue
         yield ReportChange(kind, game, subject, quantity, f"{game} ({subject}): {quantity} {what}.")

@@ -11,48 +11,53 @@ from housemath._apps.reports.measurements import SLOT_BANKROLL, SLOT_SPINS, STRE
 from housemath._apps.reports.stored import ReportChange
 from housemath._core.chart import Chart
 from housemath._core.formatting import number_text, percent
+from housemath._core.messages import msg
 from housemath._core.result import Result, to_json
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table, Verbatim
 
 SECTION_TITLES = {
-    "returns": "The return of each game",
-    "slots": "The slots",
-    "tables": "Baccarat and blackjack",
-    "mistakes": "What each blackjack mistake does to the return, on the same cards",
-    "streaks": f"Runs of one colour within {STREAK_SPINS} spins",
-    "sessions": f"Sessions of {SLOT_SPINS} spins at 1 chip, from a bankroll of {SLOT_BANKROLL}",
-    "poker": "The equity of a hand against a random one",
-    "roulette": "Every roulette bet costs exactly 1/37",
-    "baccarat": "Dealt baccarat agrees with the count",
-    "showdown": "The outs calculator and the poker table rank hands alike",
-    "dice": "Dice pay what is shown, with an edge of 1% to 1.02%",
-    "ruin": "Simulated ruin agrees with the formula",
-    "plans": "No plan passes the table maximum or the balance",
+    "returns": msg("The return of each game"),
+    "slots": msg("The slots"),
+    "tables": msg("Baccarat and blackjack"),
+    "mistakes": msg("What each blackjack mistake does to the return, on the same cards"),
+    "streaks": msg("Runs of one colour within {streak_spins} spins", streak_spins=STREAK_SPINS),
+    "sessions": msg(
+        "Sessions of {slot_spins} spins at 1 chip, from a bankroll of {slot_bankroll}",
+        slot_spins=SLOT_SPINS,
+        slot_bankroll=SLOT_BANKROLL,
+    ),
+    "poker": msg("The equity of a hand against a random one"),
+    "roulette": msg("Every roulette bet costs exactly 1/37"),
+    "baccarat": msg("Dealt baccarat agrees with the count"),
+    "showdown": msg("The outs calculator and the poker table rank hands alike"),
+    "dice": msg("Dice pay what is shown, with an edge of 1% to 1.02%"),
+    "ruin": msg("Simulated ruin agrees with the formula"),
+    "plans": msg("No plan passes the table maximum or the balance"),
 }
 PERCENT_LABELS = {
     "rtp": "return",
-    "hit_rate": "hit rate",
+    "hit_rate": msg("hit rate"),
     "difference": "change",
-    "ahead": "ends ahead",
-    "lasted": "lasts every spin",
+    "ahead": msg("ends ahead"),
+    "lasted": msg("lasts every spin"),
     "equity": "equity",
     "chance": "wins",
-    "least_edge": "least edge",
-    "most_edge": "greatest edge",
-    "broke": "goes broke",
-    **{f"run_of_{length}": f"{length} or more" for length in range(4, 11)},
+    "least_edge": msg("least edge"),
+    "most_edge": msg("greatest edge"),
+    "broke": msg("goes broke"),
+    **{f"run_of_{length}": msg("{length} or more", length=length) for length in range(4, 11)},
 }
 NUMBER_LABELS = {
     "sd": "swing",
-    "max_win": "largest win",
-    "longest_run": "longest seen",
-    "mean_loss": "mean loss",
-    "mean_rounds": "mean rounds",
-    "other_edges": "bets with another edge",
-    "other_pays": "bets that pay otherwise",
-    "other_ranks": "hands ranked otherwise",
-    "stakes_over": "stakes over either",
+    "max_win": msg("largest win"),
+    "longest_run": msg("longest seen"),
+    "mean_loss": msg("mean loss"),
+    "mean_rounds": msg("mean rounds"),
+    "other_edges": msg("bets with another edge"),
+    "other_pays": msg("bets that pay otherwise"),
+    "other_ranks": msg("hands ranked otherwise"),
+    "stakes_over": msg("stakes over either"),
 }
 
 
@@ -71,7 +76,12 @@ class Report(Result):
 
     def _faults(self) -> list[str]:
         return [
-            f"{entry.game} ({entry.subject}) fails the check: {SECTION_TITLES[entry.section]}."
+            msg(
+                "{game} ({subject}) fails the check: {section_titles}.",
+                game=entry.game,
+                subject=entry.subject,
+                section_titles=SECTION_TITLES[entry.section],
+            )
             for entry in self.entries
             if entry.holds is False
         ] + [change.message for change in self.changes]
@@ -80,18 +90,24 @@ class Report(Result):
         return int(bool(self._faults()))
 
     def _view(self) -> Iterator[Block]:
-        yield Heading(f"The {self.report} report, {self.date}")
-        yield Verbatim(f"Server seed: {self.server_seed}\nClient seed: {self.client_seed}")
+        yield Heading(msg("The {report} report, {date}", report=self.report, date=self.date))
+        yield Verbatim(
+            msg(
+                "Server seed: {server_seed}\nClient seed: {client_seed}",
+                server_seed=self.server_seed,
+                client_seed=self.client_seed,
+            )
+        )
         header = ["Game", "Of", "Figure", "Found", "Margin", "Counted", "Rounds", "Rules"]
         if self.report == "checks":
             header.append("Holds")
         for section, entries in groupby(self.entries, lambda entry: entry.section):
             yield Heading(SECTION_TITLES[section])
             yield Table(header, list(map(_cells, entries)), "lll")
-        yield "A margin is half of the 95% interval. 'Rules' fingerprints the rules and pays."
+        yield msg("A margin is half of the 95% interval. 'Rules' fingerprints the rules and pays.")
         yield from self._faults()
         if self.checked and not self.changes:
-            yield f"Nothing has moved since the report of {self.checked}."
+            yield msg("Nothing has moved since the report of {checked}.", checked=self.checked)
 
     def _rows(self) -> Rows:
         yield (names := list(vars(self.entries[0])))

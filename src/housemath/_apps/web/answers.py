@@ -14,6 +14,7 @@ from housemath._core.errors import InputError, Mismatch
 from housemath._core.figure import Figure
 from housemath._core.files import decode
 from housemath._core.intervals import measured_share
+from housemath._core.messages import msg
 from housemath._core.parameters import Declaration, Settings, declaration
 from housemath._core.result import Result
 
@@ -81,5 +82,5 @@ def _decode_uploads(files: dict[str, str], seeds: str) -> dict[str, Any]:
         uploads = {name: base64.b64decode(data, validate=True) for name, data in files.items()}
         revealed = base64.b64decode(seeds, validate=True)
     except ValueError as error:
-        raise InputError("A file is not in base 64. Send it again.") from error
-    return {"files": [uploads], "seeds": decode(revealed, "The file of seeds").splitlines()}
+        raise InputError(msg("A file is not in base 64. Send it again.")) from error
+    return {"files": [uploads], "seeds": decode(revealed, msg("The file of seeds")).splitlines()}

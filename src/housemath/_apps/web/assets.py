@@ -16,12 +16,15 @@ from housemath._apps.web.npm import PYODIDE
 from housemath._core.errors import InputError
 from housemath._core.extras import require
 from housemath._core.files import replacing
+from housemath._core.messages import msg
 
 STATIC = Path(__file__).with_name("static")
 # From our name under pyodide/ to npm's. Many web hosts serve .mjs with the wrong media type.
 PYODIDE_FILES = {name.replace(".mjs", ".js"): name for name in PYODIDE.files}
 _PACKAGE = Path(__file__).parents[2]
-_BUNDLE = "import sys, vl_convert; sys.stdout.buffer.write(vl_convert.javascript_bundle().encode())"
+_BUNDLE = msg(
+    "import sys, vl_convert; sys.stdout.buffer.write(vl_convert.javascript_bundle().encode())"
+)
 _APPS_IN_BROWSER = {("__init__.py",), ("web", "answers.py")}
 
 

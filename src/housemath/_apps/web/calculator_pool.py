@@ -10,9 +10,10 @@ from contextlib import suppress
 
 from housemath._apps.house.refusals import Refusal
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 
-SECONDS = Limit("seconds for a calculator on the page", 120)
-AT_ONCE = Limit("calculations at once on the page", 4)
+SECONDS = Limit(msg("seconds for a calculator on the page"), 120)
+AT_ONCE = Limit(msg("calculations at once on the page"), 4)
 _IDLE_PROCESSES = 2  # Kept for reuse, with their imports and compiled code ready.
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from housemath._apps.web.answers import CALCULATORS, calculator
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.result import to_json
 from housemath._engine.game import Game
 from housemath._games.registry import registry
@@ -12,7 +13,7 @@ from housemath._games.roulette import layout
 from housemath._games.slots.outcome import machine_of
 from housemath._questions.verify.catalogue import games
 
-UPLOAD = Limit("bytes in the files of an audit on the page", 48_000_000)
+UPLOAD = Limit(msg("bytes in the files of an audit on the page"), 48_000_000)
 _SHORT_MENU = 20
 
 

@@ -20,10 +20,11 @@ from housemath._apps.house.refusals import MESSAGES, Refusal
 from housemath._apps.web.forms import UPLOAD
 from housemath._core.errors import InputError
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 
-BODY = Limit("bytes in a request to the server, other than an audit", 32_768)
+BODY = Limit(msg("bytes in a request to the server, other than an audit"), 32_768)
 UPLOAD_BODY = UPLOAD.most * 4 // 3 + BODY.most  # Uploads come in base 64.
-RATE = Limit("requests a second to the house, and as many to the rest of the server", 1000)
+RATE = Limit(msg("requests a second to the house, and as many to the rest of the server"), 1000)
 TOKEN_HEADER = "X-Housemath-Token"
 POLICY = (
     "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'; "
@@ -67,8 +68,11 @@ class Session:
 
 
 REFUSALS: dict[int | str, dict[str, Any]] = {
-    "4XX": {"model": Refused, "description": "The request was refused."},
-    503: {"model": Refused, "description": "The ledger or a calculator cannot be used just now."},
+    "4XX": {"model": Refused, "description": msg("The request was refused.")},
+    503: {
+        "model": Refused,
+        "description": msg("The ledger or a calculator cannot be used just now."),
+    },
 }
 
 

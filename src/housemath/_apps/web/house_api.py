@@ -16,6 +16,7 @@ from housemath._apps.house.replies import Quote, Rotation, Round, Status
 from housemath._apps.house.service import House
 from housemath._apps.web.guards import POST_DEPENDENCIES, json_reply
 from housemath._apps.web.questions import Body, Settings
+from housemath._core.messages import msg
 from housemath._core.result import Result
 
 
@@ -105,7 +106,7 @@ def routes(house: House) -> APIRouter:
         return StreamingResponse(
             chain([header], texts),
             media_type="text/csv",
-            headers={"Content-Disposition": 'attachment; filename="housemath-bets.csv"'},
+            headers={"Content-Disposition": msg('attachment; filename="housemath-bets.csv"')},
         )
 
     return router

@@ -10,8 +10,9 @@ from pathlib import Path
 from housemath._core.errors import InputError
 from housemath._core.files import replacing
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 
-PACKAGE_BYTES = Limit("bytes in an unpacked npm package", 10**8)
+PACKAGE_BYTES = Limit(msg("bytes in an unpacked npm package"), 10**8)
 
 
 @dataclass(frozen=True)
@@ -34,15 +35,28 @@ class Package:
         faulty = [name for name, digest in self.files.items() if _digest(folder / name) != digest]
         if faulty and given:
             raise InputError(
-                f"{folder} does not hold the npm package {self}. "
-                f"Missing, or not the pinned file: {', '.join(faulty)}. {self.remedy}"
+                msg(
+                    "{folder} does not hold the npm package {self}. Missing, or not the "
+                    "pinned file: {faulty}. {remedy}",
+                    folder=folder,
+                    self=self,
+                    faulty=", ".join(faulty),
+                    remedy=self.remedy,
+                )
             )
         try:
             if faulty:
                 self._fetch(folder)
         except (OSError, ValueError, tarfile.TarError) as error:
             cause = str(error).rstrip(".")
-            raise InputError(f"Cannot fetch {self} from npm: {cause}. {self.remedy}") from error
+            raise InputError(
+                msg(
+                    "Cannot fetch {self} from npm: {cause}. {remedy}",
+                    self=self,
+                    cause=cause,
+                    remedy=self.remedy,
+                )
+            ) from error
         return folder
 
     def _fetch(self, cache: Path) -> None:
@@ -58,7 +72,9 @@ class Package:
                 file = member and archive.extractfile(member)
                 data = file.read(PACKAGE_BYTES.most) if file else b""
                 if hashlib.sha256(data).hexdigest() != digest:
-                    raise InputError(f"its {name} is missing, or not the pinned file")
+                    raise InputError(
+                        msg("its {name} is missing, or not the pinned file", name=name)
+                    )
                 cache.mkdir(parents=True, exist_ok=True)
                 with replacing(cache / name) as draft:
                     draft.write_bytes(data)
@@ -81,5 +97,8 @@ PYODIDE = Package(
         "pyodide.mjs": "1bb8cc14f9405aaa7cd4e00c12edd0a8539de9cc026618d6ee5a9663f367dc70",
         "python_stdlib.zip": "2bd3394a145bfbbe5bbc9d9d6ab9136abbb986c6fef6c142b3a2962227aa5c28",
     },
-    "Without a network, unpack that package on this machine and name its folder with --pyodide.",
+    msg(
+        "Without a network, unpack that package on this machine and name its folder with "
+        "[--pyodide]."
+    ),
 )

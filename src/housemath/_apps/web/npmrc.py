@@ -12,6 +12,8 @@ from urllib.error import URLError
 from urllib.parse import unquote, urlsplit
 from urllib.request import HTTPSHandler, ProxyHandler, Request, build_opener, getproxies
 
+from housemath._core.messages import msg
+
 _TIMEOUT = 60  # Seconds that the registry may stay silent.
 _SETTING = re.compile(r"""\s*([^#;=]+?)(\[\])?\s*=\s*(?:"(.*)"|'(.*)'|([^#;]*))""")
 _VARIABLE = re.compile(r"\$\{([^${}?]+)(\?)?\}")
@@ -74,11 +76,13 @@ def _authorization(settings: dict[str, str], address: str, login: bytes) -> str:
             for key in ("_authToken", "_auth", "username", "_password")
         )
         if token or basic:
-            return f"Bearer {token}" if token else f"Basic {basic}"
+            return (
+                msg("Bearer {token}", token=token) if token else msg("Basic {basic}", basic=basic)
+            )
         if user and password:
             login = user.encode() + b":" + b64decode(password)
             break
-    return f"Basic {b64encode(login).decode()}" if login else ""
+    return msg("Basic {decode}", decode=b64encode(login).decode()) if login else ""
 
 
 def _proxies(settings: dict[str, str], host: str) -> dict[str, str]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from housemath._apps.house.service import House, house
 from housemath._core.errors import InputError
 from housemath._core.extras import require
+from housemath._core.messages import msg
 from housemath._core.numbers import read_count
 from housemath._core.parameters import Count
 
@@ -31,7 +32,7 @@ def serve(*, port: Count = PORT, db: Path | None = None, pyodide: Path | None = 
     """
     uvicorn = require("uvicorn", "web")
     require("fastapi", "web")
-    with _listen(read_count(port, "the port", most=65535)) as listener, house(db) as cashier:
+    with _listen(read_count(port, msg("the port"), most=65535)) as listener, house(db) as cashier:
         cashier.status()  # A damaged ledger is refused here, not on the page.
         config = uvicorn.Config(
             create_app(cashier, pyodide=pyodide),
@@ -42,7 +43,10 @@ def serve(*, port: Count = PORT, db: Path | None = None, pyodide: Path | None = 
             timeout_graceful_shutdown=1,
         )
         address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
-        print(f"Open {address} in your browser. It is play money. Ctrl-C stops.", flush=True)
+        print(
+            msg("Open {address} in your browser. It is play money. Ctrl-C stops.", address=address),
+            flush=True,
+        )
         # A bet releases the GIL at each SQL statement. By default, it would then wait 5 ms to get
         # it back from a busy thread.
         sys.setswitchinterval(0.0005)
@@ -60,7 +64,9 @@ def create_app(cashier: House, *, pyodide: Path | None = None) -> "FastAPI":
     app = FastAPI(
         title="housemath",
         version=version("housemath"),
-        description="Amounts are decimal text. Every POST needs the token of GET /api/session.",
+        description=msg(
+            "Amounts are decimal text. Every POST needs the token of GET /api/session."
+        ),
         generate_unique_id_function=lambda route: route.name,
         docs_url=None,
         redoc_url=None,
@@ -77,9 +83,17 @@ def _listen(port: int) -> socket.socket:
     try:
         listener = socket.create_server((LOOPBACK, port))
     except OSError as error:
-        cause = "another program is using it" if error.errno == errno.EADDRINUSE else error.strerror
+        cause = (
+            msg("another program is using it")
+            if error.errno == errno.EADDRINUSE
+            else error.strerror
+        )
         raise InputError(
-            f"Cannot listen on port {port}: {cause}. Choose another with --port."
+            msg(
+                "Cannot listen on port {port}: {cause}. Choose another with [--port].",
+                port=port,
+                cause=cause,
+            )
         ) from error
     # Connections inherit it. Otherwise Nagle's algorithm delays each reply's body by 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -9,6 +9,7 @@ from housemath._apps.web.npm import PYODIDE
 from housemath._core.errors import InputError
 from housemath._core.files import replacing
 from housemath._core.formatting import number_text
+from housemath._core.messages import msg
 from housemath._core.result import Result
 from housemath._core.view import Block
 
@@ -22,11 +23,18 @@ class Site(Result):
     bytes: int
 
     def _view(self) -> Iterator[Block]:
-        yield f"Wrote {self.files} files, {number_text(self.bytes / 1e6, 1)} MB, to {self.folder}."
+        yield msg(
+            "Wrote {files} files, {bytes} MB, to {folder}.",
+            files=self.files,
+            bytes=number_text(self.bytes / 1000000.0, 1),
+            folder=self.folder,
+        )
         yield (
-            "Copy the folder to any path of any web host. A browser will not run it straight from "
-            "the disk; to try it here, run this inside the folder: "
-            "python -m http.server --bind 127.0.0.1"
+            msg(
+                "Copy the folder to any path of any web host. A browser will not run it "
+                "straight from the disk; to try it here, run this inside the folder: python "
+                "-m http.server [--bind] 127.0.0.1"
+            )
         )
 
 
@@ -48,7 +56,13 @@ def site(folder: str | Path, /, *, pyodide: Path | None = None) -> Site:
             with replacing(target / name) as draft:
                 draft.write_bytes(data)
     except OSError as error:
-        raise InputError(f"Cannot write {target}: {error.strerror}. Check the folder.") from error
+        raise InputError(
+            msg(
+                "Cannot write {target}: {strerror}. Check the folder.",
+                target=target,
+                strerror=error.strerror,
+            )
+        ) from error
     return Site(str(target), len(files), sum(map(len, files.values())))
 
 
@@ -57,8 +71,12 @@ def _check_target(target: Path) -> None:
         existing = [path.name for path in target.iterdir() if not path.name.startswith(".")]
         if existing:
             raise InputError(
-                f"{target} already holds other files, such as {existing[0]}. Nothing was changed; "
-                "name a new or empty folder."
+                msg(
+                    "{target} already holds other files, such as {existing}. Nothing was "
+                    "changed; name a new or empty folder.",
+                    target=target,
+                    existing=existing[0],
+                )
             )
 
 

@@ -12,13 +12,14 @@ from housemath._calculators.dice.grammar import DEFAULT_DIALECT, DIALECTS, parse
 from housemath._calculators.dice.notation import DEPTH, RollReader
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.numbers import read_count
 from housemath._core.parameters import Count, Param
 
 __all__ = ["Dice", "dice"]
 
-EXPRESSIONS = Limit("rolls side by side", 20, "Compare fewer at a time.")
-TRIES = Limit("tries in --times", 10**15, "Give a smaller --times.")
+EXPRESSIONS = Limit(msg("rolls side by side"), 20, msg("Compare fewer at a time."))
+TRIES = Limit(msg("tries in [--times]"), 10**15, msg("Give a smaller [--times]."))
 
 
 def dice(
@@ -50,18 +51,24 @@ def dice(
     """
     EXPRESSIONS.check(1 + len(more))
     if any(part in ("+", "-", "*", "/") for part in more if isinstance(part, str)):
-        raise InputError("A roll was given in pieces. Put it in quotes, as in '2d6 + 3'.")
-    syntax = DEFAULT_DIALECT if dialect is None else DIALECTS[one_of(dialect, "dialect", DIALECTS)]
-    tries = None if times is None else read_count(times, "the number of tries", least=1, most=TRIES)
-    rounds = None if depth is None else read_count(depth, "the depth", most=DEPTH)
-    test = None if event is None else read_event(_text(event, "An event"))
+        raise InputError(msg("A roll was given in pieces. Put it in quotes, as in '2d6 + 3'."))
+    syntax = (
+        DEFAULT_DIALECT if dialect is None else DIALECTS[one_of(dialect, msg("dialect"), DIALECTS)]
+    )
+    tries = (
+        None
+        if times is None
+        else read_count(times, msg("the number of tries"), least=1, most=TRIES)
+    )
+    rounds = None if depth is None else read_count(depth, msg("the depth"), most=DEPTH)
+    test = None if event is None else read_event(_text(event, msg("An event")))
     # Loaded before the clock starts, so that `seconds` is the counting alone.
     parser(syntax)
     import_module("flint")
     start = time.perf_counter()
 
     def read(text: object) -> ParsedRoll:
-        typed = _text(text, "A dice expression")
+        typed = _text(text, msg("A dice expression"))
         reader = RollReader(typed, syntax, rounds)
         node = reader.read()
         return ParsedRoll(" ".join(typed.split()), node, tuple(dict.fromkeys(reader.notes)))
@@ -79,4 +86,10 @@ def _text(value: object, name: str) -> str:
         return value
     if isinstance(value, int) and abs(value) < 10**30:
         return str(value)
-    raise InputError(f"{name} must be text, and {quoted(value)} is not. Write it in quotes.")
+    raise InputError(
+        msg(
+            "{name} must be text, and {value} is not. Write it in quotes.",
+            name=name,
+            value=quoted(value),
+        )
+    )

@@ -23,6 +23,7 @@ from housemath._calculators.dice.syntax import Condition, Node, NumberTest, Oper
 from housemath._core.chart import Chart
 from housemath._core.errors import InputError, quoted
 from housemath._core.figure import Figure
+from housemath._core.messages import msg
 from housemath._core.numbers import Number
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
@@ -64,7 +65,7 @@ class _UserFunction:
 
 def _stored_value(values: dict[Value, Value], total: Value) -> Value:
     if total not in values:
-        raise InputError("This roll lost its function when it was pickled. Call .map again.")
+        raise InputError(msg("This roll lost its function when it was pickled. Call .map again."))
     return values[total]
 
 
@@ -160,8 +161,11 @@ def answer(
         chance = _chance(roll.node, table, event, precision) if event else None
     if times is not None and chance is None:
         raise InputError(
-            f"--times needs something to happen, and {quoted(roll.text)} has no event. "
-            + " ".join(roll.notes or ['Add one, such as --event ">=15".'])
+            msg(
+                "[--times] needs something to happen, and {roll} has no event. ",
+                roll=quoted(roll.text),
+            )
+            + " ".join(roll.notes or [msg('Add one, such as [--event] ">=15".')])
         )
     mean, square = table.moments or table.listed_moments
     lost = None if table.moments else table.tail_ways / table.all_ways
@@ -238,7 +242,9 @@ def _operand(value: Operand) -> ParsedRoll:
     if not isinstance(value, Dice):
         return ParsedRoll(str(number := read_value(value)), syntax.Constant(number))
     if value.expressions:
-        raise InputError("This result holds several rolls. Pick one, as in result.expressions[0].")
+        raise InputError(
+            msg("This result holds several rolls. Pick one, as in result.expressions[0].")
+        )
     return value._roll
 
 

@@ -12,8 +12,9 @@ from housemath._calculators.dice.budget import product_steps, spend
 from housemath._calculators.dice.distribution import ANYWHERE, Distribution, Span, Value, hull
 from housemath._core.errors import InputError
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 
-VALUE_DIGITS = Limit("digits in a roll's numbers and totals", 30, "Use smaller numbers.")
+VALUE_DIGITS = Limit(msg("digits in a roll's numbers and totals"), 30, msg("Use smaller numbers."))
 _TOO_LONG = 10**VALUE_DIGITS.most
 
 # Each of these is monotonic, so the ends of a tail map to the ends of the new tail.
@@ -94,7 +95,9 @@ def binary(name: str, left: Distribution, right: Distribution) -> Distribution:
 
 def _refuse_zero(divisor: Distribution) -> None:
     if 0 in divisor.ways:
-        raise InputError("This divides by something that can be 0. Divide by max(1, ...) instead.")
+        raise InputError(
+            msg("This divides by something that can be 0. Divide by max(1, ...) instead.")
+        )
 
 
 def _reciprocal(roll: Distribution) -> Distribution:

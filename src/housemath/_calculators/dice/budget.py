@@ -12,16 +12,17 @@ from dataclasses import dataclass
 
 from housemath._core.errors import InputError
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 
-_REMEDY = (
-    "Roll fewer dice, or use fewer sides. A small --depth helps with explosions, unless their "
-    "extra dice are kept or dropped."
+_REMEDY = msg(
+    "Roll fewer dice, or use fewer sides. A small [--depth] helps with explosions, "
+    "unless their extra dice are kept or dropped."
 )
-TOTALS = Limit("possible totals of a roll", 200_000, _REMEDY)
+TOTALS = Limit(msg("possible totals of a roll"), 200_000, _REMEDY)
 DIGITS = Limit(
-    "digits in a roll's exact chances (enough for 10000d6 or 1000d100)", 400_000_000, _REMEDY
+    msg("digits in a roll's exact chances (enough for 10000d6 or 1000d100)"), 400_000_000, _REMEDY
 )
-STEPS = Limit("steps in counting a roll", 3_000_000, _REMEDY)
+STEPS = Limit(msg("steps in counting a roll"), 3_000_000, _REMEDY)
 
 _DIGITS_PER_STEP = 100  # FLINT multiplies about this many digits in the time of one step.
 
@@ -55,7 +56,14 @@ def spend(steps: float = 0, *, bulk: float = 0) -> None:
     spent.bulk_steps += bulk
     if max(spent.steps, spent.bulk_steps) > STEPS.most:
         # `STEPS.check` would print the count so far, which always looks like a near miss.
-        raise InputError(f"Too many {STEPS.what}: over the limit of {STEPS.most:,}. {_REMEDY}")
+        raise InputError(
+            msg(
+                "Too many {what}: over the limit of {most:,}. {remedy}",
+                what=STEPS.what,
+                most=STEPS.most,
+                remedy=_REMEDY,
+            )
+        )
 
 
 def product_steps(left: int, right: int) -> float:

@@ -15,8 +15,9 @@ from housemath._calculators.dice.distribution import ANYWHERE, ZERO, Distributio
 from housemath._calculators.dice.per_die import PoolRules
 from housemath._core.errors import InputError
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 
-DICE = Limit("dice in a pool", 10_000, "Roll fewer.")
+DICE = Limit(msg("dice in a pool"), 10_000, msg("Roll fewer."))
 _FIRST_PRECISION, _MAX_PRECISION = 22, 1500
 
 
@@ -25,7 +26,9 @@ def evaluate_fully(node: syntax.Node) -> tuple[Distribution, int]:
     precision = _FIRST_PRECISION
     while not _tail_is_negligible(roll := evaluate(node, precision)):
         if (precision := precision * 3 // 2) > _MAX_PRECISION:
-            raise InputError("These explosions do not die out fast enough. Give them a --depth.")
+            raise InputError(
+                msg("These explosions do not die out fast enough. Give them a [--depth].")
+            )
     # Prefer the truncated roll: its tail overlaps no listed total, so every listed chance is exact.
     truncated = roll.truncated(roll.tail[0]) if roll.tail and roll.can_truncate() else roll
     return truncated if _tail_is_negligible(truncated) else roll, precision
@@ -113,8 +116,11 @@ def _pool(pool: syntax.Pool, precision: int) -> Distribution:
     def score(number: int | Fraction) -> Distribution:
         if not isinstance(number, int) or number < 0:
             raise InputError(
-                f"Cannot roll {number} dice. Make it a whole number from 0 up, "
-                "with floor(...) or max(0, ...)."
+                msg(
+                    "Cannot roll {number} dice. Make it a whole number from 0 up, with "
+                    "floor(...) or max(0, ...).",
+                    number=number,
+                )
             )
         DICE.check(number)
         return pools.score([(rules.new_die, number)], pool.modifiers, rules)

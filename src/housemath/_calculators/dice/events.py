@@ -8,8 +8,9 @@ from housemath._calculators.dice.notation import read_value, sign_and_number
 from housemath._calculators.dice.syntax import Condition, JoinedTests, NumberTest
 from housemath._core.errors import InputError, quoted
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 
-EVENT_LENGTH = Limit("characters in a roll's --event", 100, "Use a range, as in 8..12.")
+EVENT_LENGTH = Limit(msg("characters in a roll's [--event]"), 100, msg("Use a range, as in 8..12."))
 
 _EVENT_WORDS = {
     r"at least": ">=",
@@ -35,8 +36,11 @@ def read_event(text: str) -> Condition:
         sign, number = sign_and_number(part.strip())
         if not re.fullmatch(r"[+-]?[0-9]+([./][0-9]+)?", number):
             raise InputError(
-                f"Cannot read the event {quoted(text)}. "
-                "Write it like >=15, ==10, !=1, 8..12 or '7 or 11'."
+                msg(
+                    "Cannot read the event {text}. Write it like >=15, ==10, !=1, 8..12 or "
+                    "'7 or 11'.",
+                    text=quoted(text),
+                )
             )
         return NumberTest(sign, read_value(number))
 

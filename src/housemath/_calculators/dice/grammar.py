@@ -8,22 +8,23 @@ from typing import TYPE_CHECKING
 
 from housemath._core.errors import InputError, quoted
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.numbers import normalise_text
 
 if TYPE_CHECKING:
     from lark import Lark, ParseTree
 
-LENGTH = Limit("characters in a roll", 5_000, "Shorten it.")
-BRACKETS = Limit("nested brackets in a roll", 30, "Remove some.")
-OPERATIONS = Limit("chained operations in a roll", 150, "Write d6+d6+d6 as 3d6.")
+LENGTH = Limit(msg("characters in a roll"), 5_000, msg("Shorten it."))
+BRACKETS = Limit(msg("nested brackets in a roll"), 30, msg("Remove some."))
+OPERATIONS = Limit(msg("chained operations in a roll"), 150, msg("Write d6+d6+d6 as 3d6."))
 
 
 @dataclass(frozen=True)
 class Dialect:
     name: str
     # The modifiers that take a count, and those that take a face or a comparison.
-    take_count: str = "kh kl k dh dl d min max depth"
-    take_test: str = "r ro rr ! !! !p x xo cs cf f df"
+    take_count: str = msg("kh kl k dh dl d min max depth")
+    take_test: str = msg("r ro rr ! !! !p x xo cs cf f df")
     comparison_counts_dice: bool = True  # If so, 10d10>=7 counts dice and is not about the total.
 
 
@@ -31,7 +32,7 @@ DEFAULT_DIALECT = Dialect("")
 DIALECTS = {
     "roll20": Dialect("roll20"),
     "foundry": Dialect("foundry"),
-    "d20": Dialect("d20", "kh kl ph pl mi ma depth", "k p ro rr e", False),
+    "d20": Dialect("d20", msg("kh kl ph pl mi ma depth"), msg("k p ro rr e"), False),
 }
 
 # `parser` fills in each $name for the dialect.
@@ -132,18 +133,30 @@ def _longest_chain(tree: "ParseTree") -> int:
 
 def _syntax_error(text: str, place: int, dialect: Dialect) -> InputError:
     if place >= len(text):
-        cause = "it ends too soon. Finish it, as in 3d6+2 or (2d6+1)*2."
+        cause = msg("it ends too soon. Finish it, as in 3d6+2 or (2d6+1)*2.")
     else:
         word = re.match(r"[a-z]+|.", text[place:])
-        cause = f"{quoted(word and word[0])} is out of place at character {place + 1}. "
+        cause = msg(
+            "{word} is out of place at character {place}. ",
+            word=quoted(word and word[0]),
+            place=place + 1,
+        )
         if text[place].isalpha() or text[place] == "!":
             modifiers = f"{dialect.take_count} {dialect.take_test}"
-            cause += f"Dice are written like 4d6kh3, with these modifiers: {modifiers}. "
-            cause += "To multiply, write *. For other spellings, set --dialect."
+            cause += msg(
+                "Dice are written like 4d6kh3, with these modifiers: {modifiers}. ",
+                modifiers=modifiers,
+            )
+            cause += msg("To multiply, write *. For other spellings, set [--dialect].")
         else:
-            cause += "Dice are written like 3d6+2, 4d6kh3 or {1d8,1d6}kh1."
+            cause += msg("Dice are written like 3d6+2, 4d6kh3 or {{1d8,1d6}}kh1.")
     start = max(0, place - 40)
     return InputError(
-        f"Cannot read {quoted(text)}: {cause}\n  {text[start : place + 30]}\n"
-        f"  {' ' * (place - start)}^"
+        msg(
+            "Cannot read {text}: {cause}\n  {text2}\n  {place}^",
+            text=quoted(text),
+            cause=cause,
+            text2=text[start : place + 30],
+            place=" " * (place - start),
+        )
     )

@@ -20,11 +20,12 @@ from housemath._calculators.dice.syntax import ByFace, ByRank, Explode, Modifier
 from housemath._core.errors import InputError, quoted
 from housemath._core.formatting import count_text, decimal_text
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.numbers import read_count, read_number, read_rate
 
-SIDES = Limit("sides on a die", 100_000, "Use a smaller die.")
-MODIFIERS = Limit("modifiers on one pool of dice", 20, "Join some, as r1r2 into r<=2.")
-DEPTH = Limit("rounds of explosions in --depth", 200, "Leave it out for no limit.")
+SIDES = Limit(msg("sides on a die"), 100_000, msg("Use a smaller die."))
+MODIFIERS = Limit(msg("modifiers on one pool of dice"), 20, msg("Join some, as r1r2 into r<=2."))
+DEPTH = Limit(msg("rounds of explosions in [--depth]"), 200, msg("Leave it out for no limit."))
 
 _EXPLOSION_STYLES: dict[str, Any] = {"!!": "compound", "!p": "penetrate"}
 _EXPLOSION_STYLES |= dict.fromkeys(("!", "x", "xo", "e"), "join")
@@ -35,7 +36,7 @@ _SIGN = re.compile(r"([<>=!]=|[<>=])? ?(.*)")
 
 
 def read_value(text: Any) -> Value:
-    return checked_value(read_number(text, "the number"))
+    return checked_value(read_number(text, msg("the number")))
 
 
 def sign_and_number(text: str) -> tuple[str, str]:
@@ -80,8 +81,13 @@ class RollReader:
         if _foregone_verdict(pool, test) is None and not _leaves_one_die(pool):
             before, after = self.text[: token.start_pos].strip(), self.text[token.end_pos :]
             raise self._refusal(
-                f"reads two ways. Write ({before}){token}{after} to compare the total, or put "
-                f"the last dice and their {token} in brackets to count those dice."
+                msg(
+                    "reads two ways. Write ({before}){token}{after} to compare the total, or "
+                    "put the last dice and their {token} in brackets to count those dice.",
+                    before=before,
+                    token=token,
+                    after=after,
+                )
             )
         return syntax.Comparison(test.sign, self._node(tree), syntax.Constant(test.number))
 
@@ -103,8 +109,14 @@ class RollReader:
             case "call":
                 name, several = str(parts[0]), parts[0] in ("min", "max")
                 if several != (len(parts) > 2):
-                    needs = "two or more values, as in max(1, 1d6-2)" if several else "one value"
-                    raise self._refusal(f"misuses {name}. Give it {needs}.")
+                    needs = (
+                        msg("two or more values, as in max(1, 1d6-2)")
+                        if several
+                        else msg("one value")
+                    )
+                    raise self._refusal(
+                        msg("misuses {name}. Give it {needs}.", name=name, needs=needs)
+                    )
                 return syntax.Operation(name, tuple(map(self._expression, parts[1:])))
             case "group":
                 return self._group(parts)
@@ -119,14 +131,19 @@ class RollReader:
         trees = parts[len(members) :]
         if trees and len(members) == 1 and self.dialect.name == "roll20":
             raise self._refusal(
-                "is a group of one, whose modifiers Roll20 applies die by die. Put them on the "
-                "dice, list the dice as in {1d6,1d6,1d8}kh2, or compare a total as in (3d6)>=10."
+                msg(
+                    "is a group of one, whose modifiers Roll20 applies die by die. Put them "
+                    "on the dice, list the dice as in {{1d6,1d6,1d8}}kh2, or compare a total "
+                    "as in (3d6)>=10."
+                )
             )
         group = syntax.MixedPool(members, *self._modifiers(trees, None))
         if len(members) == 1 and any(isinstance(step, ByRank) for step in group.modifiers):
             self.notes.append(
-                "A group of one is one total, which is kept or dropped whole. To rank its dice, "
-                "write 4d6kh3, or list them as in {1d6,1d6,1d8}kh2."
+                msg(
+                    "A group of one is one total, which is kept or dropped whole. To rank "
+                    "its dice, write 4d6kh3, or list them as in {{1d6,1d6,1d8}}kh2."
+                )
             )
         return group
 
@@ -139,9 +156,17 @@ class RollReader:
             test = trees[-1].children[0]
             if (verdict := _foregone_verdict(pool, pool.count.success)) is not None:
                 dice = self.text[tree.meta.start_pos : test.start_pos].strip()
-                hits = "always hits" if verdict else "can never hit"
-                remedy = f"To compare the total, write ({dice}){test}."
-                self.notes.append(f"{dice}{test} counts single dice, and {hits}. {remedy}")
+                hits = msg("always hits") if verdict else msg("can never hit")
+                remedy = msg("To compare the total, write ({dice}){test}.", dice=dice, test=test)
+                self.notes.append(
+                    msg(
+                        "{dice}{test} counts single dice, and {hits}. {remedy}",
+                        dice=dice,
+                        test=test,
+                        hits=hits,
+                        remedy=remedy,
+                    )
+                )
         return pool
 
     def _die(self, parts: list[Any]) -> syntax.Die:
@@ -149,13 +174,15 @@ class RollReader:
             return self._listed_die(parts)
         sides = parts[0][1:]
         if sides == "f":
-            return syntax.Die(Distribution({-1: 1, 0: 1, 1: 1}), "with the faces -1, 0 and 1")
+            return syntax.Die(Distribution({-1: 1, 0: 1, 1: 1}), msg("with the faces -1, 0 and 1"))
         if sides == "%" and self.dialect.name == "d20":
             tens = Distribution(dict.fromkeys(range(0, 100, 10), 1))
-            return syntax.Die(tens, "with 0 to 90 in tens")
-        count = 100 if sides == "%" else read_count(sides, "a die's sides", least=1, most=SIDES)
+            return syntax.Die(tens, msg("with 0 to 90 in tens"))
+        count = (
+            100 if sides == "%" else read_count(sides, msg("a die's sides"), least=1, most=SIDES)
+        )
         faces = Distribution(dict.fromkeys(range(1, count + 1), 1))
-        return syntax.Die(faces, f"with {count_text(count, 'side')}")
+        return syntax.Die(faces, msg("with {sides}", sides=count_text(count, "side", "sides")))
 
     def _listed_die(self, parts: list[Any]) -> syntax.Die:
         weights: dict[Value, Fraction] = defaultdict(Fraction)
@@ -163,24 +190,33 @@ class RollReader:
         for first, last, weight in (part.children for part in parts):
             low, high = int(read_value(first)), int(read_value(last or first))
             if high < low:
-                raise self._refusal(f"has a range that runs backwards. Write {high}..{low}.")
+                raise self._refusal(
+                    msg("has a range that runs backwards. Write {high}..{low}.", high=high, low=low)
+                )
             SIDES.check(len(weights) + high - low + 1)
             spend(10 * (high - low + 1))
             read = read_rate if weight and weight.endswith("%") else read_number
             share = Fraction(checked_value(read(weight or 1, "a face's weight")))
             for face in range(low, high + 1):
                 weights[face] += share
-            faces = f"{low} to {high}" if last else str(low)
-            words.append(faces + (f" (weight {decimal_text(share)})" if weight else ""))
+            faces = msg("{low} to {high}", low=low, high=high) if last else str(low)
+            words.append(
+                faces + (msg(" (weight {share})", share=decimal_text(share)) if weight else "")
+            )
         if not (total := sum(weights.values())):
-            raise self._refusal("has a die whose weights are all 0. Give a face some weight.")
+            raise self._refusal(msg("has a die whose weights are all 0. Give a face some weight."))
         if any("%" in (part.children[2] or "") for part in parts) and total != 1:
             raise self._refusal(
-                f"has weights that add up to {float(total * 100):g}%. Make it 100%, or drop the %."
+                msg(
+                    "has weights that add up to {total:g}%. Make it 100%, or drop the %.",
+                    total=float(total * 100),
+                )
             )
         scale = checked_value(math.lcm(*(weight.denominator for weight in weights.values())))
         ways = {face: int(weight * scale) for face, weight in weights.items()}
-        return syntax.Die(Distribution(ways).reduced(), f"with the faces {', '.join(words)}")
+        return syntax.Die(
+            Distribution(ways).reduced(), msg("with the faces {words}", words=", ".join(words))
+        )
 
     def _modifiers(
         self, trees: list[Any], faces: _Faces
@@ -192,16 +228,22 @@ class RollReader:
             word, argument = _modifier_word(tree), tree.children[-1]
             if not word and may_be_cap and self.dialect.name == "foundry":
                 raise self._refusal(
-                    f"has a number between {previous} and {argument}, which in Foundry caps the "
-                    f"extra rolls of the whole pool; that is not counted here. Remove the "
-                    f"number, or write cs{argument} to count dice."
+                    msg(
+                        "has a number between {previous} and {argument}, which in Foundry "
+                        "caps the extra rolls of the whole pool; that is not counted here. "
+                        "Remove the number, or write cs{argument} to count dice.",
+                        previous=previous,
+                        argument=argument,
+                    )
                 )
             if (previous, word) == ("cf", "df"):
-                raise self._refusal("deducts the failures that it counts. Write cs before df.")
+                raise self._refusal(msg("deducts the failures that it counts. Write cs before df."))
             if word in _COUNT_WORDS:
                 count = self._count(count, word, argument, faces)
             elif count:
-                raise self._refusal(f"has {word} after its count. Move the count to the end.")
+                raise self._refusal(
+                    msg("has {word} after its count. Move the count to the end.", word=word)
+                )
             elif word == "depth":
                 modifiers[-1:] = [self._with_depth(modifiers[-1:], argument)]
             else:
@@ -221,8 +263,10 @@ class RollReader:
             both_by_face = isinstance(last, ByFace) and isinstance(new, ByFace)
             if last.keep == new.keep and not both_by_face:
                 raise self._refusal(
-                    "keeps or drops twice running, which d20 merges into one step. "
-                    "Keep, then drop, as in 4d6kh3ph1."
+                    msg(
+                        "keeps or drops twice running, which d20 merges into one step. Keep, "
+                        "then drop, as in 4d6kh3ph1."
+                    )
                 )
         mergeable = {"roll20": (Reroll,), "d20": (Reroll, Explode, ByFace)}.get(dialect, ())
         if repeated and isinstance(new, Reroll | Explode | ByFace) and type(new) in mergeable:
@@ -231,27 +275,37 @@ class RollReader:
             return
         if repeated and isinstance(new, Reroll) and not new.once:
             self.notes.append(
-                "Each reroll is finished before the next begins, so a later one can land on a "
-                "face that an earlier one cleared. To clear them all, use --dialect roll20."
+                msg(
+                    "Each reroll is finished before the next begins, so a later one can land "
+                    "on a face that an earlier one cleared. To clear them all, use "
+                    "[--dialect] roll20."
+                )
             )
         modifiers.append(new)
 
     def _modifier(self, word: Any, argument: Any, faces: _Faces) -> Modifier:
         if word in ("min", "mi", "max", "ma"):
             if not argument:
-                raise self._refusal(f"has {word} without a number. Write it like {word}2.")
+                raise self._refusal(
+                    msg("has {word} without a number. Write it like {word}2.", word=word)
+                )
             return syntax.Clamp("max" if word.startswith("mi") else "min", read_value(argument))
         if word.type == "TAKES_COUNT":
-            count = read_count(argument or 1, "the dice to keep or drop", most=SIDES.most)
+            count = read_count(argument or 1, msg("the dice to keep or drop"), most=SIDES.most)
             return ByRank(keep=word[0] == "k", highest=word[1:] == "h" or word == "k", count=count)
         if word in ("k", "p"):
             return ByFace(self._test(word, argument, None), word == "k")
         if faces is None:
-            raise self._refusal(f"puts {word} on a group. Put it on the dice inside the group.")
+            raise self._refusal(
+                msg("puts {word} on a group. Put it on the dice inside the group.", word=word)
+            )
         if not argument and faces.span[0] < 0 and self.text[word.end_pos :].startswith("-"):
             raise self._refusal(
-                f"reads two ways. Write {word}=-1 for a negative face, or put the dice in "
-                "brackets to subtract from them."
+                msg(
+                    "reads two ways. Write {word}=-1 for a negative face, or put the dice in "
+                    "brackets to subtract from them.",
+                    word=word,
+                )
             )
         if word not in _EXPLOSION_STYLES:
             once = word == "ro" or (word == "r" and self.dialect.name == "foundry")
@@ -262,20 +316,28 @@ class RollReader:
         name, after = self.dialect.name, self.text[word.end_pos :]
         if word == "!" and not name and re.match("=(?![=-])", after):
             raise self._refusal(
-                "reads two ways. Write x6 to explode on a 6, or (3d6)!=6 for a total other than 6."
+                msg(
+                    "reads two ways. Write x6 to explode on a 6, or (3d6)!=6 for a total "
+                    "other than 6."
+                )
             )
         if name in ("", "roll20") and argument == after.strip() and argument.type == "TEST":
             self.notes.append(
-                f"{word}{argument} says which faces explode. To explode on {top} and count the "
-                f"dice that are {argument}, write {word}{top}{argument}."
+                msg(
+                    "{word}{argument} says which faces explode. To explode on {top} and "
+                    "count the dice that are {argument}, write {word}{top}{argument}.",
+                    word=word,
+                    argument=argument,
+                    top=top,
+                )
             )
         on = self._test(word, argument, top)
         return Explode(on, _EXPLOSION_STYLES[word], 1 if word == "xo" else self.depth)
 
     def _with_depth(self, last: list[Modifier], argument: Any) -> Explode:
         if not (argument and last and isinstance(last[0], Explode)):
-            raise self._refusal("misuses depth. Put it after an explosion, as in 3d6!depth2.")
-        return replace(last[0], depth=read_count(argument, "the depth", most=DEPTH))
+            raise self._refusal(msg("misuses depth. Put it after an explosion, as in 3d6!depth2."))
+        return replace(last[0], depth=read_count(argument, msg("the depth"), most=DEPTH))
 
     def _check_trigger(self, modifier: Modifier, faces: _Faces) -> None:
         """Refuse a reroll or an explosion on every face, and an explosion on none."""
@@ -285,24 +347,32 @@ class RollReader:
         verdicts = {modifier.on(face, face) for face in faces.ways}
         verb = "rerolls" if isinstance(modifier, Reroll) else "explodes"
         if False not in verdicts:
-            raise self._refusal(f"{verb} on every face. Leave at least one face that stands.")
+            raise self._refusal(
+                msg("{verb} on every face. Leave at least one face that stands.", verb=verb)
+            )
         if True not in verdicts and verb == "explodes":
             raise self._refusal(
-                "explodes on no face of its die. A number or a comparison after an explosion "
-                "names faces. To multiply, write 3d6*10; to compare the total, (3d6!)>=10; to "
-                "count dice, 3d6!!cs>=10."
+                msg(
+                    "explodes on no face of its die. A number or a comparison after an "
+                    "explosion names faces. To multiply, write 3d6*10; to compare the total, "
+                    "(3d6!)>=10; to count dice, 3d6!!cs>=10."
+                )
             )
 
     def _count(
         self, count: syntax.SuccessCount | None, word: str, argument: Any, faces: _Faces
     ) -> syntax.SuccessCount:
         if word in ("cs", "cf") and self.dialect.name == "roll20":
-            raise self._refusal(f"has {word}, which on Roll20 only colours the dice. Remove it.")
+            raise self._refusal(
+                msg("has {word}, which on Roll20 only colours the dice. Remove it.", word=word)
+            )
         is_failure = word in ("f", "df")
         if is_failure != (count is not None) or (count and count.failure):
             raise self._refusal(
-                "must have one count of successes, and after it at most one of failures, as in "
-                "10d10>=7f1. To compare a count with a number, write (10d10>=7)>=3."
+                msg(
+                    "must have one count of successes, and after it at most one of failures, "
+                    "as in 10d10>=7f1. To compare a count with a number, write (10d10>=7)>=3."
+                )
             )
         if count and word == "df" and not argument:
             return replace(count, failure=_opposite(count.success))
@@ -315,7 +385,9 @@ class RollReader:
     def _test(self, word: str, argument: Any, default_face: Value | None) -> NumberTest:
         if not argument:
             if default_face is None:
-                raise self._refusal(f"has {word} without a number. Write it like {word}6.")
+                raise self._refusal(
+                    msg("has {word} without a number. Write it like {word}6.", word=word)
+                )
             return NumberTest("==", default_face)
         sign, digits = sign_and_number(argument)
         number = read_value(digits)
@@ -323,8 +395,16 @@ class RollReader:
             other = math.floor(number) + 1 if sign == ">" else math.ceil(number) - 1
             side = "more" if sign == ">" else "less"
             raise self._refusal(
-                f"reads two ways: {argument} means {digits} or {side} on Roll20, and {other} or "
-                f"{side} in Foundry. Write {sign}={digits} or {sign}={other}, or set --dialect."
+                msg(
+                    "reads two ways: {argument} means {digits} or {side} on Roll20, and "
+                    "{other} or {side} in Foundry. Write {sign}={digits} or {sign}={other}, "
+                    "or set [--dialect].",
+                    argument=argument,
+                    digits=digits,
+                    side=side,
+                    other=other,
+                    sign=sign,
+                )
             )
         return NumberTest(self._dialect_sign(sign), number)
 

@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 from housemath._calculators.dice import distribution as dist
 from housemath._calculators.dice.budget import spend, spend_on_table
 from housemath._calculators.dice.distribution import Distribution, to_polynomial
+from housemath._core.messages import msg
 from housemath._core.progress import Advance, progress
 
 Faces: TypeAlias = Sequence[tuple[Any, int]]
@@ -34,7 +35,7 @@ def kept_sum(faces: Faces, number: int, skip: int, keep: int) -> Distribution:
         digit_cost = 1 + bits / 1000 if is_large_fair_die else 0.5 if len(values) < 8 else 8
     spend(passes * (10 + bits / 1000), bulk=digits * passes * digit_cost / 7000)
     polys = [(to_polynomial(face.ways, start) * (scale // face.all_ways), n) for face, n in faces]
-    with progress("Counting", len(faces)) as advance:
+    with progress(msg("Counting"), len(faces)) as advance:
         if skip:
             sums = _keep_middle(polys, number, skip, keep, advance)
         else:

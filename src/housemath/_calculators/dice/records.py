@@ -10,6 +10,7 @@ from typing import NamedTuple, cast, overload
 
 from housemath._calculators.dice.distribution import Distribution, Value
 from housemath._core.figure import Figure
+from housemath._core.messages import msg
 from housemath._core.progress import progress
 from housemath._core.result import Result
 
@@ -50,7 +51,7 @@ class DiceOutcomes(Sequence[DiceOutcome]):
         if len(self) < _PROGRESS_BAR_FROM:
             yield from (self._outcome(*row) for row in self._rows())
             return
-        with progress("Listing totals", len(self)) as advance:
+        with progress(msg("Listing totals"), len(self)) as advance:
             for row in self._rows():
                 yield self._outcome(*row)
                 advance(1)
@@ -66,7 +67,7 @@ class DiceOutcomes(Sequence[DiceOutcome]):
 
     def __repr__(self) -> str:
         low, high = self._table.span
-        return f"<{len(self):,} totals from {low} to {high}>"
+        return msg("<{count:,} totals from {low} to {high}>", count=len(self), low=low, high=high)
 
     @cached_property
     def _listed(self) -> list[tuple[Value, int]]:

@@ -11,6 +11,7 @@ from housemath._calculators.dice.distribution import Distribution, Value
 from housemath._calculators.dice.records import DiceFields
 from housemath._core.chart import Chart, category, chart, quantity
 from housemath._core.formatting import count_text, number_text, percent
+from housemath._core.messages import msg
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Table, bar, facts, number_fact, share_fact
 
@@ -24,16 +25,31 @@ _RARE = 10**6  # A long table leaves out each end that comes up less than once i
 def blocks(results: Results) -> list[Block]:
     shown: list[Block] = [f"{result.expression}: {result.reading}" for result in results]
     if versus := results[0].versus:
-        shown.append(f"Against {versus.expression}: {versus.reading}")
+        shown.append(
+            msg(
+                "Against {expression}: {reading}",
+                expression=versus.expression,
+                reading=versus.reading,
+            )
+        )
     shown += dict.fromkeys(f"Note: {note}" for result in results for note in result.notes)
     shown += [_summary(results), *_chance_table(results)]
     for result in results:
         if unlisted := result.unlisted:
             is_above = unlisted.low is not None and unlisted.low > max(result._table.ways)
-            rolls = f"Totals from {unlisted.low:,} up" if is_above else "The longest explosions"
+            rolls = (
+                msg("Totals from {low:,} up", low=unlisted.low)
+                if is_above
+                else msg("The longest explosions")
+            )
             shown.append(
-                f"{result.expression}: {rolls} were not counted one by one. They have "
-                f"a chance of {unlisted.chance.value:.1e} in all."
+                msg(
+                    "{expression}: {rolls} were not counted one by one. They have a chance "
+                    "of {chance:.1e} in all.",
+                    expression=result.expression,
+                    rolls=rolls,
+                    chance=unlisted.chance.value,
+                )
             )
     return shown
 
@@ -41,19 +57,21 @@ def blocks(results: Results) -> list[Block]:
 def _facts(result: DiceFields) -> list[tuple[str, str, str]]:
     tries, versus = count_text(result.times or 0, "try", "tries"), result.versus
     rows = [
-        share_fact(f"Chance of {result.event}", result.chance),
-        share_fact(f"Chance of it at least once in {tries}", result.at_least_once),
+        share_fact(msg("Chance of {event}", event=result.event), result.chance),
+        share_fact(msg("Chance of it at least once in {tries}", tries=tries), result.at_least_once),
     ]
     if versus:
         rows += [
-            share_fact(f"Chance of beating {versus.expression}", versus.win),
-            share_fact("Chance of a tie", versus.tie),
-            share_fact("Chance of losing", versus.lose),
+            share_fact(
+                msg("Chance of beating {expression}", expression=versus.expression), versus.win
+            ),
+            share_fact(msg("Chance of a tie"), versus.tie),
+            share_fact(msg("Chance of losing"), versus.lose),
         ]
     rows += [
-        number_fact("Mean total", result.mean),
-        ("Median total", number_text(result.median), ""),
-        number_fact("Swing (standard deviation)", result.sd),
+        number_fact(msg("Mean total"), result.mean),
+        (msg("Median total"), number_text(result.median), ""),
+        number_fact(msg("Swing (standard deviation)"), result.sd),
     ]
     return [row for row in rows if row]
 
@@ -122,11 +140,11 @@ def _chance_table(results: Results) -> Iterator[Block]:
             columns.append([percent(table.chance(above)) for _, above in row])
         width = max(4, 30 // len(results))
         columns.append([bar(inside / table.all_ways / peak, width) for inside, _ in row])
-        header += ["Chance", "At least", ""] if is_single else [result.expression, ""]
+        header += ["Chance", msg("At least"), ""] if is_single else [result.expression, ""]
     alignment = "rrrl" if is_single else "r" + "rl" * len(tables)
     yield Table(header, list(zip(*columns, strict=True)), alignment)
     if any(len(_likely_values(table)) < len(table) for table in tables):
-        yield "Ends rarer than 1 in a million are not shown. --csv and --json list them."
+        yield msg("Ends rarer than 1 in a million are not shown. [--csv] and [--json] list them.")
 
 
 def rows(results: Results) -> Rows:
@@ -147,16 +165,20 @@ def plot(results: Results) -> Chart:
             chance = ways / table.all_ways / (bisect_right(values, high) - bisect_left(values, low))
             middle = float((low + high) / 2)
             points.append({"roll": result.expression, "total": middle, "chance": chance})
-    x = quantity("total", "Total", zero=False, nice=False, padding=20)
+    x = quantity("total", msg("Total"), zero=False, nice=False, padding=20)
     if all(point["total"] % 1 == 0 for point in points):
         x["axis"] = {"tickMinStep": 1, "format": ",d"}
-    encoding = {"x": x, "y": quantity("chance", "Chance", share=True)}
+    encoding = {"x": x, "y": quantity("chance", msg("Chance"), share=True)}
     title = ", ".join(result.expression for result in results)
     if len(results) > 1:
         mark = {"type": "line", "point": len(points) <= _MAX_ROWS}
         return chart(title, points, mark=mark, encoding=encoding | {"color": category("roll")})
     [roll] = results
-    subtitle = f"Mean {number_text(roll.mean)}, swing (standard deviation) {number_text(roll.sd)}"
+    subtitle = msg(
+        "Mean {mean}, swing (standard deviation) {sd}",
+        mean=number_text(roll.mean),
+        sd=number_text(roll.sd),
+    )
     totals = [point["total"] for point in points]
     gap = min((b - a for a, b in pairwise(totals)), default=1)
     width = 0.8 * 580 * gap / (totals[-1] - totals[0] + gap)

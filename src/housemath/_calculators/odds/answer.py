@@ -6,16 +6,17 @@ from fractions import Fraction
 
 from housemath._calculators.odds import formats
 from housemath._core.formatting import decimal_text, number_text, one_in, percent
+from housemath._core.messages import msg
 from housemath._core.result import Result
 from housemath._core.view import Block, Heading, facts
 
 _MEANINGS = {
     "fractional": ("Fractional", "profit / stake"),
-    "decimal": ("Decimal", "paid for a stake of 1, with the stake"),
-    "american": ("American", "+ profit on a stake of 100; - stake to win 100"),
-    "hongkong": ("Hong Kong", "profit on a stake of 1"),
-    "malay": ("Malay", "+ profit on a stake of 1; - stake to win 1"),
-    "indonesian": ("Indonesian", "+ profit on a stake of 1; - stake to win 1"),
+    "decimal": ("Decimal", msg("paid for a stake of 1, with the stake")),
+    "american": ("American", msg("+ profit on a stake of 100; - stake to win 100")),
+    "hongkong": ("Hong Kong", msg("profit on a stake of 1")),
+    "malay": ("Malay", msg("+ profit on a stake of 1; - stake to win 1")),
+    "indonesian": ("Indonesian", msg("+ profit on a stake of 1; - stake to win 1")),
 }
 
 
@@ -58,26 +59,40 @@ class Odds(Result):
         yield facts(
             ("Probability", _rounded(chance), f"exact: {self.exact}"),
             ("Percent", percent(chance), one_in(chance) if 0 < chance <= Fraction(9, 10) else ""),
-            ("Odds in favour", self.odds, "" if self.about == self.odds else f"about {self.about}"),
-            ("Odds against", f"{self.b}:{self.a}"),
+            (
+                msg("Odds in favour"),
+                self.odds,
+                "" if self.about == self.odds else msg("about {about}", about=self.about),
+            ),
+            (msg("Odds against"), f"{self.b}:{self.a}"),
         )
         if self.opposite:
             yield (
-                "A bookmaker would read the same numbers the other way round, as odds against: "
-                f"a chance of {percent(1 - chance)} ({self.opposite.exact}). "
-                'If you meant that, add "against".'
+                msg(
+                    "A bookmaker would read the same numbers the other way round, as odds "
+                    "against: a chance of {chance} ({exact}). If you meant that, add "
+                    '"against".',
+                    chance=percent(1 - chance),
+                    exact=self.opposite.exact,
+                )
             )
         if prices := formats.fair_prices(chance):
-            yield Heading("The fair price, as bookmakers write it")
+            yield Heading(msg("The fair price, as bookmakers write it"))
             yield facts(*(self._price_row(name, price) for name, price in prices.items()))
         else:
-            yield f"It is {'certain' if chance else 'impossible'}, so there is no price."
+            yield msg(
+                "It is {value}, so there is no price.", value="certain" if chance else "impossible"
+            )
 
     def _price_row(self, name: str, price: Fraction) -> tuple[str, str, str]:
         label, meaning = _MEANINGS[name]
         text = getattr(self, name)
         if name != "fractional" and (price * 10**4).denominator > 1:
-            text = f"about {'+' if text[0] == '+' else ''}{number_text(price)}"
+            text = msg(
+                "about {value}{price}",
+                value="+" if text[0] == "+" else "",
+                price=number_text(price),
+            )
         return label, text, meaning
 
 
@@ -86,7 +101,11 @@ def answer(parsed: formats.ParsedOdds) -> Odds:
     a, b = formats.in_favour(chance)
     opposite = Opposite(float(1 - chance), str(1 - chance))
     return Odds(
-        reading=f"Read as {formats.FORMATS[name].label}: {_in_words(chance)}.",
+        reading=msg(
+            "Read as {label}: {chance}.",
+            label=formats.FORMATS[name].label,
+            chance=_in_words(chance),
+        ),
         odds=f"{a}:{b}",
         a=a,
         b=b,
@@ -103,11 +122,18 @@ def answer(parsed: formats.ParsedOdds) -> Odds:
 
 def _in_words(chance: Fraction) -> str:
     if chance in (0, 1):
-        return f"it {'always' if chance else 'never'} happens, a chance of {percent(chance)}"
+        return msg(
+            "it {value} happens, a chance of {chance}",
+            value="always" if chance else "never",
+            chance=percent(chance),
+        )
     times = "time" if chance.numerator == 1 else "times"
-    return (
-        f"it happens {chance.numerator:,} {times} in {chance.denominator:,} on average, "
-        f"a chance of {percent(chance)}"
+    return msg(
+        "it happens {numerator:,} {times} in {denominator:,} on average, a chance of {chance}",
+        numerator=chance.numerator,
+        times=times,
+        denominator=chance.denominator,
+        chance=percent(chance),
     )
 
 

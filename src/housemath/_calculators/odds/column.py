@@ -24,6 +24,7 @@ from housemath._core.errors import InputError, quoted
 from housemath._core.files import read_bytes
 from housemath._core.formatting import count_text, percent
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.progress import progress
 from housemath._core.result import Result, json_pieces
 from housemath._core.spreadsheet import Rows
@@ -32,8 +33,8 @@ from housemath._io.tables import TableFile, TableRow, normalise_name, read_table
 from housemath._io.tables.rows import OpenFile
 from housemath._io.tables.table import opener
 
-FILE_BYTES = Limit("bytes in a table of odds", 5 * 10**8, "Split the file.")
-LINES = Limit("lines in a table of odds", 5_000_000, "Split the file.")
+FILE_BYTES = Limit(msg("bytes in a table of odds"), 5 * 10**8, msg("Split the file."))
+LINES = Limit(msg("lines in a table of odds"), 5_000_000, msg("Split the file."))
 
 _USUAL_NAMES = ["odds", "price", "probability", "chance", "cuota", "cuotas", "probabilidad"]
 _ADDED_COLUMNS = ["probability", "in_favour", "decimal_odds", "read_as", "problem"]
@@ -107,7 +108,10 @@ class _TableSource:
 
     @cached_property
     def table(self) -> TableFile:
-        columns, remedy = {self.column_names[0]: self.column_names}, "Name one with --column."
+        columns, remedy = (
+            {self.column_names[0]: self.column_names},
+            msg("Name one with [--column]."),
+        )
         return read_table(self.opened, columns, name=self.name, sheet=self.sheet, remedy=remedy)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -157,7 +161,11 @@ class OddsTable(Result):
             row = next(source, None)
             line, text, chance, odds, format_, problem = vars(converted).values()
             if row is None or (row.line, row.cells[place]) != (line, text):
-                raise InputError(f"{table.name} has changed since it was read. Convert it again.")
+                raise InputError(
+                    msg(
+                        "{table} has changed since it was read. Convert it again.", table=table.name
+                    )
+                )
             # A spreadsheet would turn 1:4 into a time.
             words = odds and odds.replace(":", " to ")
             decimal = float(f"{1 / chance:.15g}") if chance and chance < 1 else None
@@ -165,25 +173,43 @@ class OddsTable(Result):
             yield [*cells[:width], chance, words, decimal, format_, problem, *cells[width:]]
 
     def _view(self) -> Iterator[Block]:
-        by_format = ", ".join(f"{n:,} as {FORMATS[name].label}" for name, n in self.formats.items())
-        yield (
-            f"Read {self.read:,} of {count_text(len(self.rows), 'row')} in the column "
-            f"{quoted(self.column)}{': ' if by_format else ''}{by_format}."
+        by_format = ", ".join(
+            msg("{n:,} as {label}", n=n, label=FORMATS[name].label)
+            for name, n in self.formats.items()
         )
-        header = ["Line", "Text", "Read as", "Chance", "In favour"]
+        yield (
+            msg(
+                "Read {read:,} of {rows} in the column {column}{value}{by_format}.",
+                read=self.read,
+                rows=count_text(len(self.rows), "row", "rows"),
+                column=quoted(self.column),
+                value=": " if by_format else "",
+                by_format=by_format,
+            )
+        )
+        header = ["Line", "Text", msg("Read as"), "Chance", msg("In favour")]
         yield Table(header, list(map(_row_cells, self.rows[:_ROWS_SHOWN])), "rll")
         if len(self.rows) > _ROWS_SHOWN:
-            yield f"These are the first {_ROWS_SHOWN} rows."
+            yield msg("These are the first {rows_shown} rows.", rows_shown=_ROWS_SHOWN)
         if self.unread:
-            yield Heading(f"{count_text(self.unread, 'row')} could not be read")
+            yield Heading(
+                msg("{rows} could not be read", rows=count_text(self.unread, "row", "rows"))
+            )
             bad = islice((row for row in self.rows if row.problem), _PROBLEMS_SHOWN)
-            yield Verbatim("\n".join(f"Line {row.line}: {row.problem}" for row in bad))
+            yield Verbatim(
+                "\n".join(
+                    msg("Line {line}: {problem}", line=row.line, problem=row.problem) for row in bad
+                )
+            )
         if self.unread > _PROBLEMS_SHOWN:
-            yield f"The other {self.unread - _PROBLEMS_SHOWN:,} are named in the whole table."
+            yield msg(
+                "The other {unread:,} are named in the whole table.",
+                unread=self.unread - _PROBLEMS_SHOWN,
+            )
         if self.out:
-            yield f"The whole table, with the answers added, is in {self.out}."
+            yield msg("The whole table, with the answers added, is in {out}.", out=self.out)
         else:
-            yield "For the whole table with the answers added, use --out FILE or --csv."
+            yield msg("For the whole table with the answers added, use [--out] FILE or [--csv].")
 
     def _status(self) -> int:
         return 3 if self.unread else 0
@@ -205,14 +231,16 @@ def convert_column(
         check_target(out, file, lines)
     rows, batches = _convert_rows(table, place, as_), []
     formats: Counter[str | None] = Counter()
-    with progress("Converting") as advance:
+    with progress(msg("Converting")) as advance:
         while batch := list(islice(rows, _BATCH_ROWS)):
             formats.update(row[4] for row in batch)  # The format; None if unread.
             LINES.check(formats.total())
             batches.append(zlib.compress(marshal.dumps(batch), 1))
             advance(len(batch))
     if not batches:
-        raise InputError(f"{table.name} has no rows under its header. Add the odds to convert.")
+        raise InputError(
+            msg("{table} has no rows under its header. Add the odds to convert.", table=table.name)
+        )
     result = OddsTable(
         column=table.header[place].strip(),
         read=formats.total() - formats[None],
@@ -255,7 +283,7 @@ def _convert_rows(table: TableFile, place: int, as_: str | None) -> Iterator[tup
 def _convert_cell(text: str, as_: str | None) -> tuple[Any, ...]:
     """A cell's probability, odds, format and problem."""
     if not text.strip():
-        return None, None, None, "The cell is empty. Fill it in, or remove the row."
+        return None, None, None, msg("The cell is empty. Fill it in, or remove the row.")
     try:
         parsed = read_odds(text, as_)
     except InputError as error:
@@ -270,9 +298,10 @@ def _workbook_problem(row: TableRow, place: int, as_: str | None) -> str:
     if kind in ("date", "time"):
         return f"{quoted(text)} {LOOKS_LIKE_A_DATE}"
     if kind == "number" and as_ == "percent" and 0 < float(text) < 1:
-        return (
-            f"{quoted(text)} reads two ways, as a workbook stores 20% as 0.2. "
-            "If the cells show a percent sign, use --as probability; if not, save them as CSV."
+        return msg(
+            "{text} reads two ways, as a workbook stores 20% as 0.2. If the cells show a "
+            "percent sign, use [--as] probability; if not, save them as CSV.",
+            text=quoted(text),
         )
     return ""
 
@@ -296,5 +325,5 @@ def _row_cells(row: ConvertedRow) -> list[str]:
     text = " ".join(row.text.split())
     lead = [str(row.line), text if len(text) <= 40 else f"{text[:37]}..."]
     if row.probability is None or not row.format or not row.odds:
-        return [*lead, "not read", "", ""]
+        return [*lead, msg("not read"), "", ""]
     return [*lead, FORMATS[row.format].label, percent(row.probability), row.odds]

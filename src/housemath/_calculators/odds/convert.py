@@ -8,6 +8,7 @@ from housemath._calculators.odds.answer import Odds, answer
 from housemath._calculators.odds.formats import FORMATS, ParsedOdds, read_as, read_format, read_pair
 from housemath._calculators.odds.reading import read_odds
 from housemath._core.errors import InputError, quoted
+from housemath._core.messages import msg
 from housemath._core.numbers import Number, read_number, read_rate
 from housemath._core.parameters import Param
 
@@ -105,17 +106,19 @@ def odds(
         return convert_column(file, column, as_, sheet, None if out is None else Path(out))
     for option, value in {"--column": column, "--sheet": sheet, "--out": out}.items():
         if value is not None:
-            raise InputError(f"{option} is for a table. Add --file, or leave {option} out.")
+            raise InputError(
+                msg("{option} is for a table. Add [--file], or leave {option} out.", option=option)
+            )
     if text is not None:
         return answer(read_odds(text, as_))
     if as_:
-        raise InputError(f"{mode} already says what its value is. Leave out --as.")
+        raise InputError(msg("{mode} already says what its value is. Leave out [--as].", mode=mode))
     if probability is not None:
-        rate = read_rate(probability, "the probability")
+        rate = read_rate(probability, msg("the probability"))
         return answer(read_as(rate, "probability", probability))
     if percent is not None:
         number = percent.strip().removesuffix("%") if isinstance(percent, str) else percent
-        return answer(read_as(read_number(number, "the percentage"), "percent", percent))
+        return answer(read_as(read_number(number, msg("the percentage")), "percent", percent))
     return answer(_pair(against, "against") if favour is None else _pair(favour, "favour"))
 
 
@@ -123,16 +126,27 @@ def _only_one(modes: dict[str, object]) -> str:
     given = [name for name, value in modes.items() if value is not None]
     if not given:
         raise InputError(
-            'No odds were given. Give a text such as "3 to 1 against", or one of --favour A B, '
-            "--against A B, --probability P, --percent X and --file TABLE."
+            msg(
+                'No odds were given. Give a text such as "3 to 1 against", or one of '
+                "[--favour] A B, [--against] A B, [--probability] P, [--percent] X and "
+                "[--file] TABLE."
+            )
         )
     if len(given) > 1:
-        raise InputError(f"The odds are given more than once: {' and '.join(given)}. Keep one.")
+        raise InputError(
+            msg("The odds are given more than once: {given}. Keep one.", given=" and ".join(given))
+        )
     return given[0]
 
 
 def _pair(parts: Sequence[Number] | None, side: str) -> ParsedOdds:
     if isinstance(parts, str) or not isinstance(parts, Sequence) or len(parts) != 2:
-        raise InputError(f"--{side} takes two numbers, not {quoted(parts)}. Give both, like 1 4.")
-    a, b = (read_number(part, f"a part of --{side}") for part in parts)
+        raise InputError(
+            msg(
+                "--{side} takes two numbers, not {parts}. Give both, like 1 4.",
+                side=side,
+                parts=quoted(parts),
+            )
+        )
+    a, b = (read_number(part, msg("a part of --{side}", side=side)) for part in parts)
     return read_pair(a, b, side, ":".join(quoted(part)[1:-1] for part in parts))

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 
-DIGITS = Limit("digits in a chance, written as a fraction", 120, "Round it.")
+DIGITS = Limit(msg("digits in a chance, written as a fraction"), 120, msg("Round it."))
 _TOO_LONG = 10**DIGITS.most
 
 
@@ -37,38 +38,54 @@ def _from_signed(price: Fraction) -> Fraction:
 FORMATS = {
     "probability": Format("a probability", "from 0 to 1", lambda x: 0 <= x <= 1, lambda x: x),
     "percent": Format("a percentage", "from 0 to 100", lambda x: 0 <= x <= 100, lambda x: x / 100),
-    "favour": Format("odds in favour", "0 or more", lambda x: x >= 0, lambda x: x / (1 + x)),
-    "against": Format("odds against", "0 or more", lambda x: x >= 0, _from_profit),
-    "fractional": Format("fractional odds", "above 0", lambda x: x > 0, _from_profit),
-    "decimal": Format("decimal odds", "above 1", lambda x: x > 1, lambda x: 1 / x),
+    "favour": Format(
+        msg("odds in favour"), msg("0 or more"), lambda x: x >= 0, lambda x: x / (1 + x)
+    ),
+    "against": Format(msg("odds against"), msg("0 or more"), lambda x: x >= 0, _from_profit),
+    "fractional": Format(msg("fractional odds"), "above 0", lambda x: x > 0, _from_profit),
+    "decimal": Format(msg("decimal odds"), "above 1", lambda x: x > 1, lambda x: 1 / x),
     "american": Format(
-        "American odds",
-        "+100 or more, or -100 or less",
+        msg("American odds"),
+        msg("+100 or more, or -100 or less"),
         lambda x: abs(x) >= 100,
         lambda x: _from_signed(x / 100),
     ),
-    "hongkong": Format("Hong Kong odds", "above 0", lambda x: x > 0, _from_profit),
+    "hongkong": Format(msg("Hong Kong odds"), "above 0", lambda x: x > 0, _from_profit),
     "malay": Format(
-        "Malay odds", "from -1 to 1, and not 0", lambda x: 0 < abs(x) <= 1, _from_signed
+        msg("Malay odds"), msg("from -1 to 1, and not 0"), lambda x: 0 < abs(x) <= 1, _from_signed
     ),
     "indonesian": Format(
-        "Indonesian odds", "1 or more, or -1 or less", lambda x: abs(x) >= 1, _from_signed
+        msg("Indonesian odds"), msg("1 or more, or -1 or less"), lambda x: abs(x) >= 1, _from_signed
     ),
 }
 
 
 def read_format(name: str | None) -> str | None:
     aliases = {"favor": "favour", "hong kong": "hongkong"}
-    return None if name is None else one_of(aliases.get(str(name).lower(), name), "format", FORMATS)
+    return (
+        None
+        if name is None
+        else one_of(aliases.get(str(name).lower(), name), msg("format"), FORMATS)
+    )
 
 
 def read_as(number: Fraction, name: str, typed: object) -> ParsedOdds:
     format_ = FORMATS[name]
     if not format_.allows(number):
         is_percent = name == "probability" and 1 < number <= 100
-        remedy = "If it is a percentage, add a percent sign." if is_percent else "Check the number."
+        remedy = (
+            msg("If it is a percentage, add a percent sign.")
+            if is_percent
+            else msg("Check the number.")
+        )
         raise InputError(
-            f"{quoted(typed)} cannot be {format_.label}, which must be {format_.rule}. {remedy}"
+            msg(
+                "{typed} cannot be {label}, which must be {rule}. {remedy}",
+                typed=quoted(typed),
+                label=format_.label,
+                rule=format_.rule,
+                remedy=remedy,
+            )
         )
     check_digits(number)
     return ParsedOdds(format_.chance(number), name)
@@ -77,9 +94,13 @@ def read_as(number: Fraction, name: str, typed: object) -> ParsedOdds:
 def read_pair(a: Fraction, b: Fraction, name: str, typed: object) -> ParsedOdds:
     """Odds of a to b, in favour or against."""
     if a < 0 or b < 0:
-        raise InputError(f"{quoted(typed)} has a negative part. Both must be 0 or more.")
+        raise InputError(
+            msg("{typed} has a negative part. Both must be 0 or more.", typed=quoted(typed))
+        )
     if a == b == 0:
-        raise InputError(f"{quoted(typed)} has no way to win or to lose. Make one part above 0.")
+        raise InputError(
+            msg("{typed} has no way to win or to lose. Make one part above 0.", typed=quoted(typed))
+        )
     chance = (a if name == "favour" else b) / (a + b)
     check_digits(chance)
     return ParsedOdds(chance, name)

@@ -11,15 +11,16 @@ from housemath._calculators.odds.reading import read_odds
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.formatting import number_text, percent
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.numbers import Number
 from housemath._core.parameters import Param
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Table
 
-PRICES = Limit("prices in a market", 1000, "Join the longest shots into one.")
+PRICES = Limit(msg("prices in a market"), 1000, msg("Join the longest shots into one."))
 LONGEST_ODDS = Limit(
-    "stakes that a market's price wins, or risks to win one", 10**9, "Check the price."
+    msg("stakes that a market's price wins, or risks to win one"), 10**9, msg("Check the price.")
 )
 
 
@@ -49,20 +50,36 @@ class Margin(Result):
         return [("price", "read_as", "implied", "probability", "fair_price"), *self._outcomes()]
 
     def _view(self) -> Iterator[Block]:
-        total = f"The prices imply chances that total {percent(1 + self.overround)}"
+        total = msg(
+            "The prices imply chances that total {overround}", overround=percent(1 + self.overround)
+        )
         if self.overround > 0:
             yield (
-                f"{total}: an overround of {percent(self.overround)}. With balanced bets, the "
-                f"bookmaker keeps {percent(self.hold)} of the stakes."
+                msg(
+                    "{total}: an overround of {overround}. With balanced bets, the bookmaker "
+                    "keeps {hold} of the stakes.",
+                    total=total,
+                    overround=percent(self.overround),
+                    hold=percent(self.hold),
+                )
             )
         elif self.overround == 0:
-            yield f"{total}, so there is no margin."
+            yield msg("{total}, so there is no margin.", total=total)
         else:
             yield (
-                f"{total}, so there is no margin to take out. An outcome may be missing, or a "
-                "price misread: check them before you trust the chances below."
+                msg(
+                    "{total}, so there is no margin to take out. An outcome may be missing, "
+                    "or a price misread: check them before you trust the chances below.",
+                    total=total,
+                )
             )
-        header = ["Price", "Read as", "Implied chance", "Fair chance", "Fair decimal odds"]
+        header = [
+            "Price",
+            msg("Read as"),
+            msg("Implied chance"),
+            msg("Fair chance"),
+            msg("Fair decimal odds"),
+        ]
         rows = [
             [text, FORMATS[name].label, *map(percent, chances), number_text(p) if p else "none"]
             for text, name, *chances, p in self._outcomes()
@@ -70,8 +87,12 @@ class Margin(Result):
         yield Table(header, rows, "ll")
         action = METHODS[self.method].description.format(number_text(self.parameter))
         yield (
-            f"The {self.method} method {action}. "
-            "It is a model of where the margin lies, not a measurement: compare another --method."
+            msg(
+                "The {method} method {action}. It is a model of where the margin lies, not a "
+                "measurement: compare another [--method].",
+                method=self.method,
+                action=action,
+            )
         )
 
 
@@ -96,21 +117,28 @@ def margin(
     >>> margin("-110", "-110").probabilities
     (0.5, 0.5)
     """
-    method, as_ = one_of(str(method).replace("_", "-"), "method", METHODS), read_format(as_)
+    method, as_ = one_of(str(method).replace("_", "-"), msg("method"), METHODS), read_format(as_)
     given: list[Number] = []
     for item in prices:
         given += item if isinstance(item, Iterable) and not isinstance(item, str) else [item]
     PRICES.check(len(given))
     if len(given) < 2:
-        raise InputError("A market has two outcomes or more. Give the price of each, like 1.9 1.9.")
+        raise InputError(
+            msg("A market has two outcomes or more. Give the price of each, like 1.9 1.9.")
+        )
     parsed_prices = [_read_price(price, as_) for price in given]
     implied = [parsed.chance for parsed in parsed_prices]
     fair, parameter = METHODS[method].remove_margin(implied)
     for price, chance in zip(given, fair, strict=True):
         if chance < 0:
             raise InputError(
-                f"The {method} method gives the price {quoted(price)} a negative chance, "
-                f"{percent(chance)}. Use --method multiplicative, power, odds-ratio or shin."
+                msg(
+                    "The {method} method gives the price {price} a negative chance, "
+                    "{chance}. Use [--method] multiplicative, power, odds-ratio or shin.",
+                    method=method,
+                    price=quoted(price),
+                    chance=percent(chance),
+                )
             )
     booksum = sum(implied, Fraction(0))
     return Margin(
@@ -129,7 +157,12 @@ def margin(
 def _read_price(price: Number, as_: str | None) -> ParsedOdds:
     parsed = read_odds(price, as_, is_price=True)
     if parsed.chance in (0, 1):
-        raise InputError(f"{quoted(price)} is certain or impossible, so it is no price. Remove it.")
+        raise InputError(
+            msg(
+                "{price} is certain or impossible, so it is no price. Remove it.",
+                price=quoted(price),
+            )
+        )
     ratio = parsed.chance / (1 - parsed.chance)
     LONGEST_ODDS.check(max(ratio, 1 / ratio))
     return parsed

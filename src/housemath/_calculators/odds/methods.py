@@ -9,6 +9,8 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
+from housemath._core.messages import msg
+
 FairChances: TypeAlias = tuple[Sequence[Fraction | float], Fraction | float]
 
 
@@ -64,9 +66,9 @@ class Method(NamedTuple):
 
 
 METHODS = {
-    "multiplicative": Method(multiplicative, "divides every implied chance by {}"),
-    "additive": Method(additive, "takes {} from every implied chance"),
-    "power": Method(power, "raises every implied chance to the power {}"),
-    "odds-ratio": Method(odds_ratio, "divides every outcome's odds in favour by {}"),
-    "shin": Method(shin, "takes the share of the money that comes from insiders to be {}"),
+    "multiplicative": Method(multiplicative, msg("divides every implied chance by {{}}")),
+    "additive": Method(additive, msg("takes {{}} from every implied chance")),
+    "power": Method(power, msg("raises every implied chance to the power {{}}")),
+    "odds-ratio": Method(odds_ratio, msg("divides every outcome's odds in favour by {{}}")),
+    "shin": Method(shin, msg("takes the share of the money that comes from insiders to be {{}}")),
 }

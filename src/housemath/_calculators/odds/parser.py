@@ -13,6 +13,7 @@ from housemath._calculators.odds import phrases
 from housemath._calculators.odds.formats import FORMATS, ParsedOdds, read_as, read_pair
 from housemath._calculators.odds.numerals import spelled_fraction, spelled_number
 from housemath._core.errors import InputError, quoted
+from housemath._core.messages import msg
 from housemath._core.numbers import normalise_text, read_number
 
 _DIGITS = re.compile(r"[+-]?[.,]?\d(?:[\d.,_]| (?=\d{3}))*(?:e[+-]?\d+)?", re.ASCII)
@@ -49,7 +50,7 @@ class OddsParser:
         if _DIGITS.fullmatch(text) and (parsed := self.lone_number(text)):
             return parsed
         if not text:
-            raise self.refusal(f"is empty. {phrases.EXAMPLES}")
+            raise self.refusal(msg("is empty. {examples}", examples=phrases.EXAMPLES))
         if phrases.TIME_OR_DATE.fullmatch(text):
             raise self.refusal(phrases.LOOKS_LIKE_A_DATE)
         self.says_chance = bool(phrases.CHANCE_WORD.search(text))
@@ -58,7 +59,12 @@ class OddsParser:
         # Filler is removed only when needed, since "a" and "un" may be filler or the number one.
         while not (parsed := self.any_form(text)):
             if not (filler := phrases.LEADING_FILLER.match(text)):
-                raise self.refusal(f"cannot be read as odds or as a chance. {phrases.EXAMPLES}")
+                raise self.refusal(
+                    msg(
+                        "cannot be read as odds or as a chance. {examples}",
+                        examples=phrases.EXAMPLES,
+                    )
+                )
             text = text[filler.end() :]
         return parsed
 
@@ -89,7 +95,7 @@ class OddsParser:
         whole, _, decimals = text.partition(".")
         if (whole + decimals).isdigit():  # A fast path for the usual cell of a long table.
             return Fraction(int(whole + decimals), 10 ** len(decimals))
-        return read_number(text, "the number")
+        return read_number(text, msg("the number"))
 
     def pair_part(self, text: str, joiner: str) -> Fraction | None:
         """One side of a pair. The joining word's language tells what 1,000 and 1.000 mean."""
@@ -100,7 +106,14 @@ class OddsParser:
                 return Fraction(digits)
             if not english:
                 as_decimal = f"{text.replace(',', '.')}0"
-                raise self.refusal(f"reads two ways. For {text}, write {digits} or {as_decimal}.")
+                raise self.refusal(
+                    msg(
+                        "reads two ways. For {text}, write {digits} or {as_decimal}.",
+                        text=text,
+                        digits=digits,
+                        as_decimal=as_decimal,
+                    )
+                )
         return self.number(text)
 
     def pair(self, text: str, joiner: re.Pattern[str]) -> tuple[Fraction, Fraction] | None:
@@ -120,7 +133,7 @@ class OddsParser:
 
     def quotient(self, a: Fraction, b: Fraction) -> Fraction:
         if b <= 0:
-            raise self.refusal("divides by zero or less. Make its second number above 0.")
+            raise self.refusal(msg("divides by zero or less. Make its second number above 0."))
         return a / b
 
     def lone_number(self, text: str) -> ParsedOdds | None:
@@ -132,8 +145,12 @@ class OddsParser:
                 return read_as(allowed[0], name, self.typed)
             if not name:
                 raise self.refusal(
-                    "reads two ways, as its comma may mark thousands or decimals. Write it like "
-                    f"x{text.replace(',', '')} or {text.replace(',', '.')}%, or add --as."
+                    msg(
+                        "reads two ways, as its comma may mark thousands or decimals. Write "
+                        "it like x{value} or {value2}%, or add [--as].",
+                        value=text.replace(",", ""),
+                        value2=text.replace(",", "."),
+                    )
                 )
         number = self.number(text)
         return None if number is None else self.unmarked_number(text, number)
@@ -147,8 +164,10 @@ class OddsParser:
             return read_as(number, self.as_, self.typed)
         if signed:
             raise self.refusal(
-                "is too small for American odds, which start at +100 and -100. "
-                "Say what it is with --as, such as --as malay or --as indonesian."
+                msg(
+                    "is too small for American odds, which start at +100 and -100. Say what "
+                    "it is with [--as], such as [--as] malay or [--as] indonesian."
+                )
             )
         if self.is_price and not self.says_chance:
             return read_as(number, "decimal", self.typed)
@@ -157,12 +176,21 @@ class OddsParser:
         if number > 1 and (number.denominator > 1 or _DECIMALS.search(text)):
             return read_as(number, "decimal", self.typed)
         if number == 1:
-            spellings = "100% for a certainty, 1% for a percentage or evens for 1 to 1"
+            spellings = msg("100% for a certainty, 1% for a percentage or evens for 1 to 1")
         elif number < 100:
-            spellings = f"{number}% for a percentage or x{number} for decimal odds"
+            spellings = msg(
+                "{number}% for a percentage or x{number} for decimal odds", number=number
+            )
         else:
-            spellings = f"+{number} for American odds or x{number} for decimal odds"
-        raise self.refusal(f"has several readings. Write {spellings}, or say which with --as.")
+            spellings = msg(
+                "+{number} for American odds or x{number} for decimal odds", number=number
+            )
+        raise self.refusal(
+            msg(
+                "has several readings. Write {spellings}, or say which with [--as].",
+                spellings=spellings,
+            )
+        )
 
     def pair_with_side(self, text: str, side: str) -> ParsedOdds | None:
         if not (parts := self.pair(text, phrases.ANY_PAIR)):
@@ -170,7 +198,12 @@ class OddsParser:
         if side == "on" and 0 <= parts[0] < parts[1]:
             a, b = parts
             raise self.refusal(
-                f"reads two ways. Write {b}/{a} on for the favourite, or {b}/{a} for the outsider."
+                msg(
+                    "reads two ways. Write {b}/{a} on for the favourite, or {b}/{a} for the "
+                    "outsider.",
+                    b=b,
+                    a=a,
+                )
             )
         return read_pair(*parts, "against" if side in phrases.AGAINST else "favour", self.typed)
 
@@ -195,15 +228,22 @@ class OddsParser:
         if a > b or self.is_price:
             return parsed
         raise self.refusal(
-            f"reads two ways. Write '{a} in {b}' for the probability or '{a} to {b} against' for "
-            "a bookmaker's price, or add --as probability or --as fractional."
+            msg(
+                "reads two ways. Write '{a} in {b}' for the probability or '{a} to {b} "
+                "against' for a bookmaker's price, or add [--as] probability or [--as] "
+                "fractional.",
+                a=a,
+                b=b,
+            )
         )
 
     def frequency(self, text: str) -> ParsedOdds | None:
         if not (parts := self.pair(text, phrases.OUT_OF)):
             return None
         if parts[0] > parts[1]:
-            raise self.refusal("counts more successes than tries. Put the smaller number first.")
+            raise self.refusal(
+                msg("counts more successes than tries. Put the smaller number first.")
+            )
         return read_as(self.quotient(*parts), "probability", self.typed)
 
     def casino_price(self, text: str) -> ParsedOdds | None:
@@ -218,6 +258,10 @@ class OddsParser:
             return read_pair(*parts, self.as_, self.typed)
         a, b = parts
         raise self.refusal(
-            f"may be odds or a range. Write '{a} to {b} against' or '{a} to {b} in favour', "
-            "or give one number."
+            msg(
+                "may be odds or a range. Write '{a} to {b} against' or '{a} to {b} in "
+                "favour', or give one number.",
+                a=a,
+                b=b,
+            )
         )

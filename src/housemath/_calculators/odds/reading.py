@@ -4,9 +4,10 @@ from fractions import Fraction
 
 from housemath._calculators.odds.formats import ParsedOdds, check_digits, read_pair
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.numbers import Number
 
-TEXT_LENGTH = Limit("characters in odds", 200, "Write the odds alone.")
+TEXT_LENGTH = Limit(msg("characters in odds"), 200, msg("Write the odds alone."))
 
 
 def read_odds(value: Number, as_: str | None = None, *, is_price: bool = False) -> ParsedOdds:

@@ -8,22 +8,25 @@ from housemath._core.errors import InputError
 from housemath._core.extras import require
 from housemath._core.files import replacing
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.progress import progress
 from housemath._core.spreadsheet import Rows, escape_formula, write_csv
 from housemath._io.workbook import check_workbook_file, workbook
 
-_AS_CSV = "Write a .csv file instead."
-SHEET_ROWS = Limit("rows in a workbook from --out", 1_048_576, _AS_CSV)
-SHEET_COLUMNS = Limit("columns in a workbook from --out", 16_384, _AS_CSV)
-CELL_LENGTH = Limit("characters in a cell of a workbook from --out", 32_767, _AS_CSV)
+_AS_CSV = msg("Write a .csv file instead.")
+SHEET_ROWS = Limit(msg("rows in a workbook from [--out]"), 1_048_576, _AS_CSV)
+SHEET_COLUMNS = Limit(msg("columns in a workbook from [--out]"), 16_384, _AS_CSV)
+CELL_LENGTH = Limit(msg("characters in a cell of a workbook from [--out]"), 32_767, _AS_CSV)
 
 
 def check_target(out: Path, source: Path, lines: int) -> None:
     """Refuse, before any row is converted, a target that could not be written."""
     if out.suffix.lower() not in (".csv", ".tsv", ".xlsx"):
-        raise InputError(f"Cannot tell what to write to {out}. End it in .csv, .tsv or .xlsx.")
+        raise InputError(
+            msg("Cannot tell what to write to {out}. End it in .csv, .tsv or .xlsx.", out=out)
+        )
     if out.resolve() == source.resolve():
-        raise InputError(f"{out} is the table being read. Give --out another name.")
+        raise InputError(msg("{out} is the table being read. Give [--out] another name.", out=out))
     if out.suffix.lower() == ".xlsx":
         check_workbook_file(out)
         SHEET_ROWS.check(lines)
@@ -46,7 +49,7 @@ def save(rows: Rows, count: int, out: Path) -> None:
 
 
 def _with_progress(rows: Rows, count: int) -> Iterator[Sequence[object]]:
-    with progress("Writing", count) as advance:
+    with progress(msg("Writing"), count) as advance:
         for number, row in enumerate(rows, 1):
             yield row
             if number % 1000 == 0:
@@ -70,4 +73,6 @@ def _write_workbook(rows: Rows, path: Path) -> None:
                         CELL_LENGTH.check(len(cell))
                         sheet.write_string(line, column, cell)
     except too_large as error:
-        raise InputError(f"The table is too large for a workbook. {_AS_CSV}") from error
+        raise InputError(
+            msg("The table is too large for a workbook. {as_csv}", as_csv=_AS_CSV)
+        ) from error

@@ -21,10 +21,11 @@ from housemath._core.errors import InputError
 from housemath._core.figure import Figure
 from housemath._core.intervals import measured_share
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.numbers import read_count, seed_or_random
 from housemath._core.parameters import Count, Param
 
-SAMPLED_DEALS = Limit("deals in --simulate", 10**10)
+SAMPLED_DEALS = Limit(msg("deals in [--simulate]"), 10**10)
 _DEFAULT_DEALS = 4_000_000
 
 
@@ -56,13 +57,16 @@ def equity(
     started = time.perf_counter()
     if len(hands) < 2:
         raise InputError(
-            f"Equity needs at least two hands or ranges, not {len(hands)}. "
-            "For an unknown hand, write random."
+            msg(
+                "Equity needs at least two hands or ranges, not {count}. For an unknown "
+                "hand, write random.",
+                count=len(hands),
+            )
         )
     spot = read_spot(hands, board, dead)
     deals = None
     if simulate is not None:
-        deals = read_count(simulate, "the deals to simulate", least=1, most=SAMPLED_DEALS)
+        deals = read_count(simulate, msg("the deals to simulate"), least=1, most=SAMPLED_DEALS)
     seed = seed_or_random(seed)
     if spot.board and not deals and all(held.cards for held in spot.ranges):
         tallies, sampled, loading = count_named_hands(spot), False, 0.0

@@ -9,6 +9,7 @@ from housemath._core.cards import RANKS
 from housemath._core.chart import BLUE, ORANGE, SKY, Chart, category, chart, quantity
 from housemath._core.figure import Figure
 from housemath._core.formatting import count_text, how_known, percent
+from housemath._core.messages import msg
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Table
@@ -71,29 +72,55 @@ class Equity(Result):
             )
             for player in self.players
         ]
-        yield Table(("Hand", "Equity", "Wins", "Ties", "The equity is"), rows, "lrrrl")
+        yield Table(("Hand", "Equity", "Wins", "Ties", msg("The equity is")), rows, "lrrrl")
         for number, player in enumerate(self.players, 1):
             if player.kinds:
-                combos = count_text(player.combos, "possible hand")
-                yield f"Player {number} has one of {combos}: {_shorten(player.reading, 400)}."
-        if made := [f"{player.hand} has {player.made}." for player in self.players if player.made]:
+                combos = count_text(player.combos, "possible hand", "possible hands")
+                yield msg(
+                    "Player {number} has one of {combos}: {reading}.",
+                    number=number,
+                    combos=combos,
+                    reading=_shorten(player.reading, 400),
+                )
+        if made := [
+            msg("{hand} has {made}.", hand=player.hand, made=player.made)
+            for player in self.players
+            if player.made
+        ]:
             yield " ".join(made)
-        yield f"Equity is the mean share of the pot if nobody folds. {self._method_sentence()}"
+        yield msg(
+            "Equity is the mean share of the pot if nobody folds. {method_sentence}",
+            method_sentence=self._method_sentence(),
+        )
 
     def _spot_sentence(self) -> str:
-        street = f"on the board {' '.join(self.board)}" if self.board else "before the flop"
-        dead = f", with {' '.join(self.dead)} out of play" if self.dead else ""
-        return f"Texas hold'em, {street}{dead}."
+        street = (
+            msg("on the board {board}", board=" ".join(self.board))
+            if self.board
+            else msg("before the flop")
+        )
+        dead = msg(", with {dead} out of play", dead=" ".join(self.dead)) if self.dead else ""
+        return msg("Texas hold'em, {street}{dead}.", street=street, dead=dead)
 
     def _method_sentence(self) -> str:
         if self.rounds is None:
-            return "Every possible deal was counted."
-        sampled = f"{count_text(self.rounds, 'deal')} from seed {self.seed}"
+            return msg("Every possible deal was counted.")
+        sampled = msg(
+            "{deals} from seed {seed}",
+            deals=count_text(self.rounds, "deal", "deals"),
+            seed=self.seed,
+        )
         if self._requested_deals is None:
-            return f"Counting every deal would take too long, so this is a sample: {sampled}."
+            return msg(
+                "Counting every deal would take too long, so this is a sample: {sampled}.",
+                sampled=sampled,
+            )
         if self.rounds < self._requested_deals:
-            return f"This is a sample: {sampled}. The ranges fit together too seldom for more."
-        return f"This is a sample: {sampled}."
+            return msg(
+                "This is a sample: {sampled}. The ranges fit together too seldom for more.",
+                sampled=sampled,
+            )
+        return msg("This is a sample: {sampled}.", sampled=sampled)
 
     def _rows(self) -> Rows:
         yield "player", "hand", "equity", "win", "tie", "how", "equity_low", "equity_high"
@@ -109,7 +136,7 @@ class Equity(Result):
             return _bars(self.players, subtitle)
         title = _shorten(" against ".join(_shorten(player.hand, 30) for player in self.players), 70)
         rows = [{"hconcat": grids[start : start + 2]} for start in range(0, len(grids), 2)]
-        return chart(f"Equity by hand: {title}", [], subtitle, vconcat=rows)
+        return chart(msg("Equity by hand: {title}", title=title), [], subtitle, vconcat=rows)
 
 
 def _shorten(text: str, width: int) -> str:
@@ -117,7 +144,7 @@ def _shorten(text: str, width: int) -> str:
 
 
 def _bars(players: tuple[PlayerEquity, ...], subtitle: str) -> Chart:
-    whole, split = "Whole pots", "Shares of split pots"
+    whole, split = msg("Whole pots"), msg("Shares of split pots")
     rows = [
         {"hand": f"{player.hand}: {percent(player.equity, 2)}", "part": part, "share": share}
         for player in players
@@ -125,7 +152,7 @@ def _bars(players: tuple[PlayerEquity, ...], subtitle: str) -> Chart:
     ]
     encoding = {
         "y": category("hand"),
-        "x": quantity("share", "Equity", share=True, domain=[0, 1]),
+        "x": quantity("share", msg("Equity"), share=True, domain=[0, 1]),
         "color": category("part", scale={"domain": [whole, split], "range": [BLUE, SKY]}),
     }
     height = 44 * len(players)
@@ -146,7 +173,12 @@ def _grid(number: int, player: PlayerEquity) -> dict[str, Any]:
     legend = {"title": "Equity", "format": ".0%"}
     fill = {"field": "equity", "type": "quantitative", "scale": colours, "legend": legend}
     text = {"type": "text", "fontSize": 10, "color": "black", "dy": -5}
-    title = f"Player {number}, {_shorten(player.hand, 40)}: {percent(player.equity, 2)}"
+    title = msg(
+        "Player {number}, {hand}: {equity}",
+        number=number,
+        hand=_shorten(player.hand, 40),
+        equity=percent(player.equity, 2),
+    )
     return {
         "title": {"text": title, "fontSize": 13},
         "data": {"values": cells},

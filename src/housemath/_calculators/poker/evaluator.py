@@ -7,16 +7,18 @@ category, a 13-bit mask of the ranks that make that category, and a 13-bit mask 
 
 from collections.abc import Iterable
 
+from housemath._core.messages import msg
+
 CATEGORIES = (
-    "high card",
+    msg("high card"),
     "pair",
-    "two pair",
-    "three of a kind",
+    msg("two pair"),
+    msg("three of a kind"),
     "straight",
     "flush",
-    "full house",
-    "four of a kind",
-    "straight flush",
+    msg("full house"),
+    msg("four of a kind"),
+    msg("straight flush"),
 )
 HIGH_CARD, PAIR, TWO_PAIR, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_FLUSH = range(9)
 ALL_RANKS = 2**13 - 1
@@ -106,17 +108,17 @@ def describe(hand_strength: int) -> str:
     plurals = [word + ("es" if word == "six" else "s") for word in made + kickers]
     index = category(hand_strength)
     if index == STRAIGHT_FLUSH and made == ["ace"]:
-        return "a royal flush"
+        return msg("a royal flush")
     wording = (
         "{top} high",
-        "a pair of {0}",
-        "two pair, {0} and {1}",
-        "three of a kind, {0}",
+        msg("a pair of {{0}}"),
+        msg("two pair, {{0}} and {{1}}"),
+        msg("three of a kind, {{0}}"),
         "a straight, {top} high",
         "a flush, {top} high",
-        "a full house, {0} full of {1}",
-        "four of a kind, {0}",
-        "a straight flush, {top} high",
+        msg("a full house, {{0}} full of {{1}}"),
+        msg("four of a kind, {{0}}"),
+        msg("a straight flush, {{top}} high"),
     )
     return wording[index].format(*plurals, top=made[0])
 

@@ -12,6 +12,7 @@ from housemath._calculators.poker.spot import Cards, Spot, card_names, read_spot
 from housemath._core.errors import InputError, quoted
 from housemath._core.figure import Figure
 from housemath._core.formatting import count_text, number_text, percent
+from housemath._core.messages import msg
 from housemath._core.numbers import read_amount
 from housemath._core.parameters import Amount, Param
 from housemath._core.result import Result
@@ -62,47 +63,82 @@ class Outs(Result):
     break_even: Figure | None
 
     def _view(self) -> Iterator[Block]:
-        yield f"{self.hand} on the board {' '.join(self.board)} has {self.made}. {self._meaning()}"
+        yield msg(
+            "{hand} on the board {board} has {made}. {meaning}",
+            hand=self.hand,
+            board=" ".join(self.board),
+            made=self.made,
+            meaning=self._meaning(),
+        )
         if self.groups:
             rows = [(g.makes, str(len(g.cards)), " ".join(g.cards)) for g in self.groups]
             yield Table(("Makes", "Outs", "Cards"), rows, "lrl")
-        dead = f"with {' '.join(self.dead)} out of play" if self.dead else ""
+        dead = msg("with {dead} out of play", dead=" ".join(self.dead)) if self.dead else ""
         yield facts(
-            ("Outs", f"{self.count} of {count_text(self.unseen, 'unseen card')}", dead),
-            share_fact("Chance of an out next", self.next_card),
-            share_fact("Chance of an out by the river", self.by_river if self.rule_of_4 else None),
-            _rule_fact("Rule of 2 (next card)", self.rule_of_2),
-            _rule_fact("Rule of 4 (by the river)", self.rule_of_4),
-            share_fact("Equity", self.equity),
-            share_fact("A call breaks even at", self.break_even),
+            (
+                "Outs",
+                msg(
+                    "{count} of {unseen_cards}",
+                    count=self.count,
+                    unseen_cards=count_text(self.unseen, "unseen card", "unseen cards"),
+                ),
+                dead,
+            ),
+            share_fact(msg("Chance of an out next"), self.next_card),
+            share_fact(
+                msg("Chance of an out by the river"), self.by_river if self.rule_of_4 else None
+            ),
+            _rule_fact(msg("Rule of 2 (next card)"), self.rule_of_2),
+            _rule_fact(msg("Rule of 4 (by the river)"), self.rule_of_4),
+            share_fact(msg("Equity"), self.equity),
+            share_fact(msg("A call breaks even at"), self.break_even),
         )
         if self.equity and self.rule_of_4:
             yield (
-                "Equity is the mean share of the pot at the showdown. It also counts split "
-                "pots, two cards that help only together, and rivers that undo an out."
+                msg(
+                    "Equity is the mean share of the pot at the showdown. It also counts "
+                    "split pots, two cards that help only together, and rivers that undo an "
+                    "out."
+                )
             )
         if self.break_even and self.pot and self.call:
             yield (
-                f"Calling {number_text(self.call)} to win a pot of {number_text(self.pot)}, "
-                f"the last bet included, needs an equity of {percent(self.break_even, 2)}. "
+                msg(
+                    "Calling {call} to win a pot of {pot}, the last bet included, needs an "
+                    "equity of {break_even}. ",
+                    call=number_text(self.call),
+                    pot=number_text(self.pot),
+                    break_even=percent(self.break_even, 2),
+                )
                 + self._verdict(self.break_even)
             )
 
     def _meaning(self) -> str:
         if not self.against:
-            return "An out makes a better kind of hand, which the board alone does not make."
+            return msg("An out makes a better kind of hand, which the board alone does not make.")
         effect = "keeps" if self.standing == "ahead" else "puts"
-        return (
-            f"{self.against} has {self.against_made}, so {self.hand} is {self.standing}. "
-            f"An out is a card that {effect} it ahead."
+        return msg(
+            "{against} has {against_made}, so {hand} is {standing}. An out is a card "
+            "that {effect} it ahead.",
+            against=self.against,
+            against_made=self.against_made,
+            hand=self.hand,
+            standing=self.standing,
+            effect=effect,
         )
 
     def _verdict(self, needed: Figure) -> str:
         if not self.equity:
-            return "An out need not win: name the other hand with --against for the equity."
+            return msg("An out need not win: name the other hand with [--against] for the equity.")
         gap = self.equity.number - needed.number
-        effect = "gains on average" if gap > 0 else "loses on average" if gap else "breaks even"
-        return f"With no more betting, this call {effect}."
+        effect = (
+            msg("gains on average")
+            if gap > 0
+            else msg("loses on average")
+            if gap
+            else msg("breaks even")
+        )
+        return msg("With no more betting, this call {effect}.", effect=effect)
 
     def _rows(self) -> Rows:
         return [("card", "makes"), *((card, g.makes) for g in self.groups for card in g.cards)]
@@ -112,7 +148,11 @@ def _rule_fact(label: str, rule: RuleOfThumb | None) -> tuple[str, str, str] | N
     if rule is None:
         return None
     error = rule.error.value
-    remark = f"{number_text(abs(error) * 100, 2)} points too {'high' if error > 0 else 'low'}"
+    remark = msg(
+        "{error} points too {value}",
+        error=number_text(abs(error) * 100, 2),
+        value="high" if error > 0 else "low",
+    )
     return label, percent(rule.estimate), remark if error else "right"
 
 
@@ -145,9 +185,9 @@ def outs(
     """
     spot = _read_drawing_spot([hand] if against is None else [hand, against], board, dead)
     if (pot is None) != (call is None):
-        raise InputError("--pot and --call go together. Give both, or neither.")
-    pot = None if pot is None else read_amount(pot, "the pot")
-    call = None if call is None else read_amount(call, "the call")
+        raise InputError(msg("[--pot] and [--call] go together. Give both, or neither."))
+    pot = None if pot is None else read_amount(pot, msg("the pot"))
+    call = None if call is None else read_amount(call, msg("the call"))
 
     mine, theirs = strengths(spot)
     unseen = spot.unseen()
@@ -191,13 +231,20 @@ def _read_drawing_spot(hands: list[str], board: Cards, dead: Cards) -> Spot:
     for held in spot.ranges:
         if not held.cards:
             raise InputError(
-                f"{quoted(held.text)} is a range, but outs depend on the suits. "
-                "Name two cards, like AhKh, or use equity for a range."
+                msg(
+                    "{held} is a range, but outs depend on the suits. Name two cards, like "
+                    "AhKh, or use equity for a range.",
+                    held=quoted(held.text),
+                )
             )
     if spot.to_come not in (1, 2):
-        cause = "The board is complete" if spot.board else "There is no board"
+        cause = msg("The board is complete") if spot.board else msg("There is no board")
         raise InputError(
-            f"{cause}, so there are no outs to count. Give --board 3 or 4 cards, or use equity."
+            msg(
+                "{cause}, so there are no outs to count. Give [--board] 3 or 4 cards, or use "
+                "equity.",
+                cause=cause,
+            )
         )
     return spot
 

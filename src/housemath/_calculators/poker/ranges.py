@@ -12,12 +12,13 @@ from housemath._core.cards import RANKS, card_name, plain_cards, read_cards
 from housemath._core.errors import InputError, quoted
 from housemath._core.formatting import decimal_text
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.numbers import normalise_text, read_number
 
-RANGE_TEXT = Limit("characters in a range", 60_000)
-RANGE_ENTRIES = Limit("entries in a range", 3000)
+RANGE_TEXT = Limit(msg("characters in a range"), 60_000)
+RANGE_ENTRIES = Limit(msg("entries in a range"), 3000)
 WEIGHT_DIGITS = Limit(
-    "digits in a range's weights, scaled to whole numbers", 25, "Round the weights."
+    msg("digits in a range's weights, scaled to whole numbers"), 25, msg("Round the weights.")
 )
 
 _RANK = f"[{RANKS.lower()}]"
@@ -50,7 +51,9 @@ def read_range(text: str) -> HandRange:
     (22, ('pairs QQ to AA', 'suited AK at weight 0.5'))
     """
     if not isinstance(text, str):
-        raise InputError(f"The hand {quoted(text)} is not text. Write it like 'AhKd' or 'QQ+,AK'.")
+        raise InputError(
+            msg("The hand {text} is not text. Write it like 'AhKd' or 'QQ+,AK'.", text=quoted(text))
+        )
     RANGE_TEXT.check(len(text))
     text = normalise_text(text)
     entries = _split_entries(text)
@@ -60,12 +63,20 @@ def read_range(text: str) -> HandRange:
         hands, words = _read_token(token, entry)
         replaces = any(weights.get(hand, weight) != weight for hand in hands)
         weights |= dict.fromkeys(hands, weight)
-        at_weight = f" at weight {decimal_text(weight)}" if weight != 1 or replaces else ""
-        remark = " (in place of the earlier weight)" if replaces else ""
+        at_weight = (
+            msg(" at weight {weight}", weight=decimal_text(weight))
+            if weight != 1 or replaces
+            else ""
+        )
+        remark = msg(" (in place of the earlier weight)") if replaces else ""
         reading.append(words + at_weight + remark)
     integers = _integer_weights(weights)
     if not integers:
-        raise InputError(f"The range {quoted(text)} holds no hand. Give one with a weight above 0.")
+        raise InputError(
+            msg(
+                "The range {text} holds no hand. Give one with a weight above 0.", text=quoted(text)
+            )
+        )
     if len(weights) > 1:
         return HandRange(text, tuple(reading), integers)
     (hand,) = integers
@@ -91,17 +102,27 @@ def _refuse_decimal_comma(text: str) -> None:
         if match := _DECIMAL_COMMA.match(text, start):
             entry, digits = match[1].strip(), match[2]
             raise InputError(
-                f"{quoted(match[0].strip())} reads two ways, because commas part a range. Write "
-                f"{quoted(f'{entry}.{digits}')} for a weight, or {quoted(f'{entry}, {digits}')} "
-                "for two entries."
+                msg(
+                    "{strip} reads two ways, because commas part a range. Write {value} for "
+                    "a weight, or {value2} for two entries.",
+                    strip=quoted(match[0].strip()),
+                    value=quoted(f"{entry}.{digits}"),
+                    value2=quoted(f"{entry}, {digits}"),
+                )
             )
 
 
 def _read_weight(text: str, name: str) -> Fraction:
-    label = f"the weight of {quoted(name)}"
+    label = msg("the weight of {name}", name=quoted(name))
     weight = read_number(text.removesuffix("%"), label)
     if weight < 0:
-        raise InputError(f"The weight of {quoted(name)}, {quoted(text)}, must be 0 or more.")
+        raise InputError(
+            msg(
+                "The weight of {name}, {text}, must be 0 or more.",
+                name=quoted(name),
+                text=quoted(text),
+            )
+        )
     return weight / 100 if text.endswith("%") else weight
 
 
@@ -118,20 +139,28 @@ def _integer_weights(weights: dict[int, Fraction]) -> dict[int, int]:
 def _read_token(token: str, entry: str) -> tuple[Collection[int], str]:
     """The hands of one entry, and what it means in words."""
     if token == "random":
-        return range(len(HANDS)), "any two cards"
+        return range(len(HANDS)), msg("any two cards")
     if _TWO_CARDS.fullmatch(token):
         first, second = read_cards(token)
         if first == second:
             raise InputError(
-                f"{card_name(first)} is used twice in {quoted(entry)}. A deck has one of each card."
+                msg(
+                    "{first} is used twice in {entry}. A deck has one of each card.",
+                    first=card_name(first),
+                    entry=quoted(entry),
+                )
             )
         return [HAND_INDEX[first][second]], card_name(first) + card_name(second)
     run = _RUN.fullmatch(token)
     ranks = _run_of_ranks(run[1], run[4], rising=bool(run[3])) if run else []
     if not run or not ranks or (run[2] and ranks[0][0] == ranks[0][1]):
         raise InputError(
-            f"Cannot read {quoted(entry)} as a hand or a part of a range. Write two cards like "
-            "AhKd, or a list with commas like AA, AKs, AKo, AK, QQ+, ATo+, 99-22, A5s-A2s, random."
+            msg(
+                "Cannot read {entry} as a hand or a part of a range. Write two cards like "
+                "AhKd, or a list with commas like AA, AKs, AKo, AK, QQ+, ATo+, 99-22, "
+                "A5s-A2s, random.",
+                entry=quoted(entry),
+            )
         )
     hands = {hand for high, low in ranks for hand in _suit_combos(high, low, run[2])}
     ends = dict.fromkeys(RANKS[high] + RANKS[low] for high, low in (ranks[0], ranks[-1]))

@@ -11,10 +11,11 @@ from housemath._core.cards import card_name, read_cards
 from housemath._core.errors import InputError, quoted
 from housemath._core.formatting import count_text
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 
 Cards: TypeAlias = str | Iterable[str] | None
 
-PLAYERS = Limit("hands or ranges in a pot", 9)
+PLAYERS = Limit(msg("hands or ranges in a pot"), 9)
 
 
 @dataclass(frozen=True)
@@ -50,26 +51,40 @@ class Spot:
 def read_spot(hands: Sequence[str], board: Cards, dead: Cards) -> Spot:
     PLAYERS.check(len(hands))
     ranges = [read_range(hand) for hand in hands]
-    shown, out = _read_cards(board, "the board"), _read_cards(dead, "the dead cards")
+    shown, out = _read_cards(board, msg("the board")), _read_cards(dead, msg("the dead cards"))
     if len(shown) not in (0, 3, 4, 5):
         raise InputError(
-            f"The board {quoted(''.join(card_names(shown)))} has {count_text(len(shown), 'card')}. "
-            "Give 3 for the flop, 4 for the turn or 5 for the river."
+            msg(
+                "The board {shown} has {cards}. Give 3 for the flop, 4 for the turn or 5 for "
+                "the river.",
+                shown=quoted("".join(card_names(shown))),
+                cards=count_text(len(shown), "card", "cards"),
+            )
         )
-    places = {f"in hand {n} ({held.text})": held.cards for n, held in enumerate(ranges, 1)}
+    places = {
+        msg("in hand {n} ({held})", n=n, held=held.text): held.cards
+        for n, held in enumerate(ranges, 1)
+    }
     seen = _distinct_cards(places | {"on the board": shown, "among the dead cards": out})
     ranges = [held if held.cards else held.without(seen) for held in ranges]
     spot = Spot(tuple(ranges), shown, out)
     for held in spot.ranges:
         if not held.weights:
             raise InputError(
-                f"The range {quoted(held.text)} has no hand left: each needs a card that is on "
-                "the board, dead or in another hand. Widen the range."
+                msg(
+                    "The range {held} has no hand left: each needs a card that is on the "
+                    "board, dead or in another hand. Widen the range.",
+                    held=quoted(held.text),
+                )
             )
     if spot.deck_size < spot.to_come:
         raise InputError(
-            f"With {count_text(len(out), 'dead card')}, too few are left to deal the hands and the "
-            f"board. Give at most {len(out) + spot.deck_size - spot.to_come}."
+            msg(
+                "With {dead_cards}, too few are left to deal the hands and the board. Give "
+                "at most {count}.",
+                dead_cards=count_text(len(out), "dead card", "dead cards"),
+                count=len(out) + spot.deck_size - spot.to_come,
+            )
         )
     return spot
 
@@ -77,8 +92,12 @@ def read_spot(hands: Sequence[str], board: Cards, dead: Cards) -> Spot:
 def overlap_error(spot: Spot, how_often: str = "never") -> InputError:
     ranges = ", ".join(quoted(held.text) for held in spot.ranges if not held.cards)
     return InputError(
-        f"The ranges {ranges} can {how_often} be dealt together, because they need the same "
-        "cards. Widen a range or drop a player."
+        msg(
+            "The ranges {ranges} can {how_often} be dealt together, because they need the "
+            "same cards. Widen a range or drop a player.",
+            ranges=ranges,
+            how_often=how_often,
+        )
     )
 
 
@@ -88,7 +107,13 @@ def card_names(cards: Iterable[int]) -> tuple[str, ...]:
 
 def _read_cards(cards: Cards, name: str) -> tuple[int, ...]:
     if cards is not None and not isinstance(cards, Iterable):
-        raise InputError(f"Cannot read {quoted(cards)} as {name}. Write cards like 'Kh7d2c'.")
+        raise InputError(
+            msg(
+                "Cannot read {cards} as {name}. Write cards like 'Kh7d2c'.",
+                cards=quoted(cards),
+                name=name,
+            )
+        )
     return tuple(read_cards(cards if isinstance(cards, str) else " ".join(map(str, cards or ()))))
 
 
@@ -99,7 +124,11 @@ def _distinct_cards(places: dict[str, tuple[int, ...]]) -> set[int]:
             if card in seen:
                 where = " and ".join(dict.fromkeys([seen[card], place]))
                 raise InputError(
-                    f"{card_name(card)} is used twice, {where}. A deck has one of each card."
+                    msg(
+                        "{card} is used twice, {where}. A deck has one of each card.",
+                        card=card_name(card),
+                        where=where,
+                    )
                 )
             seen[card] = place
     return set(seen)

@@ -10,6 +10,7 @@ from housemath._calculators.pulls.question import read_question
 from housemath._calculators.pulls.result import Pulls
 from housemath._calculators.pulls.workbook import write_workbook
 from housemath._core.errors import InputError
+from housemath._core.messages import msg
 from housemath._core.numbers import Number
 from housemath._core.parameters import Amount, Count, Param
 from housemath._io.workbook import check_workbook_file
@@ -105,7 +106,9 @@ def pulls(
     except InputError as error:
         if not isinstance(banner, Path):
             raise
-        raise InputError(f"{error} The keys of {banner} count as options too.") from error
+        raise InputError(
+            msg("{error} The keys of {banner} count as options too.", error=error, banner=banner)
+        ) from error
     result = answer(question, notes)
     if xlsx is not None:
         write_workbook(result, question.cost, Path(xlsx))

@@ -23,12 +23,13 @@ from housemath._core.figure import Figure
 from housemath._core.formatting import count_text, percent
 from housemath._core.intervals import measured_share
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.progress import DISPLAY, progress
 
 SIMULATED_TRIES = Limit(
-    "pulls and rerolls in --simulate, counting at least 2,000 batches",
+    msg("pulls and rerolls in [--simulate], counting at least 2,000 batches"),
     5 * 10**9,
-    "Simulate fewer batches, or shorter ones.",
+    msg("Simulate fewer batches, or shorter ones."),
 )
 
 _QUANTILES = Fraction(1, 2), Fraction(9, 10), Fraction(99, 100)
@@ -40,7 +41,7 @@ _OVERHEAD_BATCHES = 2_000  # Fewer simulated batches than this take no less time
 def answer(question: BannerQuestion, notes: BannerNotes | None) -> Pulls:
     _preload_modules(question)
     started = time.perf_counter()
-    with progress("Solving") if question.solve else nullcontext(), _hide_progress():
+    with progress(msg("Solving")) if question.solve else nullcontext(), _hide_progress():
         banner, solved, solution = _solve(question)
     approximate = banner.pulls > _LONGEST_EXACT_SWEEP
     swept = [replace(banner, rates=(rate,), approximate=approximate) for rate in question.sweep]
@@ -58,7 +59,10 @@ def answer(question: BannerQuestion, notes: BannerNotes | None) -> Pulls:
     if swept:
         extras["sweep"] = tuple(_sweep(swept, question))
     if question.only_sweep:
-        extras |= {"reading": describe(banner, rate="each of these rates"), "_only_sweep": True}
+        extras |= {
+            "reading": describe(banner, rate=msg("each of these rates")),
+            "_only_sweep": True,
+        }
     return replace(result, **extras, seconds=time.perf_counter() - started)
 
 
@@ -91,15 +95,23 @@ def _solve(question: BannerQuestion) -> tuple[Banner, Figure | None, str]:
     """The banner to describe, what was solved for, and that in words."""
     banner, want = question.banner, question.want
     check_banner(banner)
-    goal = question.event or f"at least {count_text(banner.copies, 'hit')}"
-    gives = f"a {percent(want)} chance of {goal}"
+    goal = question.event or msg("at least {hits}", hits=count_text(banner.copies, "hit", "hits"))
+    gives = msg("a {want} chance of {goal}", want=percent(want), goal=goal)
     if question.solve == "rate":
         banner = solve_rate(banner, question.event, want)
         rate = Figure.of(float(banner.rates[0]) if banner.approximate else banner.rates[0])
-        return banner, rate, f"A rate of {percent(rate, 6)} gives {gives}."
+        return (
+            banner,
+            rate,
+            msg("A rate of {rate} gives {gives}.", rate=percent(rate, 6), gives=gives),
+        )
     if question.solve == "pulls":
         banner = solve_pulls(banner, question.event, want)
-        fewest = f"It takes {count_text(banner.pulls, 'pull')} to reach {gives}."
+        fewest = msg(
+            "It takes {pulls} to reach {gives}.",
+            pulls=count_text(banner.pulls, "pull", "pulls"),
+            gives=gives,
+        )
         return banner, Figure.of(banner.pulls), fewest
     return banner, None, ""
 
@@ -166,7 +178,7 @@ def _count_tier(banner: Banner) -> TierFigures:
 
 
 def _sweep(banners: list[Banner], question: BannerQuestion) -> Iterator[SweepRow]:
-    with progress("Trying each rate", len(banners)) as advance:
+    with progress(msg("Trying each rate"), len(banners)) as advance:
         for banner in banners:
             with _hide_progress():
                 result = _count(banner, question)

@@ -8,9 +8,10 @@ from typing import Any
 from housemath._calculators.pulls.options import RATE_SOURCES, READERS
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._io.toml import read_toml
 
-BANNER_FILE = Limit("bytes in a banner file", 100_000, "Is it the right file?")
+BANNER_FILE = Limit(msg("bytes in a banner file"), 100_000, msg("Is it the right file?"))
 
 _FOLDER = Path(__file__).with_name("banners")
 _QUESTION_KEYS = ("event", "cost", "solve", "want", "observed", "simulate", "seed", "sweep")
@@ -42,7 +43,7 @@ def load_banner(banner: str | Path, given: dict[str, Any]) -> tuple[BannerNotes,
         options = _normalise_keys(table)
         notes = {key: _read_note(key, options.pop(key)) for key in _NOTE_KEYS if key in options}
         for key in options.keys() & READERS.keys():
-            READERS[key](options[key], f"the value of {key}")
+            READERS[key](options[key], msg("the value of {key}", key=key))
     except InputError as error:
         raise InputError(f"{banner}: {error}") from error
     for key in _overridden_keys(given):
@@ -53,20 +54,24 @@ def load_banner(banner: str | Path, given: dict[str, Any]) -> tuple[BannerNotes,
 def _normalise_keys(table: dict[str, Any]) -> dict[str, Any]:
     options = {}
     for written, value in table.items():
-        key = one_of(written.replace("-", "_"), "key", _KEYS)
+        key = one_of(written.replace("-", "_"), msg("key"), _KEYS)
         if key in options:
-            raise InputError(f"The key {key} is there twice. Keep one.")
+            raise InputError(msg("The key {key} is there twice. Keep one.", key=key))
         options[key] = value
     tiers = options.get("tiers")
     for tier in tiers if isinstance(tiers, dict) else ():
         if tier.replace("-", "_").lower() in _KEYS:
-            raise InputError(f"{tier} comes after [tiers], which makes it a tier. Move it above.")
+            raise InputError(
+                msg("{tier} comes after [tiers], which makes it a tier. Move it above.", tier=tier)
+            )
     return options
 
 
 def _read_note(key: str, value: object) -> str:
     if not isinstance(value, str | date):
-        raise InputError(f"The {key}, {quoted(value)}, must be text. Put it in quotes.")
+        raise InputError(
+            msg("The {key}, {value}, must be text. Put it in quotes.", key=key, value=quoted(value))
+        )
     return str(value)
 
 

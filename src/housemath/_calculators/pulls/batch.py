@@ -11,6 +11,7 @@ from housemath._calculators.pulls import propagation, workload
 from housemath._calculators.pulls.banner import Banner
 from housemath._calculators.pulls.markov_chain import PullChain
 from housemath._core.figure import Figure
+from housemath._core.messages import msg
 from housemath._core.progress import progress
 
 _LARGEST_TAIL = 1e-17
@@ -87,12 +88,12 @@ def _capped_chances(banner: Banner, cap: int) -> list[Fraction | float]:
     if banner.certain_at:
         chances = _step_after(propagation.float_steps(chain), pulls).sum(axis=1)
         return list((chances / chances.sum()).tolist())  # Rounding must not spoil a certainty.
-    with localcontext(propagation.HIGH_PRECISION), progress("Counting hits"):
+    with localcontext(propagation.HIGH_PRECISION), progress(msg("Counting hits")):
         return list(map(float, propagation.ChainPowers(chain).after(pulls)))
 
 
 def _step_after(steps: Iterator[Any], pulls: int) -> Any:
-    with progress("Counting hits", pulls) as advance:
+    with progress(msg("Counting hits"), pulls) as advance:
         for _ in islice(steps, pulls):
             advance(1)
     return next(steps)

@@ -15,10 +15,11 @@ from housemath._calculators.pulls.workload import bits_per_pull
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.figure import Figure
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.numbers import normalise_text, read_count
 from housemath._core.progress import progress
 
-EVENT_LENGTH = Limit("characters in a batch's --event", 500)
+EVENT_LENGTH = Limit(msg("characters in a batch's [--event]"), 500)
 
 ALL_HITS = "hits"
 _OPERATORS = {
@@ -58,7 +59,9 @@ class BatchEvent:
 def read_event(text: object, banner: Banner) -> BatchEvent:
     """A condition without a name is about all the hits."""
     if not isinstance(text, str):
-        raise InputError(f'The event, {quoted(text)}, must be text. Write it like ">=3".')
+        raise InputError(
+            msg('The event, {text}, must be text. Write it like ">=3".', text=quoted(text))
+        )
     EVENT_LENGTH.check(len(text))
     text = re.sub("|".join(_SPELLINGS), lambda match: _SPELLINGS[match[0]], normalise_text(text))
     names = [*banner.tier_shares, ALL_HITS]
@@ -66,11 +69,17 @@ def read_event(text: object, banner: Banner) -> BatchEvent:
     for part in re.split("[,;]| and ", text):
         if not (match := _CONDITION.fullmatch(part.strip())):
             raise InputError(
-                f"Cannot read {quoted(part.strip())} in the event. "
-                f'Write conditions like "{names[0]}>=2", with commas between them.'
+                msg(
+                    'Cannot read {strip} in the event. Write conditions like "{names}>=2", '
+                    "with commas between them.",
+                    strip=quoted(part.strip()),
+                    names=names[0],
+                )
             )
-        name = one_of(match[1] or ALL_HITS, "count", names)
-        conditions.append((name, match[2], read_count(match[3], "the event's count", most=10**9)))
+        name = one_of(match[1] or ALL_HITS, msg("count"), names)
+        conditions.append(
+            (name, match[2], read_count(match[3], msg("the event's count"), most=10**9))
+        )
     return BatchEvent(tuple(conditions))
 
 
@@ -79,7 +88,7 @@ def event_chance(event: BatchEvent, banner: Banner, hits: HitDistribution) -> Fi
     size = len(hits.chances)
     small = size <= _MOST_EXACT_HITS + 1 and size * bits_per_pull(banner) < 2000
     exact = isinstance(hits.tail, Fraction) and (small or not banner.tiers)
-    with localcontext(HIGH_PRECISION), progress("Counting the event"):
+    with localcontext(HIGH_PRECISION), progress(msg("Counting the event")):
         convert: Any = Fraction if exact else lambda chance: to_decimal(Fraction(chance))
         given_total = _tier_chances(event, banner, size, convert) if banner.tiers else [1] * size
         totals = (total for total in range(size) if event.allows(ALL_HITS, total))

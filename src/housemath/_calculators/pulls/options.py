@@ -13,20 +13,25 @@ from housemath._calculators.pulls.events import ALL_HITS
 from housemath._core.errors import InputError, quoted
 from housemath._core.formatting import percent
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.numbers import normalise_text, read_count, read_rate, split_values
 
 Options: TypeAlias = Mapping[str, Any]
 
-PULLS = Limit("pulls in a batch", 10**18)
-SLOTS = Limit("slots in --rates, or pulls in a batch with --boost-if", 1000)
-TIERS = Limit("tiers in --tiers", 20)
-TIER_NAME = Limit("characters in a tier's name", 40)
-BOX = Limit("items in a box", 100_000, "For so large a box, --rate is nearly the same.")
-REROLLS = Limit("rerolls of a pull", 100)
-PITY = Limit("pulls until pity makes a hit certain", 10_000, "Give a lower --hard-pity.")
-COPIES = Limit("copies wanted", 1000)
-SPARK = Limit("pulls to a spark", 1_000_000)
-EXTRA_TRIES = Limit("tries that a hit earns on average with --explode", 20, "Give a lower rate.")
+PULLS = Limit(msg("pulls in a batch"), 10**18)
+SLOTS = Limit(msg("slots in [--rates], or pulls in a batch with [--boost-if]"), 1000)
+TIERS = Limit(msg("tiers in [--tiers]"), 20)
+TIER_NAME = Limit(msg("characters in a tier's name"), 40)
+BOX = Limit(msg("items in a box"), 100_000, msg("For so large a box, [--rate] is nearly the same."))
+REROLLS = Limit(msg("rerolls of a pull"), 100)
+PITY = Limit(
+    msg("pulls until pity makes a hit certain"), 10_000, msg("Give a lower [--hard-pity].")
+)
+COPIES = Limit(msg("copies wanted"), 1000)
+SPARK = Limit(msg("pulls to a spark"), 1_000_000)
+EXTRA_TRIES = Limit(
+    msg("tries that a hit earns on average with [--explode]"), 20, msg("Give a lower rate.")
+)
 LOWEST_RATE = Fraction(1, 10**15)
 
 RATE_SOURCES = ("rate", "rates", "tiers", "box")
@@ -46,11 +51,11 @@ _REQUIRES = {
     "seed": ("simulate",),
 }
 _CONFLICTS = [
-    *((*pair, "each sets the chance of a hit") for pair in combinations(RATE_SOURCES, 2)),
-    *(("box", key, "a box's contents set its chances") for key in _RATE_RULES),
-    ("tiers", "featured", "both say which kind a hit is"),
-    ("tiers", "spark", "a spark's copy belongs to no tier"),
-    *(("sweep", key, "a sweep varies one single rate") for key in ("rates", "tiers", "box")),
+    *((*pair, msg("each sets the chance of a hit")) for pair in combinations(RATE_SOURCES, 2)),
+    *(("box", key, msg("a box's contents set its chances")) for key in _RATE_RULES),
+    ("tiers", "featured", msg("both say which kind a hit is")),
+    ("tiers", "spark", msg("a spark's copy belongs to no tier")),
+    *(("sweep", key, msg("a sweep varies one single rate")) for key in ("rates", "tiers", "box")),
 ]
 _DECIMAL_COMMA = re.compile(r"(?:^|,)\s*\d+,\d+(?![\d./])")
 
@@ -60,13 +65,26 @@ def flag(key: str) -> str:
 
 
 def conflict_error(first: str, second: str, cause: str) -> InputError:
-    return InputError(f"{first} and {second} have no meaning together: {cause}. Leave one out.")
+    return InputError(
+        msg(
+            "{first} and {second} have no meaning together: {cause}. Leave one out.",
+            first=first,
+            second=second,
+            cause=cause,
+        )
+    )
 
 
 def read_share(value: Any, name: str) -> Fraction:
     share = read_rate(value, name)
     if 0 < share < LOWEST_RATE:
-        raise InputError(f"{quoted(value)} is too small for {name}. Give 0, or 1e-15 or more.")
+        raise InputError(
+            msg(
+                "{value} is too small for {name}. Give 0, or 1e-15 or more.",
+                value=quoted(value),
+                name=name,
+            )
+        )
     return share
 
 
@@ -74,17 +92,27 @@ def read_list(value: Any, name: str) -> list[Any]:
     """The items of a list, or of text in which a comma might also be a decimal point."""
     if isinstance(value, str) and ";" not in value and _DECIMAL_COMMA.search(value):
         raise InputError(
-            f"{name} {quoted(value)} reads two ways. Write decimals with a point, "
-            "or put semicolons between the items."
+            msg(
+                "{name} {value} reads two ways. Write decimals with a point, or put "
+                "semicolons between the items.",
+                name=name,
+                value=quoted(value),
+            )
         )
     if isinstance(value, Mapping) or not (items := split_values(value)):
-        raise InputError(f"{name} needs a list of rates. Write it like 5%,10%.")
+        raise InputError(msg("{name} needs a list of rates. Write it like 5%,10%.", name=name))
     return items
 
 
 def read_switch(value: Any, name: str) -> bool:
     if not isinstance(value, bool):
-        raise InputError(f"{name}, {quoted(value)}, must be true or false, without quotes.")
+        raise InputError(
+            msg(
+                "{name}, {value}, must be true or false, without quotes.",
+                name=name,
+                value=quoted(value),
+            )
+        )
     return value
 
 
@@ -92,8 +120,12 @@ def _read_rates(value: Any, name: str) -> tuple[Fraction, ...]:
     rates: list[Fraction] = []
     for item in read_list(value, name):
         rate, *count = re.split("[xX×*]", item, maxsplit=1) if isinstance(item, str) else [item]
-        repeats = read_count(count[0], f"a count in {name}", least=1, most=SLOTS) if count else 1
-        rates += [read_share(rate, f"a rate in {name}")] * repeats
+        repeats = (
+            read_count(count[0], msg("a count in {name}", name=name), least=1, most=SLOTS)
+            if count
+            else 1
+        )
+        rates += [read_share(rate, msg("a rate in {name}", name=name))] * repeats
         SLOTS.check(len(rates))
     return tuple(rates)
 
@@ -107,23 +139,38 @@ def _read_tiers(value: Any, name: str) -> tuple[tuple[str, Fraction], ...]:
         pairs = [part.partition("=")[::2] for part in parts]
     TIERS.check(len(pairs))
     if not pairs or any(rate == "" for _, rate in pairs):
-        raise InputError(f"Cannot read {name} {quoted(value)}. Write it like crit=10%,hit=30%.")
+        raise InputError(
+            msg(
+                "Cannot read {name} {value}. Write it like crit=10%,hit=30%.",
+                name=name,
+                value=quoted(value),
+            )
+        )
     tiers: dict[str, Fraction] = {}
     for written, rate in pairs:
         tier = normalise_text(str(written))
         TIER_NAME.check(len(tier))
         if not tier or re.search("[<>=!≥≤≠,;]| and ", tier) or tier.lower() == ALL_HITS:
             raise InputError(
-                f"A tier cannot be called {quoted(tier)}: an event could not name it. "
-                f"Use a word other than '{ALL_HITS}', which means all the tiers."
+                msg(
+                    "A tier cannot be called {tier}: an event could not name it. Use a word "
+                    "other than '{all_hits}', which means all the tiers.",
+                    tier=quoted(tier),
+                    all_hits=ALL_HITS,
+                )
             )
         if tier.lower() in map(str.lower, tiers):
-            raise InputError(f"{name} names {quoted(tier)} twice. Keep one.")
-        tiers[tier] = read_share(rate, f"the rate of tier {tier}")
+            raise InputError(
+                msg("{name} names {tier} twice. Keep one.", name=name, tier=quoted(tier))
+            )
+        tiers[tier] = read_share(rate, msg("the rate of tier {tier}", tier=tier))
     if not 0 < (total := sum(tiers.values(), Fraction())) <= 1:
         raise InputError(
-            f"The tiers add up to {percent(total)}. A pull lands in one tier at most, "
-            "so their rates must add up to more than 0% and at most 100%."
+            msg(
+                "The tiers add up to {total}. A pull lands in one tier at most, so their "
+                "rates must add up to more than 0% and at most 100%.",
+                total=percent(total),
+            )
         )
     return tuple(tiers.items())
 
@@ -131,9 +178,18 @@ def _read_tiers(value: Any, name: str) -> tuple[tuple[str, Fraction], ...]:
 def _read_boost(value: Any, name: str) -> Boost:
     parts = value.split(":") if isinstance(value, str) else split_values(value)
     if len(parts) != 2:
-        raise InputError(f"Cannot read {name} {quoted(value)}. Write SHARE:STEP, like 40%:20%.")
+        raise InputError(
+            msg(
+                "Cannot read {name} {value}. Write SHARE:STEP, like 40%:20%.",
+                name=name,
+                value=quoted(value),
+            )
+        )
     share, step = parts
-    return Boost(read_share(share, f"the share in {name}"), read_share(step, f"the step in {name}"))
+    return Boost(
+        read_share(share, msg("the share in {name}", name=name)),
+        read_share(step, msg("the step in {name}", name=name)),
+    )
 
 
 READERS: dict[str, Any] = {
@@ -171,8 +227,12 @@ def read_banner(options: Options) -> Banner:
         slots = len(values["rates"])
         if values.setdefault("pulls", slots) % slots:
             raise InputError(
-                f"--rates has {slots} slots, but --pulls is {values['pulls']:,}. "
-                f"Give a rate for each pull, or a multiple of {slots} pulls."
+                msg(
+                    "[--rates] has {slots} slots, but [--pulls] is {values:,}. Give a rate "
+                    "for each pull, or a multiple of {slots} pulls.",
+                    slots=slots,
+                    values=values["pulls"],
+                )
             )
     elif "tiers" in values:
         values["rates"] = (sum(rate for _, rate in values["tiers"]),)
@@ -188,7 +248,13 @@ def _check_combination(given: set[str]) -> None:
     for key, needed in _REQUIRES.items():
         if key in given and given.isdisjoint(needed):
             wanted = " or ".join(map(flag, needed))
-            raise InputError(f"{flag(key)} has no meaning without {wanted}. Add it, or drop both.")
+            raise InputError(
+                msg(
+                    "{key} has no meaning without {wanted}. Add it, or drop both.",
+                    key=flag(key),
+                    wanted=wanted,
+                )
+            )
 
 
 def check_sizes(banner: Banner) -> None:
@@ -197,8 +263,10 @@ def check_sizes(banner: Banner) -> None:
     PITY.check(banner.certain_at)
     if (rate := banner.extra_try_rate()) == 1:
         raise InputError(
-            "With --explode, a try that cannot miss never ends. "
-            "Keep every rate under 100%, and --hard-pity above 1."
+            msg(
+                "With [--explode], a try that cannot miss never ends. Keep every rate under "
+                "100%, and [--hard-pity] above 1."
+            )
         )
     EXTRA_TRIES.check(math.ceil(1 / (1 - rate)))
 
@@ -208,11 +276,18 @@ def check_banner(banner: Banner) -> None:
     check_sizes(banner)
     if banner.certain_at and banner.pity >= banner.certain_at:
         raise InputError(
-            f"--pity {banner.pity} cannot happen: pull {banner.certain_at} since a hit is certain. "
-            f"Give at most {banner.certain_at - 1}."
+            msg(
+                "[--pity] {pity} cannot happen: pull {certain_at} since a hit is certain. "
+                "Give at most {certain_at2}.",
+                pity=banner.pity,
+                certain_at=banner.certain_at,
+                certain_at2=banner.certain_at - 1,
+            )
         )
     if not (banner.featured or banner.guarantee):
-        raise InputError("With --featured 0%, no hit counts. Give a share, or add --guarantee.")
+        raise InputError(
+            msg("With [--featured] 0%, no hit counts. Give a share, or add [--guarantee].")
+        )
     if banner.box:
         _check_box(banner)
     # Two options name a share of the misses. Slots that cannot miss, and pity, are exempt.
@@ -227,8 +302,13 @@ def check_banner(banner: Banner) -> None:
 def _check_misses(option: str, share: Fraction, rate: Fraction) -> None:
     if share > 1 - rate:
         raise InputError(
-            f"{option} takes {percent(share)} of all results, but only {percent(1 - rate)} are "
-            "misses. Give a smaller share, or a lower rate."
+            msg(
+                "{option} takes {share} of all results, but only {rate} are misses. Give a "
+                "smaller share, or a lower rate.",
+                option=option,
+                share=percent(share),
+                rate=percent(1 - rate),
+            )
         )
 
 
@@ -236,16 +316,27 @@ def _check_box(banner: Banner) -> None:
     for key in ("targets", "pulls"):
         if getattr(banner, key) > banner.box:
             raise InputError(
-                f"{flag(key)} {getattr(banner, key):,} is more than --box {banner.box:,} holds. "
-                f"Give at most {banner.box:,}."
+                msg(
+                    "{key} {banner:,} is more than [--box] {box:,} holds. Give at most {box:,}.",
+                    key=flag(key),
+                    banner=getattr(banner, key),
+                    box=banner.box,
+                )
             )
     if banner.copies > (most := banner.targets + banner.spark_copies(banner.box)):
         raise InputError(
-            f"--copies {banner.copies} is more than the box can give with --targets "
-            f"{banner.targets}. Want at most {most}."
+            msg(
+                "[--copies] {copies} is more than the box can give with [--targets] "
+                "{targets}. Want at most {most}.",
+                copies=banner.copies,
+                targets=banner.targets,
+                most=most,
+            )
         )
     if banner.spark and (banner.rerolls or banner.explode):
         extra = "--explode" if banner.explode else "--rerolls"
         raise conflict_error(
-            "--spark", f"{extra} on a --box", "the box may be empty before the spark"
+            "--spark",
+            msg("{extra} on a [--box]", extra=extra),
+            msg("the box may be empty before the spark"),
         )

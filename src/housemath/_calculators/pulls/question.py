@@ -12,10 +12,11 @@ from housemath._calculators.pulls.banner_files import built_in_banners
 from housemath._calculators.pulls.events import BatchEvent, read_event
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.numbers import read_amount, read_count, read_rate, seed_or_random
 
-SWEEP = Limit("rates in --sweep", 201, "Give a larger step.")
-BATCHES = Limit("batches in --observed or --simulate", 10**9)
+SWEEP = Limit(msg("rates in [--sweep]"), 201, msg("Give a larger step."))
+BATCHES = Limit(msg("batches in [--observed] or [--simulate]"), 10**9)
 
 _WANT_MARGIN = Fraction(1, 10**9)
 
@@ -39,7 +40,7 @@ def read_question(given: options.Options) -> BannerQuestion:
         return reader(given[key], *more, **limits) if key in given else None
 
     banner = options.read_banner(given)
-    solve = read("solve", one_of, "thing to solve for", ("rate", "pulls"))
+    solve = read("solve", one_of, msg("thing to solve for"), ("rate", "pulls"))
     sweep = read("sweep", _read_sweep) or []
     event = read("event", read_event, banner)
     only_sweep = given.keys().isdisjoint(options.RATE_SOURCES) and solve != "rate"
@@ -65,13 +66,20 @@ def read_question(given: options.Options) -> BannerQuestion:
 def _check_only_sweep(given: options.Options) -> None:
     if "sweep" not in given:
         raise InputError(
-            "Nothing gives the chance of a hit. Give --rate (like --rate 5%), --rates, --tiers or "
-            f"--box, a banner file, or a built-in banner: {', '.join(built_in_banners())}."
+            msg(
+                "Nothing gives the chance of a hit. Give [--rate] (like [--rate] 5%), "
+                "[--rates], [--tiers] or [--box], a banner file, or a built-in banner: "
+                "{built_in_banners}.",
+                built_in_banners=", ".join(built_in_banners()),
+            )
         )
     for key in ("solve", "observed", "simulate", "cost"):
         if key in given:
             raise InputError(
-                f"{options.flag(key)} needs one rate, and --sweep gives many. Add --rate."
+                msg(
+                    "{key} needs one rate, and [--sweep] gives many. Add [--rate].",
+                    key=options.flag(key),
+                )
             )
 
 
@@ -79,28 +87,37 @@ def _check_solving(solve: str, given: options.Options, event: BatchEvent | None)
     for key in options.RATE_SOURCES if solve == "rate" else ("pulls",):
         if key in given:
             raise options.conflict_error(
-                f"--solve {solve}", options.flag(key), "it fixes what is to be found"
+                msg("[--solve] {solve}", solve=solve),
+                options.flag(key),
+                msg("it fixes what is to be found"),
             )
     if event and not event.is_increasing:
         raise InputError(
-            f"--solve needs an event that more hits can only help, and {quoted(event)} is not "
-            "one. Use >= or > in --event."
+            msg(
+                "[--solve] needs an event that more hits can only help, and {event} is not "
+                "one. Use >= or > in [--event].",
+                event=quoted(event),
+            )
         )
 
 
 def _read_want(value: Any) -> Fraction:
-    want = read_rate(value, "--want")
+    want = read_rate(value, msg("[--want]"))
     if want != 1 and not _WANT_MARGIN <= want <= 1 - _WANT_MARGIN:
-        raise InputError(f"--want, {quoted(value)}, must be from 1e-9 to 1 - 1e-9, or 100%.")
+        raise InputError(
+            msg("[--want], {value}, must be from 1e-9 to 1 - 1e-9, or 100%.", value=quoted(value))
+        )
     return want
 
 
 def _read_observed(value: Any) -> tuple[int, int]:
     parts = value.split("/") if isinstance(value, str) else value
     if not isinstance(parts, list | tuple) or len(parts) != 2:
-        raise InputError(f"Cannot read --observed {quoted(value)}. Write it like 192/500.")
-    batches = read_count(parts[1], "the number of observed batches", least=1, most=BATCHES)
-    return read_count(parts[0], "the number of batches with a hit", most=batches), batches
+        raise InputError(
+            msg("Cannot read [--observed] {value}. Write it like 192/500.", value=quoted(value))
+        )
+    batches = read_count(parts[1], msg("the number of observed batches"), least=1, most=BATCHES)
+    return read_count(parts[0], msg("the number of batches with a hit"), most=batches), batches
 
 
 def _read_sweep(value: Any) -> list[Fraction]:
@@ -108,11 +125,13 @@ def _read_sweep(value: Any) -> list[Fraction]:
     if not isinstance(value, str) or ".." not in value:
         items = options.read_list(value, "--sweep")
         SWEEP.check(len(items))
-        return [options.read_share(item, "a rate in --sweep") for item in items]
+        return [options.read_share(item, msg("a rate in [--sweep]")) for item in items]
     ends = re.split(r"\.\.|:", value, maxsplit=2)
-    low, high, *given_step = (options.read_share(end, "a rate in --sweep") for end in ends)
+    low, high, *given_step = (options.read_share(end, msg("a rate in [--sweep]")) for end in ends)
     if low >= high or given_step == [0]:
-        raise InputError(f"--sweep {quoted(value)} must rise. Write it like 1%..20%:1%.")
+        raise InputError(
+            msg("[--sweep] {value} must rise. Write it like 1%..20%:1%.", value=quoted(value))
+        )
     steps = (Fraction(size, 10**power) for power in range(18, 0, -1) for size in (1, 2, 5))
     step = given_step[0] if given_step else next(s for s in steps if high - low <= 20 * s)
     count = math.ceil((high - low) / step)

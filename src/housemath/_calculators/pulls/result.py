@@ -11,6 +11,7 @@ from housemath._calculators.pulls.banner_files import BannerNotes
 from housemath._core.chart import Chart, category, chart, quantity
 from housemath._core.figure import Figure
 from housemath._core.formatting import count_text, how_known, number_text, percent
+from housemath._core.messages import msg
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table, bar, facts, number_fact, share_fact
@@ -19,7 +20,7 @@ _SMALLEST_SHOWN = 1e-6
 _MOST_ROWS, _MOST_BARS = 25, 80
 _SIGNIFICANCE_LEVEL = 0.05
 _HITS_AXIS = {"labelAngle": 0, "labelOverlap": True, "labelSeparation": 12}
-_ANY_HIT = "Chance of at least one hit"
+_ANY_HIT = msg("Chance of at least one hit")
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,7 @@ class Pulls(Result):
 
     @property
     def _goal_label(self) -> str:
-        return f"Chance of {self.event or f'at least {self.copies} hits'}"
+        return msg("Chance of {event}", event=self.event or f"at least {self.copies} hits")
 
     @property
     def _has_goal(self) -> bool:
@@ -140,9 +141,9 @@ class Pulls(Result):
             (self._goal_label, _percent(self.chance), how_known(self.chance))
             if self._has_goal
             else None,
-            number_fact("Mean hits", self.mean),
-            number_fact("Variance", self.variance),
-            ("Cost of the batch", _money(self.batch_cost)) if self.batch_cost else None,
+            number_fact(msg("Mean hits"), self.mean),
+            number_fact(msg("Variance"), self.variance),
+            (msg("Cost of the batch"), _money(self.batch_cost)) if self.batch_cost else None,
         )
         bins = self._bins(_MOST_ROWS)
         tallest = max(float(chance) for _, chance, _ in bins)
@@ -150,20 +151,25 @@ class Pulls(Result):
             (hits, _percent(chance), _percent(tail), bar(float(chance) / tallest))
             for hits, chance, tail in bins
         ]
-        yield Table(("Hits", "Chance", "At least", ""), rows, "rrrl")
+        yield Table(("Hits", "Chance", msg("At least"), ""), rows, "rrrl")
         if self.tiers:
             rows = [
                 (name, percent(tier.rate), _percent(tier.at_least_one), number_text(tier.mean))
                 for name, tier in self.tiers.items()
             ]
-            yield Table(("Tier", "Rate", "Chance of at least one", "Mean hits"), rows)
+            yield Table(("Tier", "Rate", msg("Chance of at least one"), msg("Mean hits")), rows)
 
     def _wait_view(self) -> Iterator[Block]:
-        yield Heading(f"Pulls needed for {count_text(self.copies, 'hit')}")
+        yield Heading(msg("Pulls needed for {hits}", hits=count_text(self.copies, "hit", "hits")))
         how = how_known(self.mean_pulls) if self.mean_pulls else ""
         rows = [("Mean", _pulls(self.mean_pulls), _money(self.mean_cost), how)]
         rows += [
-            (f"For a {percent(row.chance)} chance", _pulls(row.pulls), _money(row.cost), "")
+            (
+                msg("For a {chance} chance", chance=percent(row.chance)),
+                _pulls(row.pulls),
+                _money(row.cost),
+                "",
+            )
             for row in self.needed
         ]
         if self.batch_cost:
@@ -173,35 +179,44 @@ class Pulls(Result):
 
     def _checks_view(self) -> Iterator[Block]:
         if (playtest := self.observed) and self.p_value:
-            yield Heading("The playtest")
+            yield Heading(msg("The playtest"))
             yield facts(
                 share_fact(
-                    f"{playtest.hits:,} of {playtest.batches:,} batches had a hit", playtest.share
+                    msg(
+                        "{hits:,} of {batches:,} batches had a hit",
+                        hits=playtest.hits,
+                        batches=playtest.batches,
+                    ),
+                    playtest.share,
                 ),
                 ("Expected", number_text(playtest.expected, 1)),
-                ("p-value", number_text(self.p_value), "two-sided exact binomial test"),
+                ("p-value", number_text(self.p_value), msg("two-sided exact binomial test")),
             )
             verdict = (
-                "Check the rules, and how the batches were counted."
+                msg("Check the rules, and how the batches were counted.")
                 if self.p_value.value < _SIGNIFICANCE_LEVEL
-                else "That is no evidence against them."
+                else msg("That is no evidence against them.")
             )
             yield (
-                f"Under these rules, a count at least this unusual comes in "
-                f"{_percent(self.p_value)} of such playtests. {verdict}"
+                msg(
+                    "Under these rules, a count at least this unusual comes in {p_value} of "
+                    "such playtests. {verdict}",
+                    p_value=_percent(self.p_value),
+                    verdict=verdict,
+                )
             )
         if sample := self.simulated:
             batches = count_text(sample.batches, "simulated batch", "simulated batches")
-            yield Heading(f"{batches}, seed {sample.seed}")
+            yield Heading(msg("{batches}, seed {seed}", batches=batches, seed=sample.seed))
             yield facts(
                 share_fact(_ANY_HIT, sample.at_least_one),
                 share_fact(self._goal_label, sample.chance) if self._has_goal else None,
-                number_fact("Mean hits", sample.mean),
+                number_fact(msg("Mean hits"), sample.mean),
             )
 
     def _sweep_view(self, sweep: tuple[SweepRow, ...]) -> Iterator[Block]:
         goal = [self._goal_label] if self._has_goal else []
-        header = ["Rate", _ANY_HIT, *goal, "Mean hits", "Mean pulls", "Median pulls"]
+        header = ["Rate", _ANY_HIT, *goal, msg("Mean hits"), msg("Mean pulls"), msg("Median pulls")]
         rows = [
             (
                 percent(row.rate),
@@ -246,25 +261,33 @@ class Pulls(Result):
         return Result._records(replace(self, tiers=tiers))
 
     def _chart(self) -> Chart:
-        batch = count_text(self.pulls, "pull")
+        batch = count_text(self.pulls, "pull", "pulls")
         if self.sweep:
             return chart(
-                f"{self._goal_label if self._has_goal else _ANY_HIT} in {batch}",
+                msg(
+                    "{value} in {batch}",
+                    value=self._goal_label if self._has_goal else _ANY_HIT,
+                    batch=batch,
+                ),
                 ({"rate": row.rate, "chance": row.chance.value} for row in self.sweep),
                 mark={"type": "line", "point": True},
                 encoding={
-                    "x": quantity("rate", "Rate of one pull", share=True),
-                    "y": quantity("chance", "Chance", share=True),
+                    "x": quantity("rate", msg("Rate of one pull"), share=True),
+                    "y": quantity("chance", msg("Chance"), share=True),
                 },
             )
         return chart(
-            f"Hits in {batch}",
+            msg("Hits in {batch}", batch=batch),
             ({"hits": hits, "chance": chance.value} for hits, chance, _ in self._bins(_MOST_BARS)),
-            f"At least one: {_percent(self.at_least_one)}. Mean: {number_text(self.mean)}.",
+            msg(
+                "At least one: {at_least_one}. Mean: {mean}.",
+                at_least_one=_percent(self.at_least_one),
+                mean=number_text(self.mean),
+            ),
             mark="bar",
             encoding={
-                "x": category("hits", "Hits", axis=_HITS_AXIS),
-                "y": quantity("chance", "Chance", share=True),
+                "x": category("hits", msg("Hits"), axis=_HITS_AXIS),
+                "y": quantity("chance", msg("Chance"), share=True),
             },
         )
 
@@ -272,12 +295,12 @@ class Pulls(Result):
 def _percent(chance: Figure) -> str:
     """A computed 0% or 100% reads "about", since doubles may have rounded to it."""
     unsure = chance.exact is None and chance.value in (0, 1)
-    return f"about {percent(chance)}" if unsure else percent(chance)
+    return msg("about {chance}", chance=percent(chance)) if unsure else percent(chance)
 
 
 def _pulls(pulls: Figure | int | None) -> str:
     if pulls is None:
-        return "no number will do"
+        return msg("no number will do")
     return f"{pulls:,}" if isinstance(pulls, int) else number_text(pulls, 2)
 
 
@@ -288,8 +311,8 @@ def _money(amount: Figure | Fraction | None) -> str:
 
 def _note_sentences(notes: BannerNotes) -> Iterator[str]:
     if cited := ", ".join(filter(None, (notes.source, notes.date))):
-        yield f"Figures from {cited}."
+        yield msg("Figures from {cited}.", cited=cited)
     if notes.estimates:
-        yield f"Estimated by players: {notes.estimates}."
+        yield msg("Estimated by players: {estimates}.", estimates=notes.estimates)
     if notes.note:
         yield notes.note

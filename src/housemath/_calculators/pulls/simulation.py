@@ -8,6 +8,7 @@ from housemath._calculators.pulls.banner import Banner
 from housemath._calculators.pulls.events import ALL_HITS, BatchEvent
 from housemath._calculators.pulls.result import SimulatedBatches
 from housemath._core.intervals import measured_mean, measured_share
+from housemath._core.messages import msg
 from housemath._core.progress import progress
 
 _CHUNK = 2**15
@@ -19,7 +20,7 @@ def simulate(
     """`variance` is the computed variance of one batch's hits, for the interval of the mean."""
     rng = np.random.default_rng(seed)
     with_a_hit = successes = total = 0
-    with progress("Simulating", batches * banner.pulls) as advance:
+    with progress(msg("Simulating"), batches * banner.pulls) as advance:
         for first in range(0, batches, _CHUNK):
             players = _SimulatedPlayers(rng, banner, min(_CHUNK, batches - first))
             for slot in range(banner.pulls):

@@ -22,9 +22,12 @@ from housemath._core.errors import InputError
 from housemath._core.figure import Figure
 from housemath._core.formatting import percent
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 
 BOOSTED_SEARCH = Limit(
-    "pulls for --solve to try with --boost-if", 300, "Want less, or leave out the boost."
+    msg("pulls for [--solve] to try with [--boost-if]"),
+    300,
+    msg("Want less, or leave out the boost."),
 )
 
 _FEWEST_TRIALS = 20  # A search is assumed to work out at least this many chances.
@@ -49,7 +52,7 @@ def solve_rate(banner: Banner, event: BatchEvent | None, want: Fraction) -> Bann
         return _trial_chance(with_rate(rate), event).value - float(want)
 
     if want == 1:
-        raise InputError("--solve rate needs a chance under 100%. Try --want 99%.")
+        raise InputError(msg("[--solve] rate needs a chance under 100%. Try [--want] 99%."))
     top = 1.0
     if banner.explode:  # Cap the rate where the mean run of extra tries reaches its limit.
         most = 1 - 1 / EXTRA_TRIES.most
@@ -62,14 +65,22 @@ def solve_rate(banner: Banner, event: BatchEvent | None, want: Fraction) -> Bann
     _check_search_work(map(with_rate, [0.3 * rates[0], *rates]), event, want)
     if excess(0) >= 0:
         raise InputError(
-            f"Even a rate of 0% gives {percent(goal_chance(with_rate(0), event))}, and --want is "
-            f"{percent(want)}. Want more, or ask about fewer pulls or more copies."
+            msg(
+                "Even a rate of 0% gives {value}, and [--want] is {want}. Want more, or ask "
+                "about fewer pulls or more copies.",
+                value=percent(goal_chance(with_rate(0), event)),
+                want=percent(want),
+            )
         )
     if (high := next((rate for rate in rates if excess(rate) >= 0), None)) is None:
         best = goal_chance(with_rate(top), event)
         raise InputError(
-            f"No rate gives {percent(want)}: the most is {percent(best)}. "
-            "Want less, or ask about more pulls or fewer copies."
+            msg(
+                "No rate gives {want}: the most is {best}. Want less, or ask about more "
+                "pulls or fewer copies.",
+                want=percent(want),
+                best=percent(best),
+            )
         )
     low = max((rate for rate in rates if rate < high), default=0)
     rate = brentq(excess, low, high, xtol=float(LOWEST_RATE) * 1e-16, rtol=1e-15, maxiter=500)
@@ -86,7 +97,9 @@ def solve_rate(banner: Banner, event: BatchEvent | None, want: Fraction) -> Bann
 def solve_pulls(banner: Banner, event: BatchEvent | None, want: Fraction) -> Banner:
     """The banner with the fewest pulls that give the wanted chance."""
     if event and want == 1:
-        raise InputError("--solve pulls with --event needs a chance under 100%. Try --want 99%.")
+        raise InputError(
+            msg("[--solve] pulls with [--event] needs a chance under 100%. Try [--want] 99%.")
+        )
     most = BOOSTED_SEARCH.most if banner.boost_if else banner.box or int(100 / LOWEST_RATE)
     searching = bool(event or banner.boost_if)
     candidates = (replace(banner, pulls=pulls) for pulls in _doubling(most))
@@ -100,10 +113,14 @@ def solve_pulls(banner: Banner, event: BatchEvent | None, want: Fraction) -> Ban
         workload.WORK.check(workload.wait_work(banner))
         _, (fewest,) = pulls_needed(banner, [want])
     if fewest is None:
-        reach = f" up to {most:,}" if searching else ""
+        reach = msg(" up to {most:,}", most=most) if searching else ""
         raise InputError(
-            f"No number of pulls{reach} gives a chance of {percent(want)} on this banner. "
-            "Want less, or add --hard-pity or --spark."
+            msg(
+                "No number of pulls{reach} gives a chance of {want} on this banner. Want "
+                "less, or add [--hard-pity] or [--spark].",
+                reach=reach,
+                want=percent(want),
+            )
         )
     return replace(banner, pulls=fewest)
 

@@ -17,9 +17,12 @@ from housemath._calculators.pulls.banner import Banner
 from housemath._calculators.pulls.markov_chain import CAP_REACHED, PullChain, PullState
 from housemath._core.figure import Figure
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.progress import progress
 
-MEAN_WAIT = Limit("pulls that the wanted copies take on average", 10**17, "Give a higher rate.")
+MEAN_WAIT = Limit(
+    msg("pulls that the wanted copies take on average"), 10**17, msg("Give a higher rate.")
+)
 
 _LONG_DENOMINATOR_BITS = 2_000
 
@@ -40,7 +43,7 @@ _Equation: TypeAlias = dict[_Move | None, Any]
 def pulls_needed(banner: Banner, wants: Sequence[Fraction]) -> _Wait:
     """The mean wait, and the fewest pulls for each wanted chance under 1; None if out of reach."""
     chain = PullChain(banner, banner.copies)
-    with localcontext(propagation.HIGH_PRECISION), progress("Counting the pulls needed"):
+    with localcontext(propagation.HIGH_PRECISION), progress(msg("Counting the pulls needed")):
         if banner.box or banner.spark:
             return _bounded_wait(chain, wants)
         if (mean := _mean_wait(chain)) is None:

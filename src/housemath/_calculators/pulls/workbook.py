@@ -6,6 +6,7 @@ from typing import Any
 from housemath._calculators.pulls.result import Pulls
 from housemath._core.figure import Figure
 from housemath._core.formatting import percent
+from housemath._core.messages import msg
 from housemath._io.workbook import workbook
 
 _RATE, _PULLS, _COPIES, _COST = (f"Summary!$B${row}" for row in range(3, 7))
@@ -33,14 +34,14 @@ class _PullsWorkbook:
     def __init__(self, book: Any, answer: Pulls) -> None:
         self.book, self.answer = book, answer
         self.has_formulas = answer._rules.is_binomial and not answer.event
-        self._goal = f"Chance of {answer.event or 'the copies wanted'}"
+        self._goal = msg("Chance of {event}", event=answer.event or "the copies wanted")
         self.bold = book.add_format({"bold": True})
         self.percent = book.add_format({"num_format": "0.0000%"})
 
     def summary(self, cost: Any) -> None:
         answer, sheet = self.answer, self._add_sheet("Summary", [], 34)
         if self.has_formulas:
-            sheet.write(0, 0, "Change the yellow cells, and every sheet follows.", self.bold)
+            sheet.write(0, 0, msg("Change the yellow cells, and every sheet follows."), self.bold)
             inputs = {"Rate": float(answer._rules.rates[0]), "Pulls": answer.pulls}
             inputs |= {"Copies wanted": answer.copies, "Cost of a pull": float(cost or 0)}
             for row, (label, value) in enumerate(inputs.items(), 2):
@@ -48,23 +49,29 @@ class _PullsWorkbook:
                 sheet.write(row, 0, label)
                 sheet.write(row, 1, value, self.book.add_format(yellow))
         else:
-            sheet.write(0, 0, "These are values: only a plain batch has formulas.", self.bold)
+            sheet.write(0, 0, msg("These are values: only a plain batch has formulas."), self.bold)
             wrapped = self.book.add_format({"text_wrap": True, "valign": "top"})
             sheet.merge_range(2, 0, 5, 5, answer.reading, wrapped)
         figures = [
-            ("Chance of at least one hit", answer.at_least_one, _at_least("1"), self.percent),
+            (msg("Chance of at least one hit"), answer.at_least_one, _at_least("1"), self.percent),
             (self._goal, answer.chance, _at_least(_COPIES), self.percent),
-            ("Mean hits", answer.mean, f"{_PULLS}*{_RATE}", None),
+            (msg("Mean hits"), answer.mean, f"{_PULLS}*{_RATE}", None),
             ("Variance", answer.variance, f"{_PULLS}*{_RATE}*(1-{_RATE})", None),
         ]
         for row, (label, figure, formula, style) in enumerate(figures, 7):
             sheet.write(row, 0, label)
             self._write(sheet, row, 1, figure, formula, style)
-        sheet.write_row(12, 0, ["To get the copies wanted", "Pulls", "Cost"], self.bold)
+        sheet.write_row(12, 0, [msg("To get the copies wanted"), "Pulls", "Cost"], self.bold)
         waits: list[Any] = [("Mean", answer.mean_pulls, f"{_COPIES}/{_RATE}")]
         for column, needed in zip("BCD", answer.needed, strict=True):
             searched = f"Search!{column}{_SEARCH_BITS + 2}+1"
-            waits.append((f"For a {percent(needed.chance)} chance", needed.pulls, searched))
+            waits.append(
+                (
+                    msg("For a {chance} chance", chance=percent(needed.chance)),
+                    needed.pulls,
+                    searched,
+                )
+            )
         for row, (label, pulls, formula) in enumerate(waits, 13):
             sheet.write(row, 0, label)
             self._write(sheet, row, 1, pulls, f'IF({_RATE}=0,"",{formula})')
@@ -76,19 +83,22 @@ class _PullsWorkbook:
         """Figures that belong to the question as it was asked, and so stay as they are."""
         answer = self.answer
         rows: list[tuple[str, Figure | None]] = [("Solved", answer.solved)]
-        rows.append(("p-value of the playtest", answer.p_value))
+        rows.append((msg("p-value of the playtest"), answer.p_value))
         if sample := answer.simulated:
-            rows.append(("Simulated: at least one hit", sample.at_least_one))
-            rows.append(("Simulated: mean hits", sample.mean))
+            rows.append((msg("Simulated: at least one hit"), sample.at_least_one))
+            rows.append((msg("Simulated: mean hits"), sample.mean))
         for name, tier in (answer.tiers or {}).items():
-            rows += [(f"{name}: at least one", tier.at_least_one), (f"{name}: mean", tier.mean)]
+            rows += [
+                (msg("{name}: at least one", name=name), tier.at_least_one),
+                (f"{name}: mean", tier.mean),
+            ]
         if known := [(label, figure.value) for label, figure in rows if figure]:
-            sheet.write(first, 0, "As first asked", self.bold)
+            sheet.write(first, 0, msg("As first asked"), self.bold)
             for row, cells in enumerate(known, first + 1):
                 sheet.write_row(row, 0, cells)
 
     def hits(self) -> None:
-        answer, sheet = self.answer, self._add_sheet("Hits", ["Hits", "Exactly", "At least"])
+        answer, sheet = self.answer, self._add_sheet("Hits", ["Hits", "Exactly", msg("At least")])
         listed = len(answer.exactly)
         for hits in range(max(listed, _FORMULA_ROWS + 1) if self.has_formulas else listed):
             cell = f"A{hits + 2}"
@@ -102,7 +112,13 @@ class _PullsWorkbook:
     def sweep(self) -> None:
         if not self.answer.sweep:
             return
-        header = ["Rate", "Chance of at least one hit", self._goal, "Mean hits", "Mean pulls"]
+        header = [
+            "Rate",
+            msg("Chance of at least one hit"),
+            self._goal,
+            msg("Mean hits"),
+            msg("Mean pulls"),
+        ]
         sheet = self._add_sheet("Rates", header)
         for row, line in enumerate(self.answer.sweep, 1):
             rate = f"A{row + 1}"

@@ -9,13 +9,14 @@ from fractions import Fraction
 
 from housemath._calculators.pulls.banner import Banner
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 
 WORK = Limit(
-    "steps in counting a banner",
+    msg("steps in counting a banner"),
     3 * 10**9,
-    "Ask about fewer pulls, copies or rates, or a shorter pity.",
+    msg("Ask about fewer pulls, copies or rates, or a shorter pity."),
 )
-HITS = Limit("hits in a batch, on average", 20_000, "Ask about fewer pulls.")
+HITS = Limit(msg("hits in a batch, on average"), 20_000, msg("Ask about fewer pulls."))
 
 _PYTHON_MULTIPLY = 80  # One multiplication in the interpreter.
 _BUILD_STATE = 8_000  # Working out the transitions from one state.

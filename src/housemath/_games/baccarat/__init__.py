@@ -3,6 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
+from housemath._core.messages import msg
 from housemath._engine.bets import BetMenu, table_bet
 from housemath._engine.draws import DECKS
 from housemath._engine.options import integer_option
@@ -36,22 +37,27 @@ def bets(settings: Any) -> BetMenu:
 GAMES = (
     HOUSE_SITE.game(
         "baccarat",
-        about="Player against Banker, nearest to nine. Banker pays 0.95, and a tie pushes both.",
+        about=msg(
+            "Player against Banker, nearest to nine. Banker pays 0.95, and a tie pushes both."
+        ),
         rule=house_rule,
         options={
-            "decks": integer_option(8, 1, DECKS.most, "Decks in the shoe."),
-            "tie_pays": integer_option(8, 1, 100, "What a tie pays, to one."),
-            "pair_pays": integer_option(11, 1, 100, "What a pair pays, to one."),
+            "decks": integer_option(8, 1, DECKS.most, msg("Decks in the shoe.")),
+            "tie_pays": integer_option(8, 1, 100, msg("What a tie pays, to one.")),
+            "pair_pays": integer_option(11, 1, 100, msg("What a pair pays, to one.")),
         },
-        formula="Player, Banker, Player, Banker, then third cards by the fixed drawing rules",
+        formula=msg("Player, Banker, Player, Banker, then third cards by the fixed drawing rules"),
         outcome=Coup(),
         bets=bets,
         law=lambda settings: count_coups([4 * settings.decks] * 13),
     ),
     STAKE.game(
         "baccarat",
-        formula=f"two cards to Player, two to Banker, then the third cards; {CARD_FORMULA}",
-        about="Player against Banker, from an endless shoe.",
+        formula=msg(
+            "two cards to Player, two to Banker, then the third cards; {card_formula}",
+            card_formula=CARD_FORMULA,
+        ),
+        about=msg("Player against Banker, from an endless shoe."),
         rule=stake_rule,
         outcome=Coup(),
     ),

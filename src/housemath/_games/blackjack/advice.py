@@ -12,6 +12,7 @@ from housemath._core.chart import share_bars
 from housemath._core.errors import InputError, quoted
 from housemath._core.figure import Figure
 from housemath._core.formatting import count_text, percent
+from housemath._core.messages import msg
 from housemath._core.parameters import Param, Settings
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
@@ -29,9 +30,9 @@ from housemath._games.blackjack.strategies import MISTAKES, SIMPLE
 # These two are keyed by the first letter of a chart's code.
 MEANINGS = {"H": "Hit", "S": "Stand", "D": "Double", "P": "Split", "R": "Surrender"}
 COLOURS = {"H": "#f4f4f0", "S": "#f6d98a", "D": "#9fd3f0", "P": "#9fdcc0", "R": "#e8b7d3"}
-_LEGEND = (
-    "H hit, S stand, D double, P split, R surrender. A second letter is what to do where the first "
-    "is not allowed. A pair that cannot be split plays the row of its total."
+_LEGEND = msg(
+    "H hit, S stand, D double, P split, R surrender. A second letter is what to do where "
+    "the first is not allowed. A pair that cannot be split plays the row of its total."
 )
 
 
@@ -59,7 +60,7 @@ class Strategy(Result):
     _csv_rows: Rows
 
     def _view(self) -> Iterator[Block]:
-        yield Heading(f"{self._title}: your hand against the dealer's card")
+        yield Heading(msg("{title}: your hand against the dealer's card", title=self._title))
         rows: list[list[Cell]] = [
             [hand, *(Tinted(f"{code:<2}", COLOURS[code[0]]) for code in codes.values())]
             for hand, codes in self.rows.items()
@@ -68,10 +69,10 @@ class Strategy(Result):
         yield f"{_LEGEND} Insurance: {'always' if self.insure else 'never'}."
         if self.strategy == "simple":
             yield " ".join(SIMPLE)
-        yield facts(share_fact("House edge with this chart", self.edge))
-        yield Heading("What each mistake adds to the edge of basic strategy")
+        yield facts(share_fact(msg("House edge with this chart"), self.edge))
+        yield Heading(msg("What each mistake adds to the edge of basic strategy"))
         costs = [(m.about, m.name, percent(m.cost, 3), percent(m.edge, 3)) for m in self.mistakes]
-        yield Table(("Mistake", "strategy=", "Cost", "House edge"), costs, "ll")
+        yield Table(("Mistake", "strategy=", "Cost", msg("House edge")), costs, "ll")
 
     def _rows(self) -> Rows:
         return self._csv_rows
@@ -87,11 +88,13 @@ class Strategy(Result):
         return vega.chart(
             self._title,
             cells,
-            f"House edge {percent(self.edge, 3)}",
+            msg("House edge {edge}", edge=percent(self.edge, 3)),
             width={"step": 36},
             height={"step": 17},
             encoding={
-                "x": vega.category("up", "Dealer's card", axis={"orient": "top", "labelAngle": 0}),
+                "x": vega.category(
+                    "up", msg("Dealer's card"), axis={"orient": "top", "labelAngle": 0}
+                ),
                 "y": vega.category("hand"),
             },
             layer=[
@@ -120,7 +123,9 @@ class HandPrices(Result):
         return {name: profit.value for name, profit in self.actions.items()}
 
     def _heading(self) -> str:
-        return f"{' '.join(self.hand)} ({self.total}) against {self.up}"
+        return msg(
+            "{hand} ({total}) against {up}", hand=" ".join(self.hand), total=self.total, up=self.up
+        )
 
     def _view(self) -> Iterator[Block]:
         yield Heading(self._heading())
@@ -129,17 +134,25 @@ class HandPrices(Result):
             (name, f"{profit:+.2%}", "best" if name == self.best else f"{best - profit:.2%}")
             for name, profit in self._profits().items()
         ]
-        yield Table(("Action", "Mean profit", "Costs"), rows)
-        peeked = ", once the dealer is known to have no blackjack" if self.settings["peek"] else ""
-        yield f"Shares of the first stake, computed with the best play afterwards{peeked}."
+        yield Table(("Action", msg("Mean profit"), "Costs"), rows)
+        peeked = (
+            msg(", once the dealer is known to have no blackjack") if self.settings["peek"] else ""
+        )
+        yield msg(
+            "Shares of the first stake, computed with the best play afterwards{peeked}.",
+            peeked=peeked,
+        )
         if self.insurance:
-            yield f"Insurance, for half a stake, has a mean profit of {self.insurance.value:+.2%}."
+            yield msg(
+                "Insurance, for half a stake, has a mean profit of {insurance:+.2%}.",
+                insurance=self.insurance.value,
+            )
 
     def _rows(self) -> Rows:
         return [("action", "profit"), *self.actions.items()]
 
     def _chart(self) -> vega.Chart:
-        label = "Mean profit, as a share of the first stake"
+        label = msg("Mean profit, as a share of the first stake")
         return share_bars(self._heading(), label, self._profits())
 
 
@@ -180,7 +193,7 @@ def strategy(
     if hand is None and up is None:
         return _strategy_chart(game)
     if hand is None or up is None:
-        raise InputError("Give both --hand and --up, like --hand Th,6s --up 9d.")
+        raise InputError(msg("Give both [--hand] and [--up], like [--hand] Th,6s [--up] 9d."))
     return _price_hand(game, _read_hand(hand), _read_hand(up))
 
 
@@ -189,8 +202,10 @@ def _strategy_chart(game: Game) -> Strategy:
 
     if (name := game.chosen["strategy"]) == "composition":
         raise InputError(
-            "The composition strategy looks at the cards, so no chart by totals holds it. "
-            "Ask about one hand with --hand and --up, or see its edge with price."
+            msg(
+                "The composition strategy looks at the cards, so no chart by totals holds "
+                "it. Ask about one hand with [--hand] and [--up], or see its edge with price."
+            )
         )
     analysis = StrategyAnalysis(game.settings)
     chart = analysis.chart(name)
@@ -225,16 +240,28 @@ def _read_hand(text: object) -> list[tuple[str, int]]:
 def _check_cards(game: Game, hand: list[tuple[str, int]], up: list[tuple[str, int]]) -> None:
     names = [name for name, _ in hand]
     if len(up) != 1 or len(hand) < 2:
-        raise InputError("Give two or more cards for --hand, and one for --up, like 9d.")
+        raise InputError(msg("Give two or more cards for [--hand], and one for [--up], like 9d."))
     if (total := sum(points for _, points in hand)) > 21:
-        raise InputError(f"The hand {quoted(' '.join(names))} is bust at {total}. Give 21 or less.")
+        raise InputError(
+            msg(
+                "The hand {names} is bust at {total}. Give 21 or less.",
+                names=quoted(" ".join(names)),
+                total=total,
+            )
+        )
     decks, seen = game.settings.decks, [*names, up[0][0]]
     suited, ranks = [name for name in seen if len(name) > 1], [name[0] for name in seen]
     for name, count in Counter(suited + ranks).items():
         if decks and count > (held := decks * (1 if name in suited else 4)):
             raise InputError(
-                f"{name} appears {count} times, but a shoe of {count_text(decks, 'deck')} holds "
-                f"{held}. Change a card, or --set decks."
+                msg(
+                    "{name} appears {count} times, but a shoe of {decks} holds {held}. "
+                    "Change a card, or [--set] decks.",
+                    name=name,
+                    count=count,
+                    decks=count_text(decks, "deck", "decks"),
+                    held=held,
+                )
             )
 
 

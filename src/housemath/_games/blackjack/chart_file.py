@@ -6,6 +6,7 @@ from pathlib import Path
 
 from housemath._core.errors import InputError, quoted
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._games.blackjack.charts import (
     CODES,
     ROWS,
@@ -17,7 +18,7 @@ from housemath._games.blackjack.charts import (
 )
 from housemath._games.blackjack.hands import ACE, TEN
 
-CHART_FILE = Limit("bytes in a strategy chart", 1_000_000)
+CHART_FILE = Limit(msg("bytes in a strategy chart"), 1_000_000)
 _COLUMNS = {"hand": ["hand", "mano"], **{value_name(up): [value_name(up)] for up in UP_CARDS}}
 _COLUMNS["T"].append("10")
 _TYPED_ROWS = {row_name(row).lower().replace(" ", ""): row for row in ROWS}
@@ -35,12 +36,12 @@ def chart_rows(chart: StrategyChart) -> Iterator[Sequence[str]]:
 def read_chart(path: Path) -> StrategyChart:
     from housemath._io.tables import read_table
 
-    remedy = "Start from: housemath strategy --csv"
+    remedy = msg("Start from: housemath strategy --csv")
     table = read_table(path, _COLUMNS, required=_COLUMNS, most=CHART_FILE, remedy=remedy)
     cells: dict[tuple[ChartRow, int], str] = {}
     insure = False
     for line in table:
-        where = f"{path}, line {line.line}"
+        where = msg("{path}, line {line}", path=path, line=line.line)
         if line.problem:
             raise InputError(f"{where}: {line.problem}")
         hand, *codes = (line.cells[table.columns[key]].strip() for key in _COLUMNS)
@@ -48,29 +49,57 @@ def read_chart(path: Path) -> StrategyChart:
         if name.startswith("insur"):
             answers = {code.lower() for code in codes} - {""}
             if answers not in ({"yes"}, {"no"}):
-                raise InputError(f"{where}: insurance needs one answer, yes or no, under the ace.")
+                raise InputError(
+                    msg(
+                        "{where}: insurance needs one answer, yes or no, under the ace.",
+                        where=where,
+                    )
+                )
             insure = "yes" in answers
         elif row := _TYPED_ROWS.get(name):
             if (row, ACE) in cells:
-                raise InputError(f"{where}: {hand} has a row already. Keep one of them.")
+                raise InputError(
+                    msg(
+                        "{where}: {hand} has a row already. Keep one of them.",
+                        where=where,
+                        hand=hand,
+                    )
+                )
             for up, code in zip(UP_CARDS, codes, strict=True):
                 cells[row, up] = _read_code(code, row, up, where)
         elif any(code.lower() in _TYPED_CODES for code in codes):  # Any other line is a note.
             raise InputError(
-                f"{where}: {quoted(hand)} is no hand. Rows are hard 4 to hard 20, "
-                "soft 12 to soft 20, and pair 2 to pair A."
+                msg(
+                    "{where}: {hand} is no hand. Rows are hard 4 to hard 20, soft 12 to soft "
+                    "20, and pair 2 to pair A.",
+                    where=where,
+                    hand=quoted(hand),
+                )
             )
     if missing := [row_name(row) for row in ROWS if (row, ACE) not in cells]:
-        raise InputError(f"{path} has a hole: no row for {', '.join(missing)}. {remedy}")
+        raise InputError(
+            msg(
+                "{path} has a hole: no row for {missing}. {remedy}",
+                path=path,
+                missing=", ".join(missing),
+                remedy=remedy,
+            )
+        )
     return StrategyChart(cells, insure)
 
 
 def _read_code(text: str, row: ChartRow, up: int, where: str) -> str:
     allowed = [code for code in CODES if row[0] == "pair" or "p" not in code.lower()]
     if (code := _TYPED_CODES.get(text.lower(), "")) not in allowed:
-        fault = f"is {quoted(text)}" if text else "is a hole in the chart"
+        fault = f"is {quoted(text)}" if text else msg("is a hole in the chart")
         raise InputError(
-            f"{where}: {row_name(row)} against {value_name(up)} {fault}. "
-            f"Write one of {', '.join(allowed)}."
+            msg(
+                "{where}: {row} against {up} {fault}. Write one of {allowed}.",
+                where=where,
+                row=row_name(row),
+                up=value_name(up),
+                fault=fault,
+                allowed=", ".join(allowed),
+            )
         )
     return code

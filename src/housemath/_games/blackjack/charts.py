@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
 
+from housemath._core.messages import msg
 from housemath._engine.players import ranking
 from housemath._games.blackjack.hands import ACE, EMPTY, TEN, VALUES, all_hands, best_total
 from housemath._games.blackjack.rule import DECLINE, DOUBLE, HIT, INSURE, SPLIT, STAND, SURRENDER
@@ -35,7 +36,7 @@ def value_name(value: int) -> str:
 
 def row_name(row: ChartRow) -> str:
     kind, number = row
-    return f"pair {value_name(number)}" if kind == "pair" else f"{kind} {number}"
+    return msg("pair {number}", number=value_name(number)) if kind == "pair" else f"{kind} {number}"
 
 
 def total_row(cards: tuple[int, ...]) -> ChartRow:

@@ -6,6 +6,7 @@ from typing import Any
 
 from housemath._core.cards import card_name
 from housemath._core.errors import InputError, one_of, quoted
+from housemath._core.messages import msg
 from housemath._core.numbers import read_count, read_number
 from housemath._engine.bets import BetMenu
 from housemath._engine.draws import Shown
@@ -48,7 +49,7 @@ class BlackjackOutcome(CardOutcome):
         return {"hands": hands, "dealer": dealer}
 
     def label(self, tag: str, value: Any, settings: Any) -> str:
-        return f"number {value}" if tag in ("split", "hand") else card_name(value)
+        return msg("number {value}", value=value) if tag in ("split", "hand") else card_name(value)
 
 
 def _read_decks(value: Any, name: str) -> int | str:
@@ -57,13 +58,20 @@ def _read_decks(value: Any, name: str) -> int | str:
     try:
         return read_count(value, name, least=1, most=8)
     except InputError as error:
-        raise InputError(f"The setting decks, {quoted(value)}, must be 1 to 8, or inf.") from error
+        raise InputError(
+            msg("The setting decks, {value}, must be 1 to 8, or inf.", value=quoted(value))
+        ) from error
 
 
 def _read_pays(value: Any, name: str) -> str:
-    odds = read_number(str(value).replace(":", "/"), "the setting pays")
+    odds = read_number(str(value).replace(":", "/"), msg("the setting pays"))
     if not 0 <= odds <= 100 or odds.denominator > 100:
-        raise InputError(f"The setting pays, {quoted(value)}, must be odds like 3:2, up to 100:1.")
+        raise InputError(
+            msg(
+                "The setting pays, {value}, must be odds like 3:2, up to 100:1.",
+                value=quoted(value),
+            )
+        )
     return f"{odds.numerator}:{odds.denominator}"
 
 
@@ -83,44 +91,46 @@ def _prepare(*, decks: Any, surrender: str, pays: str, double: str, **rest: Any)
 
 BLACKJACK = HOUSE_SITE.game(
     "blackjack",
-    about="Nearest to 21 against the dealer, from a fresh shoe every round.",
+    about=msg("Nearest to 21 against the dealer, from a fresh shoe every round."),
     rule=rule,
     options={
         "decks": Option(
             default=6,
-            about="Decks in the shoe.",
+            about=msg("Decks in the shoe."),
             allowed="1 to 8, inf",
             read=_read_decks,
             values=(*range(1, 9), "inf"),
         ),
-        "h17": flag_option(False, "The dealer hits a soft 17."),
-        "das": flag_option(True, "Doubling is allowed after a split."),
-        "max_hands": integer_option(4, 1, MOST_HANDS, "The most hands that splitting can make."),
-        "resplit_aces": flag_option(False, "Split aces may split again."),
+        "h17": flag_option(False, msg("The dealer hits a soft 17.")),
+        "das": flag_option(True, msg("Doubling is allowed after a split.")),
+        "max_hands": integer_option(
+            4, 1, MOST_HANDS, msg("The most hands that splitting can make.")
+        ),
+        "resplit_aces": flag_option(False, msg("Split aces may split again.")),
         "surrender": choice_option(
-            "none", "late", about="Giving up half, unless the dealer has blackjack."
+            "none", "late", about=msg("Giving up half, unless the dealer has blackjack.")
         ),
         "pays": Option(
             default="3:2",
-            about="What a blackjack pays.",
-            allowed="odds like 6:5",
+            about=msg("What a blackjack pays."),
+            allowed=msg("odds like 6:5"),
             read=_read_pays,
             values=("6:5", "4:3", "2:1"),
         ),
         "double": choice_option(
-            *_DOUBLE_FROM, about="Doubling on any two cards, or on these hard totals."
+            *_DOUBLE_FROM, about=msg("Doubling on any two cards, or on these hard totals.")
         ),
-        "peek": flag_option(True, "The dealer checks for blackjack before the player acts."),
+        "peek": flag_option(True, msg("The dealer checks for blackjack before the player acts.")),
         "strategy": Option(
             default=NAMES[0],
-            about="How the hands are played.",
-            allowed=", ".join([*NAMES, "a chart file"]),
+            about=msg("How the hands are played."),
+            allowed=", ".join([*NAMES, msg("a chart file")]),
             read=lambda text, name: text if isinstance(text, Path) else one_of(text, name, NAMES),
             choices=NAMES,
             is_strategy=True,
         ),
     },
-    formula="player, dealer, player, hole card, then cards as they are asked for",
+    formula=msg("player, dealer, player, hole card, then cards as they are asked for"),
     outcome=BlackjackOutcome(),
     prepare=_prepare,
     bets=lambda rules: BetMenu([main_bet(rules)]),

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from housemath._core.errors import InputError
+from housemath._core.messages import msg
 from housemath._games.blackjack.basic import stored_basic
 from housemath._games.blackjack.chart_file import read_chart
 from housemath._games.blackjack.charts import ROWS, UP_CARDS, ChartRow, StrategyChart, total_row
@@ -12,10 +13,10 @@ from housemath._games.blackjack.hands import ACE, TEN
 from housemath._games.blackjack.rule import BlackjackRules, dealer_hits
 
 SIMPLE = (
-    "Split aces and eights.",
+    msg("Split aces and eights."),
     "Double 10 or 11 against 2 to 9.",
-    "Hit a soft hand up to 17.",
-    "Stand on hard 12 to 16 against 2 to 6, and otherwise hit up to 16.",
+    msg("Hit a soft hand up to 17."),
+    msg("Stand on hard 12 to 16 against 2 to 6, and otherwise hit up to 16."),
 )
 
 
@@ -71,14 +72,16 @@ def _override(code: str, wrong_row: ChartRow, against: int | None = None) -> Cal
 
 
 MISTAKES = {
-    "copy-dealer": Mistake("Copy the dealer", _copy_dealer),
-    "never-bust": Mistake("Never risk a bust", _never_bust),
-    "always-insure": Mistake("Always insure", lambda b, _, row, up: b.cells[row, up], insure=True),
-    "never-double": Mistake("Never double", _never_double),
-    "never-split": Mistake("Never split", _never_split),
-    "stand-16-vs-10": Mistake("Stand on 16 against a ten", _override("S", ("hard", 16), TEN)),
-    "split-tens": Mistake("Split tens", _override("P", ("pair", TEN))),
-    "stand-soft-17": Mistake("Stand on soft 17", _override("S", ("soft", 17))),
+    "copy-dealer": Mistake(msg("Copy the dealer"), _copy_dealer),
+    "never-bust": Mistake(msg("Never risk a bust"), _never_bust),
+    "always-insure": Mistake(
+        msg("Always insure"), lambda b, _, row, up: b.cells[row, up], insure=True
+    ),
+    "never-double": Mistake(msg("Never double"), _never_double),
+    "never-split": Mistake(msg("Never split"), _never_split),
+    "stand-16-vs-10": Mistake(msg("Stand on 16 against a ten"), _override("S", ("hard", 16), TEN)),
+    "split-tens": Mistake(msg("Split tens"), _override("P", ("pair", TEN))),
+    "stand-soft-17": Mistake(msg("Stand on soft 17"), _override("S", ("soft", 17))),
 }
 NAMES = ("basic", "composition", "simple", *MISTAKES)
 
@@ -103,7 +106,9 @@ def stored_chart(name: str | Path, rules: BlackjackRules) -> StrategyChart:
     """A strategy's chart without the analyser, for checking rounds."""
     if name == "composition":
         raise InputError(
-            "Checking a round does not run the analyser, which the composition strategy needs. "
-            "Give the hand's --actions, or another strategy."
+            msg(
+                "Checking a round does not run the analyser, which the composition strategy "
+                "needs. Give the hand's [--actions], or another strategy."
+            )
         )
     return named_chart(name, rules, lambda: stored_basic(rules))

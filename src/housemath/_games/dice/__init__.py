@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 from typing import Any
 
+from housemath._core.messages import msg
 from housemath._engine.draws import Draws
 from housemath._engine.game import Game, Rule
 from housemath._engine.laws import Law
@@ -20,9 +21,9 @@ from housemath._games.sites.stake import STAKE, stake_below
 
 ROLLS = 10_000
 _DUEL_SCHEME = replace(DUEL.scheme, numbered=False)
-_PLAIN_FORMULA = "the number drawn, in hundredths"
-_BC_FORMULA = (
-    "floor(u × {}) hundredths, where the first 15 hex digits modulo 47 are an offset, "
+_PLAIN_FORMULA = msg("the number drawn, in hundredths")
+_BC_FORMULA = msg(
+    "floor(u × {{}}) hundredths, where the first 15 hex digits modulo 47 are an offset, "
     "and u is the first 53 bits from there over 2^53"
 )
 
@@ -54,8 +55,8 @@ def duel_roll(draws: Draws, settings: Any, player: Player) -> int:
 def _dice(site: Site, rule: Rule, rolls: range, name: str = "dice", **fields: Any) -> Game:
     """A game whose `rolls`, in hundredths, are equally likely."""
     law = Law(rolls[0], rolls[-1])
-    about = f"A roll from {law.low / 100:.2f} to {law.high / 100:.2f}"
-    about += ", under or over a target." if "bets" in fields else "."
+    about = msg("A roll from {low:.2f} to {high:.2f}", low=law.low / 100, high=law.high / 100)
+    about += msg(", under or over a target.") if "bets" in fields else "."
     outcome = NumberOutcome(2)
     return site.game(name, about=about, rule=rule, outcome=outcome, law=lambda _: law, **fields)
 
@@ -72,8 +73,8 @@ GAMES = (
         BETKYO,
         betkyo_roll,
         range(1, 10_000),
-        evidence="The operator's article alone: no example round is published.",
-        formula="floor(u × 9999) + 1 hundredths, where u is the first 13 hex digits over 2^52",
+        evidence=msg("The operator's article alone: no example round is published."),
+        formula=msg("floor(u × 9999) + 1 hundredths, where u is the first 13 hex digits over 2^52"),
         bets=lambda _: SliderBets(places=2, top=10_000, shows_true_chance=False),
     ),
     _dice(STAKE, stake_roll, range(10_001), formula="floor(f × 10001) hundredths"),

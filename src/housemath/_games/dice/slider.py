@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.formatting import decimal_text
+from housemath._core.messages import msg
 from housemath._core.numbers import read_number
 from housemath._engine.bets import NOTHING, Bet, BetMenu, Threshold, hundredths, read_hundredths
 from housemath._engine.rounding import Rounding
@@ -25,7 +26,9 @@ class SliderBets(BetMenu):
     shows_true_chance: bool
 
     def __post_init__(self) -> None:
-        super().__init__(about="under:50, over:50, or by multiplier: under:x2", usual="under:50.00")
+        super().__init__(
+            about=msg("under:50, over:50, or by multiplier: under:x2"), usual="under:50.00"
+        )
 
     def families(self) -> list[str]:
         return [*SIDES, *(f"{side}:x" for side in SIDES)]
@@ -43,10 +46,18 @@ class SliderBets(BetMenu):
     def _read(self, text: str) -> Bet:
         side, colon, value = text.partition(":")
         if not colon:
-            raise InputError(f"The bet {quoted(text)} needs a side and a target: {self.about}.")
-        side = one_of(side, "side", SIDES)
+            raise InputError(
+                msg(
+                    "The bet {text} needs a side and a target: {about}.",
+                    text=quoted(text),
+                    about=self.about,
+                )
+            )
+        side = one_of(side, msg("side"), SIDES)
         if value.strip("x×") == value:
-            return self._bet(side, read_hundredths(value, "the target", *self._target_range(side)))
+            return self._bet(
+                side, read_hundredths(value, msg("the target"), *self._target_range(side))
+            )
         return self._bet(side, self._convert(side, self._chance_paying(value.strip("x×"))))
 
     def _convert(self, side: str, number: int) -> int:
@@ -64,11 +75,17 @@ class SliderBets(BetMenu):
 
     def _chance_paying(self, text: str) -> int:
         """The largest shown chance that pays at least a typed multiplier."""
-        wanted = read_number(text, "the multiplier")
+        wanted = read_number(text, msg("the multiplier"))
         low, high = self._multiplier(_MAX_CHANCE), self._multiplier(_MIN_CHANCE)
         if not 1 < wanted <= high:
-            span = f"x{decimal_text(low, self.places)} to x{decimal_text(high, self.places)}"
-            raise InputError(f"The multiplier {quoted(text)} is out of range: {span}.")
+            span = msg(
+                "x{low} to x{high}",
+                low=decimal_text(low, self.places),
+                high=decimal_text(high, self.places),
+            )
+            raise InputError(
+                msg("The multiplier {text} is out of range: {span}.", text=quoted(text), span=span)
+            )
         least_paid = Fraction(math.ceil(wanted * 10**self.places), 10**self.places)
         return min(_MAX_CHANCE, math.floor(ADVERTISED * 10_000 / least_paid))
 

@@ -1,11 +1,12 @@
 """BC.Game's scheme and draws. A round is one digest."""
 
+from housemath._core.messages import msg
 from housemath._engine.draws import Draws
 from housemath._engine.scheme import ChainScheme, Scheme
 from housemath._games.sites import Site
 
 SCHEME = Scheme(name="BC.Game", numbered=False)
-BCGAME = Site("bcgame/", SCHEME, "The operator's pages, and played rounds.")
+BCGAME = Site("bcgame/", SCHEME, msg("The operator's pages, and played rounds."))
 _SALTS = {
     "2022": "0000000000000000000301e2801a9a9598bfb114e574a91a887f2132f33047e6",
     "2020": "0000000000000000000e3a66df611d6935b30632f352e4934c21059696117f28",

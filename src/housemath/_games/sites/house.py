@@ -1,7 +1,8 @@
 """The house's own games."""
 
+from housemath._core.messages import msg
 from housemath._engine.scheme import HOUSE
 from housemath._games.sites import Site
 
-EVIDENCE = "Our own scheme: this code is its definition."
+EVIDENCE = msg("Our own scheme: this code is its definition.")
 HOUSE_SITE = Site("", HOUSE, EVIDENCE)

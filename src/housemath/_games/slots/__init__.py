@@ -3,15 +3,16 @@
 from functools import partial
 from pathlib import Path
 
+from housemath._core.messages import msg
 from housemath._games.sites.house import EVIDENCE
 from housemath._games.slots.game import slot_game
 from housemath._games.slots.machine import Machine
 
 # Stored rounds replay through these machines, so their files' reels and pays never change.
 _ABOUT = {
-    "orchard": "A slot of 9 cells and 5 lines, where a wild doubles the win.",
-    "tidepool": "A calm slot of 15 cells and 20 lines, with many small wins.",
-    "comet": "A volatile slot of 15 cells and 243 ways, with free spins that pay triple.",
+    "orchard": msg("A slot of 9 cells and 5 lines, where a wild doubles the win."),
+    "tidepool": msg("A calm slot of 15 cells and 20 lines, with many small wins."),
+    "comet": msg("A volatile slot of 15 cells and 243 ways, with free spins that pay triple."),
 }
 
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cache, partial
 from pathlib import Path
 
+from housemath._core.messages import msg
 from housemath._engine.bets import Bet, BetMenu
 from housemath._engine.game import Game
 from housemath._games.slots.analyser import SlotAnalyser
@@ -13,11 +14,11 @@ from housemath._games.slots.machine import Machine
 from housemath._games.slots.outcome import SlotOutcome
 from housemath._games.slots.rule import Settings, rule, settings_for
 
-_FORMULA = (
-    "the reels stop from the left, and each win pays by the machine's table; "
-    "free spins go on along the same stream"
+_FORMULA = msg(
+    "the reels stop from the left, and each win pays by the machine's table; free spins "
+    "go on along the same stream"
 )
-_OWN_EVIDENCE = "Your own machine, on the house's scheme."
+_OWN_EVIDENCE = msg("Your own machine, on the house's scheme.")
 
 
 def slot_game(
@@ -45,7 +46,9 @@ def load_slot(path: Path) -> Game:
 
 
 def _own_slot(machine: Machine) -> Game:
-    game = slot_game(machine.name, lambda: machine, f"A slot with {machine.layout}.")
+    game = slot_game(
+        machine.name, lambda: machine, msg("A slot with {layout}.", layout=machine.layout)
+    )
     return replace(game, reload=partial(_own_slot, machine))
 
 

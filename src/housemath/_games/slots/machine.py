@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from housemath._core.formatting import count_text
+from housemath._core.messages import msg
 
 CellScore: TypeAlias = Callable[[int, int], int]  # A number for a cell, from its row and symbol.
 NO_SYMBOL = -1  # The number of a wild or a scatter that the machine does not have.
@@ -96,9 +97,14 @@ class Machine(NamedTuple):
     @property
     def layout(self) -> str:
         """In words: "5 reels, 3 rows and 20 lines"."""
-        ways = count_text(self.rows**self.reels, "way")
-        paths = count_text(len(self.lines), "line") if self.lines else ways
-        return f"{count_text(self.reels, 'reel')}, {count_text(self.rows, 'row')} and {paths}"
+        ways = count_text(self.rows**self.reels, "way", "ways")
+        paths = count_text(len(self.lines), "line", "lines") if self.lines else ways
+        return msg(
+            "{reels}, {rows} and {paths}",
+            reels=count_text(self.reels, "reel", "reels"),
+            rows=count_text(self.rows, "row", "rows"),
+            paths=paths,
+        )
 
     @property
     def paying(self) -> list[int]:

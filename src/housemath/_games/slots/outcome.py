@@ -10,6 +10,7 @@ from typing import Any
 
 from housemath._core.errors import InputError, quoted
 from housemath._core.formatting import count_text, decimal_text
+from housemath._core.messages import msg
 from housemath._engine.draws import Shown
 from housemath._engine.game import Game
 from housemath._engine.outcomes import CLAIM_LENGTH, Outcome, outcome_text
@@ -20,7 +21,11 @@ from housemath._games.slots.rule import Settings
 def machine_of(game: Game) -> Machine:
     """A slot's symbols, reels, lines and pays."""
     if not isinstance(game.outcome, SlotOutcome):
-        raise InputError(f"{game.name} is not a slot. Name a slot file (.toml) or a built-in slot.")
+        raise InputError(
+            msg(
+                "{game} is not a slot. Name a slot file (.toml) or a built-in slot.", game=game.name
+            )
+        )
     return game.outcome.machine()
 
 
@@ -52,7 +57,7 @@ class SlotOutcome(Outcome):
             "reels": [[names[s] for s in grid[at : at + rows]] for at in range(0, len(grid), rows)],
             "wins": [self._win(win, grid, settings) for win in wins],
             "pay": _multiple_of_bet(sum(win["pay"] for win in wins), settings),
-            "free_spins": sum(win.get("free spins", 0) for win in wins),
+            "free_spins": sum(win.get(msg("free spins"), 0) for win in wins),
         }
 
     def _win(self, win: dict[str, int], grid: list[int], settings: Settings) -> dict[str, Any]:
@@ -95,26 +100,35 @@ class SlotOutcome(Outcome):
                 return words == _words(self.text(outcome))
         # A claim in another form is no evidence of cheating.
         raise InputError(
-            f"The claimed outcome {quoted(claimed)} cannot be read. Give the symbols reel by reel, "
-            f"top first, like this: {outcome_text(outcome['spins'][0]['reels'])}"
+            msg(
+                "The claimed outcome {claimed} cannot be read. Give the symbols reel by "
+                "reel, top first, like this: {outcome}",
+                claimed=quoted(claimed),
+                outcome=outcome_text(outcome["spins"][0]["reels"]),
+            )
         )
 
     def label(self, tag: str, value: Any, settings: Settings) -> str:
         if tag in ("symbol", "winner"):
             return self.machine().symbols[int(value)]
         if tag == "spin":
-            return f"free spin {value}" if value else "the paid spin"
+            return msg("free spin {value}", value=value) if value else msg("the paid spin")
         return f"x{_multiple_of_bet(value, settings)}" if tag == "pay" else str(value)
 
     def picture(self, outcome: Any) -> str:
         width, parts = max(map(len, self.machine().symbols)), []
         for number, spin in enumerate(outcome["spins"]):
             rows = zip(*spin["reels"], strict=True)
-            lines = [f"Free spin {number}"] if number else []
+            lines = [msg("Free spin {number}", number=number)] if number else []
             lines += ["  ".join(name.ljust(width) for name in row) for row in rows]
             lines += map(_win_text, spin["wins"])
             if spin["free_spins"]:
-                lines.append(f"  That wins {count_text(spin['free_spins'], 'free spin')}")
+                lines.append(
+                    msg(
+                        "  That wins {free_spins}",
+                        free_spins=count_text(spin["free_spins"], "free spin", "free spins"),
+                    )
+                )
             parts.append("\n".join(lines))
         return "\n\n".join(parts)
 
@@ -128,6 +142,12 @@ def _words(text: str) -> list[str]:
 
 
 def _win_text(win: Mapping[str, Any]) -> str:
-    where = f"Line {win['line']}" if "line" in win else "Anywhere"
-    where = count_text(win["ways"], "way") if "ways" in win else where
-    return f"  {where}: {win['count']} of {win['symbol']}, paying x{win['pay']}"
+    where = msg("Line {win}", win=win["line"]) if "line" in win else "Anywhere"
+    where = count_text(win["ways"], "way", "ways") if "ways" in win else where
+    return msg(
+        "  {where}: {win} of {win2}, paying x{win3}",
+        where=where,
+        win=win["count"],
+        win2=win["symbol"],
+        win3=win["pay"],
+    )

@@ -13,20 +13,28 @@ from typing import NamedTuple, TypeAlias
 
 from housemath._core.errors import InputError
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._engine.draws import Draws
 from housemath._engine.players import Player
 from housemath._games.slots.machine import NO_SYMBOL, Cells, Machine
 
-ROUND_DRAWS = Limit("draws in a slot's round with its free spins", 1_200_000)
+ROUND_DRAWS = Limit(msg("draws in a slot's round with its free spins"), 1_200_000)
 UNITS = Limit(
-    "smallest units of pay in a slot's win", 10**18, "Use smaller pays, or fewer decimals."
+    msg("smallest units of pay in a slot's win"),
+    10**18,
+    msg("Use smaller pays, or fewer decimals."),
 )
 _MOST_UNITS = UNITS.most
-_TOO_LONG = (
-    f"A round's free spins ran past the limit of {ROUND_DRAWS.most:,} draws. "
-    "Award fewer free_spins, or make the scatter rarer."
+_TOO_LONG = msg(
+    "A round's free spins ran past the limit of {most:,} draws. Award fewer free_spins, "
+    "or make the scatter rarer.",
+    most=ROUND_DRAWS.most,
 )
-_TOO_LARGE = f"A round won more than the limit of {UNITS.most:,} units. {UNITS.remedy}"
+_TOO_LARGE = msg(
+    "A round won more than the limit of {most:,} units. {remedy}",
+    most=UNITS.most,
+    remedy=UNITS.remedy,
+)
 _GROUP_SIZE = 62  # The lines that share one 64-bit set.
 _BIT_MODULUS = 67  # 2**k % 67 differs for each k under 66, so it identifies a single bit.
 

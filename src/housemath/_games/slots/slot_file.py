@@ -13,23 +13,26 @@ from typing import Any, TypeAlias
 from housemath._core.errors import InputError, quoted, unknown
 from housemath._core.formatting import number_text
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.numbers import read_number
 from housemath._games.slots.machine import NO_SYMBOL, Cells, Machine, Reels, Strip
 from housemath._games.slots.rule import UNITS
 from housemath._io.toml import parse_toml, read_toml
 
-SLOT_FILE = Limit("bytes in a slot file", 500_000, "Keep long strips in a CSV file.")
-REELS = Limit("reels in a slot", 10)
-ROWS = Limit("rows in a slot", 10)
-LINES = Limit("lines in a slot", 500, "To pay every path, write ways = true.")
-SYMBOLS = Limit("symbols in a slot", 60)
-NAME_LENGTH = Limit("characters in the name of a slot or a symbol", 100)
-STOPS = Limit("stops on a slot's strip", 10_000)
-WEIGHT = Limit("units of weight on a slot's reel", 10**9, "Divide the weights by a common factor.")
-AWARD = Limit("free spins in one award", 1000)
+SLOT_FILE = Limit(msg("bytes in a slot file"), 500_000, msg("Keep long strips in a CSV file."))
+REELS = Limit(msg("reels in a slot"), 10)
+ROWS = Limit(msg("rows in a slot"), 10)
+LINES = Limit(msg("lines in a slot"), 500, msg("To pay every path, write ways = true."))
+SYMBOLS = Limit(msg("symbols in a slot"), 60)
+NAME_LENGTH = Limit(msg("characters in the name of a slot or a symbol"), 100)
+STOPS = Limit(msg("stops on a slot's strip"), 10_000)
+WEIGHT = Limit(
+    msg("units of weight on a slot's reel"), 10**9, msg("Divide the weights by a common factor.")
+)
+AWARD = Limit(msg("free spins in one award"), 1000)
 
-_KEYS = "name rows reels lines ways wild wild_multiplier weights strips pays scatter free cap"
-_SCATTER_KEYS = "symbol pays free_spins multiplier"
+_KEYS = msg("name rows reels lines ways wild wild_multiplier weights strips pays scatter free cap")
+_SCATTER_KEYS = msg("symbol pays free_spins multiplier")
 
 NamedReel: TypeAlias = dict[str, int] | list[str]  # Weights or a strip, with symbols by name.
 
@@ -59,8 +62,12 @@ def check_not_an_input(machine: Machine, path: Path) -> None:
         with suppress(OSError):
             if path.samefile(source):
                 raise InputError(
-                    f"Cannot write {path}: {machine.name} is read from it, and an input is never "
-                    "overwritten. Choose another name."
+                    msg(
+                        "Cannot write {path}: {machine} is read from it, and an input is "
+                        "never overwritten. Choose another name.",
+                        path=path,
+                        machine=machine.name,
+                    )
                 )
 
 
@@ -68,9 +75,9 @@ def _machine(table: Mapping[str, Any], path: Path) -> Machine:
     _check_keys(table, "key", _KEYS)
     _check_headings(table)
     scatter = _table(table.get("scatter", {}), "scatter")
-    _check_keys(scatter, "key in [scatter]", _SCATTER_KEYS)
+    _check_keys(scatter, msg("key in [scatter]"), _SCATTER_KEYS)
     rows = _whole(_required(table, "rows", "rows = 3"), "rows", 1, ROWS)
-    pays = _table(_required(table, "pays", "[pays], and under it A = { 3 = 10 }"), "pays")
+    pays = _table(_required(table, "pays", msg("[pays], and under it A = {{ 3 = 10 }}")), "pays")
     SYMBOLS.check(len(pays))
     roles = {"wild": table["wild"]} if "wild" in table else {}
     if "scatter" in table:
@@ -81,15 +88,17 @@ def _machine(table: Mapping[str, Any], path: Path) -> Machine:
     SYMBOLS.check(len(on_reels))
     for key, name in (*(("[pays]", name) for name in pays), *roles.items()):
         if name not in on_reels:
-            hint = unknown("symbol", name, on_reels)
-            raise InputError(f"{key} names a symbol on no reel. {hint}")
+            hint = unknown(msg("symbol"), name, on_reels)
+            raise InputError(msg("{key} names a symbol on no reel. {hint}", key=key, hint=hint))
     _check_roles(table, roles)
     # The wild comes first, so that its own pay wins a tie on a line.
     symbols = sorted(on_reels, key=lambda name: name != roles.get("wild"))
     number = {name: index for index, name in enumerate(symbols)}
     awards = _by_count(scatter.get("free_spins", {}), "scatter.free_spins", rows * len(base))
     if "free" in table and not any(awards):
-        raise InputError("[free] is never used. Add free_spins = { 3 = 10 } under [scatter].")
+        raise InputError(
+            msg("[free] is never used. Add free_spins = {{ 3 = 10 }} under [scatter].")
+        )
     sources = table.get("strips"), table.get("free", {}).get("strips")
     return Machine(
         name=_name(table.get("name", path.stem[: NAME_LENGTH.most]), "name"),
@@ -117,19 +126,34 @@ def _check_headings(table: Mapping[str, Any]) -> None:
     inner = {"free.weights": free.get("weights")} if isinstance(free, dict) else {}
     for (heading, under), key in product({**table, **inner}.items(), ("cap", "wild_multiplier")):
         if isinstance(under, dict) and isinstance(under.get(key), int | Decimal):
-            raise InputError(f"{key} stands under [{heading}]. Move it above the first heading.")
+            raise InputError(
+                msg(
+                    "{key} stands under [{heading}]. Move it above the first heading.",
+                    key=key,
+                    heading=heading,
+                )
+            )
 
 
 def _check_roles(table: Mapping[str, Any], roles: Mapping[str, str]) -> None:
     wild, scatter, pays = roles.get("wild"), roles.get("scatter.symbol"), table["pays"]
     if wild and wild == scatter:
-        raise InputError(f"{quoted(wild)} is both wild and scatter.symbol. Use two symbols.")
+        raise InputError(
+            msg("{wild} is both wild and scatter.symbol. Use two symbols.", wild=quoted(wild))
+        )
     if pays.get(scatter):
-        raise InputError(f"pays.{scatter} is for the scatter. Move it to pays under [scatter].")
+        raise InputError(
+            msg(
+                "pays.{scatter} is for the scatter. Move it to pays under [scatter].",
+                scatter=scatter,
+            )
+        )
     if table.get("ways") is True and pays.get(wild):
-        raise InputError(f"pays.{wild} is for the wild, which has no pay with ways. Remove it.")
+        raise InputError(
+            msg("pays.{wild} is for the wild, which has no pay with ways. Remove it.", wild=wild)
+        )
     if "wild_multiplier" in table and not wild:
-        raise InputError('wild_multiplier needs a wild. Add wild = "W", or remove it.')
+        raise InputError(msg('wild_multiplier needs a wild. Add wild = "W", or remove it.'))
 
 
 def _base_and_free_reels(
@@ -143,7 +167,7 @@ def _base_and_free_reels(
     free, names = _table(table["free"], "free"), {name for reel in base for name in reel}
     if free and free.keys() <= names - {"weights", "strips"}:
         free = {"weights": free}
-    _check_keys(free, "key in [free]", "weights strips")
+    _check_keys(free, msg("key in [free]"), msg("weights strips"))
     return base, _reel_set(free, "free.", len(base), folder, [*declared, *sorted(names)])
 
 
@@ -152,14 +176,29 @@ def _reel_set(
 ) -> Sequence[NamedReel]:
     weights_key, strips_key = f"{prefix}weights", f"{prefix}strips"
     if ("weights" in table) == ("strips" in table):
-        raise InputError(f"Give either [{weights_key}] or {strips_key}: exactly one of the two.")
+        raise InputError(
+            msg(
+                "Give either [{weights_key}] or {strips_key}: exactly one of the two.",
+                weights_key=weights_key,
+                strips_key=strips_key,
+            )
+        )
     if "weights" in table:
         if count is None:
-            raise InputError("The key reels is missing, and [weights] needs it. Add reels = 5.")
+            raise InputError(
+                msg("The key reels is missing, and [weights] needs it. Add reels = 5.")
+            )
         return _weights(_table(table["weights"], weights_key), weights_key, count)
     strips = _strips(table["strips"], strips_key, folder, declared)
     if count not in (None, len(strips)):
-        raise InputError(f"{strips_key} has {len(strips)} reels, not {count}. Make them agree.")
+        raise InputError(
+            msg(
+                "{strips_key} has {count} reels, not {count2}. Make them agree.",
+                strips_key=strips_key,
+                count=len(strips),
+                count2=count,
+            )
+        )
     return strips
 
 
@@ -170,14 +209,28 @@ def _weights(table: Mapping[str, Any], key: str, count: int) -> list[dict[str, i
         given = value if isinstance(value, list) else [value] * count
         if len(given) != count:
             raise InputError(
-                f"{key}.{name} has {len(given)} weights for {count} reels. Give one for each reel."
+                msg(
+                    "{key}.{name} has {count} weights for {count2} reels. Give one for each reel.",
+                    key=key,
+                    name=name,
+                    count=len(given),
+                    count2=count,
+                )
             )
         for reel, weight in zip(reels, given, strict=True):
-            reel[_name(name, f"A symbol in [{key}]")] = _whole(weight, f"{key}.{name}", 0, WEIGHT)
+            reel[_name(name, msg("A symbol in [{key}]", key=key))] = _whole(
+                weight, f"{key}.{name}", 0, WEIGHT
+            )
     for number, reel in enumerate(reels, 1):
         WEIGHT.check(sum(reel.values()))
         if not any(reel.values()):
-            raise InputError(f"[{key}] leaves reel {number} empty. Give a symbol some weight.")
+            raise InputError(
+                msg(
+                    "[{key}] leaves reel {number} empty. Give a symbol some weight.",
+                    key=key,
+                    number=number,
+                )
+            )
     return reels
 
 
@@ -191,12 +244,15 @@ def _strips(value: Any, key: str, folder: Path, declared: Sequence[str]) -> list
             raise InputError(f"{key}: {error}") from error
     if not (isinstance(value, list) and value and all(isinstance(s, list) and s for s in value)):
         raise InputError(
-            f'{key} must list the symbols of each reel, like [["A", "B"], ["B", "A"]], '
-            'or name a file, like "reels.csv".'
+            msg(
+                '{key} must list the symbols of each reel, like [["A", "B"], ["B", "A"]], or '
+                'name a file, like "reels.csv".',
+                key=key,
+            )
         )
     REELS.check(len(value))
     STOPS.check(max(map(len, value)))
-    strips = [[_name(stop, f"A symbol in {key}") for stop in strip] for strip in value]
+    strips = [[_name(stop, msg("A symbol in {key}", key=key)) for stop in strip] for strip in value]
     _check_spelling(Counter(stop for strip in strips for stop in strip), key, declared)
     return strips
 
@@ -209,8 +265,14 @@ def _check_spelling(stops: Mapping[str, int], key: str, declared: Sequence[str])
         closeness = 0.75 if stops[name] == 1 else 1
         if near := get_close_matches(name.strip().casefold(), folded, 1, closeness):
             raise InputError(
-                f"{key} has the unknown symbol {quoted(name)}. Did you mean {folded[near[0]]}? "
-                f'If it is a blank, write "{name}" = {{}} under [pays].'
+                msg(
+                    "{key} has the unknown symbol {name}. Did you mean {folded}? If it is a "
+                    'blank, write "{name2}" = {{}} under [pays].',
+                    key=key,
+                    name=quoted(name),
+                    folded=folded[near[0]],
+                    name2=name,
+                )
             )
 
 
@@ -226,22 +288,38 @@ def _numbered(reels: Iterable[NamedReel], number: Mapping[str, int]) -> Reels:
 def _lines(table: Mapping[str, Any], reels: int, rows: int) -> tuple[tuple[int, ...], ...]:
     ways, lines = table.get("ways", False), table.get("lines", [])
     if not isinstance(ways, bool):
-        raise InputError(f"ways is {quoted(ways)}. Write ways = true, or give lines.")
+        raise InputError(
+            msg("ways is {ways}. Write ways = true, or give lines.", ways=quoted(ways))
+        )
     if not isinstance(lines, list) or not all(isinstance(line, list) for line in lines):
-        raise InputError(f"lines must list a row for each reel, like [{[0] * reels}].")
+        raise InputError(
+            msg("lines must list a row for each reel, like [{value}].", value=[0] * reels)
+        )
     if ways == bool(lines):
-        raise InputError(f"Give either lines = [{[0] * reels}] or ways = true: exactly one.")
+        raise InputError(
+            msg("Give either lines = [{value}] or ways = true: exactly one.", value=[0] * reels)
+        )
     LINES.check(len(lines))
     for number, line in enumerate(lines, 1):
         if len(line) != reels:
             raise InputError(
-                f"Line {number} of lines has {len(line)} rows for {reels} reels. Give one for each."
+                msg(
+                    "Line {number} of lines has {count} rows for {reels} reels. Give one for each.",
+                    number=number,
+                    count=len(line),
+                    reels=reels,
+                )
             )
         for row in line:
             if type(row) is not int or not 0 <= row < rows:
                 raise InputError(
-                    f"Line {number} of lines is off the window: it has the row {quoted(row)}, "
-                    f"and rows run from 0 at the top to {rows - 1}."
+                    msg(
+                        "Line {number} of lines is off the window: it has the row {row}, and "
+                        "rows run from 0 at the top to {rows}.",
+                        number=number,
+                        row=quoted(row),
+                        rows=rows - 1,
+                    )
                 )
     return tuple(map(tuple, lines))
 
@@ -249,7 +327,9 @@ def _lines(table: Mapping[str, Any], reels: int, rows: int) -> tuple[tuple[int, 
 def _run_pays(value: Any, key: str, reels: int) -> tuple[Fraction, ...]:
     pays = _by_count(value, key, reels)
     if any(shorter and not longer for shorter, longer in pairwise(pays)):
-        raise InputError(f"{key} pays 0 for a longer run than one that wins. Remove that entry.")
+        raise InputError(
+            msg("{key} pays 0 for a longer run than one that wins. Remove that entry.", key=key)
+        )
     return pays
 
 
@@ -260,8 +340,14 @@ def _by_count(value: Any, key: str, most: int) -> tuple[Fraction, ...]:
     for count in entries:
         if count not in counts:
             raise InputError(
-                f"{key} has the count {quoted(count)}, and this window allows 1 to {most}. "
-                f"Write it like {{ {min(most, 3)} = 10 }}."
+                msg(
+                    "{key} has the count {count}, and this window allows 1 to {most}. Write "
+                    "it like {{ {most2} = 10 }}.",
+                    key=key,
+                    count=quoted(count),
+                    most=most,
+                    most2=min(most, 3),
+                )
             )
     filled = [Fraction(0)]
     for count in counts:
@@ -281,9 +367,12 @@ def _check_size(machine: Machine) -> None:
 def _check_free_spins_end(machine: Machine) -> None:
     if (more := machine.mean_award(machine.free)) >= 1:
         raise InputError(
-            f"With these scatter.free_spins, the free spins never end on average: each wins "
-            f"{number_text(more)} more, which must be under 1. "
-            "Award fewer, or make the scatter rarer."
+            msg(
+                "With these scatter.free_spins, the free spins never end on average: each "
+                "wins {more} more, which must be under 1. Award fewer, or make the scatter "
+                "rarer.",
+                more=number_text(more),
+            )
         )
 
 
@@ -295,37 +384,56 @@ def _check_keys(table: Mapping[str, Any], kind: str, known: str) -> None:
 
 def _required(table: Mapping[str, Any], key: str, example: str) -> Any:
     if key not in table:
-        raise InputError(f"The key {key} is missing. Add {example}.")
+        raise InputError(msg("The key {key} is missing. Add {example}.", key=key, example=example))
     return table[key]
 
 
 def _table(value: Any, key: str) -> Mapping[str, Any]:
     if not isinstance(value, dict):
-        raise InputError(f"{key} must be a table of key = value, not {quoted(value)}.")
+        raise InputError(
+            msg("{key} must be a table of key = value, not {value}.", key=key, value=quoted(value))
+        )
     return value
 
 
 def _name(value: Any, key: str) -> str:
     text = str(value) if type(value) is int and abs(value) < 10**18 else value
     if not isinstance(text, str) or not text.strip():
-        raise InputError(f'{key} must be a name in quotes, like "A", not {quoted(value)}.')
+        raise InputError(
+            msg(
+                '{key} must be a name in quotes, like "A", not {value}.',
+                key=key,
+                value=quoted(value),
+            )
+        )
     NAME_LENGTH.check(len(text))
     return text
 
 
 def _amount(value: Any, key: str, *, positive: bool = False) -> Fraction:
     if type(value) not in (int, Decimal, Fraction):
-        raise InputError(f"{key} must be a number without quotes, not {quoted(value)}.")
-    amount = read_number(value, f"the key {key}")
+        raise InputError(
+            msg("{key} must be a number without quotes, not {value}.", key=key, value=quoted(value))
+        )
+    amount = read_number(value, msg("the key {key}", key=key))
     if amount < 0 or (positive and not amount):
-        allowed = "above 0" if positive else "0 or more"
-        raise InputError(f"{key} must be {allowed}, not {quoted(value)}.")
+        allowed = "above 0" if positive else msg("0 or more")
+        raise InputError(
+            msg(
+                "{key} must be {allowed}, not {value}.",
+                key=key,
+                allowed=allowed,
+                value=quoted(value),
+            )
+        )
     return amount
 
 
 def _whole(value: Any, key: str, least: int, most: Limit) -> int:
     number = _amount(value, key, positive=least > 0)
     if number.denominator != 1:
-        raise InputError(f"{key} must be a whole number, not {quoted(value)}.")
+        raise InputError(
+            msg("{key} must be a whole number, not {value}.", key=key, value=quoted(value))
+        )
     most.check(number)
     return number.numerator

@@ -10,12 +10,13 @@ from unicodedata import normalize
 
 from housemath._core.errors import InputError, quoted
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.numbers import normalise_text
 from housemath._io.tables import TableRow
 from housemath._io.tables.table import TITLE_ROWS, read_grid
 
-STRIPS_FILE = Limit("bytes in a file of strips", 2_000_000)
-STRIP_COLUMNS = Limit("columns in a file of strips", 100)
+STRIPS_FILE = Limit(msg("bytes in a file of strips"), 2_000_000)
+STRIP_COLUMNS = Limit(msg("columns in a file of strips"), 100)
 
 
 def read_columns(path: Path, declared: Set[str], stops: Limit) -> list[list[str]]:
@@ -23,7 +24,9 @@ def read_columns(path: Path, declared: Set[str], stops: Limit) -> list[list[str]
     rows = _read_rows(path, declared, stops)
     above = list(takewhile(lambda row: declared.isdisjoint(row.cells), rows))
     if len(above) == len(rows):
-        raise InputError(f"{path.name} has no symbol of [pays]. Give each reel a column.")
+        raise InputError(
+            msg("{path} has no symbol of [pays]. Give each reel a column.", path=path.name)
+        )
     body = rows[len(above) :]
     used = [at for at in range(len(body[0].cells)) if any(row.cells[at] for row in body)]
     reels = [at for at in range(used[-1] + 1) if not _is_numbering(body, at, declared)]
@@ -41,7 +44,14 @@ def _read_rows(path: Path, declared: Set[str], stops: Limit) -> list[TableRow]:
     rows: list[TableRow] = []
     for row in read_grid(path, most=STRIPS_FILE):
         if row.problem:
-            raise InputError(f"{path.name}, line {row.line}: {row.problem}")
+            raise InputError(
+                msg(
+                    "{path}, line {line}: {problem}",
+                    path=path.name,
+                    line=row.line,
+                    problem=row.problem,
+                )
+            )
         tidied = map(normalise_text, row.cells)
         cells = [spellings.get(normalize("NFKC", cell), normalize("NFC", cell)) for cell in tidied]
         while cells and not cells[-1]:
@@ -68,25 +78,47 @@ def _check_last_row(rows: list[TableRow], reels: list[int], declared: Set[str], 
     last = [cell for at in reels if (cell := rows[-1].cells[at])]
     if last and known.isdisjoint(last):
         raise InputError(
-            f"{path.name}, line {rows[-1].line}: {quoted(last[0])} is no known symbol. Remove the "
-            f'line; or if it is a blank, write "{last[0][:80]}" = {{}} under [pays].'
+            msg(
+                "{path}, line {line}: {last} is no known symbol. Remove the line; or if it "
+                'is a blank, write "{last2}" = {{}} under [pays].',
+                path=path.name,
+                line=rows[-1].line,
+                last=quoted(last[0]),
+                last2=last[0][:80],
+            )
         )
 
 
 def _strip(rows: Sequence[TableRow], column: int, declared: Set[str], path: Path) -> list[str]:
     cells = [row.cells[column] for row in rows]
     if any(cells) and declared.isdisjoint(cells):
-        raise InputError(f"{path.name}: column {column + 1} has no symbol of [pays]. Remove it.")
+        raise InputError(
+            msg(
+                "{path}: column {column} has no symbol of [pays]. Remove it.",
+                path=path.name,
+                column=column + 1,
+            )
+        )
     # With a symbol such as 7, damaged stop numbers would pass for a reel of blanks.
     if len({cell for cell in cells if cell.isdecimal()} - declared) > max(len(cells) / 2, 2):
         raise InputError(
-            f"{path.name}: column {column + 1} looks like stop numbers, but they do not rise by "
-            "one on every line. Mend or remove it; or if they are blanks, list them under [pays]."
+            msg(
+                "{path}: column {column} looks like stop numbers, but they do not rise by "
+                "one on every line. Mend or remove it; or if they are blanks, list them "
+                "under [pays].",
+                path=path.name,
+                column=column + 1,
+            )
         )
     strip = list(takewhile(bool, cells))
     if any(cells[len(strip) :]):
         raise InputError(
-            f"{path.name}, line {rows[len(strip)].line}: column {column + 1} has an empty cell "
-            "above its last symbol. Close the gap, or give the blank a name."
+            msg(
+                "{path}, line {line}: column {column} has an empty cell above its last "
+                "symbol. Close the gap, or give the blank a name.",
+                path=path.name,
+                line=rows[len(strip)].line,
+                column=column + 1,
+            )
         )
     return strip

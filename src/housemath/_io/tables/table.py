@@ -15,14 +15,15 @@ from typing import BinaryIO, TypeAlias
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.files import read_bytes
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._io.tables.rows import Layout, OpenFile as OpenFile, TableBatch, TableRow
 from housemath._io.tables.text import text_layouts
 from housemath._io.tables.workbook import SIGNATURES, sheet_layouts
 
-TABLE_BYTES = Limit("bytes in a table", 2 * 10**9, "Split the file.")
-PIPED_BYTES = Limit("bytes in a table from a pipe", 10**8, "Save it to a file first.")
-TITLE_ROWS = Limit("rows above a table's header", 50)
-COLUMNS = Limit("columns in a table", 16_384)
+TABLE_BYTES = Limit(msg("bytes in a table"), 2 * 10**9, msg("Split the file."))
+PIPED_BYTES = Limit(msg("bytes in a table from a pipe"), 10**8, msg("Save it to a file first."))
+TITLE_ROWS = Limit(msg("rows above a table's header"), 50)
+COLUMNS = Limit(msg("columns in a table"), 16_384)
 
 Names: TypeAlias = Mapping[str, Sequence[str]]
 
@@ -77,7 +78,7 @@ def read_table(
     name: str = "",
     sheet: str | None = None,
     most: Limit = TABLE_BYTES,
-    remedy: str = "Check the names in its header.",
+    remedy: str = msg("Check the names in its header."),
 ) -> TableFile:
     """Read a table. Its header is the row with most known names, under any separator or sheet.
 
@@ -101,7 +102,7 @@ def read_table(
     if not indices:
         header = _likely_header(rows := _widest(previews)[1])
         if len(rows) > TITLE_ROWS.most:
-            remedy += f" At most {TITLE_ROWS.most} rows may stand above the header."
+            remedy += msg(" At most {most} rows may stand above the header.", most=TITLE_ROWS.most)
     if missing or not indices:
         raise _no_column_error(name, missing or list(names), header.cells, remedy)
     cells = tuple(header.cells)
@@ -122,7 +123,7 @@ def read_grid(
 
 
 def _name_of(source: object) -> str:
-    return str(source) if isinstance(source, Path) else "The file"
+    return str(source) if isinstance(source, Path) else msg("The file")
 
 
 def opener(source: Path | bytes, most: Limit | None = None) -> OpenFile:
@@ -131,7 +132,12 @@ def opener(source: Path | bytes, most: Limit | None = None) -> OpenFile:
         most.check(len(source))
         return partial(BytesIO, source)
     if not isinstance(source, Path):
-        raise InputError(f"A table is read from a Path, not from {quoted(source)}. Use Path(...).")
+        raise InputError(
+            msg(
+                "A table is read from a Path, not from {source}. Use Path(...).",
+                source=quoted(source),
+            )
+        )
     if os.path.isfile(source):  # noqa: PTH113 (Path.is_file raises in a forbidden folder)
         return partial(_open_within_limit, source, most)
     # A pipe can be read only once.
@@ -143,7 +149,13 @@ def _open_within_limit(path: Path, most: Limit) -> BinaryIO:
         most.check(path.stat().st_size)
         return path.open("rb")
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+        raise InputError(
+            msg(
+                "Cannot read {path}: {strerror}. Check the path.",
+                path=path,
+                strerror=error.strerror,
+            )
+        ) from error
 
 
 def _previews(
@@ -155,13 +167,13 @@ def _previews(
         is_workbook = file.read(4) in SIGNATURES
     layouts = (sheet_layouts if is_workbook else text_layouts)(open_file, name)
     if sheet is not None:
-        title = one_of(sheet, "sheet", [layout.sheet for layout in layouts if layout.sheet])
+        title = one_of(sheet, msg("sheet"), [layout.sheet for layout in layouts if layout.sheet])
         layouts = [layout for layout in layouts if layout.sheet == title]
     previews = [(layout, list(islice(layout.rows(), TITLE_ROWS.most + 1))) for layout in layouts]
     # A file of bare commas has no rows, though other separators would find one cell in each.
     has_rows = [bool(rows) for _, rows in previews]
     if not (any(has_rows) if is_workbook else all(has_rows)):
-        raise InputError(f"{name} is empty. Choose a file with a table in it.")
+        raise InputError(msg("{name} is empty. Choose a file with a table in it.", name=name))
     return [(layout, rows) for layout, rows in previews if rows]
 
 
@@ -193,16 +205,33 @@ def _match_columns(header: list[str], names: Names, name: str) -> dict[str, int]
             continue
         found = [index for index in found if header[index] == alias] or found
         if len(found) > 1:
-            raise InputError(f"{name} has {len(found)} columns named {quoted(alias)}. Rename one.")
+            raise InputError(
+                msg(
+                    "{name} has {count} columns named {alias}. Rename one.",
+                    name=name,
+                    count=len(found),
+                    alias=quoted(alias),
+                )
+            )
         indices[key] = found[0]
     return indices
 
 
 def _no_column_error(name: str, missing: list[str], header: list[str], remedy: str) -> InputError:
     titles = [quoted(cell.strip()) for cell in header if cell.strip()]
-    listing = ", ".join(titles[:40]) + (f" and {len(titles) - 40:,} more" if titles[40:] else "")
+    listing = ", ".join(titles[:40]) + (
+        msg(" and {count:,} more", count=len(titles) - 40) if titles[40:] else ""
+    )
     wanted = " or ".join(map(quoted, missing))
-    return InputError(f"{name} has no column {wanted}. Its columns are: {listing}. {remedy}")
+    return InputError(
+        msg(
+            "{name} has no column {wanted}. Its columns are: {listing}. {remedy}",
+            name=name,
+            wanted=wanted,
+            listing=listing,
+            remedy=remedy,
+        )
+    )
 
 
 def _fit_to_header(rows: Iterator[TableRow], header: list[str]) -> Iterator[TableRow]:
@@ -212,9 +241,11 @@ def _fit_to_header(rows: Iterator[TableRow], header: list[str]) -> Iterator[Tabl
         if len(cells) < width:
             yield row._replace(cells=cells + [""] * (width - len(cells)), short=True)
         elif len(cells) > width and "".join(cells[width:]).strip():
-            problem = (
-                f"It has {len(cells):,} cells and the header has {width:,}. "
-                "Put quotation marks around any cell that holds the separator."
+            problem = msg(
+                "It has {count:,} cells and the header has {width:,}. Put quotation "
+                "marks around any cell that holds the separator.",
+                count=len(cells),
+                width=width,
             )
             yield row._replace(problem=row.problem or problem)
         elif cells != header:  # Files that were joined repeat their header.

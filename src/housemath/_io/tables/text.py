@@ -13,21 +13,23 @@ from itertools import chain, repeat
 from housemath._core.errors import InputError
 from housemath._core.files import encoding_of
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.spreadsheet import unescape_formula
 from housemath._io.tables.rows import Layout, OpenFile, TableBatch, TableRow
 
-LINE_LENGTH = Limit("characters in a table's line", 100_000, "Is the file a table?")
-LINES_IN_A_ROW = Limit("lines in a table's row", 200)
+LINE_LENGTH = Limit(msg("characters in a table's line"), 100_000, msg("Is the file a table?"))
+LINES_IN_A_ROW = Limit(msg("lines in a table's row"), 200)
 CHUNK_SIZE = 800_000  # Characters that are read at a time.
 
 # The tab comes first and wins ties, so that a lone column keeps its decimal commas.
 _SEPARATORS = "\t;,|"
 _SEP_LINE = re.compile(r'"?sep=([^"\r\n])"?\W*', re.IGNORECASE)
-_OPEN_QUOTE = (
-    f'A quotation mark (") opens a cell and none closes it within {LINES_IN_A_ROW.most} lines. '
-    "Close it or remove it."
+_OPEN_QUOTE = msg(
+    'A quotation mark (") opens a cell and none closes it within {most} lines. Close it '
+    "or remove it.",
+    most=LINES_IN_A_ROW.most,
 )
-_BAD_BYTES = "Some of its bytes are not text. Type the row again, or export the file again."
+_BAD_BYTES = msg("Some of its bytes are not text. Type the row again, or export the file again.")
 
 
 def text_layouts(open_file: OpenFile, name: str) -> list[Layout]:
@@ -41,7 +43,9 @@ def text_layouts(open_file: OpenFile, name: str) -> list[Layout]:
 
     first = next(blocks(0), "")
     if "\0" in first:
-        raise InputError(f"{name} is not a text file or a workbook. Save it as CSV (UTF-8).")
+        raise InputError(
+            msg("{name} is not a text file or a workbook. Save it as CSV (UTF-8).", name=name)
+        )
     declared = _SEP_LINE.fullmatch(first)
 
     def layout(separator: str) -> Layout:

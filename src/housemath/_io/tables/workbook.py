@@ -10,13 +10,14 @@ from typing import IO, Any
 from housemath._core.errors import InputError
 from housemath._core.extras import require
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._io.tables.rows import CellKind, Layout, OpenFile, TableRow
 
-UNPACKED_BYTES = Limit("bytes in an unpacked workbook", 10**9, "Save the sheet as CSV.")
+UNPACKED_BYTES = Limit(msg("bytes in an unpacked workbook"), 10**9, msg("Save the sheet as CSV."))
 CELLS = Limit(
-    "cells in a sheet, up to its last filled row and column",
+    msg("cells in a sheet, up to its last filled row and column"),
     20_000_000,
-    "Delete any stray cell far from the table, or save the sheet as CSV.",
+    msg("Delete any stray cell far from the table, or save the sheet as CSV."),
 )
 
 _CELLS_PER_CHUNK = 50_000
@@ -45,7 +46,13 @@ def sheet_layouts(open_file: OpenFile, name: str) -> list[Layout]:
     calamine = require("python_calamine", "sheets")
 
     def unreadable(error: Exception) -> InputError:
-        return InputError(f"Cannot read {name} as a workbook: {error}. Save it again, or as CSV.")
+        return InputError(
+            msg(
+                "Cannot read {name} as a workbook: {error}. Save it again, or as CSV.",
+                name=name,
+                error=error,
+            )
+        )
 
     @lru_cache(1)  # A sheet is held whole, so only one at a time.
     def load_sheet(title: str) -> Any:

@@ -11,6 +11,7 @@ from typing import IO, Any
 
 import numpy as np
 
+from housemath._core.messages import msg
 from housemath._engine.archives import ArchiveReader
 from housemath._io.jsonfile import Item
 from housemath._questions.audit.findings import Locations
@@ -18,7 +19,7 @@ from housemath._questions.audit.numerals import unambiguous
 from housemath._questions.audit.rows import BATCH_SIZE, BETS, BetRow, BetSource, RowBatch
 
 _NUMBERS = ("stake", "payout", "multiplier")
-_NO_BET = "This item of the archive has no bet under data. Download it again."
+_NO_BET = msg("This item of the archive has no bet under data. Download it again.")
 
 
 class ArchiveMerger:

@@ -1,10 +1,11 @@
 """Charts of the balance and of the combined e-value, bet by bet."""
 
 from housemath._core.chart import BLUE, GREY, RED, Chart, category, chart, quantity
+from housemath._core.messages import msg
 from housemath._core.terminal import escape_controls
 from housemath._questions.audit.findings import ALARM, Evidence, Total
 
-_BETS = quantity("bets", "Bets", nice=False) | {"axis": {"tickMinStep": 1, "format": ",d"}}
+_BETS = quantity("bets", msg("Bets"), nice=False) | {"axis": {"tickMinStep": 1, "format": ",d"}}
 _FLOOR, _CEILING = 1e-3, 1e9  # The e-value is clipped to these, to keep the chart readable.
 
 
@@ -13,14 +14,16 @@ def balance(total: Total) -> Chart:
     if total.priced_bets == total.bets:
         rows += [{"bets": n, "money": mean, "line": "Expected"} for n, _, mean in total._balance]
     return chart(
-        f"Balance in {escape_controls(total.currency)}" if total.currency else "Balance",
+        msg("Balance in {currency}", currency=escape_controls(total.currency))
+        if total.currency
+        else "Balance",
         rows,
-        "Won or lost since the first bet",
+        msg("Won or lost since the first bet"),
         mark="line",
         height=220,
         encoding={
             "x": _BETS,
-            "y": quantity("money", "Profit"),
+            "y": quantity("money", msg("Profit")),
             "color": category("line", scale={"range": [BLUE, GREY]}),
         },
     )
@@ -28,12 +31,15 @@ def balance(total: Total) -> Chart:
 
 def e_value(evidence: Evidence) -> Chart:
     rows = [{"bets": n, "value": min(max(e, _FLOOR), _CEILING)} for n, e in evidence._trace]
-    y = quantity("value", "Combined e-value", type="log") | {"axis": {"format": "~g"}}
+    y = quantity("value", msg("Combined e-value"), type="log") | {"axis": {"format": "~g"}}
     alarm = {"data": {"values": [{"value": ALARM}]}, "encoding": {"y": y}}
     return chart(
-        "Evidence against the advertised odds",
+        msg("Evidence against the advertised odds"),
         rows,
-        f"An honest game reaches the dashed line at {ALARM} in at most 1 of {ALARM} histories",
+        msg(
+            "An honest game reaches the dashed line at {alarm} in at most 1 of {alarm} histories",
+            alarm=ALARM,
+        ),
         height=220,
         layer=[
             {"mark": "line", "encoding": {"x": _BETS, "y": y}},

@@ -4,15 +4,16 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._questions.verify.near_misses import NearMiss
 
 ALARM = 100
-EXPLAINED = Limit("problems that are tried for innocent explanations", 200)
+EXPLAINED = Limit(msg("problems that are tried for innocent explanations"), 200)
 KINDS = {  # Of problem, in the order of the checks.
-    "commitment": "a server seed that is not the one promised",
-    "outcome": "another outcome than the seeds give",
-    "payout": "a wrong payout",
-    "nonce-reused": "a nonce that was used twice",
+    "commitment": msg("a server seed that is not the one promised"),
+    "outcome": msg("another outcome than the seeds give"),
+    "payout": msg("a wrong payout"),
+    "nonce-reused": msg("a nonce that was used twice"),
 }
 
 

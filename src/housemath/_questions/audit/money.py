@@ -5,10 +5,13 @@ from decimal import Context, Decimal
 from typing import Any
 
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._engine.rounding import Rounding
 from housemath._questions.audit.setups import ParsedBet
 
-CURRENCIES = Limit("currencies in a history", 200, "Check which column holds the currency.")
+CURRENCIES = Limit(
+    msg("currencies in a history"), 200, msg("Check which column holds the currency.")
+)
 EXACT = Context(prec=600)  # Wide enough for any sum or product of amounts that can be read.
 
 _SATOSHI = Decimal("0.00000001")

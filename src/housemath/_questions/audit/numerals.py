@@ -11,6 +11,7 @@ from functools import cached_property
 from itertools import chain, islice
 
 from housemath._core.errors import InputError, quoted
+from housemath._core.messages import msg
 from housemath._core.numbers import NUMBER_LENGTH, normalise_text
 from housemath._engine.scheme import read_nonce
 from housemath._questions.audit.rows import BetSource, rows_of
@@ -81,9 +82,11 @@ def parse_nonce(text: str) -> int:
     if text.isascii() and text.isdigit() and len(text) < 19:
         return int(text)
     if not (text := normalise_text(text)):
-        raise InputError("The nonce is empty. Fill it in.")
+        raise InputError(msg("The nonce is empty. Fill it in."))
     if "E+" in text:
-        raise InputError(f"A spreadsheet rounded the nonce to {quoted(text)}. Export it again.")
+        raise InputError(
+            msg("A spreadsheet rounded the nonce to {text}. Export it again.", text=quoted(text))
+        )
     grouped = _GROUPED.fullmatch(text)
     return read_nonce(text.replace(grouped[1], "") if grouped else text)
 
@@ -100,12 +103,16 @@ class Numerals:
         if _FLOAT_REPR.fullmatch(text):
             return without_noise(Decimal(text))
         if not text.strip():
-            raise InputError("The stake or the payout is empty. Fill it in, with 0 for a loss.")
+            raise InputError(
+                msg("The stake or the payout is empty. Fill it in, with 0 for a loss.")
+            )
         NUMBER_LENGTH.check(len(text))
         labelled = _WITH_CURRENCY.fullmatch(normalise_text(text))
         digits = self._digits(labelled[2]) if labelled else None
         if digits is None or not (number := Decimal(digits)) < 10**18:
-            raise InputError(f"{quoted(text)} is not an amount of money. Write it like 12.50.")
+            raise InputError(
+                msg("{text} is not an amount of money. Write it like 12.50.", text=quoted(text))
+            )
         return without_noise(number)
 
     def bare_amounts(self, cells: Sequence[str]) -> Sequence[str] | None:
@@ -136,8 +143,13 @@ class Numerals:
         if "." in text and not self._marks and not self._source.semicolons:
             return "."
         raise AmbiguousNumber(
-            f"{quoted(text)} reads two ways: {re.sub('[.,]', '', text)} or "
-            f"{text.replace(',', '.')}. Add --decimal-mark comma or --decimal-mark point."
+            msg(
+                "{text} reads two ways: {value} or {value2}. Add [--decimal-mark] comma or "
+                "[--decimal-mark] point.",
+                text=quoted(text),
+                value=re.sub("[.,]", "", text),
+                value2=text.replace(",", "."),
+            )
         )
 
     @cached_property

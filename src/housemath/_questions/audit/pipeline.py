@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from housemath._core.errors import InputError
+from housemath._core.messages import msg
 from housemath._core.progress import Advance, progress
 from housemath._questions.audit.archive import ArchiveMerger
 from housemath._questions.audit.batch_checker import BatchCheck, BatchChecker
@@ -39,7 +40,7 @@ def audit_files(files: Sequence[NamedFile], mapped: Mapping[str, str], state: Au
     with (
         SpooledTemporaryFile(ARCHIVE_MEMORY) as store,
         localcontext(EXACT),
-        progress("Checking bets") as advance,
+        progress(msg("Checking bets")) as advance,
     ):
         archives = ArchiveMerger(store)
         sources = FileOpener(state.setups, mapped, archives).open_all(files)

@@ -10,6 +10,7 @@ from fractions import Fraction
 from housemath._core.errors import quoted
 from housemath._core.formatting import decimal_text
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._engine.game import Game, PlayedRound
 from housemath._engine.options import setting_text
 from housemath._engine.outcomes import NumberOutcome
@@ -23,9 +24,9 @@ from housemath._questions.audit.seeds import SeedPair
 from housemath._questions.audit.setups import GameSetup, ParsedBet
 from housemath._questions.verify.near_misses import NearMiss, commitment_misses, outcome_misses
 
-LISTED = Limit("problems that an audit lists (the rest are counted)", 10_000)
-REASONS = Limit("different reasons given for unchecked bets", 1000)
-HIDDEN = "The server seed is not revealed yet."
+LISTED = Limit(msg("problems that an audit lists (the rest are counted)"), 10_000)
+REASONS = Limit(msg("different reasons given for unchecked bets"), 1000)
+HIDDEN = msg("The server seed is not revealed yet.")
 _LINES_KEPT = 100  # For each file and reason.
 _SHORTENED = re.compile(r"\d(?:[.,]\d\d?)?E-\d+")  # As a spreadsheet shows a small amount.
 _PAID_IN_CENTS = CurrencyTotals(0, "", decimals=2)
@@ -74,9 +75,10 @@ class ProblemLog:
         if len(self._reasons) < REASONS.most:
             self._reasons.add(reason)
         elif reason not in self._reasons and reason != HIDDEN:  # Those rows need no mending.
-            reason = (
-                f"Other reasons, past the limit of {REASONS.most:,} different ones. "
-                "Mend the rows above, and run the audit again."
+            reason = msg(
+                "Other reasons, past the limit of {most:,} different ones. Mend the rows "
+                "above, and run the audit again.",
+                most=REASONS.most,
             )
         self._counts[file, reason] += len(lines)
         # Lines come out of order, as a batch's passed rows are added after its other rows.
@@ -105,7 +107,9 @@ def excuse_for(kind: str, check: RowCheck) -> str:
         if _found_and_expected(kind, check)[1].startswith(written):
             return CUT_OFF
     if kind == "payout" and _was_rounded_on_saving(check):
-        return "The amounts were rounded when the file was saved. Export it with all their digits."
+        return msg(
+            "The amounts were rounded when the file was saved. Export it with all their digits."
+        )
     if kind == "outcome" and isinstance(scale, NumberOutcome) and check.claim is not None:
         return scale.damage(check.claim, check.result)
     return ""
@@ -132,7 +136,7 @@ def _found_and_expected(kind: str, check: RowCheck) -> tuple[str, str]:
         return f"{check.currency.padded(check.payout):f}", decimal_text(owed, decimals)
     if check.played and check.played.result is None:
         cards = (game.outcome.label(*shown, game.settings) for shown in check.played.shown)
-        return written, f"a deal that begins {' '.join(cards)}"
+        return written, msg("a deal that begins {cards}", cards=" ".join(cards))
     if check.played:
         return written, expected_text(game, check.played, check.row.outcome)
     scale = game.outcome
@@ -150,30 +154,46 @@ def _describe(kind: str, check: RowCheck, *, explain: bool) -> Problem:
     misses: list[NearMiss] = []
     if kind == "commitment":
         found, expected = pair.commitment or "", game.scheme.commitment(seeds.server)
-        detail = "The server seed does not hash to the commitment that was shown before the bet."
+        detail = msg(
+            "The server seed does not hash to the commitment that was shown before the bet."
+        )
         misses = commitment_misses(game, seeds, found) if explain else []
     elif kind == "outcome":
         found, expected = _found_and_expected(kind, check)
-        detail = f"The seeds give {expected}, but the file says {quoted(found)[1:-1]}."
+        detail = msg(
+            "The seeds give {expected}, but the file says {found}.",
+            expected=expected,
+            found=quoted(found)[1:-1],
+        )
         claimed = spelling.outcome_in(found) if (spelling := spelling_of(game, found)) else found
         misses = outcome_misses(game, seeds, claimed, check.actions) if explain else []
     elif check.wrong_multiplier:
         assert check.parsed
         found, expected = row.multiplier, decimal_text(check.parsed.bet.pays(check.result))
-        stated = f"its {row.multiplier_name} is {quoted(found)[1:-1]}"
-        detail = f"The round pays x{expected}, but {stated}."
+        stated = msg(
+            "its {multiplier_name} is {found}",
+            multiplier_name=row.multiplier_name,
+            found=quoted(found)[1:-1],
+        )
+        detail = msg("The round pays x{expected}, but {stated}.", expected=expected, stated=stated)
     elif kind == "payout":
         assert check.parsed and check.currency
         (found, expected), bet = _found_and_expected(kind, check), check.parsed.bet
         stake = f"{check.currency.padded(check.stake):f}"
-        detail = f"The bet {bet.text} for {stake} should return {expected}, but paid {found}."
+        detail = msg(
+            "The bet {bet} for {stake} should return {expected}, but paid {found}.",
+            bet=bet.text,
+            stake=stake,
+            expected=expected,
+            found=found,
+        )
         misses = [*_payout_misses(check, check.currency, bet.pays(check.result), bet.rounding)]
         if (game.law or bet.law) and check.stake:
             decimals = -check.currency.unit_for(check.stake).adjusted()
             options = ["--stake", stake, "--decimals", str(decimals), *_set_options(game)]
             price = shlex.join(["housemath", "price", game.name, bet.text, *options])
     else:
-        found, detail = str(check.nonce), "Another bet has the same seeds and the same nonce."
+        found, detail = str(check.nonce), msg("Another bet has the same seeds and the same nonce.")
     return Problem(
         file=row.file,
         line=row.line,
@@ -194,11 +214,13 @@ def _payout_misses(
 ) -> Iterator[NearMiss]:
     ratio = pays.as_integer_ratio()
     if currency.paid_right(check.stake, check.payout + check.stake, ratio, rounding):
-        yield NearMiss("profit", "payout", "the column holds the profit, without the stake", None)
+        yield NearMiss(
+            "profit", "payout", msg("the column holds the profit, without the stake"), None
+        )
     if check.payout and _PAID_IN_CENTS.paid_right(check.stake, check.payout, ratio, rounding):
-        yield NearMiss("cents", "payout", "the site pays in hundredths (--decimals 2)", None)
+        yield NearMiss("cents", "payout", msg("the site pays in hundredths ([--decimals] 2)"), None)
     if Fraction(check.payout) == pays:
-        yield NearMiss("multiplier", "payout", "the column holds the multiplier", None)
+        yield NearMiss("multiplier", "payout", msg("the column holds the multiplier"), None)
 
 
 def _set_options(game: Game) -> list[str]:

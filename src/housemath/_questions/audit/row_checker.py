@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import lru_cache, partial
 
 from housemath._core.errors import InputError
+from housemath._core.messages import msg
 from housemath._engine.outcomes import claim_words
 from housemath._engine.players import DECLINE
 from housemath._questions.audit import outcomes
@@ -85,7 +86,9 @@ class RowChecker:
             kind = self._first_failure(check)
             excuse = excuse_for(kind, check) if kind else ""
         except AmbiguousNumber as error:
-            raise InputError(f"{row.file}, line {row.line}: {error}") from error
+            raise InputError(
+                msg("{file}, line {line}: {error}", file=row.file, line=row.line, error=error)
+            ) from error
         except InputError as error:
             if self._overlap and not check.looked_up:
                 money = float(check.stake), float(check.payout)
@@ -172,11 +175,14 @@ class RowChecker:
             raise InputError(check.unreadable)
         if not row.outcome.strip():
             if self.has_outcome:
-                raise InputError("The outcome is empty. Fill it in.")
+                raise InputError(msg("The outcome is empty. Fill it in."))
             if check.pays is None:
                 raise InputError(
-                    f"With no outcome, and no payout of {check.setup.game.name} that we can work "
-                    "out, there is nothing to compare. Name the outcome's column with --map."
+                    msg(
+                        "With no outcome, and no payout of {game} that we can work out, "
+                        "there is nothing to compare. Name the outcome's column with [--map].",
+                        game=check.setup.game.name,
+                    )
                 )
         return None
 
@@ -201,7 +207,7 @@ class RowChecker:
         agrees = not row.outcome.strip() or outcomes.agrees(game, played, row.outcome)
         assumed_actions = not check.actions and set(played.actions) - {DECLINE}
         if assumed_actions and not outcomes.contradicting_deal(game, stream(), row.outcome):
-            check.caveat = "The row does not say how the hand was played. Fill in its actions."
+            check.caveat = msg("The row does not say how the hand was played. Fill in its actions.")
         return agrees
 
     def _add_money(self, check: RowCheck, currency: CurrencyTotals) -> None:

@@ -6,15 +6,20 @@ from itertools import compress
 from typing import Any, NamedTuple, TypeAlias
 
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 
 BETS = Limit(
-    "bets in an audit, or lines in one of its tables", 20_000_000, "Audit the history in parts."
+    msg("bets in an audit, or lines in one of its tables"),
+    20_000_000,
+    msg("Audit the history in parts."),
 )
 BATCH_SIZE = 4096
 # These caveats excuse only a mismatch that they explain: `CUT_OFF`, a cell that is a prefix of the
 # right one; `LOST_ZEROS`, an outcome that leading zeros on the client seed would give.
-CUT_OFF = "The file ends in the middle of this row. Download it again."
-LOST_ZEROS = "The client seed was saved as a number, and lost its leading zeros. Save it as text."
+CUT_OFF = msg("The file ends in the middle of this row. Download it again.")
+LOST_ZEROS = msg(
+    "The client seed was saved as a number, and lost its leading zeros. Save it as text."
+)
 
 
 class BetRow(NamedTuple):

@@ -8,6 +8,7 @@ from housemath._core.errors import InputError, Mismatch, one_of, quoted
 from housemath._core.extras import require
 from housemath._core.files import replacing
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.numbers import read_count
 from housemath._core.parameters import Count, Param, TextSettings
 from housemath._questions.audit.numerals import MARKS
@@ -16,7 +17,7 @@ from housemath._questions.audit.setups import GameSetups
 
 File: TypeAlias = Path | Mapping[str, bytes]
 
-FILES = Limit("files in an audit", 5000)
+FILES = Limit(msg("files in an audit"), 5000)
 SAMPLE = Path(__file__).with_name("sample.csv")
 
 
@@ -56,8 +57,10 @@ def audit(
     """
     named = _with_names([*files, SAMPLE] if sample else files)
     setups = GameSetups(game, settings)
-    places = None if decimals is None else read_count(decimals, "the number of decimals", most=18)
-    mark = None if decimal_mark is None else MARKS[one_of(decimal_mark, "decimal mark", MARKS)]
+    places = (
+        None if decimals is None else read_count(decimals, msg("the number of decimals"), most=18)
+    )
+    mark = None if decimal_mark is None else MARKS[one_of(decimal_mark, msg("decimal mark"), MARKS)]
     if html is not None:
         _check_html(html, [*files, seeds])
     # These load NumPy, which listing the commands should not wait for.
@@ -81,16 +84,22 @@ def _with_names(files: Sequence[File]) -> list[tuple[str, Path | bytes]]:
         elif isinstance(file, Mapping) and all(isinstance(file[name], bytes) for name in file):
             named += [(Path(name.replace("\\", "/")).name, data) for name, data in file.items()]
         else:
-            raise InputError(f"A history is read from a Path, not {quoted(file)}. Use Path(...).")
+            raise InputError(
+                msg("A history is read from a Path, not {file}. Use Path(...).", file=quoted(file))
+            )
     if not named:
-        raise InputError("Name a file with your bet history, or try ours with --sample.")
+        raise InputError(msg("Name a file with your bet history, or try ours with [--sample]."))
     FILES.check(len(named))
     return named
 
 
 def _check_html(html: Path, inputs: Iterable[object]) -> None:
     if not isinstance(html, Path) or html.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"Cannot write the report to {html}: name a file that ends in .html.")
+        raise InputError(
+            msg("Cannot write the report to {html}: name a file that ends in .html.", html=html)
+        )
     if any(isinstance(path, Path) and path.resolve() == html.resolve() for path in inputs):
-        raise InputError(f"{html} is one of the files to read. Name another for the report.")
+        raise InputError(
+            msg("{html} is one of the files to read. Name another for the report.", html=html)
+        )
     require("vl_convert", "plot")

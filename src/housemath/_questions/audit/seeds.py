@@ -13,14 +13,23 @@ import numpy as np
 from housemath._core.errors import InputError, quoted
 from housemath._core.files import decode, read_bytes
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._engine.scheme import Scheme, is_hex, read_hash, read_seed
 from housemath._questions.audit.rows import BetSource
 from housemath._questions.audit.setups import GameSetup
 
-SEEDS_BYTES = Limit("bytes in a file of seeds", 50_000_000)
+SEEDS_BYTES = Limit(msg("bytes in a file of seeds"), 50_000_000)
 
 _HIDDEN = {"", "-", "—", "?", "n/a", "na", "#n/a", "nan", "null", "none", "hidden", "unrevealed"}
-_HIDDEN |= {"not revealed", "pending", "active", "oculta", "oculto", "no revelada", "pendiente"}
+_HIDDEN |= {
+    msg("not revealed"),
+    "pending",
+    "active",
+    "oculta",
+    "oculto",
+    msg("no revelada"),
+    "pendiente",
+}
 _ROUNDED = re.compile(r"\s*(?:\d(?:[.,]\d+)?[eE]\+\d+|[1-9]\d{14}0+|inf|#NUM!|#NAME\?|#VALUE!)\s*")
 _WORD = re.compile(r'[^\s,;"]+')
 _PAGE_SIZE = 64
@@ -50,11 +59,11 @@ class RevealedSeeds:
     def __init__(self, seeds: Path | Iterable[str] | None) -> None:
         if isinstance(seeds, str | bytes):
             raise InputError(
-                "Give the revealed seeds as a Path to their file, or as a list of texts."
+                msg("Give the revealed seeds as a Path to their file, or as a list of texts.")
             )
         if isinstance(seeds, Path):
             seeds = decode(read_bytes(seeds, SEEDS_BYTES), str(seeds)).splitlines()
-        self.listed = listed = [read_seed(s, "server") for s in seeds or () if str(s).strip()]
+        self.listed = listed = [read_seed(s, msg("server")) for s in seeds or () if str(s).strip()]
         self.used = False  # Whether any seed was found.
         self.unread_sources: list[BetSource] = []  # Each is searched only once a seed is needed.
         # The list may be long, so it is hashed only in the way that a scheme asks for.
@@ -97,23 +106,31 @@ def _with_hashes(lines: Iterable[str], as_bytes: bool) -> Iterator[tuple[bytes, 
 def read_pair(known: RevealedSeeds, source: BetSource, setup: GameSetup, *cells: str) -> SeedPair:
     """The pair in a row's three `cells`: the server seed, the commitment and the client seed."""
     (server, commitment, client), scheme, caveat = cells, setup.game.scheme, ""
-    for name, cell in zip(("server seed", "commitment", "client seed"), cells, strict=True):
+    for name, cell in zip(
+        (msg("server seed"), "commitment", msg("client seed")), cells, strict=True
+    ):
         if not caveat and _ROUNDED.fullmatch(cell):
-            caveat = (
-                f"A spreadsheet turned the {name} into the number {quoted(cell)}. Export the "
-                "history again, and do not save it from a spreadsheet."
+            caveat = msg(
+                "A spreadsheet turned the {name} into the number {cell}. Export the "
+                "history again, and do not save it from a spreadsheet.",
+                name=name,
+                cell=quoted(cell),
             )
     try:
         promised = None if is_hidden(commitment) else read_hash(commitment)
         if is_hidden(server):
             seed = known.find(scheme, promised, source) if promised else None
         else:
-            seed = read_hash(server, "game hash") if setup.chained else read_seed(server, "server")
+            seed = (
+                read_hash(server, msg("game hash"))
+                if setup.chained
+                else read_seed(server, msg("server"))
+            )
         hashed = promised if seed is None else scheme.commitment(seed)
     except InputError as error:
         raise InputError(caveat or str(error)) from error
     if not client and not setup.chained:
-        caveat = caveat or "The client seed is empty. Fill it in."
+        caveat = caveat or msg("The client seed is empty. Fill it in.")
     key = hash(f"{scheme.name} {hashed} {read_seed(client, 'client')}") if hashed else 0
     return SeedPair(seed, promised, client, promised in (None, hashed), caveat, key << 64)
 

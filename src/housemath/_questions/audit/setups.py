@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._engine.bets import Bet
 from housemath._engine.game import Game
 from housemath._engine.laws import Law
@@ -14,8 +15,8 @@ from housemath._engine.outcomes import ListOutcome, NumberOutcome
 from housemath._engine.scheme import ChainScheme
 from housemath._games.registry import registry
 
-SETUPS = Limit("different games and settings in a history", 2000)
-LAWS = Limit("different settings of a card game in a history", 20)
+SETUPS = Limit(msg("different games and settings in a history"), 2000)
+LAWS = Limit(msg("different settings of a card game in a history"), 20)
 
 
 class ParsedBet(NamedTuple):
@@ -47,9 +48,12 @@ class GameSetup:
         return bet.law or (self.game.law and _cached_law(self.game.law, self.game.settings))
 
     def _ask_for_settings(self) -> str:
-        return (
-            f"The file does not give the {' and '.join(self._omitted)} of {self.game.name}. "
-            f"Add a settings column, or --set {self._omitted[0]}=..."
+        return msg(
+            "The file does not give the {omitted} of {game}. Add a settings column, or "
+            "[--set] {omitted2}=...",
+            omitted=" and ".join(self._omitted),
+            game=self.game.name,
+            omitted2=self._omitted[0],
         )
 
 
@@ -65,11 +69,11 @@ class GameSetups:
     def __init__(self, default: str | None, settings: Mapping[str, Any] | None) -> None:
         games = registry()
         sites = dict.fromkeys(name.partition("/")[0] for name in games if "/" in name)
-        self._default = "" if default is None else one_of(default, "game", [*games, *sites])
+        self._default = "" if default is None else one_of(default, msg("game"), [*games, *sites])
         self._settings = {str(k).replace("-", "_"): value for k, value in (settings or {}).items()}
         known = dict.fromkeys(key for game in games.values() for key in game.option_specs)
         for key in self._settings:
-            one_of(key, "setting", known)
+            one_of(key, msg("setting"), known)
         if game := games.get(self._default):
             game.set(self._settings_for(game))  # Refuses a bad value before any file is read.
         self.chained = game is not None and isinstance(game.scheme, ChainScheme)
@@ -83,8 +87,13 @@ class GameSetups:
             game = self._game(name)
             if re.sub(r"^v|[.,]0+$", "", version.strip().lower()) not in ("", str(game.version)):
                 raise InputError(
-                    f"The bet was played under version {quoted(version)} of {game.name}'s rules, "
-                    f"and we have version {game.version}. Audit it with the release that has them."
+                    msg(
+                        "The bet was played under version {version} of {game}'s rules, and "
+                        "we have version {version2}. Audit it with the release that has them.",
+                        version=quoted(version),
+                        game=game.name,
+                        version2=game.version,
+                    )
                 )
             game = game.set(self._settings_for(game) | _read_settings(settings))
             if (key := (game.name, repr(sorted(game.changed.items())))) not in self._setups:
@@ -107,13 +116,17 @@ class GameSetups:
         if game := registry().get(name or self._default):
             return game
         if not name:
-            raise InputError("The row names no game. Fill it in, or give one with --game.")
-        raise InputError(f"We do not know the game {quoted(cell)}. See: housemath games")
+            raise InputError(msg("The row names no game. Fill it in, or give one with [--game]."))
+        raise InputError(
+            msg("We do not know the game {cell}. See: housemath games", cell=quoted(cell))
+        )
 
 
 def _read_settings(cell: str) -> dict[str, str]:
     """`key=value` pairs, or the text of a JSON object."""
     words = re.findall(r"""[^\s=;,{}"']+""", re.sub(r"""["']\s*:""", " ", cell))
     if len(words) % 2:
-        raise InputError(f"The settings {quoted(cell)} cannot be read. Write: rows=16 risk=high")
+        raise InputError(
+            msg("The settings {cell} cannot be read. Write: rows=16 risk=high", cell=quoted(cell))
+        )
     return dict(zip(words[::2], words[1::2], strict=True))

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from housemath._core.errors import InputError
+from housemath._core.messages import msg
 from housemath._core.spreadsheet import write_csv
 from housemath._engine.outcomes import outcome_text
 from housemath._games.sites.archives import READERS
@@ -25,14 +26,16 @@ from housemath._questions.audit.setups import GameSetups
 
 NamedFile: TypeAlias = tuple[str, Path | bytes]
 
-_SHORT_ROW = "The row has fewer cells than the header. Mend it, or export the file again."
-_NUMBER_SEED = (
-    "A seed was saved as a number, which may have changed it. Export the history again, with the "
-    "seeds as text."
+_SHORT_ROW = msg("The row has fewer cells than the header. Mend it, or export the file again.")
+_NUMBER_SEED = msg(
+    "A seed was saved as a number, which may have changed it. Export the history again, "
+    "with the seeds as text."
 )
-_NO_BET = "This is not a JSON object with a bet in it. Mend it, or export the file again."
-_USE_MAP = "Name the right one with --map, like --map nonce=Ronda."
-_NOT_JSON = "It was read as a table, as JSON begins with [ or {. Delete what stands before that."
+_NO_BET = msg("This is not a JSON object with a bet in it. Mend it, or export the file again.")
+_USE_MAP = msg("Name the right one with [--map], like [--map] nonce=Ronda.")
+_NOT_JSON = msg(
+    "It was read as a table, as JSON begins with [ or {{. Delete what stands before that."
+)
 _JSON_ENDINGS = (".json", ".jsonl", ".ndjson")
 _FOOTERS = ("total", "totals", "totales", "sum", "suma", "subtotal", "grandtotal")
 
@@ -86,11 +89,15 @@ class FileOpener:
                 keys |= item
                 COLUMNS.check(len(keys))
         if not keys:
-            raise InputError(f"{name} has no bets in it. Choose a file with your bet history.")
+            raise InputError(
+                msg("{name} has no bets in it. Choose a file with your bet history.", name=name)
+            )
         write_csv([list(keys)], header := StringIO())
         table = self._read_table(name, header.getvalue().encode(errors="replace"), _USE_MAP)
         if len(table.header) != len(keys):
-            raise InputError(f"The keys in {name} cannot be read as column names. Rename them.")
+            raise InputError(
+                msg("The keys in {name} cannot be read as column names. Rename them.", name=name)
+            )
 
         def batches() -> Iterator[TableBatch]:
             rest = items()

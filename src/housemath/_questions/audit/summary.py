@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from housemath._core.errors import InputError
 from housemath._core.formatting import count_text
+from housemath._core.messages import msg
 from housemath._questions.audit.archive import ArchiveMerger
 from housemath._questions.audit.evidence import balance, e_values
 from housemath._questions.audit.findings import KINDS, Total
@@ -22,10 +23,15 @@ def summarise(
     problems, groups = state.problems, state.problems.unchecked()
     unchecked, mismatched = sum(group.bets for group in groups), problems.kinds.total()
     if not (bets := state.verified + mismatched + unchecked):
-        sports = ", other than sports bets, which have no seeds" if archives.sports_bets else ""
+        sports = (
+            msg(", other than sports bets, which have no seeds") if archives.sports_bets else ""
+        )
         raise InputError(
-            f"There are no bets in {', '.join(names[:5])}{sports}. "
-            "Choose a file with your bet history."
+            msg(
+                "There are no bets in {names}{sports}. Choose a file with your bet history.",
+                names=", ".join(names[:5]),
+                sports=sports,
+            )
         )
     evidence = e_values(state.series, state.odds, sorted(state.unpriced_games))
     state.repeats += archives.sports_repeats
@@ -94,11 +100,18 @@ def _hints(state: AuditState, sources: Sequence[BetSource]) -> Iterator[str]:
     tables = [source.columns for source in sources if source.has_other_columns]
     if lacking := [key for columns in tables for key in usual if key not in columns]:
         yield (
-            f"No column was found for: {', '.join(dict.fromkeys(lacking))}. If the file has one "
-            f"under another name, give it with --map {lacking[0]}=COLUMN."
+            msg(
+                "No column was found for: {lacking}. If the file has one under another name, "
+                "give it with [--map] {lacking2}=COLUMN.",
+                lacking=", ".join(dict.fromkeys(lacking)),
+                lacking2=lacking[0],
+            )
         )
     if (listed := state.revealed.listed) and state.problems.hidden and not state.revealed.used:
         yield (
-            f"No commitment in the history fits the {count_text(len(listed), 'seed')} of --seeds. "
-            "List the revealed server seeds, not their hashes."
+            msg(
+                "No commitment in the history fits the {seeds} of [--seeds]. List the "
+                "revealed server seeds, not their hashes.",
+                seeds=count_text(len(listed), "seed", "seeds"),
+            )
         )

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numba import int64
 
+from housemath._core.messages import msg
 from housemath._core.progress import progress
 from housemath._engine.compiled.jit import compiled
 from housemath._engine.compiled.pointers import copy_block, words_at
@@ -31,7 +32,7 @@ def links_between(start: str, end: str, as_bytes: bool, most: int) -> int | None
     blocks = [first + _PAD_32, [0] * 16, INITIAL_STATE + _PAD_32, _PAD_64, last * 2]
     kernel: Any = choose_kernel(alone=True)
     memory, walk = np.array(blocks, np.uint32), _compile_walk(kernel, as_bytes)
-    with progress("Walking the chain", most) as advance:
+    with progress(msg("Walking the chain"), most) as advance:
         for done in range(0, most, LINKS_PER_CALL):
             count = min(LINKS_PER_CALL, most - done)
             if links := walk(memory.ctypes.data, count):

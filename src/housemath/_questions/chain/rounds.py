@@ -13,6 +13,7 @@ from typing import Annotated, Any
 from housemath._core.errors import InputError, Mismatch
 from housemath._core.formatting import count_text
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.numbers import read_count
 from housemath._core.parameters import Count, Param, Settings
 from housemath._core.progress import progress
@@ -27,8 +28,10 @@ from housemath._questions.verify.explain import Step
 from housemath._questions.verify.near_misses import NearMiss
 from housemath._questions.verify.rounds import Verification, verify
 
-COUNT = Limit("rounds listed from a chain", 1_000_000, "--to-end walks further without a list.")
-LINKS = Limit("links walked in a chain", 100_000_000)
+COUNT = Limit(
+    msg("rounds listed from a chain"), 1_000_000, msg("[--to-end] walks further without a list.")
+)
+LINKS = Limit(msg("links walked in a chain"), 100_000_000)
 _SHOWN = 100
 
 
@@ -76,54 +79,82 @@ class Chain(Result):
         yield from ((link.hash, link.outcome, link.number) for link in self.rounds)
 
     def _view(self) -> Iterator[Block]:
-        yield Heading(f"{self._title}, going back in time")
+        yield Heading(msg("{title}, going back in time", title=self._title))
         shown = self.rounds[:_SHOWN]
         rows = [(link.outcome or "unknown", link.hash) for link in shown]
         if shown[0].number is None:
-            yield Table(("Crash", "Game hash"), rows, "rl")
+            yield Table(("Crash", msg("Game hash")), rows, "rl")
         else:
             numbered = [(str(link.number), *row) for link, row in zip(shown, rows, strict=True)]
-            yield Table(("Game", "Crash", "Game hash"), numbered, "rrl")
+            yield Table(("Game", "Crash", msg("Game hash")), numbered, "rrl")
         if more := len(self.rounds) - len(shown):
-            yield f"And {more:,} more: --csv prints them all."
+            yield msg("And {more:,} more: [--csv] prints them all.", more=more)
         if self.steps:
             yield Verbatim("\n".join(f"{n:>2}. {s.text}" for n, s in enumerate(self.steps, 1)))
         if self.rounds[-1].outcome is None:
-            yield "A crash is unknown where the site drew that game in a way that is not covered."
+            yield msg(
+                "A crash is unknown where the site drew that game in a way that is not covered."
+            )
         if self.outcome_matches:
-            yield "The claimed outcome matches."
+            yield msg("The claimed outcome matches.")
         yield from self._mismatches()
         yield from map(str, self.near_misses)
         yield from self._verdict()
 
     def _mismatches(self) -> Iterator[str]:
         if self.outcome_matches is False:
-            yield f"Mismatch. The hash gives {self.rounds[0].outcome}, not {self._claimed}."
+            yield msg(
+                "Mismatch. The hash gives {outcome}, not {claimed}.",
+                outcome=self.rounds[0].outcome,
+                claimed=self._claimed,
+            )
         if self.reaches_end is False:
-            yield f"Mismatch. {self._not_reached}, which is the whole chain."
+            yield msg(
+                "Mismatch. {not_reached}, which is the whole chain.", not_reached=self._not_reached
+            )
 
     @property
     def _not_reached(self) -> str:
-        return f"This hash does not lead to {self.end} within {count_text(self._max_links, 'link')}"
+        return msg(
+            "This hash does not lead to {end} within {links}",
+            end=self.end,
+            links=count_text(self._max_links, "link", "links"),
+        )
 
     def _verdict(self) -> Iterator[str]:
         if self.links_to_end is not None:
             yield (
-                f"After {count_text(self.links_to_end, 'link')}, this hash leads to {self.end}. So "
-                "these rounds were all fixed when that hash was published. That does not prove "
-                "that the odds are good."
+                msg(
+                    "After {links}, this hash leads to {end}. So these rounds were all fixed "
+                    "when that hash was published. That does not prove that the odds are "
+                    "good.",
+                    links=count_text(self.links_to_end, "link", "links"),
+                    end=self.end,
+                )
             )
         elif self._max_links:
             if self.reaches_end is None:
-                yield f"{self._not_reached}, the most that are walked."
-            variants = "".join(f" and the {name} (--set {name}=...)" for name in self._variants)
+                yield msg("{not_reached}, the most that are walked.", not_reached=self._not_reached)
+            variants = "".join(
+                msg(" and the {name} ([--set] {name}=...)", name=name) for name in self._variants
+            )
             yield (
-                f"Check the hash, the game{variants}. If the site has begun a new chain, give its "
-                "end with --end."
+                msg(
+                    "Check the hash, the game{variants}. If the site has begun a new chain, "
+                    "give its end with [--end].",
+                    variants=variants,
+                )
             )
         else:
-            how = "--to-end" if self.end else "--end with a hash that was published before them"
-            yield f"Any hash gives such a list. To prove that these rounds were fixed, add {how}."
+            how = (
+                "--to-end"
+                if self.end
+                else msg("[--end] with a hash that was published before them")
+            )
+            yield msg(
+                "Any hash gives such a list. To prove that these rounds were fixed, add {how}.",
+                how=how,
+            )
 
 
 def chain(
@@ -161,11 +192,11 @@ def chain(
     """  # noqa: E501
     rules = registry.game(game, settings)
     scheme = _scheme_of(rules)
-    start = read_hash(game_hash, "game hash")
-    listed = read_count(count, "--count", least=1, most=COUNT)
-    target = scheme.end if end is None else read_hash(end, "end")
+    start = read_hash(game_hash, msg("game hash"))
+    listed = read_count(count, msg("[--count]"), least=1, most=COUNT)
+    target = scheme.end if end is None else read_hash(end, msg("end"))
     if start == target:
-        raise InputError("That hash is the end of the chain, not a round. Give a game's hash.")
+        raise InputError(msg("That hash is the end of the chain, not a round. Give a game's hash."))
     published = target == scheme.end
     first = _first_round(rules, start, claimed, explain)
     most = ((published and scheme.length) or LINKS.most) if to_end or end is not None else 0
@@ -203,8 +234,12 @@ def _scheme_of(game: Game) -> ChainScheme:
         return game.scheme
     names = [g.name for g in registry.registry().values() if isinstance(g.scheme, ChainScheme)]
     raise InputError(
-        f"{game.name} has no chain of hashes: check its rounds with verify. "
-        f"These games have one: {', '.join(names)}."
+        msg(
+            "{game} has no chain of hashes: check its rounds with verify. These games have "
+            "one: {names}.",
+            game=game.name,
+            names=", ".join(names),
+        )
     )
 
 
@@ -219,8 +254,11 @@ def _walk(game: Game, start: str, end: str | None, most: int) -> tuple[int | Non
     """The links to the end, and the seconds that they took."""
     if end is None:
         raise InputError(
-            f"No end is known for the chain of {game.name}. Give one with --end HASH: the one "
-            "that the site published, or the hash of an earlier game that you noted."
+            msg(
+                "No end is known for the chain of {game}. Give one with [--end] HASH: the "
+                "one that the site published, or the hash of an earlier game that you noted.",
+                game=game.name,
+            )
         )
     from housemath._questions.chain.links import links_between
 
@@ -236,7 +274,7 @@ def _rounds(
     scheme, game_hash = _scheme_of(game), start
     # The outcome depends on the result alone, and the same few results come again and again.
     outcome_of = lru_cache(2**15)(lambda result: game.outcome.of(result, [], game.settings))
-    with progress("Listing rounds", count) as advance:
+    with progress(msg("Listing rounds"), count) as advance:
         for listed in range(1, count + 1):
             if game_hash == end:
                 return

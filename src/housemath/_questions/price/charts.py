@@ -6,6 +6,7 @@ from typing import Any
 
 from housemath._core.chart import RED, Chart, category, chart, quantity, share_bars
 from housemath._core.formatting import number_text, percent
+from housemath._core.messages import msg
 from housemath._questions.price.one_bet import BetPrice
 
 _MOST_BARS = 40
@@ -25,8 +26,8 @@ def slider(title: str, prices: Sequence[BetPrice], marked: BetPrice | None = Non
 
     rows = list(map(point, prices))
     spans_decades = max(row["x"] for row in rows) > 100 * min(row["x"] for row in rows)
-    x = quantity("x", "Target", type="log" if spans_decades else "linear", nice=False)
-    y = quantity("y", "Chance of a win" if is_flat else "Return", share=True, zero=False)
+    x = quantity("x", msg("Target"), type="log" if spans_decades else "linear", nice=False)
+    y = quantity("y", msg("Chance of a win") if is_flat else "Return", share=True, zero=False)
     if is_flat and spans_decades:
         y["scale"] = {"type": "log"}
         y["axis"]["values"] = [10.0**-power for power in range(7)]
@@ -35,27 +36,33 @@ def slider(title: str, prices: Sequence[BetPrice], marked: BetPrice | None = Non
         line["encoding"] = {"color": category("side")}
     dot = {"type": "point", "color": RED, "size": 120, "filled": True, "opacity": 1}
     layers = [line, *([{"data": {"values": [point(marked)]}, "mark": dot}] if marked else [])]
-    about = f"Each of these targets returns {percent(prices[0].rtp)}." if is_flat else ""
-    about += f" The dot is {marked.bet}." if marked else ""
-    heading = f"{title}: the {'chance' if is_flat else 'return'} at each target"
+    about = (
+        msg("Each of these targets returns {rtp}.", rtp=percent(prices[0].rtp)) if is_flat else ""
+    )
+    about += msg(" The dot is {bet}.", bet=marked.bet) if marked else ""
+    heading = msg(
+        "{title}: the {value} at each target", title=title, value="chance" if is_flat else "return"
+    )
     return chart(heading, rows, about.strip(), encoding={"x": x, "y": y}, layer=layers)
 
 
 def wins_within(title: str, prices: Sequence[BetPrice]) -> Chart:
     rows = [{"bet": q.bet, "n": q.within_rounds, "p": float(q.within or 0)} for q in prices]
     encoding = {
-        "x": quantity("n", "Rounds", type="log"),
-        "y": quantity("p", "Chance of at least one win", share=True),
-        "color": category("bet", "Bet"),
+        "x": quantity("n", msg("Rounds"), type="log"),
+        "y": quantity("p", msg("Chance of at least one win"), share=True),
+        "color": category("bet", msg("Bet")),
     }
     mark = {"type": "line", "point": True}
-    return chart(f"{title}: a win within so many rounds", rows, mark=mark, encoding=encoding)
+    return chart(
+        msg("{title}: a win within so many rounds", title=title), rows, mark=mark, encoding=encoding
+    )
 
 
 def returns(title: str, chances: Mapping[Fraction, Fraction]) -> Chart:
     likeliest = sorted(sorted(chances, key=lambda pay: -chances[pay])[:_MOST_BARS])
     bars = {f"x{number_text(pay)}": float(chances[pay]) for pay in likeliest}
-    return share_bars(f"{title}: what comes back", "Chance", bars)
+    return share_bars(msg("{title}: what comes back", title=title), "Chance", bars)
 
 
 def bet_edges(title: str, prices: Sequence[BetPrice]) -> Chart:
@@ -64,11 +71,17 @@ def bet_edges(title: str, prices: Sequence[BetPrice]) -> Chart:
     for priced in prices:
         groups.setdefault((priced.bet.partition(":")[0], priced.edge.value), []).append(priced.bet)
     bars = {
-        bets[0] if len(bets) == 1 else f"{bets[0]} and {len(bets) - 1} more": edge
+        bets[0]
+        if len(bets) == 1
+        else msg("{bets} and {count} more", bets=bets[0], count=len(bets) - 1): edge
         for (_, edge), bets in list(groups.items())[:_MOST_BARS]
     }
-    return share_bars(f"{title}: the house edge of each bet", "House edge", bars)
+    return share_bars(
+        msg("{title}: the house edge of each bet", title=title), msg("House edge"), bars
+    )
 
 
 def edges(bars: Mapping[str, float]) -> Chart:
-    return share_bars("The house edge: what is lost of each stake, on average", "House edge", bars)
+    return share_bars(
+        msg("The house edge: what is lost of each stake, on average"), msg("House edge"), bars
+    )

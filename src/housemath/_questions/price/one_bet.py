@@ -7,6 +7,7 @@ from fractions import Fraction
 from housemath._core.errors import InputError
 from housemath._core.figure import Figure
 from housemath._core.formatting import decimal_text
+from housemath._core.messages import msg
 from housemath._engine.analyser import Chances
 from housemath._engine.bets import Bet, StakeTerms
 from housemath._engine.chances import EXACT_BITS, chances_from_returns
@@ -51,8 +52,12 @@ def price_bet(bet: Bet, law: Law, terms: StakeTerms) -> BetPrice:
     stake = terms.stake
     if stake and (unit := bet.rounding.unit(terms.decimals)) and stake % unit:
         raise InputError(
-            f"The stake {decimal_text(stake)} is finer than a currency with {terms.decimals} "
-            "decimals. Give its decimals, such as --decimals 8 for a coin."
+            msg(
+                "The stake {stake} is finer than a currency with {decimals} decimals. Give "
+                "its decimals, such as [--decimals] 8 for a coin.",
+                stake=decimal_text(stake),
+                decimals=terms.decimals,
+            )
         )
     chances = chances_from_returns(bet.returns(law, stake, terms.decimals))
     priced = price_from_chances(bet, chances)

@@ -15,6 +15,7 @@ from housemath._core.figure import Figure
 from housemath._core.formatting import count_text, decimal_text, how_known, one_in, percent
 from housemath._core.intervals import measured_share
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.numbers import Number, split_values
 from housemath._core.parameters import NameOrFile, Settings
 from housemath._core.result import Result
@@ -29,7 +30,7 @@ from housemath._engine.outcomes import ListOutcome, NumberOutcome, Outcome
 from housemath._engine.sampling import sample_rounds
 from housemath._games import registry
 
-CUTS = Limit("cuts in --bands", 1000)
+CUTS = Limit(msg("cuts in [--bands]"), 1000)
 _ONE_BY_ONE = 60  # Up to this many results are listed singly.
 _QUANTILES = [Fraction(percent, 100) for percent in (10, 25, 50, 75, 90, 99)]
 # A computed band is a difference of sums in doubles, so a chance under this is mostly noise.
@@ -62,13 +63,16 @@ class Outcomes(Result):
             (name, *_chance_texts(p), bar(p.value / most, 16), how_known(p, share=True))
             for name, p in ((band.name, band.chance) for band in self.bands)
         ]
-        yield Table(("Result", "Chance", "How often", "", "Known as"), rows, "lrrll")
+        yield Table(("Result", "Chance", msg("How often"), "", msg("Known as")), rows, "lrrll")
         if self.median is not None:
-            yield f"The median is {self.median}."
+            yield msg("The median is {median}.", median=self.median)
         if rounds := self.bands[0].chance.rounds:
             yield (
-                f"These chances are measured on {count_text(rounds, 'round')}. "
-                "A result that never came in those may still be possible."
+                msg(
+                    "These chances are measured on {rounds}. A result that never came in "
+                    "those may still be possible.",
+                    rounds=count_text(rounds, "round", "rounds"),
+                )
             )
 
     def _rows(self) -> Rows:
@@ -114,10 +118,16 @@ def outcomes(
     scale = NumberOutcome() if counting else rules.outcome
     title, chosen = f"{rules.title}: {counting or 'the outcome'}", settings_of(rules.chosen)
     if not (isinstance(scale, NumberOutcome) or rules.law):
-        raise InputError(f"The outcome of {rules.name} is no single number, so it has no bands.")
+        raise InputError(
+            msg("The outcome of {rules} is no single number, so it has no bands.", rules=rules.name)
+        )
     if not isinstance(scale, NumberOutcome):
         if bands is not None:
-            raise InputError(f"The outcome of {rules.name} is not a number. Leave out --bands.")
+            raise InputError(
+                msg(
+                    "The outcome of {rules} is not a number. Leave out [--bands].", rules=rules.name
+                )
+            )
         return Outcomes(rules.name, chosen, _named_bands(law_of(rules), scale), None, title)
     cuts, law = _cuts(scale, bands), law_of(rules)
     result_bands = tuple(_number_bands(law, scale, cuts))
@@ -129,14 +139,14 @@ def outcomes(
 def checked_cuts(cuts: Sequence[Fraction]) -> Sequence[Fraction]:
     CUTS.check(len(cuts))
     if any(low >= high for low, high in pairwise(cuts)):
-        raise InputError("The cuts of --bands must rise from left to right, like 1.01,2,10.")
+        raise InputError(msg("The cuts of [--bands] must rise from left to right, like 1.01,2,10."))
     return cuts
 
 
 def band_name(low: object, high: object) -> str:
     if low is None or high is None:
-        return f"under {high}" if low is None else f"{low} or more"
-    return f"{low} to under {high}"
+        return msg("under {high}", high=high) if low is None else msg("{low} or more", low=low)
+    return msg("{low} to under {high}", low=low, high=high)
 
 
 def _cuts(scale: NumberOutcome, bands: Number | Iterable[Number] | None) -> Sequence[Fraction]:
@@ -146,8 +156,8 @@ def _cuts(scale: NumberOutcome, bands: Number | Iterable[Number] | None) -> Sequ
 def _chance_texts(chance: Figure) -> tuple[str, str]:
     """As a percentage, and as how often."""
     if chance.how == "computed" and chance.value < _NOISE_BELOW:
-        return f"<{percent(_NOISE_BELOW)}", "almost never"
-    never = "not seen" if chance.rounds else "never"
+        return f"<{percent(_NOISE_BELOW)}", msg("almost never")
+    never = msg("not seen") if chance.rounds else "never"
     return percent(chance), one_in(chance) if chance.value else never
 
 
@@ -186,7 +196,11 @@ def _payout_bands(game: Game, bet: Bet, asked: Sequence[Fraction]) -> Outcomes:
     middle = next(amount for amount, total in totals if 2 * total > 1)
     # An analyser lumps together the pays above `top`, so a median among them is unknown.
     median = decimal_text(middle) if rounds or middle <= top or not game.analyser else None
-    what = "the profit, in first stakes" if game.action_costs else "what a round pays, in stakes"
+    what = (
+        msg("the profit, in first stakes")
+        if game.action_costs
+        else msg("what a round pays, in stakes")
+    )
     return Outcomes(
         game.name, settings_of(game.chosen), result_bands, median, f"{game.bet_title(bet)}: {what}"
     )

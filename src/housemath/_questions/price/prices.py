@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any, cast, overload
 from housemath._core.errors import InputError
 from housemath._core.figure import Figure
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.numbers import Number, read_amount, read_count, read_rate, split_values
 from housemath._core.parameters import Amount, Count, NameOrFile, Param, Settings
 from housemath._core.progress import progress
@@ -43,8 +44,8 @@ from housemath._questions.price.views import (
 if TYPE_CHECKING:
     from housemath._games.slots.analysis.views import SlotPrice
 
-ROWS = Limit("rows in a table of prices", 40_000, "Name fewer bets or fewer --within.")
-WITHIN = Limit("rounds in --within", 10**15)
+ROWS = Limit(msg("rows in a table of prices"), 40_000, msg("Name fewer bets or fewer [--within]."))
+WITHIN = Limit(msg("rounds in [--within]"), 10**15)
 
 
 @overload
@@ -107,21 +108,29 @@ def price(
     Fraction(1485, 1517)
     """
     terms = StakeTerms(
-        None if stake is None else read_amount(stake, "the stake"),
-        read_count(decimals, "--decimals", most=18),
+        None if stake is None else read_amount(stake, msg("the stake")),
+        read_count(decimals, msg("[--decimals]"), most=18),
     )
     round_count = (
-        None if rounds is None else read_count(rounds, "--rounds", least=1, most=OUTLOOK_ROUNDS)
+        None
+        if rounds is None
+        else read_count(rounds, msg("[--rounds]"), least=1, most=OUTLOOK_ROUNDS)
     )
     within_counts = [
-        read_count(count, "--within", least=1, most=WITHIN) for count in split_values(within)
+        read_count(count, msg("[--within]"), least=1, most=WITHIN) for count in split_values(within)
     ]
-    cuts = checked_cuts([read_rate(cut, "a band's cut", most=10) for cut in split_values(bands)])
+    cuts = checked_cuts(
+        [read_rate(cut, msg("a band's cut"), most=10) for cut in split_values(bands)]
+    )
     if game is None:
         if bets:
-            raise InputError("A bet needs its game. Name the game first.")
+            raise InputError(msg("A bet needs its game. Name the game first."))
         _refuse_options(
-            "the comparison of all games", set=settings, within=within_counts, bands=cuts, xlsx=xlsx
+            msg("the comparison of all games"),
+            set=settings,
+            within=within_counts,
+            bands=cuts,
+            xlsx=xlsx,
         )
         return _compare(terms, round_count)
     rules = registry.game(game, settings)
@@ -129,26 +138,37 @@ def price(
     analysed = rules.analyser and not all(bet.law for bet in chosen)
     if analysed:
         if len({bet.text for bet in chosen}) > 1:
-            raise InputError(f"The bets of {rules.name} are priced one at a time. Name one.")
-        _refuse_options(f"{rules.name}, which has one bet", bands=cuts)
+            raise InputError(
+                msg("The bets of {rules} are priced one at a time. Name one.", rules=rules.name)
+            )
+        _refuse_options(msg("{rules}, which has one bet", rules=rules.name), bands=cuts)
         if within_counts:
             raise InputError(
-                f"--within needs the chance of a win, which price does not count for {rules.name}. "
-                "Ask streak instead, with --of wins --length 1 --rounds N."
+                msg(
+                    "[--within] needs the chance of a win, which price does not count for "
+                    "{rules}. Ask streak instead, with [--of] wins [--length] 1 [--rounds] N.",
+                    rules=rules.name,
+                )
             )
         if own_price := _analysers_own_price(rules, chosen[0], terms, round_count, xlsx):
             return cast("SlotPrice", own_price)
-    _refuse_options("a game that is no slot", xlsx=xlsx)
+    _refuse_options(msg("a game that is no slot"), xlsx=xlsx)
     if analysed or (len(chosen) == 1 and len(within_counts) <= 1 and not cuts):
         return _one_bet(rules, chosen[0], terms, within_counts, round_count)
-    _refuse_options("a table of bets", rounds=round_count)
+    _refuse_options(msg("a table of bets"), rounds=round_count)
     return _many_bets(rules, chosen, names_a_family, terms, within_counts, cuts)
 
 
 def _refuse_options(question: str, **options: object) -> None:
     for name, value in options.items():
         if value:
-            raise InputError(f"--{name} has no meaning for {question}. Leave it out.")
+            raise InputError(
+                msg(
+                    "--{name} has no meaning for {question}. Leave it out.",
+                    name=name,
+                    question=question,
+                )
+            )
 
 
 def _named_bets(game: Game, texts: Sequence[Number]) -> tuple[list[Bet], bool]:
@@ -243,7 +263,7 @@ def _many_bets(
 def _compare(terms: StakeTerms, rounds: int | None) -> GameComparison:
     games = [game for game in registry.registry().values() if game.bets]
     rows, seconds = [], 0.0
-    with progress("Pricing every game", len(games)) as advance:
+    with progress(msg("Pricing every game"), len(games)) as advance:
         for game in games:
             priced = _one_bet(game, game.bet(game.bet_menu.usual), terms, (), rounds)
             rows.append(

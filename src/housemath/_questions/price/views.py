@@ -8,6 +8,7 @@ from typing import Any, Literal
 from housemath._core.chart import Chart
 from housemath._core.figure import Figure
 from housemath._core.formatting import count_text, how_known, number_text, percent
+from housemath._core.messages import msg
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import (
@@ -36,7 +37,7 @@ _MOST_ROWS_SHOWN = 60  # More rows than this are left to --csv.
 
 def _settings_sentence(settings: dict[str, Any]) -> Iterator[str]:
     if chosen := [f"{key}={setting_text(value)}" for key, value in settings.items()]:
-        yield f"The rules, which --set changes: {', '.join(chosen)}."
+        yield msg("The rules, which [--set] changes: {chosen}.", chosen=", ".join(chosen))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,21 +58,29 @@ class Price(BetPrice, Result):
 
     def _view(self) -> Iterator[Block]:
         yield Heading(self._title)
-        fair, rounds = self.fair_multiplier, count_text(self.within_rounds or 0, "round")
+        fair, rounds = self.fair_multiplier, count_text(self.within_rounds or 0, "round", "rounds")
         yield facts(
-            chance_fact("Chance of a win", self.chance),
-            share_fact("Chance on the screen", self.shown_chance),
-            ("A win pays", f"x{self.multiplier}", "stake included") if self.multiplier else None,
-            (f"On {self.stake}, that is", self.payout) if self.stake and self.payout else None,
-            ("A fair win would pay", f"x{number_text(fair)}", how_known(fair)) if fair else None,
-            share_fact("Return to player", self.rtp),
-            share_fact("House edge", self.edge),
-            share_fact("  from flooring the multiplier", self.cost.floor if self.cost else None),
-            share_fact("  from the missing outcome", self.cost.grid if self.cost else None),
+            chance_fact(msg("Chance of a win"), self.chance),
+            share_fact(msg("Chance on the screen"), self.shown_chance),
+            (msg("A win pays"), f"x{self.multiplier}", msg("stake included"))
+            if self.multiplier
+            else None,
+            (msg("On {stake}, that is", stake=self.stake), self.payout)
+            if self.stake and self.payout
+            else None,
+            (msg("A fair win would pay"), f"x{number_text(fair)}", how_known(fair))
+            if fair
+            else None,
+            share_fact(msg("Return to player"), self.rtp),
+            share_fact(msg("House edge"), self.edge),
+            share_fact(
+                msg("  from flooring the multiplier"), self.cost.floor if self.cost else None
+            ),
+            share_fact(msg("  from the missing outcome"), self.cost.grid if self.cost else None),
             number_fact(SWING, self.sd),
-            share_fact(f"Chance of a win within {rounds}", self.within),
-            share_fact("  exactly one", self.exactly_one),
-            share_fact("  two or more", self.two_or_more),
+            share_fact(msg("Chance of a win within {rounds}", rounds=rounds), self.within),
+            share_fact(msg("  exactly one"), self.exactly_one),
+            share_fact(msg("  two or more"), self.two_or_more),
         )
         yield cost_sentence(self.edge)
         yield from self.warnings
@@ -97,16 +106,22 @@ class Price(BetPrice, Result):
 def remarks_on(game: Game, bet: Bet, terms: StakeTerms | None) -> Iterator[str]:
     """`terms` is None where the price takes no account of the stake."""
     if game.action_costs:
-        yield "That counts first stakes: doubles, splits and insurance are extra."
+        yield msg("That counts first stakes: doubles, splits and insurance are extra.")
     if bet.advertised:
         yield (
-            f"The rest of the edge is the advertised {percent(1 - bet.advertised)}. "
-            "The missing outcome is a roll on the target, which loses both under and over."
+            msg(
+                "The rest of the edge is the advertised {advertised}. The missing outcome is "
+                "a roll on the target, which loses both under and over.",
+                advertised=percent(1 - bet.advertised),
+            )
         )
     if terms and terms.stake and bet.rounding is Rounding.DOWN:
-        yield f"The payout is rounded down to {terms.decimals} decimals, which is priced in."
+        yield msg(
+            "The payout is rounded down to {decimals} decimals, which is priced in.",
+            decimals=terms.decimals,
+        )
     if terms and terms.stake and bet.rounding is Rounding.UNPUBLISHED:
-        yield "The site does not say how it rounds this payout, so no rounding is priced in."
+        yield msg("The site does not say how it rounds this payout, so no rounding is priced in.")
 
 
 @dataclass(frozen=True)
@@ -141,25 +156,35 @@ class Prices(Result):
         yield Heading(f"{self._title}: {count_text(self.bets, 'bet')}")
         if len(self.rows) <= _MOST_ROWS_SHOWN:
             yield self._table()
-            yield "The swing is the standard deviation of a round, in stakes."
+            yield msg("The swing is the standard deviation of a round, in stakes.")
         if self.best.rtp == self.worst.rtp:
-            yield f"Each returns {percent(self.mean_rtp)} ({how_known(self.mean_rtp)})."
+            yield msg(
+                "Each returns {mean_rtp} ({mean_rtp2}).",
+                mean_rtp=percent(self.mean_rtp),
+                mean_rtp2=how_known(self.mean_rtp),
+            )
             yield cost_sentence(self.best.edge)
         else:
             yield facts(
-                share_fact("Mean return", self.mean_rtp),
-                share_fact(f"Best: {self.best.bet}", self.best.rtp),
-                share_fact(f"Worst: {self.worst.bet}", self.worst.rtp),
+                share_fact(msg("Mean return"), self.mean_rtp),
+                share_fact(msg("Best: {bet}", bet=self.best.bet), self.best.rtp),
+                share_fact(msg("Worst: {bet}", bet=self.worst.bet), self.worst.rtp),
             )
         if self.bands:
             rows = [(_return_band_name(band), f"{band.bets:,}") for band in self.bands]
             yield Table(("Return", "Bets"), rows)
         if self.floor_free is not None:
-            yield f"Flooring the multiplier costs nothing on {self.floor_free:,} of them."
+            yield msg(
+                "Flooring the multiplier costs nothing on {floor_free:,} of them.",
+                floor_free=self.floor_free,
+            )
         if self.offered:
-            yield f"These are the usual ones of {self.offered:,}. Name any other to price it."
+            yield msg(
+                "These are the usual ones of {offered:,}. Name any other to price it.",
+                offered=self.offered,
+            )
         if len(self.rows) > _MOST_ROWS_SHOWN:
-            yield "For every row, add --csv. For the chart, add --plot FILE."
+            yield msg("For every row, add [--csv]. For the chart, add [--plot] FILE.")
         yield from _settings_sentence(self.settings)
 
     def _table(self) -> Table:
@@ -210,18 +235,24 @@ class GameComparison(Result):
     kind: Literal["games"] = "games"
 
     def _view(self) -> Iterator[Block]:
-        yield Heading("The house edge of every game")
-        header = ["Game", "Bet", "House edge", "Return to player", "Known as"]
+        yield Heading(msg("The house edge of every game"))
+        header = ["Game", "Bet", msg("House edge"), msg("Return to player"), msg("Known as")]
         rows = [[r.game, r.bet, percent(r.edge), percent(r.rtp), r.edge.how] for r in self.rows]
         for cells, row in zip(rows, self.rows, strict=True):
             if row.outlook:
                 cells += [number_text(row.outlook.expected_loss, 2), str(row.outlook)]
-        yield Table(header + ["Expected loss", "Result"] * bool(self.rounds), rows, "llrrl")
-        yield "The edge is the share of each stake that is lost on average, at default settings."
+        yield Table(header + [msg("Expected loss"), "Result"] * bool(self.rounds), rows, "llrrl")
+        yield msg(
+            "The edge is the share of each stake that is lost on average, at default settings."
+        )
         if self.rounds:
             yield (
-                f"The loss is for {count_text(self.rounds, 'round')} at {self.stake} each. "
-                "At least 19 runs in 20 end within the range of results. 'About' means a sample."
+                msg(
+                    "The loss is for {rounds} at {stake} each. At least 19 runs in 20 end "
+                    "within the range of results. 'About' means a sample.",
+                    rounds=count_text(self.rounds, "round", "rounds"),
+                    stake=self.stake,
+                )
             )
 
     def _rows(self) -> Rows:

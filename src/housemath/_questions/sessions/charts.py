@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from housemath._core.chart import BLUE, GREY, ORANGE, Chart, chart, quantity
+from housemath._core.messages import msg
 from housemath._questions.sessions.summary import BalanceHistory, SessionSummary
 
 _BARS = 40
@@ -39,10 +40,19 @@ def balance_chart(title: str, plans: Mapping[str, SessionSummary], bankroll: Fra
     ]
     measured = [name for name, plan in plans.items() if plan.mean_balance.how == "measured"]
     about = [
-        "The line is the median balance. Half of all sessions lie in the dark band, "
-        "and 9 in 10 in the light one.",
-        "A session that has ended keeps its last balance. The outermost bars hold all beyond them.",
-        *([f"Measured by simulation: {', '.join(measured)}."] if measured else []),
+        msg(
+            "The line is the median balance. Half of all sessions lie in the dark band, and "
+            "9 in 10 in the light one."
+        ),
+        msg(
+            "A session that has ended keeps its last balance. The outermost bars hold all "
+            "beyond them."
+        ),
+        *(
+            [msg("Measured by simulation: {measured}.", measured=", ".join(measured))]
+            if measured
+            else []
+        ),
     ]
     return chart(title, [], vconcat=rows) | {"title": {"text": title, "subtitle": about}}
 
@@ -57,8 +67,8 @@ def _balances_to_show(plan: SessionSummary) -> list[float]:
 
 def _fan_chart(history: BalanceHistory, bankroll: float, scale: dict[str, Any]) -> Chart:
     keys = ("p5", "p25", "p50", "p75", "p95")
-    y = quantity("p50", "Balance", **scale)
-    x = quantity("round", "Rounds played", nice=False) | {"axis": {"tickMinStep": 1}}
+    y = quantity("p50", msg("Balance"), **scale)
+    x = quantity("round", msg("Rounds played"), nice=False) | {"axis": {"tickMinStep": 1}}
     bands = [
         {
             "mark": {"type": "area", "color": BLUE, "opacity": opacity},
@@ -85,7 +95,7 @@ def _histogram(plan: SessionSummary, low: float, high: float, width: float, scal
         {"from": low + (bar - 0.45) * width, "to": low + (bar + 0.45) * width, "chance": chance}
         for bar, chance in bars.items()
     ]
-    x = quantity("chance", "Chance of ending there", share=True)
+    x = quantity("chance", msg("Chance of ending there"), share=True)
     x["axis"]["tickCount"] = 3
     return {
         "data": {"values": rows},

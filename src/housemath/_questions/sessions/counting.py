@@ -18,6 +18,7 @@ import numpy as np
 
 from housemath._core.figure import Figure
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.progress import progress
 from housemath._engine.compiled.jit import compiled
 from housemath._engine.laws import Uncountable
@@ -30,14 +31,14 @@ from housemath._questions.sessions.summary import BalanceHistory, SessionSummary
 from housemath._questions.sessions.terms import SessionTerms, mixed_numbers
 
 Chain: TypeAlias = StateGraph | BalanceLattice
-STATES = Limit("states of a session that are counted (more are simulated)", 4_000_000)
-STEPS = Limit("steps in counting a session (more are simulated)", 2_000_000_000)
+STATES = Limit(msg("states of a session that are counted (more are simulated)"), 4_000_000)
+STEPS = Limit(msg("steps in counting a session (more are simulated)"), 2_000_000_000)
 _SMALL_STATES, _SMALL_STEPS = 60_000, 1_000_000  # Most sessions need no more than these.
 _STEPS_PER_CALL = 1_000_000  # Compiled code returns this often, so that Ctrl-C is prompt.
 _MAX_MATRIX_ENTRIES, _MAX_FACTOR_ENTRIES = 4_000_000, 20_000_000
 _GIVE_UP_RATIO = 3  # A count stops at once if it is forecast to take this many times its budget.
 _HALVINGS = 50  # A chance that has halved this often is negligible.
-_TOO_MANY = "This session can reach too many states to count"
+_TOO_MANY = msg("This session can reach too many states to count")
 
 
 def count(terms: SessionTerms, pays: Mapping[Fraction, Fraction], steps: int) -> SessionSummary:
@@ -107,7 +108,7 @@ class _SessionCounter:
 
     def _play(self, chain: Chain, play_round: Callable[..., bool], steps: int) -> SessionSummary:
         play_rounds, history, played, totals = _compiled_rounds(play_round), [], 0, chain.totals
-        with progress("Counting every state", self.rounds) as advance:
+        with progress(msg("Counting every state"), self.rounds) as advance:
             for checkpoint in summary.checkpoints(self.rounds):
                 while played < checkpoint:
                     steps_before, played_before = totals["steps"], totals["played"]

@@ -15,6 +15,7 @@ import numpy as np
 from numba import typeof
 
 from housemath._core.errors import InputError
+from housemath._core.messages import msg
 from housemath._core.progress import progress
 from housemath._engine.bets import Bet
 from housemath._engine.compiled.game import count_results
@@ -169,7 +170,7 @@ class SessionSimulator:
 
         ranges = shards(NONCE.most, affordable_count(self.game, 10 * _SHARD_ROUNDS) // 10)
         dealing = thread_pool(self._deal, ranges, self._workers)
-        with dealing as pool, progress("Playing sessions", sessions) as advance:
+        with dealing as pool, progress(msg("Playing sessions"), sessions) as advance:
             while (finished := int(saved[_SESSION])) < sessions:
                 with compiled_faults(self.game):
                     _, (first, results, indices) = next(pool.answers)
@@ -183,8 +184,10 @@ class SessionSimulator:
                     reason, at = loop(rules, log, saved, plan_state, self._table, rows, at)
                 if reason == _OVERFLOW:
                     raise InputError(
-                        "A session's balance grew past 10^18 of the smallest unit of money. "
-                        "Give a --goal or a --table-max."
+                        msg(
+                            "A session's balance grew past 10^18 of the smallest unit of "
+                            "money. Give a [--goal] or a [--table-max]."
+                        )
                     )
                 advance(int(saved[_SESSION]) - finished)
         return log
@@ -203,8 +206,11 @@ class SessionSimulator:
         result = game.rule(game.stream(seeds), game.settings, player)
         if self.bet.staked(result) > balance:
             raise InputError(
-                f"A round of {game.name} put up more than the balance, with no choice to stake "
-                "less. A session cannot play it; simulate can."
+                msg(
+                    "A round of {game} put up more than the balance, with no choice to stake "
+                    "less. A session cannot play it; simulate can.",
+                    game=game.name,
+                )
             )
         return result
 

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Annotated
 from housemath._core.errors import InputError, one_of
 from housemath._core.figure import Figure, map_figure
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.numbers import Number, read_amount, read_count, split_values
 from housemath._core.parameters import Amount, Count, Local, NameOrFile, Param, Settings
 from housemath._engine.bets import Bet
@@ -34,8 +35,8 @@ from housemath._questions.simulate.shards import read_workers
 if TYPE_CHECKING:
     from housemath._questions.sessions.playing import SessionSimulator
 
-SESSIONS = Limit("simulated sessions", 5_000_000)
-LINE = Limit("entries in a Labouchere line", 1000)
+SESSIONS = Limit(msg("simulated sessions"), 5_000_000)
+LINE = Limit(msg("entries in a Labouchere line"), 1000)
 _WHEN_SHORT = ("stop", "all-in")
 _QUICK_STEPS = 100_000_000  # The budget of a count that only accompanies a simulation or a chart.
 
@@ -94,21 +95,23 @@ def session(
     rules = registry.game(game, settings)
     wager, plans = rules.bet(bet), _read_plans(plan)
     entries = _read_line(line, plans)
-    payout_unit = wager.rounding.unit(read_count(decimals, "--decimals", most=18))
+    payout_unit = wager.rounding.unit(read_count(decimals, msg("[--decimals]"), most=18))
     make_terms = partial(
         SessionTerms,
-        bankroll=read_amount(bankroll, "the bankroll"),
-        base=read_amount(base, "the base stake"),
-        goal=None if goal is None else read_amount(goal, "the goal"),
-        rounds=None if rounds is None else read_count(rounds, "--rounds", least=1, most=ROUNDS),
-        table_max=None if table_max is None else read_amount(table_max, "the table maximum"),
-        short=one_of(short, "value of --short", _WHEN_SHORT),
+        bankroll=read_amount(bankroll, msg("the bankroll")),
+        base=read_amount(base, msg("the base stake")),
+        goal=None if goal is None else read_amount(goal, msg("the goal")),
+        rounds=None
+        if rounds is None
+        else read_count(rounds, msg("[--rounds]"), least=1, most=ROUNDS),
+        table_max=None if table_max is None else read_amount(table_max, msg("the table maximum")),
+        short=one_of(short, msg("value of [--short]"), _WHEN_SHORT),
         payout_unit=payout_unit,
     )
     asked = [make_terms(plan=name, line=entries if name == "labouchere" else ()) for name in plans]
     sessions = None
     if simulate is not None:
-        sessions = read_count(simulate, "--simulate", least=2, most=SESSIONS)
+        sessions = read_count(simulate, msg("[--simulate]"), least=2, most=SESSIONS)
         SIMULATED.check(sessions * len(asked) * (asked[0].rounds or 0))
     solver = _SessionSolver(rules, wager, server, client, read_workers(workers))
     answers = tuple(solver.answer(terms, sessions) for terms in asked)
@@ -127,16 +130,18 @@ def _read_plans(plans: str | Iterable[str]) -> list[str]:
     typed = [
         str(name).translate(spelling) for part in split_values(plans) for name in split_values(part)
     ]
-    names = [one_of(name, "plan", (*PLANS, "all")) for name in typed or [""]]
+    names = [one_of(name, msg("plan"), (*PLANS, "all")) for name in typed or [""]]
     return list(PLANS if "all" in names else dict.fromkeys(names))
 
 
 def _read_line(line: Number | Iterable[Number] | None, plans: list[str]) -> tuple[Fraction, ...]:
     if line is not None and "labouchere" not in plans:
-        raise InputError("--line belongs to Labouchere's plan. Add --plan labouchere, or drop it.")
+        raise InputError(
+            msg("[--line] belongs to Labouchere's plan. Add [--plan] labouchere, or drop it.")
+        )
     entries = split_values("1,2,3,4" if line is None else line) or [""]
     LINE.check(len(entries))
-    return tuple(read_amount(entry, "an entry of --line") for entry in entries)
+    return tuple(read_amount(entry, msg("an entry of [--line]")) for entry in entries)
 
 
 @dataclass
@@ -206,10 +211,14 @@ class _SessionSolver:
 
     def count(self, terms: SessionTerms, *, quickly: bool) -> SessionSummary:
         if not self.pays:
-            raise Uncountable(f"The chance of each payout of {self.game.name} is not counted")
+            raise Uncountable(
+                msg("The chance of each payout of {game} is not counted", game=self.game.name)
+            )
         if terms.rounds is None:
             if self.pays.keys() == {1}:
-                raise InputError("This bet always pushes, so nothing ends it. Give --rounds.")
+                raise InputError(
+                    msg("This bet always pushes, so nothing ends it. Give [--rounds].")
+                )
             if closed_form := ruin(terms, self.pays):
                 return closed_form
         start = time.perf_counter()

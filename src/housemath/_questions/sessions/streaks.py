@@ -14,6 +14,7 @@ from housemath._core.figure import Figure, map_figure
 from housemath._core.formatting import count_text, one_in
 from housemath._core.intervals import measured_share
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.numbers import Number, read_count
 from housemath._core.parameters import Count, NameOrFile, Settings
 from housemath._core.result import Result
@@ -29,7 +30,7 @@ from housemath._questions.sessions import runs
 from housemath._questions.simulate.shards import read_workers, shards, thread_pool
 from housemath._questions.simulate.simulation import collect
 
-ROUNDS = Limit("rounds in a streak's --length or --rounds", 10**12)
+ROUNDS = Limit(msg("rounds in a streak's [--length] or [--rounds]"), 10**12)
 SAMPLE = 4_000_000  # Rounds played where the chance of one round is not counted.
 _MAX_DOUBLINGS = 100  # A martingale's stake is not given for longer runs.
 _SINGULARS = {"losses": "loss", "wins": "win", "blanks": "blank"}  # Of each value of --of.
@@ -66,37 +67,67 @@ class Streak(Result):
         return count_text(self.length, _SINGULARS[self.of], self.of)
 
     def _view(self) -> Iterator[Block]:
-        yield Heading(f"{self._title}: {self._run_text} in a row")
-        span = count_text(self.rounds or 0, "round")
+        yield Heading(
+            msg("{title}: {run_text} in a row", title=self._title, run_text=self._run_text)
+        )
+        span = count_text(self.rounds or 0, "round", "rounds")
         yield facts(
-            share_fact(f"Chance of a {_SINGULARS[self.of]} in one round", self.chance),
-            share_fact(f"Chance of {self._run_text} in the next {self.length:,}", self.in_a_row),
-            share_fact(f"Chance of such a run in {span}", self.within),
-            number_fact(f"Mean longest run in {span}", self.mean_longest),
-            number_fact("Mean rounds until such a run", self.mean_wait),
+            share_fact(
+                msg("Chance of a {singulars} in one round", singulars=_SINGULARS[self.of]),
+                self.chance,
+            ),
+            share_fact(
+                msg(
+                    "Chance of {run_text} in the next {length:,}",
+                    run_text=self._run_text,
+                    length=self.length,
+                ),
+                self.in_a_row,
+            ),
+            share_fact(msg("Chance of such a run in {span}", span=span), self.within),
+            number_fact(msg("Mean longest run in {span}", span=span), self.mean_longest),
+            number_fact(msg("Mean rounds until such a run"), self.mean_wait),
         )
         if self.in_a_row.value > 1e-300:
             yield (
-                f"From any given round, that is {one_in(self.in_a_row)}. "
-                "Rounds are independent: a run makes the next one no likelier to end it."
+                msg(
+                    "From any given round, that is {in_a_row}. Rounds are independent: a run "
+                    "makes the next one no likelier to end it.",
+                    in_a_row=one_in(self.in_a_row),
+                )
             )
         if self.martingale_stake and self.martingale_lost:
             yield (
-                f"After {self._run_text}, a martingale that began at 1 has staked "
-                f"{int(self.martingale_lost):,} in all, and its next stake is "
-                f"{int(self.martingale_stake):,}."
+                msg(
+                    "After {run_text}, a martingale that began at 1 has staked "
+                    "{martingale_lost:,} in all, and its next stake is {martingale_stake:,}.",
+                    run_text=self._run_text,
+                    martingale_lost=int(self.martingale_lost),
+                    martingale_stake=int(self.martingale_stake),
+                )
             )
         if self.of == "blanks":
-            yield "A blank is a round that pays nothing at all."
+            yield msg("A blank is a round that pays nothing at all.")
         elif self._may_push:
-            yield "A win pays more than was staked, and a loss less. A push ends a run of either."
+            yield msg(
+                "A win pays more than was staked, and a loss less. A push ends a run of either."
+            )
         if self.chance.rounds:
             yield (
-                f"The chance of one round is measured, on {self.chance.rounds:,} rounds. "
-                "The other figures and their intervals follow from it."
+                msg(
+                    "The chance of one round is measured, on {rounds:,} rounds. The other "
+                    "figures and their intervals follow from it.",
+                    rounds=self.chance.rounds,
+                )
             )
         if self.server_seed is not None:
-            yield Verbatim(f"Server seed: {self.server_seed}\nClient seed: {self.client_seed}")
+            yield Verbatim(
+                msg(
+                    "Server seed: {server_seed}\nClient seed: {client_seed}",
+                    server_seed=self.server_seed,
+                    client_seed=self.client_seed,
+                )
+            )
 
     def _chart(self) -> Chart:
         p, rounds = self.chance.value, self.rounds
@@ -105,19 +136,26 @@ class Streak(Result):
         chance = partial(runs.run_within, rounds=rounds) if rounds else runs.in_a_row
         rows = [{"length": k, "chance": float(chance(p, k))} for k in lengths]
         where = (
-            f"somewhere in {count_text(rounds, 'round')}" if rounds else "from the next round on"
+            msg("somewhere in {rounds}", rounds=count_text(rounds, "round", "rounds"))
+            if rounds
+            else msg("from the next round on")
         )
-        x = quantity("length", f"{self.of.capitalize()} in a row, or more", zero=False, nice=False)
+        x = quantity(
+            "length",
+            msg("{capitalize} in a row, or more", capitalize=self.of.capitalize()),
+            zero=False,
+            nice=False,
+        )
         asked_length = {"filter": {"field": "length", "equal": self.length}}
         dot = {"type": "circle", "color": ORANGE, "size": 140, "opacity": 1}
         measured = ", measured" if self.chance.rounds else ""
         return chart(
-            f"{self._title}: runs of {self.of}",
+            msg("{title}: runs of {of}", title=self._title, of=self.of),
             rows,
-            f"The chance of a run {where}{measured}.",
+            msg("The chance of a run {where}{measured}.", where=where, measured=measured),
             encoding={
                 "x": x | {"axis": {"tickMinStep": 1}},
-                "y": quantity("chance", "Chance", share=True),
+                "y": quantity("chance", msg("Chance"), share=True),
             },
             layer=[
                 {"mark": {"type": "line", "color": BLUE, "point": True}},
@@ -158,9 +196,9 @@ def streak(
     Fraction(361, 1369)
     """
     rules = registry.game(game, settings)
-    wager, of = rules.bet(bet), one_of(of, "value of --of", _SINGULARS)
-    run = read_count(length, "--length", least=1, most=ROUNDS)
-    span = None if rounds is None else read_count(rounds, "--rounds", least=1, most=ROUNDS)
+    wager, of = rules.bet(bet), one_of(of, msg("value of [--of]"), _SINGULARS)
+    run = read_count(length, msg("[--length]"), least=1, most=ROUNDS)
+    span = None if rounds is None else read_count(rounds, msg("[--rounds]"), least=1, most=ROUNDS)
     try:
         single, may_push = _counted_chance(rules, wager, of)
         server = client = None

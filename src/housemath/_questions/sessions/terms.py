@@ -9,14 +9,17 @@ from typing import Any
 from housemath._core.errors import InputError
 from housemath._core.formatting import decimal_text
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._questions.sessions.plans import CEILING, PLANS, SessionRules, fibonacci_terms
 
-ROUNDS = Limit("rounds in a session", 1_000_000)
-SIMULATED = Limit("rounds in all simulated sessions", 10**11, "Simulate fewer, or shorter ones.")
+ROUNDS = Limit(msg("rounds in a session"), 1_000_000)
+SIMULATED = Limit(
+    msg("rounds in all simulated sessions"), 10**11, msg("Simulate fewer, or shorter ones.")
+)
 MONEY_UNITS = Limit(
-    "smallest units of money in a bankroll, goal or stake",
+    msg("smallest units of money in a bankroll, goal or stake"),
     10**15,
-    "Use fewer decimals, or amounts that are closer in size.",
+    msg("Use fewer decimals, or amounts that are closer in size."),
 )
 _ROUNDED_UNITS = 10**13  # Units in a bankroll that cannot stay exact. That leaves room to grow.
 _MIN_STAKE_UNITS = 10**8  # With fewer units in a stake, cutting its payouts would show in the edge.
@@ -43,15 +46,21 @@ class SessionTerms(SessionChoices):
     def __post_init__(self) -> None:
         if self.rounds is None and (self.plan != "flat" or self.goal is None):
             raise InputError(
-                "Say how long the session lasts, such as --rounds 200. "
-                "Only a flat plan with a --goal can do without."
+                msg(
+                    "Say how long the session lasts, such as [--rounds] 200. Only a flat "
+                    "plan with a [--goal] can do without."
+                )
             )
         for amount in self._amounts:
             if self.payout_unit and amount % self.payout_unit:
                 raise InputError(
-                    f"The amount {decimal_text(amount)} is finer than the currency's "
-                    f"{decimal_text(self.payout_unit)}, to which this game rounds its payouts. "
-                    "Give the currency's decimals, such as --decimals 8 for a coin."
+                    msg(
+                        "The amount {amount} is finer than the currency's {payout_unit}, to "
+                        "which this game rounds its payouts. Give the currency's decimals, "
+                        "such as [--decimals] 8 for a coin.",
+                        amount=decimal_text(amount),
+                        payout_unit=decimal_text(self.payout_unit),
+                    )
                 )
         MONEY_UNITS.check(self._largest * self._least_scale)
 

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from housemath._core.chart import Chart
 from housemath._core.figure import Figure
 from housemath._core.formatting import count_text, decimal_text, how_known, number_text, percent
+from housemath._core.messages import msg
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table, Verbatim, facts
@@ -19,29 +20,29 @@ from housemath._questions.sessions.summary import BalanceHistory, SessionSummary
 from housemath._questions.sessions.terms import ROUNDS, SessionChoices, SessionTerms
 
 _CHANCES = {
-    "ends.goal": "Chance of reaching the goal",
-    "ends.broke": "Chance of losing everything",
-    "ends.short": "Chance of not covering the next stake",
-    "ends.time": "Chance of playing every round",
-    "ahead": "Chance of a profit",
-    "uncovered": "Chance of not covering a double or split",
+    "ends.goal": msg("Chance of reaching the goal"),
+    "ends.broke": msg("Chance of losing everything"),
+    "ends.short": msg("Chance of not covering the next stake"),
+    "ends.time": msg("Chance of playing every round"),
+    "ahead": msg("Chance of a profit"),
+    "uncovered": msg("Chance of not covering a double or split"),
 }
 _LABELS = _CHANCES | {
-    "mean_rounds": "Mean rounds played",
-    "mean_balance": "Mean final balance",
-    "mean_wagered": "Mean total wagered",
-    "mean_added": "Mean added by doubles and splits",
-    "mean_loss": "Mean loss",
-    "expected_loss": "Edge times total wagered",
+    "mean_rounds": msg("Mean rounds played"),
+    "mean_balance": msg("Mean final balance"),
+    "mean_wagered": msg("Mean total wagered"),
+    "mean_added": msg("Mean added by doubles and splits"),
+    "mean_loss": msg("Mean loss"),
+    "expected_loss": msg("Edge times total wagered"),
 }
-_UNDERSAMPLED_NOTE = (
-    "Rare sessions weigh heavily here and came too few times, so the intervals of the means may "
-    "be too narrow. Simulate more sessions."
+_UNDERSAMPLED_NOTE = msg(
+    "Rare sessions weigh heavily here and came too few times, so the intervals of the "
+    "means may be too narrow. Simulate more sessions."
 )
-_UNCOVERED_NOTE = (
+_UNCOVERED_NOTE = msg(
     "A double or split that the balance cannot cover is not allowed: that hand takes the "
-    "strategy's next best action, which loses a little more than the edge says. The edge, the "
-    "total wagered, the plan and the table maximum go by first stakes."
+    "strategy's next best action, which loses a little more than the edge says. The "
+    "edge, the total wagered, the plan and the table maximum go by first stakes."
 )
 
 
@@ -68,7 +69,7 @@ class Session(SessionSummary, SessionChoices, Result):
     _lazy_history: Callable[[], BalanceHistory] | None = field(compare=False, repr=False)
 
     def _view(self) -> Iterator[Block]:
-        yield Heading(f"{self._title}: the {self.plan} plan")
+        yield Heading(msg("{title}: the {plan} plan", title=self._title, plan=self.plan))
         yield self._terms_text()
         rows = []
         for key in self._keys():
@@ -79,20 +80,39 @@ class Session(SessionSummary, SessionChoices, Result):
             rows.append((_LABELS[key], _figure_text(key, figure), how + remark))
         yield facts(*rows)
         low, _, middle, _, high = (number_text(balance) for balance in self.percentiles.values())
-        sessions = "simulated sessions" if self.sessions else "sessions"
+        sessions = msg("simulated sessions") if self.sessions else "sessions"
         yield (
-            f"The median final balance is {middle}, and at least 9 in 10 "
-            f"{sessions} end from {low} to {high}."
+            msg(
+                "The median final balance is {middle}, and at least 9 in 10 {sessions} end "
+                "from {low} to {high}.",
+                middle=middle,
+                sessions=sessions,
+                low=low,
+                high=high,
+            )
         )
         yield from self._footnotes(self.notes, [self])
 
     def _terms_text(self) -> str:
-        names = "A bankroll", "a base stake", "a table maximum", "a goal"
+        names = "A bankroll", msg("a base stake"), msg("a table maximum"), "a goal"
         amounts = zip(names, (self.bankroll, self.base, self.table_max, self.goal), strict=True)
-        parts = (f"{name} of {number_text(amount, 8)}" for name, amount in amounts if amount)
-        length = f"up to {count_text(self.rounds, 'round')}" if self.rounds else "no last round"
-        short = "ends the session" if self.short == "stop" else "is cut to the balance"
-        return f"{', '.join(parts)} and {length}. A stake above the balance {short}."
+        parts = (
+            msg("{name} of {amount}", name=name, amount=number_text(amount, 8))
+            for name, amount in amounts
+            if amount
+        )
+        length = (
+            msg("up to {rounds}", rounds=count_text(self.rounds, "round", "rounds"))
+            if self.rounds
+            else msg("no last round")
+        )
+        short = msg("ends the session") if self.short == "stop" else msg("is cut to the balance")
+        return msg(
+            "{parts} and {length}. A stake above the balance {short}.",
+            parts=", ".join(parts),
+            length=length,
+            short=short,
+        )
 
     def _keys(self) -> list[str]:
         """The keys of the figures that apply to these terms."""
@@ -106,17 +126,29 @@ class Session(SessionSummary, SessionChoices, Result):
     def _footnotes(self, notes: Iterable[str], plans: list["Session"]) -> Iterator[Block]:
         if self.edge:
             yield (
-                f"The house edge is {percent(self.edge)} of each round's stake. A plan "
-                "changes how much is wagered and how the results are spread, never that share."
+                msg(
+                    "The house edge is {edge} of each round's stake. A plan changes how much "
+                    "is wagered and how the results are spread, never that share.",
+                    edge=percent(self.edge),
+                )
             )
         yield from notes
         if lost := max(plan.mean_balance.lost or 0 for plan in plans):
-            yield f"The count leaves out the rarest sessions, whose chance is {lost:.0e} in all."
+            yield msg(
+                "The count leaves out the rarest sessions, whose chance is {lost:.0e} in all.",
+                lost=lost,
+            )
         if seeded := next((plan for plan in plans if plan.sessions), None):
-            yield Verbatim(f"Server seed: {seeded.server_seed}\nClient seed: {seeded.client_seed}")
+            yield Verbatim(
+                msg(
+                    "Server seed: {server_seed}\nClient seed: {client_seed}",
+                    server_seed=seeded.server_seed,
+                    client_seed=seeded.client_seed,
+                )
+            )
         if len(plans) == 1 and self.sessions:
-            sessions = count_text(self.sessions, "session")
-            yield f"{sessions} were played through the game's real rule."
+            sessions = count_text(self.sessions, "session", "sessions")
+            yield msg("{sessions} were played through the game's real rule.", sessions=sessions)
 
     def _rows(self) -> Rows:
         yield "balance", "up_to", "chance"
@@ -128,7 +160,9 @@ class Session(SessionSummary, SessionChoices, Result):
 
     def _chart(self) -> Chart:
         plans = {self.plan: self._with_history()}
-        return balance_chart(f"{self._title}: the {self.plan} plan", plans, self.bankroll)
+        return balance_chart(
+            msg("{title}: the {plan} plan", title=self._title, plan=self.plan), plans, self.bankroll
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -141,23 +175,30 @@ class PlanComparison(Result):
 
     def _view(self) -> Iterator[Block]:
         first, plans = self.plans[0], list(self.plans)
-        yield Heading(f"{first._title}: {len(plans)} plans")
+        yield Heading(msg("{title}: {count} plans", title=first._title, count=len(plans)))
         yield first._terms_text()
         rows = []
         for key, label in _LABELS.items():
             if any(key in plan._keys() for plan in plans):
                 rows.append((label, *(_with_margin(key, attrgetter(key)(p)) for p in plans)))
         rows.append(
-            ("Median final balance", *(number_text(plan.percentiles[50]) for plan in plans))
+            (msg("Median final balance"), *(number_text(plan.percentiles[50]) for plan in plans))
         )
-        methods = (count_text(p.sessions, "session") if p.sessions else "counted" for p in plans)
-        yield Table(("", *(plan.plan for plan in plans)), [*rows, ("Found from", *methods)])
+        methods = (
+            count_text(p.sessions, "session", "sessions") if p.sessions else "counted"
+            for p in plans
+        )
+        yield Table(("", *(plan.plan for plan in plans)), [*rows, (msg("Found from"), *methods)])
         if any(plan.sessions for plan in plans):
-            yield "A figure with ± is measured, and its 95% interval lies within that margin."
+            yield msg("A figure with ± is measured, and its 95% interval lies within that margin.")
         notes = []
         for note in dict.fromkeys(note for plan in plans for note in plan.notes):
             names = [plan.plan for plan in plans if note in plan.notes]
-            notes.append(note if len(names) == len(plans) else f"For {', '.join(names)}: {note}")
+            notes.append(
+                note
+                if len(names) == len(plans)
+                else msg("For {names}: {note}", names=", ".join(names), note=note)
+            )
         yield from first._footnotes(notes, plans)
 
     def _rows(self) -> Rows:
@@ -167,7 +208,11 @@ class PlanComparison(Result):
 
     def _chart(self) -> Chart:
         first, plans = self.plans[0], {plan.plan: plan._with_history() for plan in self.plans}
-        return balance_chart(f"{first._title}: {len(plans)} plans", plans, first.bankroll)
+        return balance_chart(
+            msg("{title}: {count} plans", title=first._title, count=len(plans)),
+            plans,
+            first.bankroll,
+        )
 
 
 def notes_on(
@@ -175,26 +220,39 @@ def notes_on(
 ) -> Iterator[str]:
     """The caveats that go with the figures. `reason` says why a count failed, if one did."""
     if terms.line:
-        yield f"The line starts as {', '.join(map(decimal_text, terms.line))}."
+        yield msg(
+            "The line starts as {decimal_text}.",
+            decimal_text=", ".join(map(decimal_text, terms.line)),
+        )
     if terms.goal and terms.goal <= terms.bankroll:
-        yield "The goal is a balance, not a profit, and the bankroll has already reached it."
+        yield msg("The goal is a balance, not a profit, and the bankroll has already reached it.")
     if reason:
-        yield f"{reason}, so the sessions are simulated."
+        yield msg("{reason}, so the sessions are simulated.", reason=reason)
     if summary.uncovered:
         yield _UNCOVERED_NOTE
     if terms.payout_unit and any(pay.denominator > 1 for pay in pays):
         yield (
-            f"Each payout is rounded down to {decimal_text(terms.payout_unit)}. That is counted "
-            "in the balances and the mean loss, and comes on top of the edge."
+            msg(
+                "Each payout is rounded down to {payout_unit}. That is counted in the "
+                "balances and the mean loss, and comes on top of the edge.",
+                payout_unit=decimal_text(terms.payout_unit),
+            )
         )
     if bet.rounding is Rounding.UNPUBLISHED:
-        yield "The site does not say how it rounds a payout, so none is rounded here."
+        yield msg("The site does not say how it rounds a payout, so none is rounded here.")
     if summary._cut_to:
-        yield f"This game rounds no payout, but any part below {float(summary._cut_to):.1g} is cut."
+        yield msg(
+            "This game rounds no payout, but any part below {cut_to:.1g} is cut.",
+            cut_to=float(summary._cut_to),
+        )
     if terms.rounds is None and summary.ends.time.value:
         yield (
-            f"{percent(summary.ends.time)} of the sessions had not ended after {ROUNDS.most:,} "
-            "rounds and were cut off there, so every figure is for sessions of at most that length."
+            msg(
+                "{time} of the sessions had not ended after {most:,} rounds and were cut off "
+                "there, so every figure is for sessions of at most that length.",
+                time=percent(summary.ends.time),
+                most=ROUNDS.most,
+            )
         )
     if summary._undersampled:
         yield _UNDERSAMPLED_NOTE

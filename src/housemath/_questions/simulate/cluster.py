@@ -18,16 +18,17 @@ from typing import Any, cast
 from housemath._core.errors import InputError, quoted
 from housemath._core.extras import require
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._engine.compiled.game import RuleError
 from housemath._questions.simulate.jobs import SimulationJob, Tally
 from housemath._questions.simulate.shards import MAX_SHARD, WorkerPool, in_order, shards
 
-ANSWER_WAIT = Limit("seconds for a cluster to answer", 2)
-WORKER_WAIT = Limit("seconds that a run waits for a worker, once all are gone", 30)
+ANSWER_WAIT = Limit(msg("seconds for a cluster to answer"), 2)
+WORKER_WAIT = Limit(msg("seconds that a run waits for a worker, once all are gone"), 30)
 _TRIAL_ROUNDS = 1000
 _FETCH_SECONDS = 10  # The wait for a finished tally, before checking that any worker is left.
 _ADDRESS = re.compile(r"(?:(tcp|tls)://)?([\w.-]+|\[[\da-f:.]+\])(?::(\d{1,5}))?/?", re.A | re.I)
-_ADVICE = "Install the same versions of Python and housemath[cluster] on every machine."
+_ADVICE = msg("Install the same versions of Python and housemath[cluster] on every machine.")
 _LOGGERS = "distributed", "distributed.client", "tornado", "tornado.application"
 _unpack_lock = threading.Lock()
 
@@ -41,8 +42,11 @@ def read_address(text: str) -> str:
     match = _ADDRESS.fullmatch(str(text).strip())
     if not match or len(match[2]) > 253 or not 0 < (port := int(match[3] or 8786)) < 2**16:
         raise InputError(
-            f"--cluster {quoted(text)} is not an address. Give the one that `dask scheduler` "
-            "prints, like tcp://127.0.0.1:8786."
+            msg(
+                "[--cluster] {text} is not an address. Give the one that `dask scheduler` "
+                "prints, like tcp://127.0.0.1:8786.",
+                text=quoted(text),
+            )
         )
     return f"{(match[1] or 'tcp').lower()}://{match[2]}:{port}"
 
@@ -70,14 +74,21 @@ def cluster_pool(
             raise
         except distributed.KilledWorker as error:
             raise InputError(
-                f"Worker after worker at {address} died on the same rounds. "
-                "See their logs, and give them more memory."
+                msg(
+                    "Worker after worker at {address} died on the same rounds. See their "
+                    "logs, and give them more memory.",
+                    address=address,
+                )
             ) from error
         except Exception as error:
             if client.status == "running" and not isinstance(error, OSError | CancelledError):
                 raise
             raise InputError(
-                f"Lost the cluster at {address}. Start it again; the same seeds give the same run."
+                msg(
+                    "Lost the cluster at {address}. Start it again; the same seeds give the "
+                    "same run.",
+                    address=address,
+                )
             ) from error
 
 
@@ -87,8 +98,12 @@ def _wait_for_threads(client: Any, address: str, wait: Limit) -> int:
     while not (count := sum(client.nthreads().values())):
         if time.monotonic() > deadline:
             raise InputError(
-                f"The cluster at {address} has no workers, and none came within "
-                f"{wait.most} seconds. Start one with: dask worker {address}"
+                msg(
+                    "The cluster at {address} has no workers, and none came within {most} "
+                    "seconds. Start one with: dask worker {address}",
+                    address=address,
+                    most=wait.most,
+                )
             )
         time.sleep(0.1)
     return int(count)
@@ -101,7 +116,14 @@ def _warm_up_workers(client: Any, payload: bytes) -> str:
         # An OSError is a worker that has just died, and the others take its share.
         if isinstance(answer, Exception) and not isinstance(answer, OSError):
             cause = quoted(f"{type(answer).__name__}: {answer}")
-            raise InputError(f"The worker {worker} cannot play this game ({cause}). {_ADVICE}")
+            raise InputError(
+                msg(
+                    "The worker {worker} cannot play this game ({cause}). {advice}",
+                    worker=worker,
+                    cause=cause,
+                    advice=_ADVICE,
+                )
+            )
     return ", ".join(sorted({name for name in answers.values() if isinstance(name, str)}))
 
 
@@ -117,7 +139,13 @@ def _submit(client: Any, address: str, stored: Any, first: int, count: int) -> C
             except TimeoutError:
                 _wait_for_threads(client, address, WORKER_WAIT)
             except ImportError as error:
-                raise InputError(f"Part of the cluster lacks {error.name}. {_ADVICE}") from error
+                raise InputError(
+                    msg(
+                        "Part of the cluster lacks {error}. {advice}",
+                        error=error.name,
+                        advice=_ADVICE,
+                    )
+                ) from error
 
     return tally
 
@@ -139,12 +167,17 @@ def _connected(distributed: Any, address: str) -> Iterator[Any]:
         client = connection.result(wait + 0.5)
     except Exception as error:
         advice = (
-            "Check the address, and that Dask's own configuration names the certificates."
+            msg("Check the address, and that Dask's own configuration names the certificates.")
             if address.startswith("tls")
-            else "Check the address, or start one with: dask scheduler"
+            else msg("Check the address, or start one with: dask scheduler")
         )
         raise InputError(
-            f"No Dask scheduler answers at {address} within {wait} seconds. {advice}"
+            msg(
+                "No Dask scheduler answers at {address} within {wait} seconds. {advice}",
+                address=address,
+                wait=wait,
+                advice=advice,
+            )
         ) from error
     client.rpc.timeout = _FETCH_SECONDS  # A scheduler that has answered once may be busy later.
     # The client's event loop would log its failed tasks when they are collected, even at exit.
@@ -179,7 +212,9 @@ def _trial_results(job: SimulationJob) -> list[list[int]]:
 def _unpack_once(payload: bytes) -> SimulationJob:
     job, expected = require("cloudpickle", "cluster").loads(payload)
     if _trial_results(job) != expected:
-        raise InputError(f"A worker plays this game differently from this machine. {_ADVICE}")
+        raise InputError(
+            msg("A worker plays this game differently from this machine. {advice}", advice=_ADVICE)
+        )
     return cast(SimulationJob, job)
 
 

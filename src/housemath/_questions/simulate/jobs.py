@@ -12,6 +12,7 @@ from typing import TypeAlias
 import numpy as np
 
 from housemath._core.errors import InputError, one_of
+from housemath._core.messages import msg
 from housemath._engine.bets import TallyKey
 from housemath._engine.compiled.game import CompiledGame, Results, RuleError, count_results
 from housemath._engine.compiled.sources import GENERATORS
@@ -29,9 +30,9 @@ def compile_game(
     game: Game, server: str | None, client: str | None, rng: str = "hmac"
 ) -> CompiledGame:
     """Compile a game, and test it if it is a user's. A seed that is not given is made at random."""
-    server = new_server_seed() if server is None else read_seed(server, "server")
-    client = secrets.token_hex(4) if client is None else read_seed(client, "client")
-    rng = one_of(rng, "generator", GENERATORS)
+    server = new_server_seed() if server is None else read_seed(server, msg("server"))
+    client = secrets.token_hex(4) if client is None else read_seed(client, msg("client"))
+    rng = one_of(rng, msg("generator"), GENERATORS)
     compiled_game = CompiledGame.of(game, chart_of(game), server=server, client=client, rng=rng)
     with compiled_faults(game):
         if game.user_defined:
@@ -46,8 +47,15 @@ def _compare_with_interpreter(game: Game, compiled_game: CompiledGame) -> None:
     for nonce, got in enumerate(compiled_game.results(0, _CHECKED_ROUNDS).tolist()):
         if got != (wanted := expected[nonce]):
             raise InputError(
-                f"On nonce {nonce}, {game.name} gives {wanted} in Python but {got} compiled. "
-                "Keep every integer within 64 bits, and let the rule depend on its draws alone."
+                msg(
+                    "On nonce {nonce}, {game} gives {wanted} in Python but {got} compiled. "
+                    "Keep every integer within 64 bits, and let the rule depend on its draws "
+                    "alone.",
+                    nonce=nonce,
+                    game=game.name,
+                    wanted=wanted,
+                    got=got,
+                )
             )
 
 
@@ -66,15 +74,27 @@ def compiled_faults(game: Game) -> Iterator[None]:
             if error.dealer.rng == "hmac":
                 seeds = Seeds(error.dealer.server, error.dealer.client, error.nonce)
                 game.play(game.stream(seeds))
-            raise InputError(f"{name} fails on nonce {error.nonce}: {error.cause}.") from error
+            raise InputError(
+                msg(
+                    "{name} fails on nonce {nonce}: {cause}.",
+                    name=name,
+                    nonce=error.nonce,
+                    cause=error.cause,
+                )
+            ) from error
         lines = re.findall(rf'{re.escape(name)}"?,? (?:line |\()(\d+)', text)
         causes = re.findall(
             r"^\s*((?:Untyped|Unknown|Cannot|Invalid|Use of|The use).*)", text, re.M
         )
         raise InputError(
-            f"{name}, line {lines[0] if lines else code.co_firstlineno}: this cannot be compiled "
-            f"({(causes or text.strip().splitlines() or [repr(error)])[0][:160]}). For simulate, "
-            "keep to numbers, loops and plain functions, and make tables outside the rule tuples."
+            msg(
+                "{name}, line {value}: this cannot be compiled ({causes}). For simulate, "
+                "keep to numbers, loops and plain functions, and make tables outside the "
+                "rule tuples.",
+                name=name,
+                value=lines[0] if lines else code.co_firstlineno,
+                causes=(causes or text.strip().splitlines() or [repr(error)])[0][:160],
+            )
         ) from error
 
 

@@ -8,15 +8,16 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.numbers import Number, read_count
 
-WORKERS = Limit("workers", 256)
+WORKERS = Limit(msg("workers"), 256)
 MAX_SHARD = 1_024_000  # Rounds: well under a second's work, so that Ctrl-C is prompt.
 
 
 def read_workers(workers: Number | None) -> int:
     if workers is not None:
-        return read_count(workers, "--workers", least=1, most=WORKERS)
+        return read_count(workers, msg("[--workers]"), least=1, most=WORKERS)
     usable = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
     return min(len(usable) or os.cpu_count() or 1, WORKERS.most)
 

@@ -13,6 +13,7 @@ from housemath._core.figure import Figure
 from housemath._core.formatting import decimal_text
 from housemath._core.intervals import measured_mean, measured_share
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.numbers import Number, read_count
 from housemath._core.parameters import Count, Local, NameOrFile, Param, Settings
 from housemath._core.progress import progress
@@ -30,10 +31,12 @@ from housemath._questions.simulate.views import Simulation
 if TYPE_CHECKING:
     from housemath._questions.simulate.jobs import Tally
 
-ROUNDS = Limit("rounds in a simulation", 10**13)
-RESULTS = Limit("different results in a simulation", 1_000_000, "Let the rule return fewer.")
-BRANCHES = Limit("branches walked for a simulation's exact figures", 200_000)
-_UNDERSAMPLED_WARNING = (
+ROUNDS = Limit(msg("rounds in a simulation"), 10**13)
+RESULTS = Limit(
+    msg("different results in a simulation"), 1_000_000, msg("Let the rule return fewer.")
+)
+BRANCHES = Limit(msg("branches walked for a simulation's exact figures"), 200_000)
+_UNDERSAMPLED_WARNING = msg(
     "Rare results came too few times to trust the interval, which may be too narrow. "
     "Play more rounds."
 )
@@ -77,8 +80,13 @@ def simulate(
     bets = [replace(each, pays=cache(each.pays)) for each in (rules.bet(bet) for rules in games)]
     changes = {key: new for key, new in games[-1].chosen.items() if new != first.chosen[key]}
     if versus and not changes:
-        raise InputError("--versus changes nothing. Give a setting another value than it has.")
-    count, threads = read_count(rounds, "--rounds", least=1, most=ROUNDS), read_workers(workers)
+        raise InputError(
+            msg("[--versus] changes nothing. Give a setting another value than it has.")
+        )
+    count, threads = (
+        read_count(rounds, msg("[--rounds]"), least=1, most=ROUNDS),
+        read_workers(workers),
+    )
 
     from housemath._questions.simulate.jobs import SimulationJob, compile_game, compiled_faults
 
@@ -145,7 +153,7 @@ def collect(
     tally: Tally = Counter()
     running_rtp, deferred, received, played, profit = [(0, 0.0)], [], 0, 0, 0.0
     float_net = cache(lambda result: float(net(result)))
-    with progress("Playing rounds", rounds) as advance:
+    with progress(msg("Playing rounds"), rounds) as advance:
         for count, shard in answers:
             known, received = len(tally), received + count
             tally.update(shard)

@@ -9,6 +9,7 @@ from housemath._core.chart import GREY, ORANGE, Chart, chart, quantity
 from housemath._core.figure import Figure
 from housemath._core.formatting import count_text, number_text, percent
 from housemath._core.intervals import Z95
+from housemath._core.messages import msg
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table, Verbatim
@@ -16,10 +17,10 @@ from housemath._engine.analyser import Chances
 from housemath._engine.options import setting_text
 
 _LABELS: dict[str, tuple[str, Callable[[Any], str]]] = {
-    "rtp": ("Return to player", percent),
-    "hit_rate": ("Chance of any payout (hit rate)", percent),
-    "sd": ("Swing (standard deviation), in stakes", number_text),
-    "difference": ("Change in the return", percent),
+    "rtp": (msg("Return to player"), percent),
+    "hit_rate": (msg("Chance of any payout (hit rate)"), percent),
+    "sd": (msg("Swing (standard deviation), in stakes"), number_text),
+    "difference": (msg("Change in the return"), percent),
 }
 
 
@@ -61,20 +62,37 @@ class Simulation(Result):
         rows = []
         for key, measured, exact in self._figures():
             label, write = _LABELS[key]
-            span = f"{write(measured.low)} to {write(measured.high)}"
+            span = msg("{low} to {high}", low=write(measured.low), high=write(measured.high))
             counted_cells = (write(exact), exact.how) if exact else ("", "")
             rows.append((label, write(measured), span, *counted_cells))
         yield Table(("", "Measured", "95% interval", "Counted", ""), rows, "lrrrl")
         if self.versus:
             changes = ", ".join(f"{k}={setting_text(value)}" for k, value in self.versus.items())
-            yield f"The change is from playing the very same draws with {changes}."
-        yield f"{count_text(self.wins, 'round')} won, and the largest payout was x{self.max_win}."
+            yield msg(
+                "The change is from playing the very same draws with {changes}.", changes=changes
+            )
+        yield msg(
+            "{rounds} won, and the largest payout was x{max_win}.",
+            rounds=count_text(self.wins, "round", "rounds"),
+            max_win=self.max_win,
+        )
         yield from self._agreement()
         yield from self.warnings
-        speed = f"{number_text(self.rounds / self.seconds / 1e6, 1)} million rounds a second"
+        speed = msg(
+            "{rounds} million rounds a second",
+            rounds=number_text(self.rounds / self.seconds / 1000000.0, 1),
+        )
         yield Verbatim(
-            f"Server seed: {self.server_seed}\nClient seed: {self.client_seed}\n"
-            f"{self.seconds:.2f} s, {speed} ({self.kernel}, {count_text(self.workers, 'worker')})"
+            msg(
+                "Server seed: {server_seed}\nClient seed: {client_seed}\n{seconds:.2f} s, "
+                "{speed} ({kernel}, {workers})",
+                server_seed=self.server_seed,
+                client_seed=self.client_seed,
+                seconds=self.seconds,
+                speed=speed,
+                kernel=self.kernel,
+                workers=count_text(self.workers, "worker", "workers"),
+            )
         )
 
     def _agreement(self) -> Iterator[str]:
@@ -82,15 +100,20 @@ class Simulation(Result):
         if not self.exact or low is None or high is None:
             return
         if low <= (exact := self.exact.rtp.value) <= high:
-            yield "The counted return lies inside the measured interval."
+            yield msg("The counted return lies inside the measured interval.")
         elif self.warnings:
-            yield "The counted return lies outside the interval."
+            yield msg("The counted return lies outside the interval.")
         elif 2 * low - measured <= exact <= 2 * high - measured:
-            yield "The counted return lies just outside the interval, as in 1 run of 20 by chance."
+            yield msg(
+                "The counted return lies just outside the interval, as in 1 run of 20 by chance."
+            )
         else:
             yield (
-                "The counted return lies far outside the interval, which chance does about once in "
-                "10,000 runs. If other seeds do the same, one of the two figures is wrong."
+                msg(
+                    "The counted return lies far outside the interval, which chance does "
+                    "about once in 10,000 runs. If other seeds do the same, one of the two "
+                    "figures is wrong."
+                )
             )
 
     def _rows(self) -> Rows:
@@ -107,18 +130,24 @@ class Simulation(Result):
             if n * 10**5 >= self.rounds  # Earlier swings would dwarf the rest.
             for margin in [spread / math.sqrt(n)]
         ]
-        y = quantity("rtp", "Return so far", share=True, zero=False)
+        y = quantity("rtp", msg("Return so far"), share=True, zero=False)
         band = {"y": y | {"field": "low"}, "y2": {"field": "high"}}
         layers = [
             {"mark": {"type": "area", "color": GREY, "opacity": 0.2}, "encoding": band},
             {"mark": {"type": "line", "color": ORANGE}, "encoding": {"y": {"datum": centre}}},
             {"mark": {"type": "line", "point": len(rows) < 3}, "encoding": {"y": y}},
         ]
-        about = (
-            f"The level line is the {'counted' if self.exact else 'final'} {percent(centre)}. "
-            "At each point, 95% of runs lie in the grey band."
+        about = msg(
+            "The level line is the {value} {centre}. At each point, 95% of runs lie in "
+            "the grey band.",
+            value="counted" if self.exact else "final",
+            centre=percent(centre),
         )
-        x = quantity("n", "Rounds played", type="log", nice=False)
+        x = quantity("n", msg("Rounds played"), type="log", nice=False)
         return chart(
-            f"{self._title}: the return closes in", rows, about, encoding={"x": x}, layer=layers
+            msg("{title}: the return closes in", title=self._title),
+            rows,
+            about,
+            encoding={"x": x},
+            layer=layers,
         )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from housemath._core.messages import msg
 from housemath._core.parameters import NameOrFile
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
@@ -46,11 +47,11 @@ class Games(Result):
             yield from _details(self.games[0])
             return
         rows = [(e.name, "yes" if e.bets else "no", e.about) for e in self.games]
-        yield Table(("Game", "Priced", "What it is"), rows, "lll")
-        yield Heading("What each scheme rests on")
+        yield Table(("Game", "Priced", msg("What it is")), rows, "lll")
+        yield Heading(msg("What each scheme rests on"))
         for evidence in dict.fromkeys(entry.evidence for entry in self.games):
             yield f"{', '.join(e.name for e in self.games if e.evidence == evidence)}: {evidence}"
-        yield "For a game's bets and settings: housemath games NAME"
+        yield msg("For a game's bets and settings: housemath games NAME")
 
     def _rows(self) -> Rows:
         yield "name", "about", "bets", "settings", "evidence"
@@ -92,9 +93,9 @@ def _details(entry: GameEntry) -> Iterator[Block]:
     yield Heading(entry.name)
     if entry.about:
         yield entry.about
-    yield f"Bets: {entry.bets}" if entry.bets else "It has no bets to price: outcomes only."
+    yield f"Bets: {entry.bets}" if entry.bets else msg("It has no bets to price: outcomes only.")
     if entry.chained:
-        yield f"Check its rounds with: housemath chain {entry.name} HASH"
+        yield msg("Check its rounds with: housemath chain {entry} HASH", entry=entry.name)
     if entry.actions:
         yield f"Actions: {', '.join(entry.actions)}"
     if entry.settings:
@@ -102,4 +103,4 @@ def _details(entry: GameEntry) -> Iterator[Block]:
         yield Table(("Setting", "Default", "Allowed", "Meaning"), rows, "llll")
     yield f"Evidence: {entry.evidence}"
     if entry.pays_source:
-        yield f"Pay table: {entry.pays_source}"
+        yield msg("Pay table: {pays_source}", pays_source=entry.pays_source)

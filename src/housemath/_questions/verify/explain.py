@@ -6,23 +6,24 @@ from dataclasses import dataclass
 from typing import Any
 
 from housemath._core.cards import card_name
+from housemath._core.messages import msg
 from housemath._engine.draws import Stream
 from housemath._engine.game import Game
 from housemath._engine.scheme import ChainScheme, Seeds
 
 WORDING = {
-    "block": "HMAC-SHA256(server seed, {message}) = {digest}",
-    "salt-keyed": "HMAC-SHA256(salt {message}, game hash as bytes) = {digest}",
-    "hash-keyed": "HMAC-SHA256(game hash, salt {message}) = {digest}",
-    "word": "The next four bytes, {words}, are {value}",
-    "unit": "The next eight bytes, {words}, over 2^64 give u = {value}",
-    "below": "The next four bytes, {words}, modulo {n} give {value}",
-    "rejected": "The next four bytes, {words}, would favour low results and are skipped",
-    "weighted": "That falls in weight number {value} of {n}",
-    "card": "That place in the shoe holds {value}",
+    "block": msg("HMAC-SHA256(server seed, {{message}}) = {{digest}}"),
+    "salt-keyed": msg("HMAC-SHA256(salt {{message}}, game hash as bytes) = {{digest}}"),
+    "hash-keyed": msg("HMAC-SHA256(game hash, salt {{message}}) = {{digest}}"),
+    "word": msg("The next four bytes, {{words}}, are {{value}}"),
+    "unit": msg("The next eight bytes, {{words}}, over 2^64 give u = {{value}}"),
+    "below": msg("The next four bytes, {{words}}, modulo {{n}} give {{value}}"),
+    "rejected": msg("The next four bytes, {{words}}, would favour low results and are skipped"),
+    "weighted": msg("That falls in weight number {{value}} of {{n}}"),
+    "card": msg("That place in the shoe holds {{value}}"),
     "show": "{tag}: {value}",
-    "formula": "The rule: {formula}",
-    "outcome": "The outcome is {value}",
+    "formula": msg("The rule: {{formula}}"),
+    "outcome": msg("The outcome is {{value}}"),
 }
 
 

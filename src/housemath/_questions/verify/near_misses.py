@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from housemath._core.errors import InputError
 from housemath._core.figure import Figure
 from housemath._core.formatting import one_in
+from housemath._core.messages import msg
 from housemath._engine.game import Game
 from housemath._engine.outcomes import ListOutcome, NumberOutcome, claim_words
 from housemath._engine.scheme import ChainScheme, Seeds, is_hex
@@ -25,9 +26,21 @@ class NearMiss:
 
     def __str__(self) -> str:
         if self.fits == "commitment":
-            return f"The commitment fits if {self.explanation}. That cannot be luck."
-        luck = f" One such try fits by luck {one_in(self.luck)} times." if self.luck else ""
-        return f"The claimed {self.fits} fits if {self.explanation}.{luck}"
+            return msg(
+                "The commitment fits if {explanation}. That cannot be luck.",
+                explanation=self.explanation,
+            )
+        luck = (
+            msg(" One such try fits by luck {luck} times.", luck=one_in(self.luck))
+            if self.luck
+            else ""
+        )
+        return msg(
+            "The claimed {fits} fits if {explanation}.{luck}",
+            fits=self.fits,
+            explanation=self.explanation,
+            luck=luck,
+        )
 
 
 class _Attempt(NamedTuple):
@@ -45,7 +58,9 @@ def commitment_misses(game: Game, seeds: Seeds, commitment: str) -> list[NearMis
             if attempt.game.scheme.commitment(seeds.server) == commitment
         ][:1]
     if seeds.server.strip().lower().removeprefix("0x") == commitment:
-        why = "the hash was given as the seed: rotate the seed on the site to reveal the real one"
+        why = msg(
+            "the hash was given as the seed: rotate the seed on the site to reveal the real one"
+        )
         return [NearMiss("hash-as-seed", "commitment", why, None)]
     return [
         NearMiss(attempt.kind, "commitment", attempt.explanation, None)
@@ -75,25 +90,29 @@ def outcome_misses(
 def _other_seeds(game: Game, seeds: Seeds) -> Iterator[_Attempt]:
     if isinstance(game.scheme, ChainScheme):
         earlier = seeds._replace(server=game.scheme.commitment(seeds.server))
-        yield _Attempt("link", "it belongs to the game before this one", game, earlier)
+        yield _Attempt("link", msg("it belongs to the game before this one"), game, earlier)
         return
     server, client, nonce = seeds
-    spaces = "the spaces around the {} are left out"
+    spaces = msg("the spaces around the {{}} are left out")
     changes = [
-        ("swapped", "the two seeds are swapped", client, server),
+        ("swapped", msg("the two seeds are swapped"), client, server),
         ("spaces", spaces.format("server seed"), server.strip(), client),
         ("spaces", spaces.format("client seed"), server, client.strip()),
         ("spaces", spaces.format("seeds"), server.strip(), client.strip()),
-        ("case", "the server seed is in lower case", server.lower(), client),
-        ("case", "the server seed is in capitals", server.upper(), client),
-        ("case", "the client seed is in lower case", server, client.lower()),
-        ("case", "the client seed is in capitals", server, client.upper()),
+        ("case", msg("the server seed is in lower case"), server.lower(), client),
+        ("case", msg("the server seed is in capitals"), server.upper(), client),
+        ("case", msg("the client seed is in lower case"), server, client.lower()),
+        ("case", msg("the client seed is in capitals"), server, client.upper()),
     ]
     for zeros in range(1, 4) if client.isdigit() else ():
-        why = f"the client seed is {'0' * zeros}{client}, and a spreadsheet dropped its zeros"
+        why = msg(
+            "the client seed is {zeros}{client}, and a spreadsheet dropped its zeros",
+            zeros="0" * zeros,
+            client=client,
+        )
         changes.append(("zeros", why, server, "0" * zeros + client))
     if is_hex(server) or not game.scheme.hex_key:
-        why = "the server seed's hash is used as the seed"
+        why = msg("the server seed's hash is used as the seed")
         changes.append(("hash-as-seed", why, game.scheme.commitment(server), client))
     seen = {seeds}
     for kind, explanation, *pair in changes:
@@ -102,25 +121,32 @@ def _other_seeds(game: Game, seeds: Seeds) -> Iterator[_Attempt]:
             yield _Attempt(kind, explanation, game, other)
     if is_hex(server):
         scheme = replace(game.scheme, hex_key=not game.scheme.hex_key)
-        why = "the server seed is " + ("decoded from hex" if scheme.hex_key else "taken as text")
+        why = msg("the server seed is ") + (
+            msg("decoded from hex") if scheme.hex_key else msg("taken as text")
+        )
         yield _Attempt("hex-key", why, replace(game, scheme=scheme), seeds)
 
 
 def _other_nonces_and_rules(game: Game, seeds: Seeds) -> Iterator[_Attempt]:
     for nonce in (seeds.nonce - 1, seeds.nonce + 1):
         if nonce >= 0 and not isinstance(game.scheme, ChainScheme):
-            yield _Attempt("nonce", f"the nonce is {nonce}", game, seeds._replace(nonce=nonce))
+            yield _Attempt(
+                "nonce", msg("the nonce is {nonce}", nonce=nonce), game, seeds._replace(nonce=nonce)
+            )
     for key, option in game.option_specs.items():
         for value in option.choices if option.variant else ():
             if value != game.chosen[key]:
                 yield _Attempt(
-                    "formula", f"it is --set {key}={value}", game.set({key: value}), seeds
+                    "formula",
+                    msg("it is [--set] {key}={value}", key=key, value=value),
+                    game.set({key: value}),
+                    seeds,
                 )
     for name, other in registry().items():
         if name != game.name and other.family == game.family:
             keys = [key for key, option in other.option_specs.items() if not option.variant]
             shared = {key: game.changed[key] for key in keys if key in game.changed}
-            yield _Attempt("scheme", f"the game is {name}", other.set(shared), seeds)
+            yield _Attempt("scheme", msg("the game is {name}", name=name), other.set(shared), seeds)
 
 
 def _chance_by_luck(game: Game, result: int, claimed: Any) -> Fraction | None:

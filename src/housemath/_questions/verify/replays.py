@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from housemath._core.errors import InputError, quoted
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.parameters import NameOrFile, Positional, Settings
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
@@ -22,7 +23,9 @@ from housemath._engine.scheme import ChainScheme, read_nonce, read_seed
 from housemath._games import registry
 from housemath._questions.verify.rounds import needs_chain
 
-JSON_ROUNDS = Limit("replayed rounds in one JSON object", 1_000_000, "CSV streams any number.")
+JSON_ROUNDS = Limit(
+    msg("replayed rounds in one JSON object"), 1_000_000, msg("CSV streams any number.")
+)
 _SHOWN = 20
 
 
@@ -74,7 +77,7 @@ class Replay(Result):
         rows = [list(map(str, row)) for row in islice(self._rows(), 1, _SHOWN + 1)]
         yield Table(("Nonce", "Outcome"), rows, "rl")
         if (more := self.last - self.first + 1 - _SHOWN) > 0:
-            yield f"And {more:,} more."
+            yield msg("And {more:,} more.", more=more)
 
 
 def replay(
@@ -111,9 +114,12 @@ def replay(
     dashed = re.search(r"\d\s*(?:[-–:]|to)\s*\d", start) or end.startswith(".")
     if dashed or (first := read_nonce(start)) > (last := read_nonce(end if dots else start)):
         raise InputError(
-            f"The nonces {quoted(nonces)} are no range. Write FIRST..LAST, like 0..99."
+            msg(
+                "The nonces {nonces} are no range. Write FIRST..LAST, like 0..99.",
+                nonces=quoted(nonces),
+            )
         )
-    seeds = read_seed(server, "server"), read_seed(client, "client")
+    seeds = read_seed(server, msg("server")), read_seed(client, msg("client"))
     # Without the bets, since a user's pays are often lambdas, which do not pickle.
     result = Replay(
         rules.name, *seeds, first, last, settings_of(rules.chosen), replace(rules, bets=None)

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from housemath._core.errors import InputError, Mismatch
 from housemath._core.formatting import decimal_text
+from housemath._core.messages import msg
 from housemath._core.numbers import Number
 from housemath._core.parameters import Count, NameOrFile, Param, Settings
 from housemath._core.result import Result
@@ -53,25 +54,44 @@ class Verification(Result):
     def _faults(self) -> Iterator[str]:
         commitment, claimed = self._claims
         if self.commitment_matches is False:
-            secret = "game hash" if self.nonce is None else "server seed"
-            yield f"The {secret} does not hash to the commitment {commitment}."
+            secret = msg("game hash") if self.nonce is None else msg("server seed")
+            yield msg(
+                "The {secret} does not hash to the commitment {commitment}.",
+                secret=secret,
+                commitment=commitment,
+            )
         if self.outcome_matches is False:
-            gives = "game hash gives" if self.nonce is None else "seeds give"
-            yield f"The {gives} {self._outcome_text}, not the claimed {claimed}."
+            gives = msg("game hash gives") if self.nonce is None else msg("seeds give")
+            yield msg(
+                "The {gives} {outcome_text}, not the claimed {claimed}.",
+                gives=gives,
+                outcome_text=self._outcome_text,
+                claimed=claimed,
+            )
 
     def _view(self) -> Iterator[Block]:
         verdicts = {None: "", True: "matches", False: "DOES NOT MATCH"}
-        yield Heading(self._title + ("" if self.nonce is None else f", nonce {self.nonce}"))
+        yield Heading(
+            self._title + ("" if self.nonce is None else msg(", nonce {nonce}", nonce=self.nonce))
+        )
         yield facts(
             ("Outcome", self._outcome_text, verdicts[self.outcome_matches]),
-            ("Taken as", self._assumed, "change with --set") if self._assumed else None,
+            (msg("Taken as"), self._assumed, msg("change with [--set]")) if self._assumed else None,
             ("Actions", ", ".join(self.actions)) if self.actions else None,
-            ("Paid back", f"x{self.multiplier} of the stake") if self.multiplier else None,
+            (msg("Paid back"), msg("x{multiplier} of the stake", multiplier=self.multiplier))
+            if self.multiplier
+            else None,
         )
         if self._picture:
             yield Verbatim(self._picture)
-        seed_hash = "game before" if self.nonce is None else "server seed"
-        yield Verbatim(f"Hash of the {seed_hash}: {self.commitment}")
+        seed_hash = msg("game before") if self.nonce is None else msg("server seed")
+        yield Verbatim(
+            msg(
+                "Hash of the {seed_hash}: {commitment}",
+                seed_hash=seed_hash,
+                commitment=self.commitment,
+            )
+        )
         if self.steps:
             yield Verbatim("\n".join(f"{n:>2}. {s.text}" for n, s in enumerate(self.steps, 1)))
         yield from self.warnings
@@ -82,22 +102,31 @@ class Verification(Result):
             yield "Mismatch. " + " ".join(self._faults())
             yield from map(str, self.near_misses)
             if not self.near_misses:
-                yield "None of the usual slips explains it. Check the game and its settings."
+                yield msg("None of the usual slips explains it. Check the game and its settings.")
         elif self.nonce is None:
             yield (
-                "To prove that this round was fixed in advance, walk its hash back to the "
-                f"published end: housemath chain {self.game} {self.server_seed} --to-end"
+                msg(
+                    "To prove that this round was fixed in advance, walk its hash back to "
+                    "the published end: housemath chain {game} {server_seed} --to-end",
+                    game=self.game,
+                    server_seed=self.server_seed,
+                )
             )
         elif self.commitment_matches:
             yield (
-                "The server seed matches its commitment. If you saw that commitment before you "
-                "bet, this outcome was fixed by then. That does not prove that the odds are good"
-                + (": see housemath price." if self._priced else ".")
+                msg(
+                    "The server seed matches its commitment. If you saw that commitment "
+                    "before you bet, this outcome was fixed by then. That does not prove "
+                    "that the odds are good"
+                )
+                + (msg(": see housemath price.") if self._priced else ".")
             )
         else:
             yield (
-                "To prove that the seed was fixed before your bet, add --commitment with the "
-                "hash that the site showed you then."
+                msg(
+                    "To prove that the seed was fixed before your bet, add [--commitment] "
+                    "with the hash that the site showed you then."
+                )
             )
 
 
@@ -182,8 +211,11 @@ def verify(
 
 def needs_chain(game: Game) -> InputError:
     return InputError(
-        f"A round of {game.name} has a game hash, and no client seed or nonce. "
-        f"Check it with: housemath chain {game.name} HASH"
+        msg(
+            "A round of {game} has a game hash, and no client seed or nonce. Check it with: "
+            "housemath chain {game} HASH",
+            game=game.name,
+        )
     )
 
 
@@ -191,15 +223,19 @@ def _seeds(game: Game, server: str, client: str | None, nonce: Number | None) ->
     if isinstance(game.scheme, ChainScheme):
         if client is not None or nonce is not None:
             raise needs_chain(game)
-        return Seeds(read_hash(server, "game hash"), "", 0)
+        return Seeds(read_hash(server, msg("game hash")), "", 0)
     if client is None or nonce is None:
-        raise InputError(f"A round of {game.name} needs a client seed and a nonce. Give both.")
+        raise InputError(
+            msg("A round of {game} needs a client seed and a nonce. Give both.", game=game.name)
+        )
     return read_seeds(server, client, nonce)
 
 
 def seed_warnings(server: str, client: str) -> Iterator[str]:
     for name, seed in (("server", server), ("client", client)):
         if seed != seed.strip():
-            yield f"The {name} seed has spaces around it. They count, and were not removed."
+            yield msg(
+                "The {name} seed has spaces around it. They count, and were not removed.", name=name
+            )
         elif not seed:
-            yield f"The {name} seed is empty."
+            yield msg("The {name} seed is empty.", name=name)

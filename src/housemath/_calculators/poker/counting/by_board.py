@@ -16,6 +16,7 @@ from housemath._calculators.poker.counting.tables import CARDS, CLASSES, MASKS, 
 from housemath._calculators.poker.evaluator import ALL_RANKS, bit_count, mask_of, suit_ranks
 from housemath._calculators.poker.spot import Spot, overlap_error
 from housemath._calculators.poker.tally import POT, Tallies
+from housemath._core.messages import msg
 from housemath._core.progress import progress
 from housemath._engine.compiled.jit import compiled
 
@@ -98,7 +99,7 @@ def _sum_over_boards(spot: Spot, in_play: Array, weights: Array) -> Array:
     sorting = [np.zeros(size, np.uint32) for size in (len(in_play), len(in_play), 2**_DIGIT_BITS)]
     totals = np.zeros((2, len(in_play), 2), object)
     shifts = range(0, weights.max().bit_length(), _WEIGHT_BITS)
-    with progress("Counting boards", len(boards) * len(shifts)) as advance:
+    with progress(msg("Counting boards"), len(boards) * len(shifts)) as advance:
         for shift in shifts:
             part = ((weights >> shift) % 2**_WEIGHT_BITS).astype(np.int64, order="C")
             hands = _HandsInPlay(masks, cards, part, row_of[in_play], *levels)

@@ -19,6 +19,7 @@ from housemath._calculators.poker.counting.tables import CLASSES, MASKS, RANK_KE
 from housemath._calculators.poker.evaluator import ALL_RANKS, bit_count, mask_of, suit_ranks
 from housemath._calculators.poker.spot import Spot, overlap_error
 from housemath._calculators.poker.tally import POT, Tallies, add_showdowns, update_winners
+from housemath._core.messages import msg
 from housemath._core.progress import progress
 from housemath._engine.compiled.jit import compiled
 
@@ -109,7 +110,7 @@ def count(spot: Spot, listed: DealList) -> Tallies:
     sizes = len(patterns.rank_counts), len(patterns.rest_rank_counts), 6 * 13, *[players] * 3
     buffers = _DealBuffers(*(np.zeros(size, np.int64) for size in (*sizes, 2**players)))
     board, step = mask_of(spot.board), min(_CHUNK, int(0.1 / estimated_seconds(spot)))
-    with progress("Counting deals", len(listed.canonical)) as advance:
+    with progress(msg("Counting deals"), len(listed.canonical)) as advance:
         for start in range(0, len(listed.canonical), step):
             chunk = listed.canonical[start : start + step]
             results = np.zeros((len(chunk), players, 4), np.int64)

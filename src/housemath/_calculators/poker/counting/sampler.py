@@ -15,6 +15,7 @@ from housemath._calculators.poker.counting.tables import CLASSES, MASKS, Array
 from housemath._calculators.poker.evaluator import bit_count, mask_of, strength
 from housemath._calculators.poker.spot import Spot, overlap_error
 from housemath._calculators.poker.tally import Tallies, add_showdowns, update_winners
+from housemath._core.messages import msg
 from housemath._core.progress import progress
 from housemath._engine.compiled.jit import compiled
 
@@ -41,7 +42,7 @@ def sample(spot: Spot, deals: int, seed: int) -> Tallies:
     counts = np.zeros((len(spot.ranges), 169, 4), np.int64)
     hands, uniforms = np.zeros(len(spot.ranges), np.int64), np.empty(_BATCH)
     board, known, done = mask_of(spot.board), spot.known_mask, 0
-    with progress("Sampling deals", deals) as advance:
+    with progress(msg("Sampling deals"), deals) as advance:
         for batch in range(1, _TRIAL_BATCHES + deals * _MOST_NUMBERS_PER_DEAL // _BATCH + 1):
             rng.random(out=uniforms)
             dealt = _DEAL(uniforms, deals - done, ranges, board, known, hands, counts)
@@ -50,7 +51,7 @@ def sample(spot: Spot, deals: int, seed: int) -> Tallies:
             if done == deals:
                 break
             if batch == _TRIAL_BATCHES and done < _TRIAL_DEALS:
-                raise overlap_error(spot, "never or hardly ever")
+                raise overlap_error(spot, msg("never or hardly ever"))
     return tables.to_tallies(counts)
 
 

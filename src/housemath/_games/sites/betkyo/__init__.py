@@ -2,12 +2,15 @@
 
 import math
 
+from housemath._core.messages import msg
 from housemath._engine.draws import Draws
 from housemath._engine.scheme import Scheme
 from housemath._games.sites import Site
 
 SCHEME = Scheme(name="Betkyo", separator="-", words=2)
-EVIDENCE = "The operator's verifier (betkyo-open-labs/provably-fair-verifier) and its examples."
+EVIDENCE = msg(
+    "The operator's verifier (betkyo-open-labs/provably-fair-verifier) and its examples."
+)
 BETKYO = Site("betkyo/", SCHEME, EVIDENCE)
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from fractions import Fraction
 
+from housemath._core.messages import msg
 from housemath._engine.bets import BetMenu, table_bet
 from housemath._engine.draws import Draws
 from housemath._engine.options import Option, choice_option
@@ -19,15 +20,17 @@ CHAIN = ChainScheme(
     salt_is_key=False,
 )
 WORDS = 2**32
-EVIDENCE = "Over 500 example rounds, from the site's calculator and from third parties' tests."
-STAKE = Site("stake/", Scheme(name="Stake"), EVIDENCE, ", where f is four bytes over 2^32")
-THIRD_PARTY_PAYS = "The multipliers are a third party's record, not the operator's."
-POOL_FORMULA = "each f takes the item at floor(f × items left), and the others keep their order"
-CARD_FORMULA = "each card is number floor(f × 52) of 2d 2h 2s 2c 3d ... Ac"
+EVIDENCE = msg("Over 500 example rounds, from the site's calculator and from third parties' tests.")
+STAKE = Site("stake/", Scheme(name="Stake"), EVIDENCE, msg(", where f is four bytes over 2^32"))
+THIRD_PARTY_PAYS = msg("The multipliers are a third party's record, not the operator's.")
+POOL_FORMULA = msg(
+    "each f takes the item at floor(f × items left), and the others keep their order"
+)
+CARD_FORMULA = msg("each card is number floor(f × 52) of 2d 2h 2s 2c 3d ... Ac")
 
 
 def risk_option(*levels: str) -> Option:
-    about = "Which table of multipliers pays."
+    about = msg("Which table of multipliers pays.")
     return choice_option(*levels, about=about, pays_only=True, columns=("riesgo",))
 
 

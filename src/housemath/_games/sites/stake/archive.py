@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from housemath._core.errors import quoted
+from housemath._core.messages import msg
 from housemath._engine.archives import ArchivedBet
 from housemath._io.jsonfile import Numeral
 
@@ -63,7 +64,7 @@ def _settings_and_outcome(game: str, bet: dict[str, Any]) -> tuple[str, str]:
     match game, bet:
         case "plinko", {"statePlinko": {"path": [*path], "risk": str(risk), "rows": str(rows)}}:
             if path.count("L") + path.count("R") == len(path):
-                return f"rows={rows} risk={risk}", " ".join(path)
+                return msg("rows={rows} risk={risk}", rows=rows, risk=risk), " ".join(path)
         case "mines", {"stateMines": {"_mines": [*squares], "minesCount": str(count)}}:
             if all(isinstance(square, str) for square in squares):
                 return f"mines={count}", " ".join(squares)
@@ -72,7 +73,15 @@ def _settings_and_outcome(game: str, bet: dict[str, Any]) -> tuple[str, str]:
 
 def _why_unreadable(game: str, bet: dict[str, Any]) -> str:
     if game == "crash":
-        return "An archive has no game hash for a crash bet. Check it with housemath chain."
+        return msg("An archive has no game hash for a crash bet. Check it with housemath chain.")
     states = [key for key, value in bet.items() if key.startswith("state") and value]
-    state = f"the state {quoted(states[0])}" if states else "a bet with no state"
-    return f"We cannot read {state} of the game {quoted(game)}. Check it with housemath verify."
+    state = (
+        msg("the state {states}", states=quoted(states[0]))
+        if states
+        else msg("a bet with no state")
+    )
+    return msg(
+        "We cannot read {state} of the game {game}. Check it with housemath verify.",
+        state=state,
+        game=quoted(game),
+    )

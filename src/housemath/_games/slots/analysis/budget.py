@@ -7,12 +7,13 @@ from collections.abc import Collection, Iterator
 from typing import TypeVar
 
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._engine.laws import Uncountable
 
 T = TypeVar("T")
 
 # A step is about a tenth of a microsecond, and allocates under 20 bytes.
-STEPS = Limit("steps in counting a slot's figure (a larger one is measured)", 40_000_000)
+STEPS = Limit(msg("steps in counting a slot's figure (a larger one is measured)"), 40_000_000)
 
 
 class WorkBudget:
@@ -23,7 +24,7 @@ class WorkBudget:
         """Raise `Uncountable` once the budget is used up. Call it before the work if possible."""
         self._left -= steps
         if self._left < 0:
-            raise Uncountable(f"This slot takes over {STEPS.most:,} steps to count.")
+            raise Uncountable(msg("This slot takes over {most:,} steps to count.", most=STEPS.most))
 
     def iterate(self, items: Collection[T]) -> Iterator[T]:
         """The items, giving up early if the first ones show that the rest cost far too much."""

@@ -15,6 +15,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from housemath._core.figure import Figure
+from housemath._core.messages import msg
 from housemath._engine.chances import EXACT_BITS
 from housemath._engine.laws import Law, Uncountable, WeightedLaw
 from housemath._games.slots.analysis.budget import WorkBudget
@@ -176,7 +177,7 @@ class SlotFigures:
         if not self._may_exceed_cap():
             return self.uncapped_rtp, self._uncapped_square()
         if not self._capped_moments:
-            raise Uncountable("The return under this cap is too large to count.")
+            raise Uncountable(msg("The return under this cap is too large to count."))
         return self._capped_moments
 
     @cached_property

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, TypeAlias
 from housemath._core.figure import Figure
 from housemath._core.formatting import how_known
 from housemath._core.intervals import Z95
+from housemath._core.messages import msg
 from housemath._games.slots.analysis.views import BaseSpin, PayRow, SlotPrice, describe_max_win
 from housemath._games.slots.machine import Reels, Strip
 from housemath._io.workbook import workbook
@@ -45,49 +46,63 @@ def write_par_sheet(price: SlotPrice, path: Path) -> None:
         sheets.pays("Pays", free=False)
         if price.feature:
             if machine.free != machine.base:
-                sheets.symbols("Free symbols", machine.free)
-            sheets.pays("Free pays", free=True)
+                sheets.symbols(msg("Free symbols"), machine.free)
+            sheets.pays(msg("Free pays"), free=True)
         sheets.return_range()
         sheets.lines()
         sheets.strips("Strips", machine.base)
         if machine.free != machine.base:
-            sheets.strips("Free strips", machine.free)
+            sheets.strips(msg("Free strips"), machine.free)
 
 
 class _Sheets:
     def __init__(self, book: Any, price: SlotPrice) -> None:
         self._book, self._price, self._machine = book, price, price._machine
         self._format = cache(lambda **properties: book.add_format(properties))
-        self._reels = [_Column(f"Reel {number + 1}") for number in range(self._machine.reels)]
+        self._reels = [
+            _Column(msg("Reel {number}", number=number + 1))
+            for number in range(self._machine.reels)
+        ]
         self._name_width = min(max(14, *(len(name) + 2 for name in self._machine.symbols)), 40)
 
     def summary(self) -> None:
         price, machine = self._price, self._machine
         rows = [
-            _share_row("Return to player", price.rtp),
-            _share_row(f"   from {'lines' if machine.lines else 'ways'}", price.parts.lines),
-            _share_row("   from scatters", price.parts.scatter),
-            _share_row("   from free spins", price.parts.free_spins),
-            *([_share_row("   taken by the cap", price.parts.cap)] if price.parts.cap else []),
-            _share_row("House edge", price.edge),
+            _share_row(msg("Return to player"), price.rtp),
+            _share_row(
+                msg("   from {value}", value="lines" if machine.lines else "ways"),
+                price.parts.lines,
+            ),
+            _share_row(msg("   from scatters"), price.parts.scatter),
+            _share_row(msg("   from free spins"), price.parts.free_spins),
+            *([_share_row(msg("   taken by the cap"), price.parts.cap)] if price.parts.cap else []),
+            _share_row(msg("House edge"), price.edge),
             *_volatility_rows(price, ""),
-            ("Volatility index (90%)", _Z90 * price.sd.value, f"{_Z90:.3f} deviations"),
-            ("Cycle", _large_count(machine.cycle(machine.base)), "equally likely ways to stop"),
+            (
+                msg("Volatility index (90%)"),
+                _Z90 * price.sd.value,
+                msg("{z90:.3f} deviations", z90=_Z90),
+            ),
+            (
+                "Cycle",
+                _large_count(machine.cycle(machine.base)),
+                msg("equally likely ways to stop"),
+            ),
         ]
         if feature := price.feature:
             rows += [
                 (),
-                _share_row("Feature frequency: free spins start", feature.chance),
-                ("   once in so many spins", _inverse(feature.chance), feature.chance.how),
-                _share_row("   a free spin wins more", feature.retrigger),
-                _amount_row("   mean free spins", feature.mean_spins),
-                _amount_row("   mean win, in stakes", feature.mean_win),
+                _share_row(msg("Feature frequency: free spins start"), feature.chance),
+                (msg("   once in so many spins"), _inverse(feature.chance), feature.chance.how),
+                _share_row(msg("   a free spin wins more"), feature.retrigger),
+                _amount_row(msg("   mean free spins"), feature.mean_spins),
+                _amount_row(msg("   mean win, in stakes"), feature.mean_win),
                 (),
-                *_volatility_rows(price.base, " without free spins"),
+                *_volatility_rows(price.base, msg(" without free spins")),
             ]
         columns = [_Column("Figure", 46, _TEXT), _Column("Value", 24, _AMOUNT)]
-        columns.append(_Column("Known as", 52, _TEXT))
-        self._sheet("Summary", f"PAR sheet: {machine.layout}.", columns, rows)
+        columns.append(_Column(msg("Known as"), 52, _TEXT))
+        self._sheet("Summary", msg("PAR sheet: {layout}.", layout=machine.layout), columns, rows)
 
     def symbols(self, title: str, reels: Reels) -> None:
         machine, counts = self._machine, [reel.counts() for reel in reels]
@@ -100,11 +115,13 @@ class _Sheets:
             for symbol, name in enumerate(machine.symbols)
         ]
         columns = [_Column("Symbol", self._name_width, _TEXT), _Column("Role", 9, _TEXT)]
-        columns += self._reels + [_Column(f"{c.title} share", 9, "0.00%") for c in self._reels]
+        columns += self._reels + [
+            _Column(msg("{title} share", title=c.title), 9, "0.00%") for c in self._reels
+        ]
         on_strips = isinstance(reels[0], Strip)
-        what = "the stops on each strip" if on_strips else "the weights in each cell"
+        what = msg("the stops on each strip") if on_strips else msg("the weights in each cell")
         total = ["Total", "", *sizes, *[1] * len(sizes)]
-        self._sheet(title, f"Symbol counts: {what}.", columns, rows, total)
+        self._sheet(title, msg("Symbol counts: {what}.", what=what), columns, rows, total)
 
     def pays(self, title: str, *, free: bool) -> None:
         machine = self._machine
@@ -116,7 +133,7 @@ class _Sheets:
         def cells(row: PayRow) -> list[Any]:
             # The places in a window where the win can be. A way spans only the reels of its run.
             places = {"line": paths, "ways": machine.rows**row.count, "scatter": 1}[row.kind]
-            kind = f"{row.kind}, with a wild" if row.with_wild else row.kind
+            kind = msg("{kind}, with a wild", kind=row.kind) if row.with_wild else row.kind
             hits = _large_count(int(row.per_spin.number * cycle))
             chance = float(row.per_spin.number / places)
             entry = [row.symbol, row.count, kind, Fraction(row.pay), row.free_spins or ""]
@@ -124,16 +141,24 @@ class _Sheets:
             return [*entry, *frequency, row.rtp.value, row.rtp.number / whole_rtp]
 
         columns = [_Column("Symbol", self._name_width, _TEXT), _Column("Count", 7)]
-        columns += [_Column("Kind", 17, _TEXT), _Column("Pay, times the total bet", 12, _AMOUNT)]
-        columns += [_Column("Free spins", 7), _Column("Hits in a cycle", 21)]
-        columns += [_Column("Chance on one line, way or window", 14, _FINE)]
-        columns += [_Column("Hits per spin", 14, _FINE), _Column("Spins per hit", 18, "#,##0.0")]
-        columns += [_Column("Return", 11, _SHARE), _Column("Share of the return", 11, "0.00%")]
+        columns += [
+            _Column("Kind", 17, _TEXT),
+            _Column(msg("Pay, times the total bet"), 12, _AMOUNT),
+        ]
+        columns += [_Column(msg("Free spins"), 7), _Column(msg("Hits in a cycle"), 21)]
+        columns += [_Column(msg("Chance on one line, way or window"), 14, _FINE)]
+        columns += [
+            _Column(msg("Hits per spin"), 14, _FINE),
+            _Column(msg("Spins per hit"), 18, "#,##0.0"),
+        ]
+        columns += [_Column("Return", 11, _SHARE), _Column(msg("Share of the return"), 11, "0.00%")]
         paid = sum(row.rtp.number for row in chosen)
-        note = f"Each pay in {'free' if free else 'paid'} spins, over all lines or ways"
-        note += ", before the cap." if machine.cap else "."
+        note = msg(
+            "Each pay in {value} spins, over all lines or ways", value="free" if free else "paid"
+        )
+        note += msg(", before the cap.") if machine.cap else "."
         if machine.lines:
-            note += f" The line bet is 1/{paths} of the total bet."
+            note += msg(" The line bet is 1/{paths} of the total bet.", paths=paths)
         total = ["Total", *[""] * 8, paid, paid / whole_rtp]
         self._sheet(title, note, columns, map(cells, chosen), total)
 
@@ -146,12 +171,14 @@ class _Sheets:
         ]
         ends = [f"{end}, {level}%" for level in (90, 95) for end in ("Low", "High")]
         columns = [_Column("Spins", 16), *(_Column(end, 20, "0.00%") for end in ends)]
-        note = "The return's range, by the normal curve. Short runs are more lopsided than this."
+        note = msg(
+            "The return's range, by the normal curve. Short runs are more lopsided than this."
+        )
         self._sheet("Range", note, columns, rows)
 
     def lines(self) -> None:
         if rows := [(number, *line) for number, line in enumerate(self._machine.lines, 1)]:
-            note = "The row on each reel, 0 at the top."
+            note = msg("The row on each reel, 0 at the top.")
             self._sheet("Lines", note, [_Column("Line"), *self._reels], rows)
 
     def strips(self, title: str, reels: Reels) -> None:
@@ -159,7 +186,7 @@ class _Sheets:
         if strips := [[names[s] for s in reel.stops] for reel in reels if isinstance(reel, Strip)]:
             rows = [(stop, *row) for stop, row in enumerate(zip_longest(*strips, fillvalue=""))]
             columns = [_Column(reel.title, self._name_width, _TEXT) for reel in self._reels]
-            self._sheet(title, "The strips wrap around.", [_Column("Stop", 7), *columns], rows)
+            self._sheet(title, msg("The strips wrap around."), [_Column("Stop", 7), *columns], rows)
 
     def _sheet(
         self, title: str, note: str, columns: list[_Column], rows: Iterable[_Row], total: _Row = ()
@@ -203,9 +230,9 @@ def _volatility_rows(figures: SlotPrice | BaseSpin, suffix: str) -> list[_Row]:
     text, remark = describe_max_win(figures)
     most = text if figures.max_win is None else Fraction(figures.max_win)
     return [
-        _share_row(f"Hit rate{suffix}", figures.hit_rate),
-        (f"Largest win{suffix}, in stakes", most, remark),
-        _amount_row(f"Standard deviation{suffix}, in stakes", figures.sd),
+        _share_row(msg("Hit rate{suffix}", suffix=suffix), figures.hit_rate),
+        (msg("Largest win{suffix}, in stakes", suffix=suffix), most, remark),
+        _amount_row(msg("Standard deviation{suffix}, in stakes", suffix=suffix), figures.sd),
     ]
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from housemath._core.figure import Figure, map_figure
 from housemath._core.formatting import decimal_text
+from housemath._core.messages import msg
 from housemath._core.progress import progress
 from housemath._engine.bets import StakeTerms
 from housemath._engine.game import Game
@@ -30,7 +31,7 @@ def slot_price(
         check_workbook_file(xlsx)
         check_not_an_input(machine, xlsx)
     start = time.perf_counter()
-    with progress("Counting the slot"):
+    with progress(msg("Counting the slot")):
         figures = SlotFigures(machine)
         headline, base = _headline(figures), views.BaseSpin(**_headline(figures.base_spin))
         pays = (*_pay_rows(figures, free=False), *_pay_rows(figures, free=True))
@@ -65,7 +66,7 @@ def _headline(figures: SlotFigures) -> dict[str, Any]:
     fields = {"rtp": figures.rtp, "sd": figures.sd, "hit_rate": figures.hit_rate}
     if (most := figures.max_win) is None:
         return {**fields, "max_win": None, "max_win_how": "unbounded"}
-    how = "exact" if most.proven else "at least"
+    how = "exact" if most.proven else msg("at least")
     return {**fields, "max_win": decimal_text(most.pay, 2), "max_win_how": how}
 
 

@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeAlias
 from housemath._core.chart import Chart, share_bars
 from housemath._core.figure import Figure
 from housemath._core.formatting import number_text
+from housemath._core.messages import msg
 from housemath._core.result import Result, flat_record
 from housemath._core.view import (
     HIT_RATE,
@@ -24,7 +25,7 @@ from housemath._core.view import (
 from housemath._engine.outlook import Outlook, outlook_sentence
 from housemath._games.slots.machine import Machine
 
-MaxWinBasis: TypeAlias = Literal["exact", "at least", "unbounded"]
+MaxWinBasis: TypeAlias = Literal["exact", msg("at least"), "unbounded"]
 
 
 @dataclass(frozen=True)
@@ -104,32 +105,39 @@ class SlotPrice(Result):
         machine, parts, feature = self._machine, self.parts, self.feature
         yield Heading(f"{self.game}: {machine.layout}")
         yield facts(
-            share_fact("Return to player", self.rtp),
-            share_fact(f"  from {'lines' if machine.lines else 'ways'}", parts.lines),
-            share_fact("  from scatters", parts.scatter if parts.scatter.value else None),
-            share_fact("  from free spins", parts.free_spins if feature else None),
-            share_fact("  taken by the cap", parts.cap),
-            share_fact("House edge", self.edge),
+            share_fact(msg("Return to player"), self.rtp),
+            share_fact(
+                msg("  from {value}", value="lines" if machine.lines else "ways"), parts.lines
+            ),
+            share_fact(msg("  from scatters"), parts.scatter if parts.scatter.value else None),
+            share_fact(msg("  from free spins"), parts.free_spins if feature else None),
+            share_fact(msg("  taken by the cap"), parts.cap),
+            share_fact(msg("House edge"), self.edge),
             *_volatility_facts(self),
         )
         if feature:
             yield facts(
-                chance_fact("Chance of free spins", feature.chance),
-                number_fact("Mean free spins, once they start", feature.mean_spins),
-                number_fact("Mean win from them, in stakes", feature.mean_win),
+                chance_fact(msg("Chance of free spins"), feature.chance),
+                number_fact(msg("Mean free spins, once they start"), feature.mean_spins),
+                number_fact(msg("Mean win from them, in stakes"), feature.mean_win),
             )
-            yield "One spin without its free spins:"
+            yield msg("One spin without its free spins:")
             yield facts(*_volatility_facts(self.base))
-        yield cost_sentence(self.edge) + " A round that pays may still pay less than its stake."
+        yield cost_sentence(self.edge) + msg(
+            " A round that pays may still pay less than its stake."
+        )
         special = {*machine.paying, machine.wild, machine.scatter}
         if blanks := [name for at, name in enumerate(machine.symbols) if at not in special]:
-            yield f"Blanks, which pay nothing: {', '.join(blanks)}."
+            yield msg("Blanks, which pay nothing: {blanks}.", blanks=", ".join(blanks))
         if measured := [figure for figure in (self.rtp, self.sd, self.hit_rate) if figure.rounds]:
-            yield f"What was too large to count is measured on {measured[0].rounds:,} rounds."
+            yield msg(
+                "What was too large to count is measured on {rounds:,} rounds.",
+                rounds=measured[0].rounds,
+            )
         if self.outlook:
             yield outlook_sentence(self.outlook, self.stake)
         if self.xlsx:
-            yield f"The PAR sheet is in {self.xlsx}."
+            yield msg("The PAR sheet is in {xlsx}.", xlsx=self.xlsx)
 
     def _records(self) -> Iterator[dict[str, Any]]:
         return map(flat_record, self.pays)
@@ -137,22 +145,22 @@ class SlotPrice(Result):
     def _chart(self) -> Chart:
         shares: dict[str, float] = defaultdict(float)
         for row in self.pays:
-            shares["(free spins)" if row.free else row.symbol] += row.rtp.value
-        axis = "Return before the cap" if self.parts.cap else "Return"
+            shares[msg("(free spins)") if row.free else row.symbol] += row.rtp.value
+        axis = msg("Return before the cap") if self.parts.cap else "Return"
         bars = dict(sorted(shares.items(), key=lambda bar: -bar[1]))
-        return share_bars(f"{self.game}: where the return comes from", axis, bars)
+        return share_bars(msg("{game}: where the return comes from", game=self.game), axis, bars)
 
 
 def describe_max_win(figures: SlotPrice | BaseSpin) -> tuple[str, str]:
     """The largest win, and how it is known."""
     if figures.max_win is None:
-        return "no limit", "free spins can be won again"
+        return msg("no limit"), msg("free spins can be won again")
     proven = figures.max_win_how == "exact"
-    remark = "exact" if proven else "the largest found; there may be a larger"
+    remark = "exact" if proven else msg("the largest found; there may be a larger")
     return f"x{number_text(Fraction(figures.max_win))}", remark
 
 
 def _volatility_facts(figures: SlotPrice | BaseSpin) -> Iterator[tuple[str, str, str] | None]:
     yield chance_fact(HIT_RATE, figures.hit_rate)
     yield number_fact(SWING, figures.sd)
-    yield "Largest win", *describe_max_win(figures)
+    yield msg("Largest win"), *describe_max_win(figures)

@@ -18,13 +18,14 @@ from scipy.optimize import minimize
 from housemath._core.errors import InputError
 from housemath._core.formatting import percent
 from housemath._core.limits import Limit
+from housemath._core.messages import msg
 from housemath._core.progress import Advance
 from housemath._engine.laws import Uncountable
 from housemath._games.slots.analysis.figures import SlotFigures
 from housemath._games.slots.machine import Machine
 from housemath._games.slots.tuning.variables import TuningVariables, Vector
 
-SEARCH_SECONDS = Limit("seconds of processor time in the search of tune", 30)
+SEARCH_SECONDS = Limit(msg("seconds of processor time in the search of tune"), 30)
 
 _TOLERANCES = np.array([0.0001, 0.001])  # Of the return and of the hit rate.
 _NEWTON_STEPS = 14  # At each scale.
@@ -80,11 +81,20 @@ class TuningSearch:
             return self._best.machine
         wanted = " with a hit rate of ".join(map(percent, self._goal))
         nearest = " with a hit rate of ".join(map(percent, self._best.figures))
-        limit = f" within the limit of {SEARCH_SECONDS.most} seconds" if self._timed_out else ""
+        limit = (
+            msg(" within the limit of {most} seconds", most=SEARCH_SECONDS.most)
+            if self._timed_out
+            else ""
+        )
         raise InputError(
-            f"Cannot reach a return of {wanted} with these pays and this order of rarity. "
-            f"The nearest found{limit} is {nearest}. "
-            "Ask for that, or change the pays. Nothing was written."
+            msg(
+                "Cannot reach a return of {wanted} with these pays and this order of rarity. "
+                "The nearest found{limit} is {nearest}. Ask for that, or change the pays. "
+                "Nothing was written.",
+                wanted=wanted,
+                limit=limit,
+                nearest=nearest,
+            )
         )
 
     def _restart(self, power: float) -> None:

@@ -9,6 +9,7 @@ from housemath._core.errors import InputError, quoted
 from housemath._core.figure import Figure
 from housemath._core.files import replacing
 from housemath._core.formatting import number_text, percent
+from housemath._core.messages import msg
 from housemath._core.numbers import Number, read_rate
 from housemath._core.parameters import NameOrFile
 from housemath._core.progress import progress
@@ -50,19 +51,22 @@ class Tuning(KeyFigures, Result):
     seconds: float
 
     def _view(self) -> Iterator[Block]:
-        yield Heading(f"{self.game}, tuned")
+        yield Heading(msg("{game}, tuned", game=self.game))
         old = self.before
         rows = [
-            ("Return to player", percent(old.rtp), percent(self.rtp), self.rtp.how),
+            (msg("Return to player"), percent(old.rtp), percent(self.rtp), self.rtp.how),
             (HIT_RATE, percent(old.hit_rate), percent(self.hit_rate), self.hit_rate.how),
             (SWING, number_text(old.sd), number_text(self.sd), self.sd.how),
         ]
-        yield Table(("", "Before", "After", "Known as"), rows, "lrrl")
+        yield Table(("", "Before", "After", msg("Known as")), rows, "lrrl")
         changes = [
             (row.symbol, _counts_text(row.before), _counts_text(row.after)) for row in self.symbols
         ]
         yield Table(("Symbol", "Before", "After"), changes)
-        yield f"The pays and the order of rarity are unchanged. The new machine is in {self.out}."
+        yield msg(
+            "The pays and the order of rarity are unchanged. The new machine is in {out}.",
+            out=self.out,
+        )
 
     def _rows(self) -> Rows:
         yield "symbol", "reel", "before", "after"
@@ -99,7 +103,7 @@ def tune(
         goal.append(_rate(hit_rate, "--hit-rate", 1))
     check_not_an_input(machine, path)
     if path.suffix.lower() != ".toml":
-        raise InputError(f"Cannot write a slot to {path}: end the name in .toml.")
+        raise InputError(msg("Cannot write a slot to {path}: end the name in .toml.", path=path))
 
     # These load NumPy and SciPy, which the command's help does not need.
     from housemath._games.slots.analysis.figures import SlotFigures
@@ -107,14 +111,16 @@ def tune(
     from housemath._games.slots.tuning.writing import tuned_file_text
 
     start = time.perf_counter()
-    with replacing(path) as draft, progress("Tuning") as advance:
+    with replacing(path) as draft, progress(msg("Tuning")) as advance:
         try:
             search = TuningSearch(machine, goal, advance)
         except Uncountable as error:
-            remedy = "Tune it" if hit_rate is None else "Tune it without --hit-rate"
+            remedy = msg("Tune it") if hit_rate is None else msg("Tune it without [--hit-rate]")
             if machine.cap:
-                remedy += " with its cap left out, and put the cap back"
-            raise InputError(f"{error} Tuning needs counted figures. {remedy}.") from error
+                remedy += msg(" with its cap left out, and put the cap back")
+            raise InputError(
+                msg("{error} Tuning needs counted figures. {remedy}.", error=error, remedy=remedy)
+            ) from error
         data = tuned_file_text(search.run()).encode()
         SLOT_FILE.check(len(data))
         # The figures are those of the file as it will be read.
@@ -137,7 +143,13 @@ def tune(
 
 def _rate(value: Number, name: str, most: int) -> float:
     if (rate := float(read_rate(value, name, most=most))) < 1e-9:
-        raise InputError(f"{name} {quoted(value)} cannot be reached. Ask for more than 0%.")
+        raise InputError(
+            msg(
+                "{name} {value} cannot be reached. Ask for more than 0%.",
+                name=name,
+                value=quoted(value),
+            )
+        )
     return rate
 
 

@@ -7,6 +7,7 @@ import tomlkit
 
 from housemath._core.errors import InputError
 from housemath._core.files import decode, read_bytes
+from housemath._core.messages import msg
 from housemath._games.slots.machine import Machine, Reels, Strip
 from housemath._games.slots.slot_file import SLOT_FILE
 from housemath._io.toml import normalise_spaces
@@ -21,7 +22,13 @@ def tuned_file_text(tuned: Machine) -> str:
     try:
         document: Any = tomlkit.parse(normalise_spaces(text))
     except tomlkit.exceptions.TOMLKitError as error:
-        raise InputError(f"Cannot edit {source}: {error}. Write that line more plainly.") from error
+        raise InputError(
+            msg(
+                "Cannot edit {source}: {error}. Write that line more plainly.",
+                source=source,
+                error=error,
+            )
+        ) from error
     if "strips" in document:
         document["strips"] = _strips(tuned.base, tuned.symbols)
     for name, old in list(document.get("weights", {}).items()):
