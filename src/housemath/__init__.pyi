@@ -28,7 +28,11 @@ from housemath._calculators.poker.equity_result import Equity as Equity
 from housemath._calculators.poker.outs_calculator import Outs as Outs, outs as outs
 from housemath._calculators.pulls import pulls as pulls
 from housemath._calculators.pulls.result import Pulls as Pulls
-from housemath._core.errors import InputError as InputError, Mismatch as Mismatch
+from housemath._core.errors import (
+    InputError as InputError,
+    InputWarning as InputWarning,
+    Mismatch as Mismatch,
+)
 from housemath._core.figure import Figure as Figure
 from housemath._core.preferences import set_language as set_language
 from housemath._core.result import Result as Result

@@ -1,4 +1,4 @@
-"""The two exceptions that a call can raise, and helpers for their messages."""
+"""The exceptions and the warning that a call can raise, and helpers for their messages."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -20,6 +20,10 @@ class _TranslatedError(Exception):
 
 class InputError(_TranslatedError, ValueError):
     """Bad input. The message names the value, the cause and the remedy."""
+
+
+class InputWarning(_TranslatedError, UserWarning):
+    """Input that was read in one way, but may have been meant in another."""
 
 
 class Mismatch(_TranslatedError):
