@@ -35,10 +35,11 @@ def chosen_language() -> str | None:
     return _setting or ((tag := os.environ.get("HOUSEMATH_LANG")) and language_of(tag)) or None
 
 
-def choose_language(code: str | None) -> None:
-    """For the whole process. The code must be one of `languages()`."""
+def choose_language(code: str | None) -> str | None:
+    """For the whole process. The code must be one of `languages()`. Returns the choice before."""
     global _setting
-    _setting = code
+    before, _setting = _setting, code
+    return before
 
 
 @contextmanager

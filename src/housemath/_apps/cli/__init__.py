@@ -5,11 +5,14 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import ExitStack
 from io import TextIOWrapper
 from typing import NoReturn
 
+from housemath._apps.cli.language import speaking, split_language
 from housemath._core.errors import InputError
 from housemath._core.messages import msg
+from housemath._core.spelling import as_option, spelling
 
 FAULT = 70  # EX_SOFTWARE, for a bug in housemath. Python's usual 1 would read as "a check failed".
 
@@ -18,13 +21,17 @@ def run(tokens: Sequence[str]) -> int:
     """Run one command and return its exit status."""
     from housemath._apps.cli.app import dispatch
 
-    try:
-        return dispatch(list(tokens))
-    except InputError as error:
-        from housemath._core.terminal import escape_controls
+    with ExitStack() as scope:
+        scope.enter_context(spelling(as_option))
+        try:
+            language, others = split_language(tokens)
+            scope.enter_context(speaking(language))
+            return dispatch(others)
+        except InputError as error:
+            from housemath._core.terminal import escape_controls
 
-        print(f"housemath: {escape_controls(str(error))}", file=sys.stderr)
-        return 2
+            print(f"housemath: {escape_controls(error.message)}", file=sys.stderr)
+            return 2
 
 
 def main(*leading_tokens: str) -> NoReturn:
