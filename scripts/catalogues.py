@@ -31,7 +31,8 @@ def source_messages():
     """Yields (file, message, context) for each message in the Python source."""
     for path in sorted(PACKAGE.rglob("*.py")):
         for _, message, _, context in extract_from_file("python", path, KEYWORDS):
-            yield path.relative_to(PACKAGE).as_posix(), message, context
+            if not (isinstance(message, str) and PARAMETER.fullmatch(message)):
+                yield path.relative_to(PACKAGE).as_posix(), message, context
 
 
 def names():

@@ -100,6 +100,20 @@ def plural(one: str, many: str, count: int, /, **values: object) -> Message:
     return _Template("", one, many, {**values, "count": count})
 
 
+def parameter(flag: str) -> Message:
+    """A parameter whose flag is only known at run time, such as "rounds"."""
+    return _Template("", f"[--{flag}]", "", {})
+
+
+def data_text(context: str, text: str) -> Message:
+    """Text that comes from data. A script finds it for the catalogues; any other stays as it is."""
+    return (
+        _Template(context, text.replace("{", "{{").replace("}", "}}"), "", {})
+        if "[--" not in text
+        else Message(text)
+    )
+
+
 def joined(items: Iterable[object], separator: str = " ") -> Message:
     """Messages and plain texts, one after another. Empty ones are left out."""
     return _Joined(separator, *(item for item in items if item not in ("", None)))

@@ -10,7 +10,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from housemath._core.language import catalogue, languages
-from housemath._core.messages import Message
+from housemath._core.messages import Message, joined
 from housemath._core.spelling import Speller
 
 CONTEXT = "name"
@@ -22,6 +22,10 @@ class NameText(Message):
 
     def render(self, language: str, speller: Speller) -> str:
         return WORD.sub(lambda word: _translations(word[0], language)[0], self)
+
+
+def name_list(names: Iterable[str]) -> Message:
+    return joined(map(NameText, names), ", ")
 
 
 def english_name(text: str, known: Iterable[str]) -> str:

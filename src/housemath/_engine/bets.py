@@ -10,7 +10,8 @@ from typing import Any, NamedTuple, Protocol
 from housemath._core.errors import InputError, quoted, unknown
 from housemath._core.formatting import decimal_text
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import capitalised, msg
+from housemath._core.names import NameText, english_name, name_list
 from housemath._core.numbers import normalise_text, read_number
 from housemath._engine.laws import Law
 from housemath._engine.rounding import Rounding, round_down
@@ -123,11 +124,21 @@ class BetMenu:
 
     def __init__(self, bets: Iterable[Bet] = (), *, about: str = "", usual: str = "") -> None:
         self._bets = {bet_text(bet.text): bet for bet in bets}
-        self.about = about or ", ".join(bet.text for bet in self._bets.values())
+        self.about = about or name_list(bet.text for bet in self._bets.values())
         self.usual = usual or next(iter(self._bets))
 
     def read(self, text: object) -> Bet:
-        return self._read(bet_text(text))
+        typed = bet_text(text)
+        try:
+            return self._read(typed)
+        except InputError:
+            if (english := self.in_english(typed)) == typed:
+                raise
+        return self._read(english)
+
+    def in_english(self, text: str) -> str:
+        """A bet or a family with its words put into English: "rojo" is "red"."""
+        return english_name(text, [self.about, *self._bets, *self.families()])
 
     def only(self) -> Bet | None:
         """The bet of a game that has just one, so that the round alone settles it."""
@@ -142,7 +153,7 @@ class BetMenu:
 
     def _read(self, text: str) -> Bet:
         if text not in self._bets:
-            raise unknown(msg("bet"), text, self._bets)
+            raise unknown(msg("bet"), text, map(NameText, self._bets))
         return self._bets[text]
 
 
@@ -158,8 +169,8 @@ def read_hundredths(text: str, name: str, least: int, most: int) -> int:
     if not least <= target <= most:
         raise InputError(
             msg(
-                "{capitalize} {text} is out of range: {low} to {high}.",
-                capitalize=name.capitalize(),
+                "{name} {text} is out of range: {low} to {high}.",
+                name=capitalised(name),
                 text=quoted(text),
                 low=low,
                 high=high,
@@ -167,14 +178,14 @@ def read_hundredths(text: str, name: str, least: int, most: int) -> int:
         )
     if target.denominator != 1:
         near = msg(
-            "{target} or {target2}",
-            target=hundredths(math.floor(target)),
-            target2=hundredths(math.ceil(target)),
+            "{lower} or {higher}",
+            lower=hundredths(math.floor(target)),
+            higher=hundredths(math.ceil(target)),
         )
         raise InputError(
             msg(
-                "{capitalize} {text} moves in steps of 0.01. Use {near}.",
-                capitalize=name.capitalize(),
+                "{name} {text} moves in steps of 0.01. Use {near}.",
+                name=capitalised(name),
                 text=quoted(text),
                 near=near,
             )

@@ -6,7 +6,7 @@ from fractions import Fraction
 from housemath._core.figure import Figure
 from housemath._core.intervals import measured_mean, measured_share
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import joined_with_and, msg
 from housemath._engine.analyser import Analyser, Chances
 from housemath._engine.bets import Bet
 from housemath._engine.game import Game
@@ -31,7 +31,7 @@ def analyser_of(game: Game, bet: Bet) -> Analyser:
             msg(
                 "The analyser of {game} does not understand its {unknown}.",
                 game=game.name,
-                unknown=" and ".join(unknown),
+                unknown=joined_with_and(unknown),
             )
         )
     return analyser
@@ -67,7 +67,7 @@ def analysed_chances(game: Game, bet: Bet) -> tuple[Chances, str]:
         analyser = analyser_of(game, bet)
     except Uncountable as reason:
         return _measured_chances(game, bet), msg(
-            "{reason} So these figures are measured on the rule.", reason=reason
+            "{reason} So these figures are measured on the rule.", reason=reason.message
         )
     return analyser.chances(), ""
 

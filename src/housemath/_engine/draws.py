@@ -19,9 +19,7 @@ BLOCKS = Limit(msg("HMAC blocks in one round"), 200_000, msg("Make sure that the
 DECKS = Limit(msg("decks in a shoe"), 100)
 SCRATCH = Limit(msg("integers of scratch space in one round"), 4096)
 MOST_DECKS = DECKS.most
-BAD_TOTALS = msg(
-    "weighted(totals) needs running totals, like (1, 4, 10) for the weights 1, 3 and 6"
-)
+BAD_TOTALS = "weighted(totals) needs running totals, like (1, 4, 10) for the weights 1, 3 and 6"
 
 
 class Draws:

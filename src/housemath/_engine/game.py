@@ -12,7 +12,8 @@ from types import FunctionType
 from typing import Any, NamedTuple, TypeAlias
 
 from housemath._core.errors import InputError, one_of, quoted
-from housemath._core.messages import msg
+from housemath._core.messages import joined, msg
+from housemath._core.names import NameText, name_list
 from housemath._engine.analyser import Analyser
 from housemath._engine.bets import NOTHING, Bet, BetMenu
 from housemath._engine.draws import Draws, Shown, Stream
@@ -130,13 +131,14 @@ class Game:
     def title(self) -> str:
         """The name, with any settings that were changed."""
         changes = ", ".join(f"{key}={setting_text(value)}" for key, value in self.changed.items())
-        return f"{self.name} ({changes})" if changes else self.name
+        name = self.name if self.user_defined else NameText(self.name)
+        return joined([name, f"({changes})"]) if changes else name
 
     def bet_title(self, bet: Bet) -> str:
         return (
             self.title
             if self.bet_menu.only()
-            else msg("{title}, bet {bet}", title=self.title, bet=bet.text)
+            else msg("{title}, bet {bet}", title=self.title, bet=NameText(bet.text))
         )
 
     @cached_property
@@ -240,7 +242,7 @@ class Game:
                     "Too few actions: after {count}, the hand is still open. Add one of: "
                     "{allowed}.",
                     count=len(actions),
-                    allowed=", ".join(played.allowed),
+                    allowed=name_list(played.allowed),
                 )
             )
         if player.unused:
@@ -248,7 +250,7 @@ class Game:
                 msg(
                     "Too many actions: the hand ends after {count}. Leave out the rest: {unused}.",
                     count=len(actions) - len(player.unused),
-                    unused=", ".join(player.unused),
+                    unused=name_list(player.unused),
                 )
             )
         return played
@@ -274,9 +276,9 @@ class Game:
             raise user_code_error(error, self.rule.__code__.co_filename) from error
         if not isinstance(result, Integral) or not -(2**63) <= int(result) < 2**63:
             where = msg(
-                "{co_filename}, line {co_firstlineno}",
-                co_filename=self.rule.__code__.co_filename,
-                co_firstlineno=self.rule.__code__.co_firstlineno,
+                "{name}, line {line}",
+                name=self.rule.__code__.co_filename,
+                line=self.rule.__code__.co_firstlineno,
             )
             raise InputError(
                 msg(

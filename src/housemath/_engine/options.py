@@ -58,7 +58,7 @@ def flag_option(default: bool, about: str) -> Option:
     return Option(
         default=default,
         about=about,
-        allowed=msg("true, false"),
+        allowed="true, false",
         read=lambda value, name: (
             one_of(str(value), msg("value of {name}", name=name), _YES + _NO) in _YES
         ),

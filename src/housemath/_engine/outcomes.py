@@ -13,6 +13,7 @@ from housemath._core.errors import InputError, quoted
 from housemath._core.formatting import decimal_text
 from housemath._core.limits import Limit
 from housemath._core.messages import msg
+from housemath._core.names import NameText
 from housemath._core.numbers import Number, read_number
 from housemath._engine.draws import Shown
 
@@ -178,11 +179,11 @@ def outcome_text(outcome: Any) -> str:
     'hands 8s 6s | 8h 7s; dealer 5c'
     """
     if isinstance(outcome, Mapping):
-        return "; ".join(f"{key} {outcome_text(item)}" for key, item in outcome.items())
+        return NameText("; ".join(f"{key} {outcome_text(it)}" for key, it in outcome.items()))
     if isinstance(outcome, list | tuple):
         nested = any(isinstance(item, list | tuple | Mapping) for item in outcome)
         return (" | " if nested else " ").join(map(outcome_text, outcome))
-    return str(outcome)
+    return outcome if isinstance(outcome, str) else str(outcome)
 
 
 def claim_words(claimed: Any) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Literal
 from housemath._core.figure import Figure, map_figure
 from housemath._core.formatting import count_text, number_text
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import NumberText, msg
 from housemath._engine.bets import Bet, StakeTerms
 from housemath._engine.game import Game
 from housemath._engine.laws import Law, WeightedLaw
@@ -33,10 +33,12 @@ class Outlook:
     how: Literal["computed", "measured"]
 
     def __str__(self) -> str:
-        low, high = (f"{'+' * (end > 0)}{number_text(end, 2)}" for end in (self.low, self.high))
-        return msg(
-            "{value}{low} to {high}", value="about " * (self.how == "measured"), low=low, high=high
+        low, high = (
+            NumberText(f"{'+' * (end > 0)}{number_text(end, 2)}") for end in (self.low, self.high)
         )
+        if self.how == "measured":
+            return msg("about {low} to {high}", low=low, high=high)
+        return msg("{low} to {high}", low=low, high=high)
 
 
 def outlook(
@@ -101,5 +103,5 @@ def outlook_sentence(outlook: Outlook, stake: str | None) -> str:
         rounds=count_text(outlook.rounds, "round", "rounds"),
         stake=stake or 1,
         expected_loss=number_text(outlook.expected_loss, 2),
-        outlook=outlook,
+        outlook=str(outlook),
     )

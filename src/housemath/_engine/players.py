@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 from housemath._core.errors import InputError, one_of
 from housemath._core.limits import Limit
 from housemath._core.messages import msg
+from housemath._core.names import NameText, name_list
 
 ACTIONS = Limit(msg("actions in a round"), 500)
 DECLINE = "decline"  # Turning down an offer, such as insurance. A record may leave it out.
@@ -65,11 +66,11 @@ class ReplayPlayer:
             raise OutOfActions(names)
         raise InputError(
             msg(
-                "Action {count}, {unused}, is not allowed at that point of the hand. Allowed "
+                "Action {count}, {action}, is not allowed at that point of the hand. Allowed "
                 "there: {names}.",
                 count=self._count - len(self.unused) + 1,
-                unused=self.unused[0],
-                names=", ".join(names),
+                action=NameText(self.unused[0]),
+                names=name_list(names),
             )
         )
 

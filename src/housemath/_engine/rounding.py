@@ -1,11 +1,9 @@
 """How a game rounds a payout. Pricing, sessions, the house and the audit all ask here."""
 
 from decimal import Decimal
-from enum import Enum
+from enum import Enum, auto
 from fractions import Fraction
 from typing import TypeVar
-
-from housemath._core.messages import msg
 
 Money = TypeVar("Money", int, Decimal, Fraction)
 
@@ -16,11 +14,9 @@ def round_down(owed: Money, unit: Money) -> Money:
 
 
 class Rounding(Enum):
-    NONE = msg("Every digit of the payout is paid.")
-    DOWN = msg("The payout is rounded down to the currency's smallest unit.")
-    UNPUBLISHED = msg(
-        "The site does not say. Prices assume no rounding, and an audit allows one unit."
-    )
+    NONE = auto()  # Every digit of the payout is paid.
+    DOWN = auto()  # To the currency's smallest unit.
+    UNPUBLISHED = auto()  # Prices assume no rounding, and an audit allows one unit either way.
 
     def unit(self, decimals: int) -> Fraction | None:
         """What payouts are rounded down to, in a currency with that many decimals."""

@@ -91,7 +91,7 @@ class ChainScheme(Scheme):
         return lambda salt: hmac.digest(server.encode(), salt.encode(), "sha256")
 
 
-HOUSE = Scheme(name=msg("the house"))
+HOUSE = Scheme(name="the house")
 
 
 def is_hex(text: str) -> bool:
@@ -132,7 +132,7 @@ def read_seeds(server: str, client: str, nonce: Number) -> Seeds:
     )
 
 
-def read_hash(text: str, name: str = "commitment") -> str:
+def read_hash(text: str, name: str = msg("commitment")) -> str:
     """A SHA-256 in lower-case hex. It may come with `0x`, spaces or capitals.
 
     >>> read_hash(" 0x" + "AB" * 32)[:4]

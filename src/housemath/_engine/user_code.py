@@ -64,10 +64,10 @@ def user_code_error(error: BaseException, filename: str) -> InputError:
     kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
     return InputError(
         msg(
-            "{where}: {kind}{value}. Mend the game and run it again.",
+            "{where}: {kind}{cause}. Mend the game and run it again.",
             where=where,
             kind=kind,
-            value=cause.removesuffix("."),
+            cause=cause.removesuffix("."),
         )
     )
 

@@ -136,4 +136,4 @@ def _check_countable(limit: Limit, amount: int) -> None:
         try:
             limit.check(amount)
         except InputError as error:
-            raise Uncountable(str(error)) from None
+            raise Uncountable(error.message) from None

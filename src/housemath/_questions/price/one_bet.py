@@ -54,7 +54,7 @@ def price_bet(bet: Bet, law: Law, terms: StakeTerms) -> BetPrice:
         raise InputError(
             msg(
                 "The stake {stake} is finer than a currency with {decimals} decimals. Give "
-                "its decimals, such as [--decimals] 8 for a coin.",
+                "its decimals, such as [--decimals 8] for a coin.",
                 stake=decimal_text(stake),
                 decimals=terms.decimals,
             )

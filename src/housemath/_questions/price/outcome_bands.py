@@ -12,10 +12,11 @@ from typing import Any
 from housemath._core.chart import Chart, share_bars
 from housemath._core.errors import InputError
 from housemath._core.figure import Figure
-from housemath._core.formatting import count_text, decimal_text, how_known, one_in, percent
+from housemath._core.formatting import HOW, count_text, decimal_text, how_known, one_in, percent
 from housemath._core.intervals import measured_share
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import NumberText, joined, msg
+from housemath._core.names import NameText
 from housemath._core.numbers import Number, split_values
 from housemath._core.parameters import NameOrFile, Settings
 from housemath._core.result import Result
@@ -63,7 +64,9 @@ class Outcomes(Result):
             (name, *_chance_texts(p), bar(p.value / most, 16), how_known(p, share=True))
             for name, p in ((band.name, band.chance) for band in self.bands)
         ]
-        yield Table(("Result", "Chance", msg("How often"), "", msg("Known as")), rows, "lrrll")
+        yield Table(
+            (msg("Result"), msg("Chance"), msg("How often"), "", msg("Known as")), rows, "lrrll"
+        )
         if self.median is not None:
             yield msg("The median is {median}.", median=self.median)
         if rounds := self.bands[0].chance.rounds:
@@ -80,8 +83,8 @@ class Outcomes(Result):
         yield from ((band.name, band.low, band.high, band.chance) for band in self.bands)
 
     def _chart(self) -> Chart:
-        title = self._title + ", measured" * bool(self.bands[0].chance.rounds)
-        return share_bars(title, "Chance", {b.name: b.chance.value for b in self.bands})
+        title = joined([self._title, HOW["measured"] if self.bands[0].chance.rounds else ""], ", ")
+        return share_bars(title, msg("Chance"), {b.name: b.chance.value for b in self.bands})
 
 
 def outcomes(
@@ -116,17 +119,18 @@ def outcomes(
         return _payout_bands(rules, chosen_bet, _cuts(NumberOutcome(), bands))
     counting = rules.outcome.counting if isinstance(rules.outcome, ListOutcome) else ""
     scale = NumberOutcome() if counting else rules.outcome
-    title, chosen = f"{rules.title}: {counting or 'the outcome'}", settings_of(rules.chosen)
+    title, chosen = (
+        joined([rules.title, counting or msg("the outcome")], ": "),
+        settings_of(rules.chosen),
+    )
     if not (isinstance(scale, NumberOutcome) or rules.law):
         raise InputError(
-            msg("The outcome of {rules} is no single number, so it has no bands.", rules=rules.name)
+            msg("The outcome of {game} is no single number, so it has no bands.", game=rules.name)
         )
     if not isinstance(scale, NumberOutcome):
         if bands is not None:
             raise InputError(
-                msg(
-                    "The outcome of {rules} is not a number. Leave out [--bands].", rules=rules.name
-                )
+                msg("The outcome of {game} is not a number. Leave out [--bands].", game=rules.name)
             )
         return Outcomes(rules.name, chosen, _named_bands(law_of(rules), scale), None, title)
     cuts, law = _cuts(scale, bands), law_of(rules)
@@ -150,14 +154,14 @@ def band_name(low: object, high: object) -> str:
 
 
 def _cuts(scale: NumberOutcome, bands: Number | Iterable[Number] | None) -> Sequence[Fraction]:
-    return checked_cuts([scale.result(cut, "a band's cut") for cut in split_values(bands)])
+    return checked_cuts([scale.result(cut, msg("a band's cut")) for cut in split_values(bands)])
 
 
 def _chance_texts(chance: Figure) -> tuple[str, str]:
     """As a percentage, and as how often."""
     if chance.how == "computed" and chance.value < _NOISE_BELOW:
-        return f"<{percent(_NOISE_BELOW)}", msg("almost never")
-    never = msg("not seen") if chance.rounds else "never"
+        return NumberText(f"<{percent(_NOISE_BELOW)}"), msg("almost never")
+    never = msg("not seen") if chance.rounds else msg("never")
     return percent(chance), one_in(chance) if chance.value else never
 
 
@@ -202,7 +206,11 @@ def _payout_bands(game: Game, bet: Bet, asked: Sequence[Fraction]) -> Outcomes:
         else msg("what a round pays, in stakes")
     )
     return Outcomes(
-        game.name, settings_of(game.chosen), result_bands, median, f"{game.bet_title(bet)}: {what}"
+        game.name,
+        settings_of(game.chosen),
+        result_bands,
+        median,
+        joined([game.bet_title(bet), what], ": "),
     )
 
 
@@ -216,7 +224,7 @@ def _named_bands(law: Law, outcome: Outcome) -> tuple[Band, ...]:
     chances: dict[str, Fraction] = defaultdict(Fraction)
     for result in law.results():
         chances[outcome.group(result) or str(result)] += law.chance(result)
-    return tuple(Band(name, Figure.of(chance)) for name, chance in chances.items())
+    return tuple(Band(NameText(name), Figure.of(chance)) for name, chance in chances.items())
 
 
 def _number_bands(law: Law, scale: NumberOutcome, cuts: Sequence[Fraction]) -> Iterator[Band]:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any, cast, overload
 from housemath._core.errors import InputError
 from housemath._core.figure import Figure
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import msg, parameter
 from housemath._core.numbers import Number, read_amount, read_count, read_rate, split_values
 from housemath._core.parameters import Amount, Count, NameOrFile, Param, Settings
 from housemath._core.progress import progress
@@ -139,15 +139,15 @@ def price(
     if analysed:
         if len({bet.text for bet in chosen}) > 1:
             raise InputError(
-                msg("The bets of {rules} are priced one at a time. Name one.", rules=rules.name)
+                msg("The bets of {game} are priced one at a time. Name one.", game=rules.name)
             )
-        _refuse_options(msg("{rules}, which has one bet", rules=rules.name), bands=cuts)
+        _refuse_options(msg("{game}, which has one bet", game=rules.name), bands=cuts)
         if within_counts:
             raise InputError(
                 msg(
                     "[--within] needs the chance of a win, which price does not count for "
-                    "{rules}. Ask streak instead, with [--of] wins [--length] 1 [--rounds] N.",
-                    rules=rules.name,
+                    "{game}. Ask streak instead, with [--of wins] [--length 1] [--rounds N].",
+                    game=rules.name,
                 )
             )
         if own_price := _analysers_own_price(rules, chosen[0], terms, round_count, xlsx):
@@ -164,8 +164,8 @@ def _refuse_options(question: str, **options: object) -> None:
         if value:
             raise InputError(
                 msg(
-                    "--{name} has no meaning for {question}. Leave it out.",
-                    name=name,
+                    "{name} has no meaning for {question}. Leave it out.",
+                    name=parameter(name),
                     question=question,
                 )
             )
@@ -176,9 +176,10 @@ def _named_bets(game: Game, texts: Sequence[Number]) -> tuple[list[Bet], bool]:
     if not texts:
         return list(game.bet_menu.every()), True
     chosen: list[Bet] = []
-    families = game.bet_menu.families()
+    menu, families = game.bet_menu, game.bet_menu.families()
     for text in map(bet_text, texts):
-        chosen += game.bet_menu.every(text) if text in families else [game.bet(text)]
+        family = text if text in families or any(map(str.isdigit, text)) else menu.in_english(text)
+        chosen += menu.every(family) if family in families else [game.bet(text)]
         ROWS.check(len(chosen))
     return chosen, len(chosen) > len(texts)
 

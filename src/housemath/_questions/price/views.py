@@ -7,8 +7,17 @@ from typing import Any, Literal
 
 from housemath._core.chart import Chart
 from housemath._core.figure import Figure
-from housemath._core.formatting import count_text, how_known, number_text, percent
-from housemath._core.messages import msg
+from housemath._core.formatting import (
+    HOW,
+    count_text,
+    how_known,
+    integer_text,
+    multiplier_text,
+    number_text,
+    percent,
+)
+from housemath._core.messages import joined, msg
+from housemath._core.names import NameText
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import (
@@ -62,13 +71,13 @@ class Price(BetPrice, Result):
         yield facts(
             chance_fact(msg("Chance of a win"), self.chance),
             share_fact(msg("Chance on the screen"), self.shown_chance),
-            (msg("A win pays"), f"x{self.multiplier}", msg("stake included"))
+            (msg("A win pays"), multiplier_text(self.multiplier), msg("stake included"))
             if self.multiplier
             else None,
             (msg("On {stake}, that is", stake=self.stake), self.payout)
             if self.stake and self.payout
             else None,
-            (msg("A fair win would pay"), f"x{number_text(fair)}", how_known(fair))
+            (msg("A fair win would pay"), multiplier_text(number_text(fair)), how_known(fair))
             if fair
             else None,
             share_fact(msg("Return to player"), self.rtp),
@@ -100,7 +109,7 @@ class Price(BetPrice, Result):
             return charts.slider(game.title, prices, marked=self)
         if self._returns:
             return charts.returns(self._title, self._returns)
-        return charts.edges({f"{self.game} ({self.bet})": self.edge.value})
+        return charts.edges({_game_and_bet(self.game, self.bet): self.edge.value})
 
 
 def remarks_on(game: Game, bet: Bet, terms: StakeTerms | None) -> Iterator[str]:
@@ -153,26 +162,26 @@ class Prices(Result):
     _title: str
 
     def _view(self) -> Iterator[Block]:
-        yield Heading(f"{self._title}: {count_text(self.bets, 'bet')}")
+        yield Heading(joined([self._title, count_text(self.bets, "bet", "bets")], ": "))
         if len(self.rows) <= _MOST_ROWS_SHOWN:
             yield self._table()
             yield msg("The swing is the standard deviation of a round, in stakes.")
         if self.best.rtp == self.worst.rtp:
             yield msg(
-                "Each returns {mean_rtp} ({mean_rtp2}).",
-                mean_rtp=percent(self.mean_rtp),
-                mean_rtp2=how_known(self.mean_rtp),
+                "Each returns {rtp} ({how}).",
+                rtp=percent(self.mean_rtp),
+                how=how_known(self.mean_rtp),
             )
             yield cost_sentence(self.best.edge)
         else:
             yield facts(
                 share_fact(msg("Mean return"), self.mean_rtp),
-                share_fact(msg("Best: {bet}", bet=self.best.bet), self.best.rtp),
-                share_fact(msg("Worst: {bet}", bet=self.worst.bet), self.worst.rtp),
+                share_fact(msg("Best: {bet}", bet=NameText(self.best.bet)), self.best.rtp),
+                share_fact(msg("Worst: {bet}", bet=NameText(self.worst.bet)), self.worst.rtp),
             )
         if self.bands:
-            rows = [(_return_band_name(band), f"{band.bets:,}") for band in self.bands]
-            yield Table(("Return", "Bets"), rows)
+            rows = [(_return_band_name(band), integer_text(band.bets)) for band in self.bands]
+            yield Table((msg("Return"), msg("Bets")), rows)
         if self.floor_free is not None:
             yield msg(
                 "Flooring the multiplier costs nothing on {floor_free:,} of them.",
@@ -184,21 +193,21 @@ class Prices(Result):
                 offered=self.offered,
             )
         if len(self.rows) > _MOST_ROWS_SHOWN:
-            yield msg("For every row, add [--csv]. For the chart, add [--plot] FILE.")
+            yield msg("For every row, use [--csv]. For the chart, use [--plot FILE].")
         yield from _settings_sentence(self.settings)
 
     def _table(self) -> Table:
         columns: dict[str, Callable[[BetPrice], Any]] = {
-            "Bet": lambda row: row.bet,
-            "Pays": lambda row: row.multiplier and f"x{row.multiplier}",
-            "Payout": lambda row: self.stake and row.payout,
-            "Chance of a win": lambda row: percent(row.chance or 0),
-            "On the screen": lambda row: row.shown_chance and percent(row.shown_chance),
-            "Return to player": lambda row: percent(row.rtp),
-            "House edge": lambda row: percent(row.edge),
-            "Swing": lambda row: number_text(row.sd or 0, 2),
-            "Rounds": lambda row: row.within_rounds and f"{row.within_rounds:,}",
-            "Chance of a win in them": lambda row: row.within and percent(row.within),
+            msg("Bet"): lambda row: NameText(row.bet),
+            msg("Pays"): lambda row: row.multiplier and multiplier_text(row.multiplier),
+            msg("Payout"): lambda row: self.stake and row.payout,
+            msg("Chance of a win"): lambda row: percent(row.chance or 0),
+            msg("On the screen"): lambda row: row.shown_chance and percent(row.shown_chance),
+            msg("Return to player"): lambda row: percent(row.rtp),
+            msg("House edge"): lambda row: percent(row.edge),
+            msg("Swing"): lambda row: number_text(row.sd or 0, 2),
+            msg("Rounds"): lambda row: row.within_rounds and integer_text(row.within_rounds),
+            msg("Chance of a win in them"): lambda row: row.within and percent(row.within),
         }
         used = {title: cell for title, cell in columns.items() if any(map(cell, self.rows))}
         return Table(list(used), [[cell(row) or "" for cell in used.values()] for row in self.rows])
@@ -236,12 +245,23 @@ class GameComparison(Result):
 
     def _view(self) -> Iterator[Block]:
         yield Heading(msg("The house edge of every game"))
-        header = ["Game", "Bet", msg("House edge"), msg("Return to player"), msg("Known as")]
-        rows = [[r.game, r.bet, percent(r.edge), percent(r.rtp), r.edge.how] for r in self.rows]
+        header = [
+            msg("Game"),
+            msg("Bet"),
+            msg("House edge"),
+            msg("Return to player"),
+            msg("Known as"),
+        ]
+        rows = [
+            [NameText(r.game), NameText(r.bet), percent(r.edge), percent(r.rtp), HOW[r.edge.how]]
+            for r in self.rows
+        ]
         for cells, row in zip(rows, self.rows, strict=True):
             if row.outlook:
                 cells += [number_text(row.outlook.expected_loss, 2), str(row.outlook)]
-        yield Table(header + [msg("Expected loss"), "Result"] * bool(self.rounds), rows, "llrrl")
+        yield Table(
+            header + [msg("Expected loss"), msg("Result")] * bool(self.rounds), rows, "llrrl"
+        )
         yield msg(
             "The edge is the share of each stake that is lost on average, at default settings."
         )
@@ -263,7 +283,11 @@ class GameComparison(Result):
             yield row.game, row.bet, row.rtp, row.edge, row.sd, *run
 
     def _chart(self) -> Chart:
-        return charts.edges({f"{row.game} ({row.bet})": row.edge.value for row in self.rows})
+        return charts.edges({_game_and_bet(row.game, row.bet): row.edge.value for row in self.rows})
+
+
+def _game_and_bet(game: str, bet: str) -> str:
+    return NameText(f"{game} ({bet})")
 
 
 def _price_rows(prices: Sequence[BetPrice]) -> Rows:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from housemath._core.messages import msg
+from housemath._core.messages import joined, msg
+from housemath._core.names import NameText, name_list
 from housemath._core.parameters import NameOrFile
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
@@ -46,11 +47,14 @@ class Games(Result):
         if len(self.games) == 1:
             yield from _details(self.games[0])
             return
-        rows = [(e.name, "yes" if e.bets else "no", e.about) for e in self.games]
-        yield Table(("Game", "Priced", msg("What it is")), rows, "lll")
+        rows = [
+            (NameText(e.name), msg("yes") if e.bets else msg("no"), e.about) for e in self.games
+        ]
+        yield Table((msg("Game"), msg("Priced"), msg("What it is")), rows, "lll")
         yield Heading(msg("What each scheme rests on"))
         for evidence in dict.fromkeys(entry.evidence for entry in self.games):
-            yield f"{', '.join(e.name for e in self.games if e.evidence == evidence)}: {evidence}"
+            names = name_list(e.name for e in self.games if e.evidence == evidence)
+            yield joined([names, evidence], ": ")
         yield msg("For a game's bets and settings: housemath games NAME")
 
     def _rows(self) -> Rows:
@@ -90,17 +94,21 @@ def _entry(game: Game) -> GameEntry:
 
 
 def _details(entry: GameEntry) -> Iterator[Block]:
-    yield Heading(entry.name)
+    yield Heading(NameText(entry.name))
     if entry.about:
         yield entry.about
-    yield f"Bets: {entry.bets}" if entry.bets else msg("It has no bets to price: outcomes only.")
+    yield (
+        msg("Bets: {bets}", bets=entry.bets)
+        if entry.bets
+        else msg("It has no bets to price: outcomes only.")
+    )
     if entry.chained:
-        yield msg("Check its rounds with: housemath chain {entry} HASH", entry=entry.name)
+        yield msg("Check its rounds with: housemath chain {game} HASH", game=entry.name)
     if entry.actions:
-        yield f"Actions: {', '.join(entry.actions)}"
+        yield msg("Actions: {actions}", actions=name_list(entry.actions))
     if entry.settings:
         rows = [(s.name, setting_text(s.default), s.allowed, s.about) for s in entry.settings]
-        yield Table(("Setting", "Default", "Allowed", "Meaning"), rows, "llll")
-    yield f"Evidence: {entry.evidence}"
+        yield Table((msg("Setting"), msg("Default"), msg("Allowed"), msg("Meaning")), rows, "llll")
+    yield msg("Evidence: {evidence}", evidence=entry.evidence)
     if entry.pays_source:
         yield msg("Pay table: {pays_source}", pays_source=entry.pays_source)

@@ -1,29 +1,40 @@
 """Each step from the seeds to the outcome."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from housemath._core.cards import card_name
-from housemath._core.messages import msg
+from housemath._core.messages import NumberText, data_text, joined, msg
 from housemath._engine.draws import Stream
 from housemath._engine.game import Game
 from housemath._engine.scheme import ChainScheme, Seeds
 
-WORDING = {
-    "block": msg("HMAC-SHA256(server seed, {{message}}) = {{digest}}"),
-    "salt-keyed": msg("HMAC-SHA256(salt {{message}}, game hash as bytes) = {{digest}}"),
-    "hash-keyed": msg("HMAC-SHA256(game hash, salt {{message}}) = {{digest}}"),
-    "word": msg("The next four bytes, {{words}}, are {{value}}"),
-    "unit": msg("The next eight bytes, {{words}}, over 2^64 give u = {{value}}"),
-    "below": msg("The next four bytes, {{words}}, modulo {{n}} give {{value}}"),
-    "rejected": msg("The next four bytes, {{words}}, would favour low results and are skipped"),
-    "weighted": msg("That falls in weight number {{value}} of {{n}}"),
-    "card": msg("That place in the shoe holds {{value}}"),
-    "show": "{tag}: {value}",
-    "formula": msg("The rule: {{formula}}"),
-    "outcome": msg("The outcome is {{value}}"),
+TAGS = "step"  # The catalogues' context for the tags that rules show.
+WORDING: dict[str, Callable[..., str]] = {
+    "block": lambda **values: msg("HMAC-SHA256(server seed, {message}) = {digest}", **values),
+    "salt-keyed": lambda **values: msg(
+        "HMAC-SHA256(salt {message}, game hash as bytes) = {digest}", **values
+    ),
+    "hash-keyed": lambda **values: msg(
+        "HMAC-SHA256(game hash, salt {message}) = {digest}", **values
+    ),
+    "word": lambda **values: msg("The next four bytes, {words}, are {value}", **values),
+    "unit": lambda **values: msg(
+        "The next eight bytes, {words}, over 2^64 give u = {value}", **values
+    ),
+    "below": lambda **values: msg(
+        "The next four bytes, {words}, modulo {n} give {value}", **values
+    ),
+    "rejected": lambda **values: msg(
+        "The next four bytes, {words}, would favour low results and are skipped", **values
+    ),
+    "weighted": lambda **values: msg("That falls in weight number {value} of {n}", **values),
+    "card": lambda **values: msg("That place in the shoe holds {value}", **values),
+    "show": lambda **values: msg("{tag}: {value}", **values),
+    "formula": lambda **values: msg("The rule: {formula}", **values),
+    "outcome": lambda **values: msg("The outcome is {value}", **values),
 }
 
 
@@ -37,8 +48,18 @@ class Step:
 
 
 def step(kind: str, **values: object) -> Step:
-    texts = {key: str(value) for key, value in values.items()}
-    return Step(kind, texts, WORDING[kind].format_map(texts))
+    texts = {key: _text(value) for key, value in values.items()}
+    return Step(kind, texts, WORDING[kind](**texts))
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float):
+        return NumberText(value)
+    return value if isinstance(value, str) else str(value)
+
+
+def numbered(steps: Sequence[Step]) -> str:
+    return joined((joined([f"{n:>2}.", each.text]) for n, each in enumerate(steps, 1)), "\n")
 
 
 class NarratingStream(Stream):
@@ -94,7 +115,7 @@ class NarratingStream(Stream):
     def show(self, tag: str, value: Any) -> None:
         super().show(tag, value)
         label = self._game.outcome.label(tag, value, self._game.settings)
-        self.steps.append(step("show", tag=tag, value=label))
+        self.steps.append(step("show", tag=data_text(TAGS, tag), value=label))
 
 
 def explained(game: Game, seeds: Seeds, actions: Sequence[str] | None) -> tuple[Step, ...]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from housemath._core.errors import InputError
 from housemath._core.figure import Figure
 from housemath._core.formatting import one_in
-from housemath._core.messages import msg
+from housemath._core.messages import joined, msg
 from housemath._engine.game import Game
 from housemath._engine.outcomes import ListOutcome, NumberOutcome, claim_words
 from housemath._engine.scheme import ChainScheme, Seeds, is_hex
@@ -30,17 +30,12 @@ class NearMiss:
                 "The commitment fits if {explanation}. That cannot be luck.",
                 explanation=self.explanation,
             )
-        luck = (
-            msg(" One such try fits by luck {luck} times.", luck=one_in(self.luck))
-            if self.luck
-            else ""
-        )
-        return msg(
-            "The claimed {fits} fits if {explanation}.{luck}",
-            fits=self.fits,
-            explanation=self.explanation,
-            luck=luck,
-        )
+        if self.fits == "outcome":
+            fits = msg("The claimed outcome fits if {explanation}.", explanation=self.explanation)
+        else:
+            fits = msg("The claimed payout fits if {explanation}.", explanation=self.explanation)
+        luck = self.luck and msg("One such try fits by luck {luck} times.", luck=one_in(self.luck))
+        return joined([fits, luck])
 
 
 class _Attempt(NamedTuple):
@@ -93,12 +88,11 @@ def _other_seeds(game: Game, seeds: Seeds) -> Iterator[_Attempt]:
         yield _Attempt("link", msg("it belongs to the game before this one"), game, earlier)
         return
     server, client, nonce = seeds
-    spaces = msg("the spaces around the {{}} are left out")
     changes = [
         ("swapped", msg("the two seeds are swapped"), client, server),
-        ("spaces", spaces.format("server seed"), server.strip(), client),
-        ("spaces", spaces.format("client seed"), server, client.strip()),
-        ("spaces", spaces.format("seeds"), server.strip(), client.strip()),
+        ("spaces", msg("the spaces around the server seed are left out"), server.strip(), client),
+        ("spaces", msg("the spaces around the client seed are left out"), server, client.strip()),
+        ("spaces", msg("the spaces around the seeds are left out"), server.strip(), client.strip()),
         ("case", msg("the server seed is in lower case"), server.lower(), client),
         ("case", msg("the server seed is in capitals"), server.upper(), client),
         ("case", msg("the client seed is in lower case"), server, client.lower()),
@@ -121,8 +115,10 @@ def _other_seeds(game: Game, seeds: Seeds) -> Iterator[_Attempt]:
             yield _Attempt(kind, explanation, game, other)
     if is_hex(server):
         scheme = replace(game.scheme, hex_key=not game.scheme.hex_key)
-        why = msg("the server seed is ") + (
-            msg("decoded from hex") if scheme.hex_key else msg("taken as text")
+        why = (
+            msg("the server seed is decoded from hex")
+            if scheme.hex_key
+            else msg("the server seed is taken as text")
         )
         yield _Attempt("hex-key", why, replace(game, scheme=scheme), seeds)
 
@@ -138,7 +134,7 @@ def _other_nonces_and_rules(game: Game, seeds: Seeds) -> Iterator[_Attempt]:
             if value != game.chosen[key]:
                 yield _Attempt(
                     "formula",
-                    msg("it is [--set] {key}={value}", key=key, value=value),
+                    msg("it is [--set {key}={value}]", key=key, value=value),
                     game.set({key: value}),
                     seeds,
                 )

@@ -74,8 +74,9 @@ class Replay(Result):
             yield nonce, outcome if isinstance(outcome, str) else text(outcome)
 
     def _view(self) -> Iterator[Block]:
-        rows = [list(map(str, row)) for row in islice(self._rows(), 1, _SHOWN + 1)]
-        yield Table(("Nonce", "Outcome"), rows, "rl")
+        text = self._game.outcome.text
+        rows = [(str(nonce), text(it)) for nonce, it in islice(self._outcomes(), _SHOWN)]
+        yield Table((msg("Nonce"), msg("Outcome")), rows, "rl")
         if (more := self.last - self.first + 1 - _SHOWN) > 0:
             yield msg("And {more:,} more.", more=more)
 

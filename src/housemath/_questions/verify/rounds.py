@@ -6,7 +6,8 @@ from typing import Annotated, Any
 
 from housemath._core.errors import InputError, Mismatch
 from housemath._core.formatting import decimal_text
-from housemath._core.messages import msg
+from housemath._core.messages import joined, msg
+from housemath._core.names import NameText, english_name, name_list
 from housemath._core.numbers import Number
 from housemath._core.parameters import Count, NameOrFile, Param, Settings
 from housemath._core.result import Result
@@ -16,7 +17,7 @@ from housemath._engine.options import settings_of
 from housemath._engine.players import DECLINE
 from housemath._engine.scheme import ChainScheme, Seeds, read_hash, read_seeds
 from housemath._games import registry
-from housemath._questions.verify.explain import Step, explained
+from housemath._questions.verify.explain import Step, explained, numbered
 from housemath._questions.verify.near_misses import NearMiss, commitment_misses, outcome_misses
 
 
@@ -53,53 +54,46 @@ class Verification(Result):
 
     def _faults(self) -> Iterator[str]:
         commitment, claimed = self._claims
-        if self.commitment_matches is False:
-            secret = msg("game hash") if self.nonce is None else msg("server seed")
+        chained, true = self.nonce is None, self._outcome_text
+        if self.commitment_matches is False and chained:
+            yield msg("The game hash does not hash to the commitment {hash}.", hash=commitment)
+        elif self.commitment_matches is False:
+            yield msg("The server seed does not hash to the commitment {hash}.", hash=commitment)
+        if self.outcome_matches is False and chained:
             yield msg(
-                "The {secret} does not hash to the commitment {commitment}.",
-                secret=secret,
-                commitment=commitment,
+                "The game hash gives {true}, not the claimed {claimed}.", true=true, claimed=claimed
             )
-        if self.outcome_matches is False:
-            gives = msg("game hash gives") if self.nonce is None else msg("seeds give")
+        elif self.outcome_matches is False:
             yield msg(
-                "The {gives} {outcome_text}, not the claimed {claimed}.",
-                gives=gives,
-                outcome_text=self._outcome_text,
-                claimed=claimed,
+                "The seeds give {true}, not the claimed {claimed}.", true=true, claimed=claimed
             )
 
     def _view(self) -> Iterator[Block]:
-        verdicts = {None: "", True: "matches", False: "DOES NOT MATCH"}
-        yield Heading(
-            self._title + ("" if self.nonce is None else msg(", nonce {nonce}", nonce=self.nonce))
-        )
+        verdicts = {None: "", True: msg("matches"), False: msg("DOES NOT MATCH")}
+        nonce = "" if self.nonce is None else msg("nonce {nonce}", nonce=self.nonce)
+        yield Heading(joined([self._title, nonce], ", "))
         yield facts(
-            ("Outcome", self._outcome_text, verdicts[self.outcome_matches]),
+            (msg("Outcome"), self._outcome_text, verdicts[self.outcome_matches]),
             (msg("Taken as"), self._assumed, msg("change with [--set]")) if self._assumed else None,
-            ("Actions", ", ".join(self.actions)) if self.actions else None,
+            (msg("Actions"), name_list(self.actions)) if self.actions else None,
             (msg("Paid back"), msg("x{multiplier} of the stake", multiplier=self.multiplier))
             if self.multiplier
             else None,
         )
         if self._picture:
             yield Verbatim(self._picture)
-        seed_hash = msg("game before") if self.nonce is None else msg("server seed")
-        yield Verbatim(
-            msg(
-                "Hash of the {seed_hash}: {commitment}",
-                seed_hash=seed_hash,
-                commitment=self.commitment,
-            )
-        )
+        if self.nonce is None:
+            yield Verbatim(msg("Hash of the game before: {hash}", hash=self.commitment))
+        else:
+            yield Verbatim(msg("Hash of the server seed: {hash}", hash=self.commitment))
         if self.steps:
-            yield Verbatim("\n".join(f"{n:>2}. {s.text}" for n, s in enumerate(self.steps, 1)))
+            yield Verbatim(numbered(self.steps))
         yield from self.warnings
         yield from self._verdict()
 
     def _verdict(self) -> Iterator[str]:
         if self._status():
-            yield "Mismatch. " + " ".join(self._faults())
+            yield joined([msg("Mismatch."), *self._faults()])
             yield from map(str, self.near_misses)
             if not self.near_misses:
                 yield msg("None of the usual slips explains it. Check the game and its settings.")
@@ -113,13 +107,11 @@ class Verification(Result):
                 )
             )
         elif self.commitment_matches:
-            yield (
-                msg(
-                    "The server seed matches its commitment. If you saw that commitment "
-                    "before you bet, this outcome was fixed by then. That does not prove "
-                    "that the odds are good"
-                )
-                + (msg(": see housemath price.") if self._priced else ".")
+            yield msg(
+                "The server seed matches its commitment. If you saw that commitment before you "
+                "bet, this outcome was fixed by then. That does not prove that the odds are "
+                "good{advice}.",
+                advice=msg(": see housemath price") if self._priced else "",
             )
         else:
             yield (
@@ -171,6 +163,8 @@ def verify(
     played = rules.play(rules.stream(seeds), action_list)
     outcome, seed_hash = rules.outcome_of(played), rules.scheme.commitment(seeds.server)
     commitment_matches = None if given_commitment is None else given_commitment == seed_hash
+    if isinstance(claimed, str) and isinstance(text := rules.outcome.text(outcome), NameText):
+        claimed = english_name(claimed, [text])
     outcome_matches = None if claimed is None else rules.outcome.matches(claimed, outcome)
     misses = (
         commitment_misses(rules, seeds, given_commitment)
@@ -205,7 +199,7 @@ def verify(
         _claims=(given_commitment, claimed),
     )
     if result._status():
-        raise Mismatch(" ".join(result._faults()), result)
+        raise Mismatch(joined(result._faults()), result)
     return result
 
 
@@ -232,7 +226,7 @@ def _seeds(game: Game, server: str, client: str | None, nonce: Number | None) ->
 
 
 def seed_warnings(server: str, client: str) -> Iterator[str]:
-    for name, seed in (("server", server), ("client", client)):
+    for name, seed in ((msg("server"), server), (msg("client"), client)):
         if seed != seed.strip():
             yield msg(
                 "The {name} seed has spaces around it. They count, and were not removed.", name=name
