@@ -1,7 +1,6 @@
 """The exceptions and the warning that a call can raise, and helpers for their messages."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 from typing import Any
 
 from housemath._core.messages import joined, msg, translate
@@ -53,6 +52,8 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     >>> print(unknown("plan", "flta", ["flat", "paroli"]))
     Unknown plan 'flta'. Did you mean flat? Choose from: flat, paroli.
     """
+    from difflib import get_close_matches
+
     names = list(known)
     near = get_close_matches(quoted(name)[1:-1], names, n=1)
     sentences = [msg("Unknown {kind} {name}.", kind=kind, name=quoted(name))]

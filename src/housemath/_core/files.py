@@ -1,11 +1,11 @@
 """Reading and writing users' files."""
 
 import errno
-import secrets
-import shutil
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from stat import S_IMODE
 
 from housemath._core.errors import InputError
 from housemath._core.limits import Limit
@@ -70,7 +70,7 @@ def decode(data: bytes, name: str) -> str:
 def replacing(path: Path) -> Iterator[Path]:
     """A path to write to. It takes the place of `path` only if the writing succeeds."""
     target = path.resolve()
-    temporary = target.parent / f".{secrets.token_hex(6)}{path.suffix}"
+    temporary = target.parent / f".{os.urandom(6).hex()}{path.suffix}"
     try:
         if target.exists() and not target.is_file():
             raise InputError(
@@ -79,7 +79,7 @@ def replacing(path: Path) -> Iterator[Path]:
         temporary.touch(exist_ok=False)
         try:
             if target.exists():
-                shutil.copymode(target, temporary)
+                temporary.chmod(S_IMODE(target.stat().st_mode))
             yield temporary
             temporary.replace(target)
         finally:

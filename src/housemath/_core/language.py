@@ -1,12 +1,15 @@
 """The chosen language, and its gettext catalogue."""
 
-import gettext
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gettext import NullTranslations
 
 ENGLISH = "en"
 CATALOGUES = Path(__file__).parents[1] / "_locale"
@@ -53,7 +56,9 @@ def using_language(code: str | None) -> Iterator[None]:
 
 
 @cache
-def catalogue(code: str) -> gettext.NullTranslations:
+def catalogue(code: str) -> "NullTranslations":
+    import gettext  # Here, because English messages need none.
+
     if code == ENGLISH:
         return gettext.NullTranslations()
     with (CATALOGUES / f"{code}.mo").open("rb") as file:

@@ -47,9 +47,11 @@ class _Template(_Composed):
     @staticmethod
     def compose(language: str, speller: Speller, /, *parts: Any) -> str:
         context, template, plural, values = parts
-        if plural:
+        if language == ENGLISH:
+            template = plural if plural and values["count"] != 1 else template
+        elif plural:
             template = catalogue(language).ngettext(template, plural, values["count"])
-        elif language != ENGLISH:
+        else:
             lookup = catalogue(language)
             template = lookup.pgettext(context, template) if context else lookup.gettext(template)
         pieces = []

@@ -9,7 +9,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from housemath._core.language import catalogue, languages
+from housemath._core.language import ENGLISH, catalogue, languages
 from housemath._core.messages import Message, joined
 from housemath._core.spelling import Speller
 
@@ -42,6 +42,8 @@ def english_name(text: str, known: Iterable[str]) -> str:
 
 
 def _translations(word: str, language: str) -> list[str]:
+    if language == ENGLISH:
+        return [word]
     return catalogue(language).pgettext(CONTEXT, word).split(", ")
 
 

@@ -6,7 +6,6 @@ Each `Message` in it is translated when the view is shown.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from html import escape
 from typing import TypeAlias
 
 from housemath._core.figure import Figure
@@ -81,6 +80,8 @@ def to_html(blocks: Iterable[Block]) -> str:
 
 
 def _block_html(block: Block) -> str:
+    from html import escape  # Its table of entities would slow the start of every command.
+
     if isinstance(block, str):
         return f"<p>{escape(translate(block))}</p>"
     if isinstance(block, Table):
@@ -92,6 +93,8 @@ def _block_html(block: Block) -> str:
 
 
 def _row_html(table: Table, cells: Sequence[Cell], tag: str) -> str:
+    from html import escape
+
     parts = []
     for column, cell in enumerate(cells):
         style = f"text-align:{'left' if table.left(column) else 'right'}"
