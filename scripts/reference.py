@@ -24,6 +24,7 @@ COMMANDS_LEAD = f"""# Commands
 | `--json` | one JSON object, and nothing else on standard output: see [Formats](formats.md) |
 | `--csv` | the table |
 | `--plot FILE` | the chart, as `.svg`, `.png` or `.html`; it needs the `plot` extra |
+| `--lang CODE` | any command's text in that [language](languages.md), such as `es` |
 
 | Exit status | Meaning |
 |---|---|
@@ -82,7 +83,7 @@ def describe(name: str, app: App):
 
 def arguments(app: App):
     found = app.assemble_argument_collection(default_parameter=AS_TYPED, parse_docstring=True)
-    shown = [argument for argument in found if argument.show]
+    shown = [argument for argument in found if argument.show and argument.name != "--lang"]
     outputs = [a.name for a in shown if a.name in ("--json", "--csv", "--plot")]
     if len(shown) > len(outputs):
         yield "\n| Argument | Meaning |\n|---|---|"

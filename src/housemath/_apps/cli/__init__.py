@@ -4,14 +4,16 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Sequence
-from contextlib import ExitStack
-from io import TextIOWrapper
-from typing import NoReturn
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any, NoReturn
 
 from housemath._apps.cli.language import speaking, split_language
-from housemath._core.errors import InputError
-from housemath._core.messages import msg
+from housemath._apps.cli.streams import degrade_what_cannot_be_encoded, print_notice
+from housemath._core.errors import InputError, InputWarning
+from housemath._core.language import choose_language
+from housemath._core.messages import msg, translate
 from housemath._core.spelling import as_option, spelling
 
 FAULT = 70  # EX_SOFTWARE, for a bug in housemath. Python's usual 1 would read as "a check failed".
@@ -21,53 +23,66 @@ def run(tokens: Sequence[str]) -> int:
     """Run one command and return its exit status."""
     from housemath._apps.cli.app import dispatch
 
-    with ExitStack() as scope:
-        scope.enter_context(spelling(as_option))
+    with spelling(as_option), _plain_warnings(), ExitStack() as scope:
         try:
             language, others = split_language(tokens)
             scope.enter_context(speaking(language))
             return dispatch(others)
         except InputError as error:
-            from housemath._core.terminal import escape_controls
-
-            print(f"housemath: {escape_controls(error.message)}", file=sys.stderr)
+            print_notice(error.message)
             return 2
+
+
+@contextmanager
+def _plain_warnings() -> Iterator[None]:
+    """Print each warning about the input once, without Python's file and line."""
+    show_other, shown = warnings.showwarning, set()
+
+    def show(message: Warning | str, *details: Any, **more: Any) -> None:
+        if not isinstance(message, InputWarning):
+            show_other(message, *details, **more)
+        elif message.message not in shown:
+            shown.add(message.message)
+            print_notice(message.message)
+
+    with warnings.catch_warnings(action="always", category=InputWarning):
+        warnings.showwarning = show
+        yield
 
 
 def main(*leading_tokens: str) -> NoReturn:
     # Imports make many objects and little garbage, so collecting less often speeds up the start.
     gc.set_threshold(50_000)
-    # Output is UTF-8 whatever the locale, so that a saved CSV reads the same everywhere.
-    if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    degrade_what_cannot_be_encoded()
+    tokens = [*leading_tokens, *sys.argv[1:]]
     try:
-        status = run([*leading_tokens, *sys.argv[1:]])
+        status = run(tokens)
         sys.stdout.flush()
     except KeyboardInterrupt:
-        print(msg("housemath: stopped."), file=sys.stderr, flush=True)
-        # Not sys.exit, which would wait for threads that are still in compiled code.
-        os._exit(128 + signal.SIGINT)
+        _abort(tokens, msg("stopped."), 128 + signal.SIGINT)
     except BrokenPipeError:
         os._exit(0)
     except MemoryError:
-        print(
-            msg("housemath: out of memory. Free some, or ask for less."),
-            file=sys.stderr,
-            flush=True,
-        )
-        os._exit(2)
+        _abort(tokens, msg("out of memory. Free some, or ask for less."), 2)
     except OSError as error:
-        print(
-            msg("housemath: {error}. Check the disk and try again.", error=error),
-            file=sys.stderr,
-            flush=True,
-        )
-        os._exit(2)
+        from housemath._core.files import os_reason
+
+        reason = os_reason(error)
+        if error.filename:
+            reason = msg("{path}: {reason}", path=error.filename, reason=reason)
+        _abort(tokens, msg("{reason}. Check the disk and try again.", reason=reason), 2)
     except Exception:
         sys.excepthook(*sys.exc_info())
         status = FAULT
     gc.freeze()  # Skip the garbage collection at exit.
     sys.exit(status)
+
+
+def _abort(tokens: list[str], message: str, status: int) -> NoReturn:
+    with suppress(InputError):
+        choose_language(split_language(tokens)[0])  # `run` has undone its choice.
+    print(f"housemath: {translate(message)}", file=sys.stderr, flush=True)
+    os._exit(status)  # Not sys.exit, which would wait for threads that are still in compiled code.
 
 
 def betkyo_verify() -> NoReturn:

@@ -1,16 +1,20 @@
 """The Cyclopts application: the list of commands, and the parsing of one command line."""
 
+import inspect
 import re
+from collections.abc import Callable, Collection
 from itertools import takewhile, zip_longest
-from typing import Literal
+from typing import Annotated, Literal
 
 from cyclopts import App, CycloptsError, Parameter
 
 import housemath
-from housemath._apps.cli.commands import command_for
-from housemath._apps.cli.output import ChartOutput, CsvOutput, Output, progress_bar
+from housemath._apps.cli.commands import command_for, with_parameters
+from housemath._apps.cli.help import HelpFormatter, help_text
+from housemath._apps.cli.output import ChartOutput, CsvOutput, Output, language_option, progress_bar
 from housemath._core.errors import InputError, unknown
 from housemath._core.messages import msg
+from housemath._core.names import english_name
 from housemath._core.progress import DISPLAY
 
 ABOUT = msg(
@@ -44,6 +48,7 @@ COMMANDS: dict[str, type[Output] | None] = {
     "tune": Output,
     "verify": Output,
 }
+Shell = Literal["bash", "zsh", "fish"]
 AS_TYPED = Parameter(negative=(), allow_leading_hyphen=True, json_list=False)
 _OPTION = re.compile("--[A-Za-z]")
 
@@ -53,9 +58,10 @@ def build(wanted: str = "") -> App:
     # Seeds and odds may start with a hyphen, so there is no -h.
     app = App(
         name="housemath",
-        help=ABOUT,
+        help=help_text(ABOUT),
         help_flags=["--help"],
         help_format="markdown",
+        help_formatter=HelpFormatter(),
         version=housemath.__version__,
         default_parameter=AS_TYPED,
     )
@@ -65,34 +71,49 @@ def build(wanted: str = "") -> App:
 
             app.command(house_app(), name=name)
         elif name == "completion":
-            app.command(completion)
+            app.command(_completion_command(), name=name)
         else:
             function = getattr(housemath, name.replace("-", "_"))
             app.command(command_for(function, COMMANDS[name]), name=name)
     return app
 
 
-def completion(shell: Literal["bash", "zsh", "fish"], /) -> None:
-    """Print a script that lets your shell complete commands and options.
+def _completion_command() -> Callable[..., None]:
+    def completion(shell: Shell, /) -> None:
+        print(build().generate_completion(shell=shell))
 
-    Example: `source <(housemath completion bash)`
-
-    Args:
-        shell: The shell that you use.
-    """
-    print(build().generate_completion(shell=shell))
+    about = msg(
+        "Print a script that lets your shell complete commands and options.\n\n"
+        "Example: `source <(housemath completion bash)`"
+    )
+    spec = Parameter(help=help_text(msg("The shell that you use.")))
+    hint = Annotated[Shell, spec]
+    shell = inspect.Parameter("shell", inspect.Parameter.POSITIONAL_ONLY, annotation=hint)
+    return with_parameters(completion, about, [shell, language_option()])
 
 
 def dispatch(tokens: list[str]) -> int:
+    tokens[:1] = [_in_english(name, COMMANDS) for name in tokens[:1]]
     app = build(*tokens[:1])
+    if tokens[:1] == ["house"]:
+        tokens[1:2] = [_in_english(name, list(app["house"])) for name in tokens[1:2]]
     try:
         _refuse_unknown_options(app, tokens)
         command, bound, _ = app.parse_args(tokens, exit_on_error=False, print_error=False)
     except CycloptsError as error:
-        usage = " ".join(["housemath", *(error.command_chain or ()), "--help"])
-        raise InputError(msg("{error} See: {usage}", error=error, usage=usage)) from error
+        from housemath._apps.cli.refusals import refusal
+
+        raise refusal(error) from error
     DISPLAY.set(progress_bar)
     return int(command(*bound.args, **bound.kwargs) or 0)
+
+
+def _in_english(typed: str, commands: Collection[str]) -> str:
+    """The command that a name in any language stands for. Anything else stays as it was typed."""
+    if typed in commands or typed.startswith("-"):
+        return typed
+    name = english_name(typed, commands)
+    return name if name in commands else typed
 
 
 def _refuse_unknown_options(app: App, tokens: list[str]) -> None:
@@ -110,8 +131,8 @@ def _refuse_unknown_options(app: App, tokens: list[str]) -> None:
         if token in known and not known[token].is_flag() and _OPTION.match(following):
             raise InputError(
                 msg(
-                    "{token} needs a value, but {following} follows it. Give one.",
-                    token=token,
+                    "{flag} needs a value, but {following} follows it. Give one.",
+                    flag=token,
                     following=following,
                 )
             )

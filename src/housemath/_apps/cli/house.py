@@ -7,7 +7,9 @@ from typing import Any
 from cyclopts import App
 
 from housemath._apps.cli.commands import Command, make_command
+from housemath._apps.cli.help import help_text
 from housemath._apps.cli.output import Output
+from housemath._apps.cli.streams import print_data_as_utf8
 from housemath._apps.house.export import write_export
 from housemath._apps.house.history import PAGE
 from housemath._apps.house.service import House, house
@@ -18,6 +20,7 @@ ABOUT = msg(
     "Play for chips, under seeds that you can check. No real money.\n\nExample: `housemath "
     "house bet dice under:50 --stake 1`"
 )
+SUBCOMMANDS = ("status", "bet", "act", "rotate", "history", "export", "refill")
 _LIMIT_HELP = msg(
     "How many of the last rounds. By default 20; with [--json] 10,000; with [--csv] all."
 )
@@ -25,8 +28,8 @@ _HOUSE_PARAMS = declaration(house).params
 
 
 def house_app() -> App:
-    app = App(help=ABOUT)
-    for name in ("status", "bet", "act", "rotate", "history", "export", "refill"):
+    app = App(help=help_text(ABOUT))
+    for name in SUBCOMMANDS:
         app.command(_subcommand(name), name=name)
     return app
 
@@ -41,6 +44,7 @@ def _subcommand(name: str) -> Command:
         with house(values.pop("db", None)) as cashier:
             if name == "history":
                 if output.csv and not values:
+                    print_data_as_utf8()
                     write_export(cashier._csv_chunks(), sys.stdout)
                     return 0
                 values.setdefault("limit", PAGE.most if output.json or output.csv else 20)

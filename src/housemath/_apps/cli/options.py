@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 from cyclopts import Group, Parameter
 
+from housemath._apps.cli.help import help_text
 from housemath._core.errors import InputError, quoted
 from housemath._core.messages import msg
 from housemath._core.parameters import DeclaredParam
@@ -36,10 +37,12 @@ def options(params: Iterable[DeclaredParam]) -> Iterator[inspect.Parameter]:
 
 def _option(param: DeclaredParam, section: dict[str, Any]) -> inspect.Parameter:
     hint: Any = list[str] if param.repeatable else _TYPES.get(param.kind, str)
-    is_mapping = param.kind in ("mapping", "settings")
+    about = help_text(param.help)
+    if param.kind in ("mapping", "settings"):
+        about = help_text(msg("{help} Repeatable.", help=about))
     spec = Parameter(
         name=param.flags or None,
-        help=f"{param.help} Repeatable." if is_mapping else param.help,
+        help=about,
         metavar=param.metavar or _METAVARS.get(param.kind),
         n_tokens=0 if param.kind == "switch" else None,
         show_default=",".join if param.repeatable and param.default else None,

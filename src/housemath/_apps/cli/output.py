@@ -1,28 +1,31 @@
 """Showing a result: as text, JSON, CSV or a chart."""
 
-import shutil
+import inspect
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
+from housemath._apps.cli.help import help_text, language_help
+from housemath._apps.cli.streams import print_data_as_utf8
 from housemath._core.chart import check_chart_file
 from housemath._core.errors import InputError
-from housemath._core.messages import msg
+from housemath._core.messages import msg, translate
 from housemath._core.progress import Advance
 from housemath._core.result import Result
 from housemath._core.spreadsheet import write_csv
 
 
-@Parameter(name="*", group="Output", show_default=False)
 @dataclass(frozen=True)
 class Output:
-    json: Annotated[bool, Parameter(help=msg("Print one JSON object."))] = False
-    csv: Annotated[bool, Parameter(help=msg("Print the table as CSV."))] = False
+    """Each field is an option of the command."""
+
+    json: bool = field(default=False, metadata={"help": msg("Print one JSON object.")})
+    csv: bool = field(default=False, metadata={"help": msg("Print the table as CSV.")})
 
     def __post_init__(self) -> None:
         if self.json and self.csv:
@@ -30,25 +33,22 @@ class Output:
 
     def show(self, result: Result) -> int:
         """Print the result and return the exit status."""
+        if self.json or self.csv:
+            print_data_as_utf8()
         if self.json:
             sys.stdout.writelines(result._json())
             print()
         elif self.csv:
             write_csv(result._rows(), sys.stdout)
-        elif sys.stdout.isatty():
-            from housemath._core.terminal import to_text
-
-            print(to_text(result._view(), width=shutil.get_terminal_size().columns, colour=True))
         else:
-            print(result)
+            print(_for_people(result))
         return result._status()
 
 
-@Parameter(name="*", group="Output", show_default=False)
 @dataclass(frozen=True)
 class ChartOutput(Output):
-    plot: Annotated[Path | None, Parameter(help=msg("Draw the chart to .svg, .png or .html."))] = (
-        None
+    plot: Path | None = field(
+        default=None, metadata={"help": msg("Draw the chart to .svg, .png or .html.")}
     )
 
     def __post_init__(self) -> None:
@@ -69,6 +69,36 @@ class CsvOutput(Output):
         return Output(json=self.json, csv=not self.json).show(result)
 
 
+def _for_people(result: Result) -> str:
+    from housemath._core.terminal import to_text
+
+    encoding = sys.stdout.encoding or "utf-8"
+    if not sys.stdout.isatty():
+        return to_text(result._view(), encoding=encoding)
+    from shutil import get_terminal_size
+
+    width = get_terminal_size().columns
+    return to_text(result._view(), width=width, colour=True, encoding=encoding)
+
+
+def output_options(output_type: type[Output]) -> list[inspect.Parameter]:
+    return [
+        _option(it.name, it.type, it.default, help=help_text(it.metadata["help"]))
+        for it in fields(output_type)
+    ]
+
+
+def language_option() -> inspect.Parameter:
+    """For help and completion alone: `split_language` takes it out before Cyclopts parses."""
+    return _option("lang", str | None, None, help=language_help(), metavar="CODE")
+
+
+def _option(name: str, hint: Any, default: Any, **details: Any) -> inspect.Parameter:
+    annotation = Annotated[hint, Parameter(group="Output", show_default=False, **details)]
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    return inspect.Parameter(name, keyword, default=default, annotation=annotation)
+
+
 @contextmanager
 def progress_bar(label: str, total: int | None) -> Iterator[Advance]:
     if not sys.stderr.isatty():
@@ -78,5 +108,5 @@ def progress_bar(label: str, total: int | None) -> Iterator[Advance]:
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
-        task = bars.add_task(label, total=total)
+        task = bars.add_task(translate(label), total=total)
         yield lambda amount: bars.advance(task, amount)
