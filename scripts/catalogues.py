@@ -22,6 +22,9 @@ from housemath._core.parameters import declaration
 from housemath._core.spelling import PARAMETER
 from housemath._games.registry import registry
 
+sys.path.insert(0, str(Path(__file__).parent))  # For the tests, which run this file by its path.
+from help_messages import help_messages
+
 PACKAGE = Path(housemath.__file__).parent
 # Which arguments of each function are a message: singular and plural, or context and text.
 KEYWORDS = {"msg": (1,), "msg_in": ((1, "c"), 2), "plural": (1, 2), "count_text": (2, 3)}
@@ -52,7 +55,7 @@ def names():
         yield "_core/names.py", word, CONTEXT
 
 
-SOURCES = [source_messages, names]
+SOURCES = [source_messages, names, help_messages]
 
 
 def template():

@@ -10,8 +10,8 @@ _SIGNS = {
     **dict.fromkeys("─━–—−", "-"),
     **dict.fromkeys("«»“”", '"'),
     **dict(zip("♠♥♦♣♤♡♢♧×÷⁄·≈‘’ºª\u00a0", "shdcshdcx//.~''oa ", strict=True)),
-    **{"±": "+/-", "≤": "<=", "≥": ">=", "≠": "!=", "²": "^2", "…": "...", "→": "->"},
-    **{"€": "EUR", "£": "GBP", "¥": "JPY", "₿": "BTC"},
+    "±": "+/-", "≤": "<=", "≥": ">=", "≠": "!=", "²": "^2", "…": "...", "→": "->",
+    "€": "EUR", "£": "GBP", "¥": "JPY", "₿": "BTC",
 }
 _DRAWING = "─█▉▊▋▌▍▎▏"
 
@@ -21,8 +21,8 @@ def degraded(text: str, encoding: str, *, drop_accents: bool = True) -> str:
 
     Where a letter must not pass for another, as in a seed, it is written as an escape.
 
-    >>> print(degraded("¿2 × más? █▌", "ascii"), degraded("más", "ascii", drop_accents=False))
-    2 x mas? ## m\\xe1s
+    >>> print(degraded("¿±2 más? █▌", "ascii"), degraded("más", "ascii", drop_accents=False))
+    +/-2 mas? ## m\\xe1s
     """
     if _holds(encoding, text + _DRAWING):
         return text

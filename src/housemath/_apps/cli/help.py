@@ -13,7 +13,7 @@ from housemath._core.names import NameText
 
 if TYPE_CHECKING:
     from cyclopts.help import HelpEntry, HelpPanel
-    from rich.console import Console, ConsoleOptions
+    from rich.console import Console, ConsoleOptions, RenderableType
 
 # A word in capitals that stands for a value, such as GAME or PATH.
 PLACEHOLDER = re.compile(r"[A-Z][A-Z_-]+")
@@ -52,15 +52,20 @@ class HelpFormatter:
         console.print(line, style="bold", markup=False, highlight=False)
 
     def __call__(self, console: "Console", options: "ConsoleOptions", panel: "HelpPanel") -> None:
-        from cyclopts.help import DefaultFormatter, HelpEntry
+        from cyclopts.help import ColumnSpec, DefaultFormatter, HelpEntry
+        from cyclopts.help.specs import get_default_parameter_columns
 
+        if not panel.entries:
+            return
         if panel.format == "command":
-            entries = list(map(_command_entry, panel.entries))
+            entries, columns = list(map(_command_entry, panel.entries)), None
             entries.append(HelpEntry(positive_names=("--lang",), description=language_help()))
         else:
             entries = list(map(_parameter_entry, panel.entries))
-        title = help_text(str(panel.title))
-        DefaultFormatter()(console, options, panel.copy(title=title, entries=entries))
+            *names, _ = get_default_parameter_columns(console, options, entries)
+            columns = (*names, ColumnSpec(renderer=_description, overflow="fold"))
+        translated = panel.copy(title=help_text(str(panel.title)), entries=entries)
+        DefaultFormatter(column_specs=columns)(console, options, translated)
 
 
 def _command_entry(entry: "HelpEntry") -> "HelpEntry":
@@ -73,20 +78,23 @@ def _command_entry(entry: "HelpEntry") -> "HelpEntry":
 
 
 def _parameter_entry(entry: "HelpEntry") -> "HelpEntry":
-    from rich.text import Text
-
-    notes = [
-        entry.choices and msg("[choices: {names}]", names=", ".join(entry.choices)),
-        entry.default is not None and msg("[default: {value}]", value=entry.default),
-        entry.required and msg("[required]"),
-    ]
-    for note in notes:
-        if note:
-            entry.description.append(Text(translate(note), "dim"))
     return entry.copy(
-        choices=None,
-        default=None,
-        required=False,
         metavar=entry.metavar and placeholders(entry.metavar),
         positional_label=entry.positional_label and placeholders(entry.positional_label),
     )
+
+
+def _description(entry: "HelpEntry") -> "RenderableType":
+    from cyclopts.help import InlineText
+    from rich.text import Text
+
+    notes = {
+        "choices": entry.choices and msg("[choices: {names}]", names=", ".join(entry.choices)),
+        "default": entry.default is not None and msg("[default: {value}]", value=entry.default),
+        "required": entry.required and msg("[required]"),
+    }
+    description = entry.description or InlineText(Text())
+    for style, note in notes.items():
+        if note:
+            description.append(Text(translate(note), f"cyclopts.{style}"))
+    return description
