@@ -31,7 +31,7 @@ def test_rates_as_people_type_them(text):
     [
         ("1.7", "whole number"),
         ("-1", "whole number"),
-        ("1,000", "two ways"),
+        ("1.000", "two ways"),
         ("1e999999999", "powers of ten"),
         ("9" * 201, "characters"),
         ("nan", "not a number"),

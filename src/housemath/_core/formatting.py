@@ -9,6 +9,8 @@ from housemath._core.messages import NumberText, joined, msg, plural
 
 HOW = {"exact": msg("exact"), "computed": msg("computed"), "measured": msg("measured")}
 
+SMALLEST_SHOWN = 1e-9  # The smallest number that is written without an exponent.
+
 
 def decimal_text(number: Fraction | int, places: int = 0) -> str:
     """Every digit, and at least `places` of them; a fraction where no decimal ends.
@@ -33,17 +35,50 @@ def number_text(number: Figure | Fraction | float, places: int = 4) -> str:
     value = float(number)
     if value == 0 or not math.isfinite(value):
         return f"{abs(value):g}"
-    if not 1e-9 <= abs(value) < 1e18:
+    if not SMALLEST_SHOWN <= abs(value) < 1e18:
         return NumberText(f"{value:.3g}")
     text = f"{value:,.{max(places, 2 - math.floor(math.log10(abs(value))))}f}"
     return NumberText(text.rstrip("0").rstrip(".") if "." in text else text)
 
 
-def percent(share: Figure | Fraction | float, places: int = 4) -> str:
-    """A share as a percentage, never rounded to a certainty that it is not.
+def rounded_text(number: Fraction | float, places: int) -> str:
+    """A number with exactly this many places. A half is rounded away from zero."""
+    units = math.floor(abs(Fraction(number)) * 10**places + Fraction(1, 2))
+    sign = "-" if number < 0 and units else ""
+    return NumberText(format(Decimal(f"{sign}{units}e-{places}"), ",f"))
 
-    >>> percent(Fraction(99, 200)), percent(1 - Fraction(1, 10**30))
-    ('49.5%', '>99.9999%')
+
+def money_text(amount: Figure | Fraction | float, decimals: int = 2) -> str:
+    """Money at its currency's precision. A sum that would round to nothing keeps three digits.
+
+    >>> money_text(Fraction(100_000, 37)), money_text(-2.5, 0), money_text(0.0027)
+    ('2,702.70', '-3', '0.0027')
+    """
+    number = amount.number if isinstance(amount, Figure) else amount
+    if isinstance(number, float) and not math.isfinite(number):
+        return number_text(number)
+    if SMALLEST_SHOWN <= abs(number) < Fraction(1, 2 * 10**decimals):
+        return number_text(number, decimals)
+    return rounded_text(number, decimals)
+
+
+def percent(share: Figure | Fraction | float, places: int = 4) -> str:
+    """A share as a percentage, without an exponent, and never rounded to a false certainty.
+
+    >>> percent(Fraction(99, 200)), percent(1 - Fraction(1, 10**30)), percent(3.2e-22)
+    ('49.5%', '>99.9999%', '<0.000000001%')
+    """
+    number = share.number if isinstance(share, Figure) else share
+    if number and abs(float(number * 100)) < SMALLEST_SHOWN:
+        return NumberText(f"{'<' if number > 0 else '>-'}{SMALLEST_SHOWN:.9f}%")
+    return json_percent(number, places)
+
+
+def json_percent(share: Figure | Fraction | float, places: int = 4) -> str:
+    """The same for a sentence that JSON carries, where a tiny share keeps its exponent.
+
+    >>> json_percent(3.2e-22)
+    '3.2e-20%'
     """
     number = share.number if isinstance(share, Figure) else share
     text = number_text(number * 100, places)
@@ -56,15 +91,17 @@ def one_in(chance: Figure | Fraction | float) -> str:
     """A chance in words, with no more digits than are known.
 
     >>> one_in(0.099), one_in(3e-17), one_in(Figure.measured(4.5e-6, 2e-6, 9e-6, 2_000_000))
-    ('1 in 10.1', '1 in 3.33e+16', 'about 1 in 220,000')
+    ('1 in 10.1', '1 in 3.33 x 10^16', 'about 1 in 220,000')
     """
     if float(chance) <= 1e-300:
         return msg("almost never")
     rounds = 1 / float(chance)
     if isinstance(chance, Figure) and chance.how == "measured":
         return msg("about 1 in {rounds}", rounds=number_text(float(f"{rounds:.2g}"), 1))
-    text = number_text(rounds, 1) if rounds < 1e12 else NumberText(f"{rounds:.3g}")
-    return msg("1 in {rounds}", rounds=text)
+    if rounds < 1e12:
+        return msg("1 in {rounds}", rounds=number_text(rounds, 1))
+    digits, _, exponent = f"{rounds:.3g}".partition("e+")
+    return msg("1 in {rounds}", rounds=NumberText(f"{digits} x 10^{exponent}"))
 
 
 def how_known(figure: Figure, *, share: bool = False) -> str:

@@ -1,24 +1,38 @@
-"""Numbers as people type them, read exactly."""
+"""Numbers as people type them, read exactly.
+
+Most numbers have one meaning in any language: 2.5, 2,5, 1,000.50 or 1.000.000. The exception is one
+mark before three digits, as in 1.500 or 1,500. Each kind of number has its own rule for that, which
+depends on the chosen language. Text that nobody typed is read in one fixed way: see `is_typed`.
+"""
 
 import os
 import re
-from collections.abc import Iterable
+import warnings
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from fractions import Fraction
 from typing import TypeAlias
 
-from housemath._core.errors import InputError, quoted
+from housemath._core.errors import InputError, InputWarning, quoted
+from housemath._core.language import ENGLISH, _override, chosen_language
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import Message, NumberText, capitalised, joined, msg, number_marks
 
 Number: TypeAlias = str | int | float | Decimal | Fraction
+# Reads text without a slash or a suffix. It also takes the whole value and its name, for messages.
+_Reader: TypeAlias = Callable[[str, object, str], Fraction]
 
 NUMBER_LENGTH = Limit(msg("characters in a number"), 200)
 EXPONENT = Limit(msg("powers of ten in a number"), 100, msg("Write a smaller exponent."))
 
+TWO_READINGS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}", re.ASCII)
+_THREE_PLACES = re.compile(r"[+-]?0*[1-9]\d*[.,]\d{3}", re.ASCII)
 _DECIMAL = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e([+-]?\d+))?", re.ASCII | re.IGNORECASE)
-_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([, ])\d{3}(?:\1\d{3})*(?:\.\d+)?", re.ASCII)
-_AMBIGUOUS_COMMA = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}", re.ASCII)
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([., ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?", re.ASCII)
+_DECIMAL_COMMA = re.compile(r"[+-]?(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+),\d+", re.ASCII)
+_COMMA_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?", re.ASCII)
+# No item of a list is written with a leading zero, so this comma is inside a number.
+_INNER_COMMA = re.compile(r"\d,0\d", re.ASCII)
 _SUFFIXES = {"k": 10**3, "m": 10**6, "b": 10**9}
 
 
@@ -27,36 +41,41 @@ def normalise_text(text: str) -> str:
     return " ".join(text.replace("\N{MINUS SIGN}", "-").split())
 
 
+def is_typed(value: object) -> bool:
+    """Whether a value is text that the user typed, and so is read by the chosen language.
+
+    Numbers, our own output and anything read inside `using_language(None)` are not. In those, a
+    point is always a decimal point, and nothing warns.
+    """
+    return isinstance(value, str) and not isinstance(value, Message) and _override.get() != ""
+
+
+def chosen_marks(value: object) -> tuple[str, str] | None:
+    """The decimal mark and the thousands separator to read a value by, if a language applies."""
+    language = chosen_language() if is_typed(value) else None
+    return number_marks(language) if language else None
+
+
 def read_number(value: Number, name: str) -> Fraction:
     """An exact number. A float is the decimal that it prints as. `name` is for messages.
 
     >>> read_number("0,05", "the rate") == read_number("1/20", "the rate") == Fraction(1, 20)
     True
     """
-    if isinstance(value, int | Fraction) and not isinstance(value, bool):
-        return Fraction(value)
-    top, slash, bottom = _text(value).partition("/")
-    number = _decimal(top.strip(), value, name)
-    if not slash:
-        return number
-    if divisor := _decimal(bottom.strip(), value, name):
-        return number / divisor
-    raise InputError(
-        msg("{name} divides by zero. Give another denominator.", name=_subject(name, value))
-    )
+    return _quotient(value, name, _number)
 
 
 def read_count(value: Number, name: str, *, least: int = 0, most: int | Limit) -> int:
-    """A whole number, also as `200k`, `2M`, `1B`, `2e5` or `200_000`.
+    """A whole number, also as `20,000`, `200k`, `2M`, `1B`, `2e5` or `200_000`.
 
     >>> read_count("1.5M", "the rounds", most=10**9)
     1500000
     """
     text = _text(value) if isinstance(value, str) else ""
     if scale := _SUFFIXES.get(text[-1:].lower()):
-        number = _decimal(text[:-1].strip(), value, name) * scale
+        number = _scaled_count(text[:-1].strip(), scale, value, name)
     else:
-        number = read_number(value, name)
+        number = _quotient(value, name, _count)
     if isinstance(most, Limit):
         most.check(number)
         most = most.most
@@ -79,27 +98,27 @@ def read_rate(value: Number, name: str, *, most: int = 1) -> Fraction:
     Fraction(1, 20)
     """
     percent = isinstance(value, str) and _text(value).endswith("%")
-    rate = read_number(_text(value)[:-1], name) / 100 if percent else read_number(value, name)
+    if percent:
+        rate = _quotient(value, name, _number, _text(value)[:-1]) / 100
+    else:
+        rate = read_number(value, name)
     if not 0 <= rate <= most:
-        hint = (
-            ""
-            if percent or not 0 < rate <= 100 * most
-            else msg(" For percent, write {value}%.", value=value)
-        )
-        raise InputError(
-            msg(
-                "{name} must be from 0% to {most:.0%}.{hint}",
-                name=_subject(name, value),
-                most=most,
-                hint=hint,
-            )
-        )
+        subject = _subject(name, value)
+        sentences = [msg("{name} must be from 0% to {most:.0%}.", name=subject, most=most)]
+        if not percent and 0 < rate <= 100 * most:
+            sentences.append(msg("For percent, write {value}%.", value=value))
+        raise InputError(joined(sentences))
     return rate
 
 
+def read_money(value: Number, name: str) -> Fraction:
+    """A sum of money, of any size. With a language chosen, 1.000 and 1,000 mean what it says."""
+    return _quotient(value, name, _money)
+
+
 def read_amount(value: Number, name: str) -> Fraction:
-    """Money, or any other number that must be above zero."""
-    amount = read_number(value, name)
+    """Money that must be above zero."""
+    amount = read_money(value, name)
     if not Fraction(1, 10**18) <= amount <= 10**18:
         raise InputError(
             msg("{name} must be above 0: from 1e-18 to 1e18.", name=_subject(name, value))
@@ -114,17 +133,58 @@ def seed_or_random(value: Number | None) -> int:
     return read_count(value, msg("the seed"), most=2**64 - 1)
 
 
-def split_values(values: Number | Iterable[Number] | None) -> list[Number]:
+def split_values(values: Number | Iterable[Number] | None, *, counts: bool = False) -> list[Number]:
     """Several values, given as a list or as text with commas or semicolons between them.
 
-    >>> split_values("1.01,2, 10"), split_values("1,5;2"), split_values(None)
-    (['1.01', '2', '10'], ['1,5', '2'], [])
+    Where there is a semicolon, commas belong to the numbers. `counts` says that no item can have
+    decimals, so that 2,10 is a list in every language.
+
+    >>> split_values("1.01,2, 10"), split_values("1,5;2"), split_values("1,000"), split_values(None)
+    (['1.01', '2', '10'], ['1,5', '2'], ['1,000'], [])
     """
-    if isinstance(values, str):
-        return [part.strip() for part in values.split(";" if ";" in values else ",")]
-    if isinstance(values, Iterable):
-        return list(values)
-    return [] if values is None else [values]
+    if not isinstance(values, str):
+        if isinstance(values, Iterable):
+            return list(values)
+        return [] if values is None else [values]
+    if ";" in values:
+        items = values.rstrip().removesuffix(";").split(";")
+    elif is_typed(values):
+        runs = re.split(r",\s+", values)
+        items = [item for run in runs for item in _split_at_commas(run.strip(), counts)]
+    else:
+        items = values.split(",")
+    return [item.strip() for item in items]
+
+
+def _split_at_commas(text: str, counts: bool) -> list[str]:
+    """The items of typed text such as 10,100, whose commas might be inside one number."""
+    digits = text.strip("%xX×kKmMbB ")
+    grouped, decimal = _COMMA_THOUSANDS.fullmatch(digits), _DECIMAL_COMMA.fullmatch(digits)
+    if _INNER_COMMA.search(text):
+        if grouped or decimal:
+            return [text]
+        raise InputError(
+            msg(
+                "Cannot tell where each number of {text} ends. Put semicolons between them.",
+                text=quoted(text),
+            )
+        )
+    if grouped or decimal:
+        decimal_mark, thousands_mark = chosen_marks(text) or ("", "")
+        if (grouped and thousands_mark == ",") or (decimal and decimal_mark == "," and not counts):
+            raise InputError(_list_advice(msg("{text} reads two ways.", text=quoted(text)), text))
+        if grouped:
+            _warn(_list_advice(msg("{text} was read as a list.", text=quoted(text)), text))
+    return text.split(",")
+
+
+def _list_advice(cause: str, text: str) -> str:
+    advice = msg(
+        'Write "{items}" for a list, or "{number};" for one number.',
+        items=text.replace(",", ";"),
+        number=text,
+    )
+    return joined([cause, advice])
 
 
 def _text(value: object) -> str:
@@ -134,20 +194,85 @@ def _text(value: object) -> str:
 
 
 def _subject(name: str, value: object) -> str:
-    return f"{name[0].upper()}{name[1:]}, {quoted(value)},"
+    return joined([capitalised(name), ", ", quoted(value), ","], "")
 
 
-def _decimal(text: str, value: object, name: str) -> Fraction:
-    if _AMBIGUOUS_COMMA.fullmatch(text):
-        whole, point = text.replace(",", ""), text.replace(",", ".")
+def _warn(message: str) -> None:
+    warnings.warn(InputWarning(message), stacklevel=2)
+
+
+def _quotient(value: Number, name: str, read: _Reader, text: str | None = None) -> Fraction:
+    """A number or a fraction. `text` is the part of the value to read, if not all of it."""
+    if isinstance(value, int | Fraction) and not isinstance(value, bool):
+        return Fraction(value)
+    top, slash, bottom = (_text(value) if text is None else text).partition("/")
+    number = read(top.strip(), value, name)
+    if not slash:
+        return number
+    if divisor := read(bottom.strip(), value, name):
+        return number / divisor
+    raise InputError(
+        msg("{name} divides by zero. Give another denominator.", name=_subject(name, value))
+    )
+
+
+def _number(text: str, value: object, name: str) -> Fraction:
+    """Odds and rates often have three places, so a lone thousands separator leaves a doubt."""
+    if not (match := TWO_READINGS.fullmatch(text)):
+        return _plain(text, value, name)
+    decimal_mark, _ = chosen_marks(value) or number_marks(ENGLISH)
+    if match[1] == decimal_mark:
+        return Fraction(text.replace(",", "."))
+    # A refusal of a file's cell is part of the JSON, whose wording is fixed.
+    decimal = _decimal_spelling(text) if is_typed(value) else text.replace(",", ".")
+    raise _two_ways(value, name, _without_marks(text), decimal)
+
+
+def _count(text: str, value: object, name: str) -> Fraction:
+    """A typed count with three digits after its mark is thousands, or else it is refused."""
+    match = TWO_READINGS.fullmatch(text)
+    if match and match[1] == (chosen_marks(value) or number_marks(ENGLISH))[1]:
+        return Fraction(_without_marks(text))
+    if is_typed(value) and _THREE_PLACES.fullmatch(text):
         raise InputError(
             msg(
-                "{name} reads two ways. Write {whole} or {point}.",
+                "{name} reads two ways. If you mean thousands, write {whole}.",
                 name=_subject(name, value),
-                whole=whole,
-                point=point,
+                whole=_without_marks(text),
             )
         )
+    return _number(text, value, name)
+
+
+def _scaled_count(text: str, scale: int, value: object, name: str) -> Fraction:
+    """Before a suffix, decimals are as usual as thousands, in any language."""
+    if is_typed(value) and TWO_READINGS.fullmatch(text):
+        whole = int(_without_marks(text)) * scale
+        raise _two_ways(value, name, str(whole), str(whole // 1000))
+    return _number(text, value, name) * scale
+
+
+def _money(text: str, value: object, name: str) -> Fraction:
+    if not (match := TWO_READINGS.fullmatch(text)):
+        return _plain(text, value, name)
+    marks = chosen_marks(value)
+    if marks and match[1] == marks[1]:
+        return Fraction(_without_marks(text))
+    amount = _number(text, value, name)
+    if is_typed(value) and not marks:
+        _warn(
+            msg(
+                "{name} was read as {decimal}. If you mean thousands, write {whole}.",
+                name=_subject(name, value),
+                decimal=_decimal_spelling(text),
+                whole=_without_marks(text),
+            )
+        )
+    return amount
+
+
+def _plain(text: str, value: object, name: str) -> Fraction:
+    """A number that has the same meaning in every language."""
     if grouped := _GROUPED.fullmatch(text):
         text = text.replace(grouped[1], "")
     text = re.sub(r"(?<=\d)_(?=\d)", "", text).replace(",", ".")
@@ -158,3 +283,28 @@ def _decimal(text: str, value: object, name: str) -> Fraction:
     # Checked first: 1e999999999 would take minutes to expand.
     EXPONENT.check(abs(int(match[1] or 0)))
     return Fraction(text)
+
+
+def _without_marks(text: str) -> str:
+    return text.replace(",", "").replace(".", "")
+
+
+def _decimal_spelling(text: str) -> str:
+    """The decimal reading, without the three places that could be taken for thousands.
+
+    >>> [_decimal_spelling(text) for text in ("1,000", "1.500", "1,909")]
+    ['1', '1.5', '1.9090']
+    """
+    short = text.replace(",", ".").rstrip("0").rstrip(".")
+    return NumberText(f"{short}0" if short == text.replace(",", ".") else short)
+
+
+def _two_ways(value: object, name: str, whole: str, decimal: str) -> InputError:
+    return InputError(
+        msg(
+            "{name} reads two ways. Write {whole} or {decimal}.",
+            name=_subject(name, value),
+            whole=whole,
+            decimal=decimal,
+        )
+    )
