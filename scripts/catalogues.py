@@ -24,6 +24,7 @@ from housemath._games.registry import registry
 
 sys.path.insert(0, str(Path(__file__).parent))  # For the tests, which run this file by its path.
 from help_messages import help_messages
+from page_messages import page_messages
 
 PACKAGE = Path(housemath.__file__).parent
 # Which arguments of each function are a message: singular and plural, or context and text.
@@ -55,7 +56,7 @@ def names():
         yield "_core/names.py", word, CONTEXT
 
 
-SOURCES = [source_messages, names, help_messages]
+SOURCES = [source_messages, names, help_messages, page_messages]
 
 
 def template():

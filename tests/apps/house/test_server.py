@@ -13,6 +13,7 @@ from housemath._apps.house.refusals import MESSAGES
 from housemath._apps.house.replies import Quote, Rotation, Round, Status
 from housemath._apps.web import guards
 from housemath._apps.web.server import create_app
+from housemath._core.messages import msg
 
 DICE = {"game": "dice", "bet": "under:50", "stake": "1"}
 
@@ -26,7 +27,7 @@ def api(house):
 
 def code_of(reply):
     body = reply.json()
-    assert body["message"] == MESSAGES[body["code"]].format(**body["values"])
+    assert body["message"] == msg(MESSAGES[body["code"]], **body["values"])
     return reply.status_code, body["code"]
 
 
@@ -35,6 +36,17 @@ def validated(reply, model):
     assert reply.status_code == 200, reply.text
     assert TypeAdapter(model).validate_json(reply.text, strict=True).to_dict() == reply.json()
     return reply.json()
+
+
+def test_a_request_is_read_and_refused_in_its_own_language(api):
+    def bet(stake, **headers):
+        return api.post("/api/house/bet", json=DICE | {"stake": stake}, headers=headers).json()
+
+    refused = bet("1.000,50", **{guards.LANGUAGE_HEADER: "es"})
+    assert refused["values"] == {"needed": "1000.50", "balance": "1000.00"}
+    assert refused["message"].startswith("That needs 1000.50 chips")
+    assert refused["translated"].startswith("Hacen falta 1000,50 fichas")
+    assert bet("1000.50") == {key: refused[key] for key in ("code", "values", "message")}
 
 
 def test_a_visit_to_every_table(api):

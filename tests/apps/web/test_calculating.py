@@ -17,6 +17,7 @@ from housemath._apps.web.questions import QUESTIONS
 from housemath._questions.audit.run import SAMPLE
 
 ODDS = {"text": "1:4"}
+SPANISH = {"X-Housemath-Language": "es"}
 LONG = {"hands": ["random", "random"], "simulate": "5B"}
 
 
@@ -28,13 +29,36 @@ def client_of(server):
 
 @pytest.fixture(scope="module")
 def client(serving):
-    with serving() as server:
+    with serving(HOUSEMATH_LANG="es") as server:  # Which must have no effect on the API.
         yield client_of(server)
 
 
 def test_a_reply_is_the_commands_json(client, cli):
     reply = client.post("calculate/odds", json={"text": "1:4", "as": "against"}).json()
     assert reply == {"result": cli("odds", "1:4", "--as", "against", "--json").json, "chart": None}
+
+
+def test_a_language_adds_translations_and_leaves_the_result_alone(client):
+    question = {"expression": "2d6", "chart": True}
+    plain = client.post("calculate/dice", json=question).json()
+    spanish = client.post("calculate/dice", json=question, headers=SPANISH).json()
+    assert spanish["result"] == plain["result"]
+    assert "2 dados" in spanish["translated"]["reading"]
+    assert "Probabilidad" in json.dumps(spanish["chart"])
+    assert "translated" not in plain and "Probabilidad" not in json.dumps(plain)
+
+
+def test_a_refusal_names_a_parameter_by_its_label_and_leaves_typed_text_alone(client):
+    def refused(name, question, language):
+        headers = {"X-Housemath-Language": language}
+        return client.post(f"calculate/{name}", json=question, headers=headers).json()
+
+    english, spanish = (refused("strategy", {"hand": "T,6"}, code) for code in ("en", "es"))
+    assert "--up" in english["message"] and spanish["message"] == english["message"]
+    assert "“Dealer’s card”" in english["translated"]
+    assert "«Carta del crupier»" in spanish["translated"]
+    assert "'--rounds'" in refused("price", {"game": "--rounds"}, "es")["translated"]
+    assert "Unknown language 'xx'" in refused("odds", ODDS, "xx")["message"]
 
 
 def test_a_long_list_is_left_out_only_on_request(client):

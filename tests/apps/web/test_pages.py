@@ -110,17 +110,27 @@ def test_every_page_is_accessible(page, axe, language, scheme, size):
     assert ("jugarbien.es" in help_link) == (language == "es")
 
 
-def test_a_spanish_reader_meets_spanish_numbers_axes_and_leads(page):
+def test_a_spanish_reader_meets_spanish_numbers_axes_and_refusals(page):
     if page.get_attribute("html", "lang") != "es":
         page.click(".language")
     page.go("rolls?expression=2d6&event=>=10")
     expect(page.locator(".facts")).to_contain_text("16,6667")
     expect(page.locator(".chart")).to_contain_text("Probabilidad")
-    page.get_by_label("Intentos").fill("1.000")
-    expect(page.locator("input:invalid")).to_have_count(1)
-    page.go("rolls?expression=2d")
-    expect(page.get_by_role("alert")).to_contain_text("No se puede leer '2d'")
-    page.go("rolls?expression=2d6&dialect=other")  # The phrase book lacks this refusal.
-    expect(page.get_by_role("alert")).to_contain_text("El motivo, en inglés")
-    expect(page.locator("[role=alert] [lang=en]")).to_contain_text("'other'")
-    assert all("400" in page.errors.pop() for _ in range(2))
+    page.go("rolls?expression=2d6&dialect=other")
+    expect(page.get_by_role("alert")).to_contain_text("No se reconoce 'other'")
+    assert "400" in page.errors.pop()
+
+
+def test_typed_numbers_keep_their_meaning_when_the_language_changes(page):
+    if page.get_attribute("html", "lang") != "es":
+        page.click(".language")
+    page.go("margin")
+    expect(page.locator("[name=prices]")).to_have_value("2,10 3,40 3,50")
+    expect(page.locator(".facts")).to_contain_text("5,6022")
+    page.go("pulls?rate=0,1%25")
+    page.fill("[name=pulls]", "1.000")
+    page.keyboard.press("Enter")
+    expect(page.locator(".facts")).to_contain_text("63,2305")  # 1 - 0.999^1000
+    page.click(".language")
+    expect(page.locator("[name=pulls]")).to_have_value("1,000")
+    expect(page.locator(".facts")).to_contain_text("63.2305%")

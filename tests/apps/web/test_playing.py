@@ -230,9 +230,7 @@ class TestWithTheServerStopped:
         )
         steps = verify(game.name, **seeds, explain=True).steps
         shown = page.locator(".steps li").all_text_contents()
-        assert len(shown) == len(steps)
-        for text, step in zip(shown, steps, strict=True):
-            assert all(value in text for key, value in step.values.items() if key != "tag")
+        assert shown == [step.text for step in steps]
 
     def test_a_links_unknown_setting_is_not_taken_for_the_usual_one(self, page, rounds):
         page.go("verify?game=stake/plinko&server=s&client=c&nonce=1&set.risk=extreme")

@@ -6,15 +6,18 @@ library. On the server, the models in `questions` have validated the request.
 
 import base64
 import json
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, is_dataclass
 from typing import Any
 
 import housemath
+from housemath._apps.web.page_text import for_the_page
+from housemath._core.chart import translated_chart
 from housemath._core.errors import InputError, Mismatch
 from housemath._core.figure import Figure
 from housemath._core.files import decode
 from housemath._core.intervals import measured_share
-from housemath._core.messages import msg
+from housemath._core.messages import msg, translate
 from housemath._core.parameters import Declaration, Settings, declaration
 from housemath._core.result import Result
 
@@ -24,6 +27,12 @@ CALCULATORS = (
     *("outs", "price", "pulls", "session", "strategy", "verify"),
 )
 _LIST_KEYS = {"distribution", "exactly", "at_least", "rows"}
+# The fields that hold sentences, and those that hold records with such fields.
+_SENTENCE_KEYS = (
+    *("reading", "verdict", "warnings", "notes", "note", "estimates", "source"),
+    *("reason", "detail", "explanation", "text"),
+    *("plans", "banner", "not_checked", "problems", "near_misses", "steps"),
+)
 
 
 def calculator(name: str) -> Declaration:
@@ -33,21 +42,48 @@ def calculator(name: str) -> Declaration:
 def answer(name: str, question: str) -> str:
     """A calculator's `result` and `chart`, or the `code` and `message` of its refusal.
 
+    With a `lang`, numbers are read and the chart is written in that language, and `translated`
+    holds the result's sentences or the refusal. The other keys are always in English.
+
     >>> json.loads(answer("odds", '{"text": "1:4"}'))["result"]["percent"]
     20.0
     """
     request = {key: value for key, value in json.loads(question).items() if value is not None}
+    language = request.pop("lang", None)
+    with for_the_page(language, name):
+        try:
+            return json.dumps(_reply(name, request, translated=bool(language)))
+        except InputError as error:
+            shown = {"translated": translate(error.message)} if language else {}
+            return json.dumps({"code": "bad_input", "message": error.message, **shown})
+        except ModuleNotFoundError as error:
+            return json.dumps({"code": "needs_server", "message": str(error)})
+
+
+def _reply(name: str, request: dict[str, Any], *, translated: bool) -> dict[str, Any]:
     wants_chart, longest = request.pop("chart", False), request.pop("longest", None)
-    try:
-        result = _ask(name, request)
-        fields = result.to_dict()
-        if longest is not None:
-            fields |= {key: None for key in _LIST_KEYS if len(fields.get(key) or ()) > longest}
-        return json.dumps({"result": fields, "chart": result._chart() if wants_chart else None})
-    except InputError as error:
-        return json.dumps({"code": "bad_input", "message": str(error)})
-    except ModuleNotFoundError as error:
-        return json.dumps({"code": "needs_server", "message": str(error)})
+    result = _ask(name, request)
+    fields = result.to_dict()
+    if longest is not None:
+        fields |= {key: None for key in _LIST_KEYS if len(fields.get(key) or ()) > longest}
+    spec = result._chart() if wants_chart else None
+    reply = {"result": fields, "chart": spec and translated_chart(spec)}
+    if not translated:
+        return reply
+    sentences = _sentences(result)
+    if name == "verify":
+        sentences["evidence"] = translate(housemath.games(fields["game"]).games[0].evidence)
+    return reply | {"translated": sentences}
+
+
+def _sentences(value: Any) -> Any:
+    """A result's sentences, translated, each in the place that it has in the result's JSON."""
+    if isinstance(value, str):
+        return translate(value)
+    if is_dataclass(value):
+        keys = (key for key in _SENTENCE_KEYS if key in value.__dataclass_fields__)
+        return {key: _sentences(getattr(value, key)) for key in keys}
+    return list(map(_sentences, value)) if isinstance(value, Sequence) else None
 
 
 def _ask(name: str, request: dict[str, Any]) -> Result:

@@ -10,6 +10,7 @@ from housemath._apps.web import guards
 from housemath._apps.web.calculator_pool import CalculatorPool
 from housemath._apps.web.forms import UPLOAD
 from housemath._apps.web.questions import QUESTIONS, Answer, Question, Uploads
+from housemath._core.language import chosen_language
 
 
 def routes() -> APIRouter:
@@ -40,4 +41,5 @@ def _as_line(question: Question) -> str:
         texts = (*question.files.values(), question.seeds)
         if sum(len(text.rstrip("=")) * 3 // 4 for text in texts) > UPLOAD.most:
             raise guards.too_large(UPLOAD)
-    return json.dumps(question.model_dump(by_alias=True, exclude_unset=True))
+    fields = question.model_dump(by_alias=True, exclude_unset=True)
+    return json.dumps(fields | {"lang": chosen_language()})

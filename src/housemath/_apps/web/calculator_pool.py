@@ -10,11 +10,27 @@ from contextlib import suppress
 
 from housemath._apps.house.refusals import Refusal
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import Message, msg
+from housemath._core.spelling import Speller
 
 SECONDS = Limit(msg("seconds for a calculator on the page"), 120)
 AT_ONCE = Limit(msg("calculations at once on the page"), 4)
 _IDLE_PROCESSES = 2  # Kept for reuse, with their imports and compiled code ready.
+
+
+class _Relayed(Message):
+    """A calculator's refusal, which its process has already put into the request's language."""
+
+    translated: str
+
+    @classmethod
+    def of(cls, refusal: dict[str, str]) -> "_Relayed":
+        message = cls(refusal["message"])
+        message.translated = refusal.get("translated", refusal["message"])
+        return message
+
+    def render(self, language: str, speller: Speller) -> str:
+        return self.translated
 
 
 class CalculatorPool:
@@ -47,7 +63,7 @@ class CalculatorPool:
         if not reply:
             raise Refusal("stopped")
         if not reply.startswith('{"result"'):
-            raise Refusal("bad_input", reason=json.loads(reply)["message"])
+            raise Refusal("bad_input", reason=_Relayed.of(json.loads(reply)))
         return reply
 
     def _take(self) -> "subprocess.Popen[bytes]":

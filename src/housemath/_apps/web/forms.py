@@ -4,6 +4,7 @@ from functools import cache
 from typing import Any
 
 from housemath._apps.web.answers import CALCULATORS, calculator
+from housemath._core.language import languages
 from housemath._core.limits import Limit
 from housemath._core.messages import msg
 from housemath._core.result import to_json
@@ -22,6 +23,7 @@ def page_registry() -> dict[str, Any]:
     known = registry()
     return {
         "games": [entry | _pricing(known[entry["name"]]) for entry in games().to_dict()["games"]],
+        "languages": list(languages()),
         "upload": UPLOAD.most,
         "questions": {name: form_fields(name) for name in CALCULATORS},
         "baccarat": [bet.text for bet in known["baccarat"].bet_menu.every()],

@@ -18,14 +18,17 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from housemath._apps.house.refusals import MESSAGES, Refusal
 from housemath._apps.web.forms import UPLOAD
-from housemath._core.errors import InputError
+from housemath._apps.web.page_text import for_the_page
+from housemath._core.errors import InputError, unknown
+from housemath._core.language import chosen_language, language_of, languages
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import msg, translate
 
 BODY = Limit(msg("bytes in a request to the server, other than an audit"), 32_768)
 UPLOAD_BODY = UPLOAD.most * 4 // 3 + BODY.most  # Uploads come in base 64.
 RATE = Limit(msg("requests a second to the house, and as many to the rest of the server"), 1000)
 TOKEN_HEADER = "X-Housemath-Token"
+LANGUAGE_HEADER = "X-Housemath-Language"
 POLICY = (
     "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'; "
     "style-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; "
@@ -53,11 +56,12 @@ _STATUSES = {
 
 @dataclass(frozen=True)
 class Refused:
-    """Nothing was changed. `message` is English; `code` and `values` say it in any language."""
+    """Nothing was changed. `message` is English; `translated` needs X-Housemath-Language."""
 
     code: Annotated[str, Field(json_schema_extra={"enum": [*MESSAGES]})]
     values: dict[str, str]
     message: str
+    translated: str | None = None
 
 
 @dataclass(frozen=True)
@@ -68,11 +72,8 @@ class Session:
 
 
 REFUSALS: dict[int | str, dict[str, Any]] = {
-    "4XX": {"model": Refused, "description": msg("The request was refused.")},
-    503: {
-        "model": Refused,
-        "description": msg("The ledger or a calculator cannot be used just now."),
-    },
+    "4XX": {"model": Refused, "description": "The request was refused."},
+    503: {"model": Refused, "description": "The ledger or a calculator cannot be used just now."},
 }
 
 
@@ -99,7 +100,9 @@ def json_reply(content: Any, status: int = 200) -> Response:
 
 def refusal_reply(refusal: Refusal, status: int | None = None) -> Response:
     default = next((status for status, codes in _STATUSES.items() if refusal.code in codes), 400)
-    return json_reply(vars(Refused(refusal.code, refusal.values, str(refusal))), status or default)
+    refused = {"code": refusal.code, "values": refusal.values, "message": refusal.message}
+    shown = {"translated": translate(refusal.message)} if chosen_language() else {}
+    return json_reply(refused | shown, status or default)
 
 
 def install(app: FastAPI) -> None:
@@ -154,6 +157,10 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
+        with for_the_page(language_of(Headers(scope=scope).get(LANGUAGE_HEADER, ""))):
+            return await self._answer(scope, receive, send)
+
+    async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
         oversized = False
 
         async def with_headers(message: Message) -> None:
@@ -198,4 +205,6 @@ class Guard:
             given, self._token
         ):
             raise Refusal("bad_token")
+        if (tag := headers.get(LANGUAGE_HEADER)) and not language_of(tag):
+            raise Refusal("bad_input", reason=unknown(msg("language"), tag, languages()))
         (self._house if scope["path"].startswith("/api/house/") else self._rest).spend()

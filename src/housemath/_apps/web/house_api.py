@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
+from contextvars import copy_context
 from functools import partial
 from itertools import chain
 from typing import Annotated, Any
@@ -16,7 +17,6 @@ from housemath._apps.house.replies import Quote, Rotation, Round, Status
 from housemath._apps.house.service import House
 from housemath._apps.web.guards import POST_DEPENDENCIES, json_reply
 from housemath._apps.web.questions import Body, Settings
-from housemath._core.messages import msg
 from housemath._core.result import Result
 
 
@@ -50,7 +50,8 @@ def routes(house: House) -> APIRouter:
 
     async def answer(threads: Executor, work: Callable[[], Result]) -> Response:
         loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(threads, lambda: json_reply(work().to_dict()))
+        in_context = copy_context().run  # The thread needs the request's language.
+        return await loop.run_in_executor(threads, in_context, lambda: json_reply(work().to_dict()))
 
     def post(path: str, model: type) -> Callable[[Callable[..., Any]], Any]:
         return router.post(path, response_model=model, dependencies=POST_DEPENDENCIES)
@@ -106,7 +107,7 @@ def routes(house: House) -> APIRouter:
         return StreamingResponse(
             chain([header], texts),
             media_type="text/csv",
-            headers={"Content-Disposition": msg('attachment; filename="housemath-bets.csv"')},
+            headers={"Content-Disposition": 'attachment; filename="housemath-bets.csv"'},
         )
 
     return router

@@ -36,10 +36,10 @@ class Package:
         if faulty and given:
             raise InputError(
                 msg(
-                    "{folder} does not hold the npm package {self}. Missing, or not the "
+                    "{folder} does not hold the npm package {package}. Missing, or not the "
                     "pinned file: {faulty}. {remedy}",
                     folder=folder,
-                    self=self,
+                    package=self,
                     faulty=", ".join(faulty),
                     remedy=self.remedy,
                 )
@@ -48,11 +48,11 @@ class Package:
             if faulty:
                 self._fetch(folder)
         except (OSError, ValueError, tarfile.TarError) as error:
-            cause = str(error).rstrip(".")
+            cause = error.message if isinstance(error, InputError) else str(error).rstrip(".")
             raise InputError(
                 msg(
-                    "Cannot fetch {self} from npm: {cause}. {remedy}",
-                    self=self,
+                    "Cannot fetch {package} from npm: {cause}. {remedy}",
+                    package=self,
                     cause=cause,
                     remedy=self.remedy,
                 )

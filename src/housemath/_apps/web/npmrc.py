@@ -12,8 +12,6 @@ from urllib.error import URLError
 from urllib.parse import unquote, urlsplit
 from urllib.request import HTTPSHandler, ProxyHandler, Request, build_opener, getproxies
 
-from housemath._core.messages import msg
-
 _TIMEOUT = 60  # Seconds that the registry may stay silent.
 _SETTING = re.compile(r"""\s*([^#;=]+?)(\[\])?\s*=\s*(?:"(.*)"|'(.*)'|([^#;]*))""")
 _VARIABLE = re.compile(r"\$\{([^${}?]+)(\?)?\}")
@@ -76,13 +74,11 @@ def _authorization(settings: dict[str, str], address: str, login: bytes) -> str:
             for key in ("_authToken", "_auth", "username", "_password")
         )
         if token or basic:
-            return (
-                msg("Bearer {token}", token=token) if token else msg("Basic {basic}", basic=basic)
-            )
+            return f"Bearer {token}" if token else f"Basic {basic}"
         if user and password:
             login = user.encode() + b":" + b64decode(password)
             break
-    return msg("Basic {decode}", decode=b64encode(login).decode()) if login else ""
+    return f"Basic {b64encode(login).decode()}" if login else ""
 
 
 def _proxies(settings: dict[str, str], host: str) -> dict[str, str]:

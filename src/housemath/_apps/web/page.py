@@ -13,6 +13,8 @@ from fastapi.responses import FileResponse
 from housemath._apps.web.assets import PYODIDE_FILES, STATIC, generated_files, pyodide_status
 from housemath._apps.web.npm import PYODIDE
 from housemath._core.errors import InputError
+from housemath._core.messages import translate
+from housemath._core.spelling import as_option, spelling
 
 # Some systems' MIME tables get these wrong, and a browser then refuses the module.
 mimetypes.add_type("text/javascript", ".js")
@@ -59,7 +61,9 @@ def _add_pyodide(app: FastAPI, given: Path | None) -> None:
         try:
             await folder()
         except InputError as error:
-            return Response(pyodide_status(str(error)), media_type="application/json")
+            with spelling(as_option):  # Its remedy is an option of the command `serve`.
+                reason = translate(error.message)
+            return Response(pyodide_status(reason), media_type="application/json")
         return Response(pyodide_status(None), media_type="application/json")
 
     @app.get("/pyodide/{name}", include_in_schema=False)

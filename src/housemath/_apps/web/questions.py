@@ -38,6 +38,9 @@ class Question(Body):
 class Answer(BaseModel):
     result: dict[str, Any] = Field(description="What the command prints with --json.")
     chart: dict[str, Any] | None = Field(description="Null unless asked for, and there is one.")
+    translated: dict[str, Any] | None = Field(
+        None, description="The result's sentences, if X-Housemath-Language names a language."
+    )
 
 
 class Uploads(Question):

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from housemath._apps.house.service import House, house
 from housemath._core.errors import InputError
 from housemath._core.extras import require
-from housemath._core.messages import msg
+from housemath._core.files import os_reason
+from housemath._core.messages import msg, translate
 from housemath._core.numbers import read_count
 from housemath._core.parameters import Count
 
@@ -43,10 +44,10 @@ def serve(*, port: Count = PORT, db: Path | None = None, pyodide: Path | None = 
             timeout_graceful_shutdown=1,
         )
         address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
-        print(
-            msg("Open {address} in your browser. It is play money. Ctrl-C stops.", address=address),
-            flush=True,
+        hint = msg(
+            "Open {address} in your browser. It is play money. Ctrl-C stops.", address=address
         )
+        print(translate(hint), flush=True)
         # A bet releases the GIL at each SQL statement. By default, it would then wait 5 ms to get
         # it back from a busy thread.
         sys.setswitchinterval(0.0005)
@@ -64,9 +65,7 @@ def create_app(cashier: House, *, pyodide: Path | None = None) -> "FastAPI":
     app = FastAPI(
         title="housemath",
         version=version("housemath"),
-        description=msg(
-            "Amounts are decimal text. Every POST needs the token of GET /api/session."
-        ),
+        description="Amounts are decimal text. Every POST needs the token of GET /api/session.",
         generate_unique_id_function=lambda route: route.name,
         docs_url=None,
         redoc_url=None,
@@ -86,7 +85,7 @@ def _listen(port: int) -> socket.socket:
         cause = (
             msg("another program is using it")
             if error.errno == errno.EADDRINUSE
-            else error.strerror
+            else os_reason(error)
         )
         raise InputError(
             msg(

@@ -7,7 +7,7 @@ from pathlib import Path
 from housemath._apps.web.assets import PYODIDE_FILES, STATIC, generated_files, pyodide_status
 from housemath._apps.web.npm import PYODIDE
 from housemath._core.errors import InputError
-from housemath._core.files import replacing
+from housemath._core.files import os_reason, replacing
 from housemath._core.formatting import number_text
 from housemath._core.messages import msg
 from housemath._core.result import Result
@@ -24,16 +24,16 @@ class Site(Result):
 
     def _view(self) -> Iterator[Block]:
         yield msg(
-            "Wrote {files} files, {bytes} MB, to {folder}.",
+            "Wrote {files} files, {megabytes} MB, to {folder}.",
             files=self.files,
-            bytes=number_text(self.bytes / 1000000.0, 1),
+            megabytes=number_text(self.bytes / 1e6, 1),
             folder=self.folder,
         )
         yield (
             msg(
                 "Copy the folder to any path of any web host. A browser will not run it "
                 "straight from the disk; to try it here, run this inside the folder: python "
-                "-m http.server [--bind] 127.0.0.1"
+                "-m http.server --bind 127.0.0.1"
             )
         )
 
@@ -58,9 +58,9 @@ def site(folder: str | Path, /, *, pyodide: Path | None = None) -> Site:
     except OSError as error:
         raise InputError(
             msg(
-                "Cannot write {target}: {strerror}. Check the folder.",
+                "Cannot write {target}: {reason}. Check the folder.",
                 target=target,
-                strerror=error.strerror,
+                reason=os_reason(error),
             )
         ) from error
     return Site(str(target), len(files), sum(map(len, files.values())))

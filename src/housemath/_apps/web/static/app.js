@@ -4,7 +4,7 @@ import { current, link } from "./address.js";
 import { refusal } from "./components.js";
 import { preference, registry } from "./data.js";
 import { fill, h, svg } from "./dom.js";
-import { language, switchLanguage, t } from "./i18n.js";
+import { language, languageName, switchLanguage, t } from "./i18n.js";
 import { loadPython } from "./python.js";
 import { pages } from "./routes.js";
 import { wallet } from "./server.js";
@@ -20,8 +20,8 @@ function switchTheme() {
   root.dataset.theme = preference("theme", now === "dark" ? "light" : "dark");
 }
 
-async function changeLanguage() {
-  switchLanguage();
+async function changeLanguage(code) {
+  switchLanguage(code);
   await draw();
   header.querySelector(".language").focus();
 }
@@ -30,7 +30,12 @@ function menus(page) {
   const entry = (to, key, here) => h("a", { href: link(to.name), "aria-current": here }, t(key));
   const firstOfEachSection = pages.filter((route, i) => route.section !== pages[i - 1]?.section);
   const siblings = pages.filter((route) => route.section === page.section);
-  const other = language === "en" ? "es" : "en";
+  const languageButton = (code) =>
+    h(
+      "button.quiet.language",
+      { onclick: () => changeLanguage(code), lang: code },
+      languageName(code),
+    );
   return [
     h("button.skip", { onclick: () => main.focus() }, t("skip")),
     h(
@@ -46,7 +51,7 @@ function menus(page) {
       h(
         ".switches",
         registry.served && wallet(),
-        h("button.quiet.language", { onclick: changeLanguage, lang: other }, t("other-language")),
+        registry.languages.filter((code) => code !== language).map(languageButton),
         h(
           "button.quiet.theme",
           { onclick: switchTheme, "aria-label": t("theme"), title: t("theme") },

@@ -1,32 +1,14 @@
-// The library's Vega-Lite charts, in the page's language and colours.
+// The library's Vega-Lite charts, in the page's colours.
 
 import { scrolling, waiting } from "./components.js";
 import { fill, h } from "./dom.js";
-import { displayName, hasMessage, language, t } from "./i18n.js";
+import { t } from "./i18n.js";
 
-const SPANISH = { decimal: ",", thousands: ".", grouping: [3], currency: ["", ""], percent: " %" };
-const FIGURE = /^(x?-?\d+)\.(\d+%?)$/; // A label such as "2.7%" or "x1.95".
-const SPAN = /^([\d,]+) to ([\d,]+)$/;
 let loaded;
 
 const loadVega = () => (loaded ??= new Promise((onload, onerror) => {
   document.head.append(h("script", { src: new URL("vega.js", import.meta.url), onload, onerror }));
 }));
-
-/** Every string that has a line `chart.TEXT` is replaced by it. */
-function translated(spec) {
-  const line = (
-    text,
-  ) => (hasMessage(`chart.${text}`) ? t(`chart.${text}`) : displayName("symbol", text));
-  const comma = (text) => language === "es" ? text.replace(FIGURE, "$1,$2") : text;
-  return JSON.parse(
-    JSON.stringify(spec),
-    (key, value) =>
-      typeof value === "string" && key !== "field"
-        ? comma(line(value)).replace(SPAN, "$1–$2")
-        : value,
-  );
-}
 
 /** A grid of hands keeps its square cells, and scrolls on a phone. */
 const isGrid = ({ width, height }) => height > 0.8 * width;
@@ -61,7 +43,6 @@ function styled(spec, room) {
     aria: false,
     axisQuantitative: { tickCount: 5, labelOverlap: true, labelSeparation: 6 },
     legend: { ...spec.config?.legend, tickCount: 3, labelFontSize: 11 },
-    ...(language === "es" && { locale: { number: SPANISH } }),
   };
   return { ...spec, title: undefined, padding: 4, config, ...sized(spec, room) };
 }
@@ -85,7 +66,7 @@ export function chart(caption, spec) {
       defaultStyle: false,
       tooltip: false,
     };
-    await vegaEmbed(canvas, styled(translated(spec), canvas.clientWidth), options);
+    await vegaEmbed(canvas, styled(spec, canvas.clientWidth), options);
     // Vega gives the frame a role of its own, and parts that have no names.
     Object.assign(canvas, { role: "img", ariaLabel: caption, ariaRoleDescription: null });
     canvas.firstChild.ariaHidden = "true";

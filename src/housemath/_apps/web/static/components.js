@@ -1,16 +1,7 @@
 // Pieces that many pages show: figures, tables and messages.
 
 import { h } from "./dom.js";
-import {
-  decimal,
-  hasMessage,
-  howKnown,
-  interpolate,
-  number,
-  percent,
-  t,
-  translate,
-} from "./i18n.js";
+import { decimal, hasMessage, howKnown, number, percent, t } from "./i18n.js";
 
 export const heading = (key) => h(".heading", h("h1", t(key)), h("p", t(`${key}.about`)));
 
@@ -55,19 +46,17 @@ export function table(caption, header, rows, align = "l") {
 
 export const collapsible = (summary, ...content) => h("details", h("summary", summary), content);
 
-/** Some of the library's sentences, if there are any. */
-export const libraryNote = (text) => text && h("p.note", translate(text));
+/** Some of the library's translated sentences, if there are any. */
+export const libraryNote = (text) => text && h("p.note", text);
 
-/** Why something was not done, by the refusal's `code`. A `{reason}` is the library's own. */
+/** Why something was not done: the library's words, unless the page has a remedy of its own. */
 export function refusal(error) {
   if (!error.code) console.error(error);
-  const key = hasMessage(`refusal.${error.code}`) ? `refusal.${error.code}` : "refusal.bad_input";
+  const key = `refusal.${error.code}`;
   const values = Object.entries(error.values ?? {}).map(([name, text]) => [name, decimal(text)]);
-  const reason = translate(
-    error.message ?? "",
-    key === "refusal.bad_input" ? "refused" : "in-english",
-  );
-  const line = interpolate(key, { ...Object.fromEntries(values), reason });
+  // Further lines point at a character, on a terminal.
+  const [reason] = (error.translated ?? error.message ?? "").split("\n");
+  const line = hasMessage(key) ? t(key, { ...Object.fromEntries(values), reason }) : reason;
   return h("p.notice.bad", { role: "alert" }, line);
 }
 

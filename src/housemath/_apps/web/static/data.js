@@ -1,6 +1,7 @@
 // The files that the page is built from. Paths are relative, so any folder of any host will do.
 
-export const readJson = async (path) => (await fetch(new URL(path, import.meta.url))).json();
+export const readJson = async (path, options) =>
+  (await fetch(new URL(path, import.meta.url), options)).json();
 
 /** Whether a house is behind the page, and the games and choices that the forms offer. */
 export const registry = await readJson("registry.json");

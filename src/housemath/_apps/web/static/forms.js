@@ -3,10 +3,9 @@
 import { collapsible } from "./components.js";
 import { gameNamed, registry } from "./data.js";
 import { fill, h } from "./dom.js";
-import { displayName, gameTitle, hasMessage, language, t } from "./i18n.js";
+import { asTyped, displayName, gameTitle, hasMessage, t } from "./i18n.js";
 
 const AS_TYPED = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
-const NOT_GROUPED = String.raw`(?!\s*[1-9]\d{0,2}\.\d{3}\s*$).*`;
 
 const COUNT = { inputmode: "numeric" };
 export const AMOUNT = { inputmode: "decimal" };
@@ -19,12 +18,9 @@ function labelled(label, control, hint) {
 /** A text field, labelled by the message `field.KEY` and explained by `field.KEY.hint`. */
 export function input(name, value, { key = name, ...attributes } = {}) {
   const hint = hasMessage(`field.${key}.hint`) && t(`field.${key}.hint`);
-  // In Spanish 1.000 is a thousand, and the library would read it as one.
-  const noGrouping = attributes.inputmode && language === "es" &&
-    { pattern: NOT_GROUPED, title: t("field.grouped") };
   return labelled(
     t(`field.${key}`),
-    h("input", { name, value, ...AS_TYPED, ...noGrouping, ...attributes }),
+    h("input", { name, value, ...AS_TYPED, ...attributes }),
     hint,
   );
 }
@@ -134,7 +130,7 @@ export function questionForm(question, { aliases = {}, separator } = {}) {
 
   const examples = params
     .filter(({ example }) => example !== null)
-    .map(({ fieldName, example }) => [fieldName, [example].flat().join(separator)]);
+    .map(({ fieldName, example }) => [fieldName, asTyped([example].flat().join(separator))]);
   return { field, request, example: Object.fromEntries(examples) };
 }
 

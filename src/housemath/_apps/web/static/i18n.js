@@ -1,21 +1,28 @@
 // Internationalisation: messages from the catalogues, and numbers as each language writes them.
 
-import { preference, readJson } from "./data.js";
-import { h } from "./dom.js";
-import { translator } from "./sentences.js";
+import { preference, readJson, registry } from "./data.js";
 
-const [en, es, phrases] = await Promise.all(
-  ["en", "es", "es-library"].map((name) => readJson(`lang/${name}.json`)),
+// All are loaded now, since the verifier goes on working without its server.
+const catalogues = Object.fromEntries(
+  await Promise.all(
+    registry.languages.map(async (code) => [code, await readJson(`lang/${code}.json`)]),
+  ),
 );
-const catalogues = { en, es };
-const preferred = [preference("language"), ...navigator.languages.map((tag) => tag.slice(0, 2))];
+const tags = navigator.languages.flatMap((tag) => [tag.toLowerCase(), tag.split("-")[0]]);
+const preferred = [preference("language"), ...tags];
 
 export let language = preferred.find((tag) => Object.hasOwn(catalogues, tag)) ?? "en";
 
-export function switchLanguage() {
-  language = language === "en" ? "es" : "en";
+export function switchLanguage(code) {
+  language = code;
   preference("language", language);
 }
+
+/** A language's name for itself. */
+export const languageName = (code) => catalogues[code].language;
+
+/** Asks the server to read numbers, and to write sentences, in the page's language. */
+export const languageHeader = () => ({ "X-Housemath-Language": language });
 
 export const hasMessage = (key) => Object.hasOwn(catalogues[language], key);
 
@@ -35,29 +42,6 @@ export const displayName = (
   kind,
   name,
 ) => (hasMessage(`${kind}.${name}`) ? t(`${kind}.${name}`) : `${name}`);
-
-/** Replaces each --option in a text by the label of its field or setting. */
-const withFieldLabels = (text) =>
-  text.replace(/--([\w-]+)/g, (option, name) => {
-    const key = [`field.${name.replaceAll("-", "_")}`, `setting.${name}`].find(hasMessage);
-    return key ? t("quoted", { text: t(key) }) : option;
-  });
-
-export const english = (text) => h("span", { lang: "en" }, text);
-
-const spanish = translator(
-  phrases,
-  (text) => decimal(text.replace(/[,%]/g, "")) + (text.endsWith("%") ? "\u00a0%" : ""),
-);
-
-/** The library's text in the reader's language, or else in English in the message `wrapperKey`. */
-export function translate(text, wrapperKey = "in-english") {
-  const [first] = text.split("\n"); // Further lines point at a character, on a terminal.
-  const translated = language === "es" ? spanish(first) : first;
-  return translated
-    ? withFieldLabels(translated)
-    : interpolate(wrapperKey, { reason: english(withFieldLabels(first)) });
-}
 
 export function gameTitle(name) {
   const [first, second] = name.split("/");
@@ -100,8 +84,29 @@ export const money = (value) =>
     ? number(value, 2)
     : format(value, { minimumFractionDigits: 2, maximumFractionDigits: 2 });
 
-/** A decimal as the reader would type it. */
-export const asTyped = (text) => (language === "es" ? text.replace(".", ",") : text);
+const writesDecimalComma = (code) => new Intl.NumberFormat(code).format(0.5).includes(",");
+const ONLY_NUMBERS = /^[\d\s.,%+-]+$/;
+const MAYBE_GROUPED = /(?<![\d.,])[1-9]\d{0,2}(?:[.,]\d{3})+(?:[.,]\d+)?(?![\d.,])/g;
+
+/** The library's decimals as the reader would type them. Any other text stays as it is. */
+export const asTyped = (text) =>
+  writesDecimalComma(language) && ONLY_NUMBERS.test(text)
+    ? text.replace(/(?<=\d)\.(?=\d)/g, ",")
+    : text;
+
+/** Text typed in another language, with numbers such as 1.000 rewritten to keep their meaning. */
+export function retyped(text, typedIn) {
+  const known = Object.hasOwn(catalogues, typedIn) ? typedIn : "en";
+  if (writesDecimalComma(known) === writesDecimalComma(language)) return text;
+  const swapMarks = (digits) => digits.replace(/[.,]/g, (mark) => (mark === "." ? "," : "."));
+  return ONLY_NUMBERS.test(text) ? text.replace(MAYBE_GROUPED, swapMarks) : text;
+}
+
+/** A typed number, for drawing alone: the library reads the ones that count. */
+export function typedNumber(text) {
+  const thousands = writesDecimalComma(language) ? /\.(?=\d{3}\b)/g : /,(?=\d{3}\b)/g;
+  return Number(text.replace(thousands, "").replace(",", "."));
+}
 
 export const signed = (text) => decimal(text, { signDisplay: "exceptZero" });
 export const multiplierText = (text) => `×${decimal(text)}`;

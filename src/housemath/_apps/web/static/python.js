@@ -1,13 +1,14 @@
 // The library, in this browser: Pyodide in a worker.
 
 import { readJson } from "./data.js";
+import { language, languageHeader } from "./i18n.js";
 
 let loading;
 const pending = new Map();
 let lastId = 0;
 
 async function start() {
-  const { missing } = await readJson("pyodide/status.json");
+  const { missing } = await readJson("pyodide/status.json", { headers: languageHeader() });
   if (missing) throw new Error(missing);
   const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
   return new Promise((resolve, reject) => {
@@ -31,7 +32,11 @@ export async function askPython({ name, ...question }) {
   const worker = await loadPython();
   const reply = await new Promise((resolve) => {
     pending.set(++lastId, resolve);
-    worker.postMessage({ id: lastId, name, question: JSON.stringify(question) });
+    worker.postMessage({
+      id: lastId,
+      name,
+      question: JSON.stringify({ ...question, lang: language }),
+    });
   });
   if (reply.code) throw reply;
   return reply;

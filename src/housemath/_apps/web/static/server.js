@@ -1,13 +1,14 @@
 // The local server: the house's API and the calculators. A refusal is thrown as it came.
 
 import { h } from "./dom.js";
-import { decimal, t } from "./i18n.js";
+import { decimal, languageHeader, t } from "./i18n.js";
 
 let token;
 
 async function send(path, options) {
   const noServer = () => Promise.reject({ code: "no_server" });
-  const reply = await fetch(new URL(`api/${path}`, import.meta.url), options).catch(noServer);
+  const request = { ...options, headers: { ...options?.headers, ...languageHeader() } };
+  const reply = await fetch(new URL(`api/${path}`, import.meta.url), request).catch(noServer);
   const body = await reply.json().catch(noServer);
   if (!reply.ok) throw body;
   return body;

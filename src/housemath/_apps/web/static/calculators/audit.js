@@ -1,22 +1,11 @@
 // A place to drop a history, and what its audit found.
 
 import { chart } from "../chart.js";
-import { collapsible, facts, numberFact, table } from "../components.js";
+import { collapsible, facts, libraryNote, numberFact, table } from "../components.js";
 import { registry } from "../data.js";
 import { h } from "../dom.js";
 import { input, select } from "../forms.js";
-import {
-  decimal,
-  displayName,
-  english,
-  gameTitle,
-  interpolate,
-  number,
-  percent,
-  t,
-  titles,
-  translate,
-} from "../i18n.js";
+import { decimal, displayName, gameTitle, number, percent, t, titles } from "../i18n.js";
 import { calculator } from "./calculator.js";
 
 const MAX_LISTED = 100;
@@ -121,26 +110,16 @@ function problems({ problems: all, mismatched }) {
   return shown.length > 0 && table(caption, titles(...header), shown.map(line), "lllll");
 }
 
-function show(result, spec) {
-  const reason = (group) =>
-    h(
-      "p.note",
-      interpolate("audit.reason", {
-        ...group,
-        bets: number(group.bets),
-        reason: translate(group.reason),
-      }),
-    );
-  const misses = result.problems.slice(0, MAX_LISTED).map((problem) =>
-    `${problem.file}:${problem.line}: ${problem.detail}`
+function show(result, spec, text) {
+  const reason = (group, i) =>
+    h("p.note", t("audit.reason", { ...group, ...text.not_checked[i], bets: number(group.bets) }));
+  const misses = result.problems.slice(0, MAX_LISTED).map((problem, i) =>
+    `${problem.file}:${problem.line}: ${text.problems[i].detail}`
   );
   const partChart = (part) => {
-    const caption = t(part.data.values[0]?.line ? "audit.balance" : "audit.evidence");
-    const currency = /^Balance in (.*)/.exec(part.title.text)?.[1];
-    return chart(currency ? `${caption} (${displayName("currency", currency)})` : caption, {
-      ...part,
-      config: spec.config,
-    });
+    const isBalance = part.data.values[0]?.line;
+    const caption = isBalance ? part.title.text : t("audit.evidence");
+    return chart(caption, { ...part, config: spec.config });
   };
   return [
     facts(
@@ -156,7 +135,7 @@ function show(result, spec) {
     spec?.vconcat.map(partChart),
     collapsible(
       t("audit.report"),
-      [...result.verdict, ...misses, ...result.notes].map((text) => h("p.note", english(text))),
+      [...text.verdict, ...misses, ...text.notes].map(libraryNote),
     ),
   ];
 }

@@ -5,7 +5,7 @@ import { heading, refusal, waiting } from "../components.js";
 import { registry } from "../data.js";
 import { fill, h, latestOnly, scrollToAnswer } from "../dom.js";
 import { form, questionForm, valuesOf } from "../forms.js";
-import { t } from "../i18n.js";
+import { language, retyped, t } from "../i18n.js";
 import { askPython } from "../python.js";
 import { askServer } from "../server.js";
 
@@ -15,7 +15,7 @@ const LONGEST = 400; // A longer list is drawn, and not listed.
 /**
  * The page of a calculator for one of the library's `question`s. It takes:
  *   fields(field, values)        the form's layout; `field(name, options)` builds a declared field
- *   show(result, chart, values)  the answer's elements
+ *   show(result, chart, text)    the answer's elements; `text` has the translated sentences
  * It may also take:
  *   aliases, separator           as for `questionForm`
  *   example                      the first values, if not the declared examples; null to wait
@@ -26,7 +26,7 @@ export function calculator({ question, fields, show, overrides, verb, extra, ...
   const declared = questionForm(question, options);
   const { example = declared.example } = options;
 
-  return (linked, { page, pageSignal }) => {
+  return ({ lang, ...linked }, { page, pageSignal }) => {
     const answer = h(".panel.stack.answer", { "aria-live": "polite" });
     const run = latestOnly(
       async (signal, values) => {
@@ -37,18 +37,19 @@ export function calculator({ question, fields, show, overrides, verb, extra, ...
           chart: true,
           longest: LONGEST,
         };
-        return { ...(await ask(request, AbortSignal.any([signal, pageSignal]))), values };
+        return ask(request, AbortSignal.any([signal, pageSignal]));
       },
-      ({ result, chart, values }) => fill(answer, show(result, chart, values)),
+      ({ result, chart, translated }) => fill(answer, show(result, chart, translated)),
       (error) => pageSignal.aborted || fill(answer, refusal(error)),
     );
     const submit = (values, button) => {
-      if (example) remember(values);
+      if (example) remember({ ...values, lang: language });
       run({ ...values, pressed: button?.name }).then(() =>
         pageSignal.aborted || scrollToAnswer(answer)
       );
     };
-    const initial = Object.keys(linked).length ? linked : (example ?? {});
+    const typed = Object.entries(linked).map(([name, text]) => [name, retyped(text, lang)]);
+    const initial = typed.length ? Object.fromEntries(typed) : (example ?? {});
     const formElement = form(
       ".panel.stack",
       submit,

@@ -4,7 +4,7 @@ import { chart } from "../chart.js";
 import { collapsible, facts, libraryNote, numberFact, percentFact, table } from "../components.js";
 import { h } from "../dom.js";
 import { MONOSPACE, row } from "../forms.js";
-import { percent, t, translate } from "../i18n.js";
+import { percent, t } from "../i18n.js";
 import { calculator } from "./calculator.js";
 
 const line = (
@@ -19,9 +19,9 @@ export const dice = calculator({
     field("versus", MONOSPACE),
     field("dialect"),
   ],
-  show: (result, spec) => [
-    libraryNote(result.reading),
-    result.notes.map((note) => h("p.notice", translate(note))),
+  show: (result, spec, text) => [
+    libraryNote(text.reading),
+    text.notes.map((note) => h("p.notice", note)),
     facts(
       percentFact("figure.event", result.chance),
       percentFact("figure.at_least_once", result.at_least_once),

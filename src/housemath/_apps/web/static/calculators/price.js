@@ -35,7 +35,11 @@ export function betField(game, values, more = []) {
   const [target, linked = values.bet_side] = bet.split(":").reverse();
   return row(
     game.sides.length > 0 && select("bet_side", linked, game.sides, side),
-    input("bet", asTyped(target), { key: "target", ...AMOUNT, required: true }),
+    input("bet", values.bet ? target : asTyped(target), {
+      key: "target",
+      ...AMOUNT,
+      required: true,
+    }),
   );
 }
 
@@ -43,7 +47,13 @@ export const betOf = ({ bet, bet_side }) => [bet_side, bet].filter(Boolean).join
 
 const stakeAndRounds = (field) => row(field("stake"), registry.served && field("rounds"));
 
-const captionOf = (spec) => displayName("price.chart", spec.encoding.x.title);
+const captionOf = (spec) => spec.title.text;
+
+/** A slot's chart has a bar for each symbol. */
+function withSymbolNames(spec) {
+  for (const bar of spec.data.values) bar.name &&= displayName("symbol", bar.name);
+  return spec;
+}
 
 /** What the engine report measured for this very bet, if it played it. */
 function publishedReturn({ game, bet, settings }) {
@@ -90,7 +100,7 @@ const singleBet = (result, spec) => [
   ),
   result.outlook && outlookOf(result.outlook),
   // A lone bar would only repeat the edge.
-  spec?.data.values.length > 1 && chart(captionOf(spec), spec),
+  spec?.data.values.length > 1 && chart(captionOf(spec), withSymbolNames(spec)),
 ];
 
 function betTable({ rows, game, mean_rtp }, spec) {

@@ -5,7 +5,7 @@ import { collapsible, facts, libraryNote, numberFact, percentFact, table } from 
 import { registry } from "../data.js";
 import { h } from "../dom.js";
 import { row } from "../forms.js";
-import { interpolate, number, percent, t, translate } from "../i18n.js";
+import { number, percent, t } from "../i18n.js";
 import { calculator } from "./calculator.js";
 
 const RULES = ["hard_pity", "pity", "ramp", "ramp_from", "featured"];
@@ -23,7 +23,7 @@ function chanceFields(field) {
 
 const sourceOf = ({ note, estimates, source, date }) => [
   libraryNote(note),
-  estimates && h("p.note", interpolate("pulls.estimates", { text: translate(estimates) })),
+  estimates && h("p.note", t("pulls.estimates", { text: estimates })),
   h("p.note", t("pulls.source", { source, date })),
 ];
 
@@ -40,8 +40,8 @@ export const pulls = calculator({
       field("guaranteed"),
     ),
   ],
-  show: (result, spec) => [
-    libraryNote(result.reading),
+  show: (result, spec, text) => [
+    libraryNote(text.reading),
     facts(
       percentFact("figure.at_least_one", result.at_least_one),
       result.copies > 1 && percentFact("figure.all_copies", result.chance),
@@ -57,6 +57,6 @@ export const pulls = calculator({
         need,
       ) => [percent(need.chance), need.pulls == null ? "–" : number(need.pulls)]),
     ),
-    result.banner && sourceOf(result.banner),
+    result.banner && sourceOf({ ...result.banner, ...text.banner }),
   ],
 });

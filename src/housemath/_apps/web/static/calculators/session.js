@@ -44,7 +44,7 @@ export const session = calculator({
     field("short"),
   ],
   overrides: (values) => ({ bet: betOf(values) }),
-  show: (result, spec) => {
+  show: (result, spec, text) => {
     const plans = result.plans ?? [result];
     const simulated = plans.find((plan) => plan.sessions);
     const fan = ({ hconcat }, i) =>
@@ -54,7 +54,7 @@ export const session = calculator({
       plans[0].edge && h("p.notice", t("session.edge", { edge: percent(plans[0].edge.value) })),
       spec.vconcat.map(fan),
       h("p.note", t("session.chart")),
-      [...new Set(plans.flatMap((plan) => plan.notes))].map(libraryNote),
+      [...new Set((text.plans ?? [text]).flatMap((plan) => plan.notes))].map(libraryNote),
       simulated &&
       h("p.note", t("session.seeds", { ...simulated, count: number(simulated.sessions) })),
     ];

@@ -4,7 +4,7 @@ import { chart } from "../chart.js";
 import { collapsible, heading, table } from "../components.js";
 import { published } from "../data.js";
 import { h } from "../dom.js";
-import { betTitle, displayName, gameTitle, number, percent, t } from "../i18n.js";
+import { betTitle, displayName, gameTitle, language, number, percent, t } from "../i18n.js";
 
 const SHARES = /^(rtp|hit_rate|difference|ahead|lasted|equity|chance|broke|run_of_\d+|\w+_edge)$/;
 
@@ -54,7 +54,7 @@ function section(report, name) {
   const caption = t(`report.section.${name}`);
   const entries = report.entries.filter((entry) => entry.section === name);
   if (report.report === "checks") return claim(caption, entries);
-  const [rows, spec] = [figures(caption, entries), report.charts[name]];
+  const [rows, spec] = [figures(caption, entries), report.charts[language][name]];
   if (!spec) return rows;
   for (const row of spec.data.values) {
     const entry = report.entries[row.entry];

@@ -6,7 +6,7 @@ import { collapsible, fact, facts, heading, libraryNote, refusal, waiting } from
 import { gameNamed, registry } from "../data.js";
 import { fill, h, latestOnly, scrollToAnswer } from "../dom.js";
 import { form, gameFields, MONOSPACE, questionForm, row, valuesOf } from "../forms.js";
-import { displayName, interpolate, multiplierText, number, t, translate } from "../i18n.js";
+import { displayName, multiplierText, number, t } from "../i18n.js";
 import { askPython, loadPython } from "../python.js";
 
 const declared = questionForm("verify");
@@ -47,20 +47,10 @@ const question = (values) => ({
   explain: true,
 });
 
-/** A value of a step. A few hold words: a slot's symbols, "dealer", or "free spin 2". */
-const stepValue = (value) =>
-  value.startsWith('"') ? value : value.replace(
-    /free spin|the paid spin|\b[A-Za-z]{3,}\b/g,
-    (words) => displayName("shown", displayName("symbol", words)),
-  );
-
-function step({ kind, values }) {
-  const slots = Object.entries(values).map(([name, value]) => [name, h("code", stepValue(value))]);
-  const translatedSlots = {
-    tag: displayName("tag", values.tag),
-    formula: values.formula && translate(values.formula, "aside"),
-  };
-  return h("li", interpolate(`step.${kind}`, { ...Object.fromEntries(slots), ...translatedSlots }));
+/** A step's sentence, with its bytes and its quoted text set as code. */
+function step({ text }) {
+  const pieces = text.split(/(".*"|(?<![\w.,])[0-9a-f]{8,}\b)/);
+  return h("li", pieces.map((piece, i) => (i % 2 ? h("code", piece) : piece)));
 }
 
 function verdict({ commitment_matches: committed, outcome_matches: same, nonce }) {
@@ -74,26 +64,26 @@ function verdict({ commitment_matches: committed, outcome_matches: same, nonce }
   return h("p.notice.good", h("b", t("verify.match")), " ", claim, t("verify.proved"));
 }
 
-function nearMiss({ fits, explanation, luck }) {
+function nearMiss({ fits, luck }, { explanation }) {
   const odds = luck?.value > 0 && ` ${t("verify.luck", { times: number(1 / luck.value, 1) })}`;
-  return h("p.note", t(`verify.fits.${fits}`), " ", translate(explanation, "aside"), ".", odds);
+  return h("p.note", t(`verify.fits.${fits}`), " ", explanation, ".", odds);
 }
 
-function report({ result }) {
+function report({ result, translated }) {
   const actions = result.actions.map((action) => displayName("action", action)).join(", ");
   return [
     h(".felt.outcome", h("h2", t("outcome")), outcomePicture(result.outcome)),
     verdict(result),
-    result.near_misses.map(nearMiss),
-    result.warnings.map(libraryNote),
+    result.near_misses.map((miss, i) => nearMiss(miss, translated.near_misses[i])),
+    translated.warnings.map(libraryNote),
     facts(
       fact(t("verify.paid"), result.multiplier && multiplierText(result.multiplier)),
       fact(t("verify.actions"), actions || null),
     ),
     h("dl.seeds", fact(t("verify.hash"), h("code", result.commitment))),
     h("h2", t("verify.steps")),
-    h("ol.steps", result.steps.map(step)),
-    collapsible(t("verify.evidence"), libraryNote(gameNamed(result.game).evidence)),
+    h("ol.steps", translated.steps.map(step)),
+    collapsible(t("verify.evidence"), libraryNote(translated.evidence)),
   ];
 }
 

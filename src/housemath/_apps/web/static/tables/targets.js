@@ -3,7 +3,7 @@
 import { registry } from "../data.js";
 import { fill, h } from "../dom.js";
 import { AMOUNT, input, radioGroup, row } from "../forms.js";
-import { asTyped, decimal, multiplierText, number, t } from "../i18n.js";
+import { asTyped, decimal, multiplierText, number, t, typedNumber } from "../i18n.js";
 import { notifyChanged, stakeField, tablePage } from "./table.js";
 
 /** A scale with a slider over it. `place` and `valueAt` map values to 0..1, and back. */
@@ -32,7 +32,7 @@ function scale({ target, marks, place, valueAt, write }) {
   );
 
   function follow(side) {
-    const at = place(Number(target.value.replace(",", "."))) || 0;
+    const at = place(typedNumber(target.value)) || 0;
     slider.value = at * 100;
     slider.ariaValueText = target.value;
     track.style.setProperty("--target", Math.min(1, Math.max(0, at)));
