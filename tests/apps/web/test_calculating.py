@@ -98,6 +98,7 @@ def test_a_rounds_verifier_can_be_sent_back(client):
         ("strategy", {"settings": {"strategy": __file__}}, "Unknown strategy"),
         ("verify", {"game": "dice", "server": "s", "explain": "false"}, "boolean"),
         ("pulls", {"rate": "5%", "pulls": True}, "pulls"),
+        ("pulls", {"rate": "5%", "pulls": "20.000"}, "two ways"),
         ("odds", {"text": "\ud800"}, ""),
         ("audit", {"files": {"bets.csv": "?"}}, "base 64"),
     ],

@@ -20,6 +20,7 @@ from housemath._core.intervals import measured_share
 from housemath._core.messages import msg, translate
 from housemath._core.parameters import Declaration, Settings, declaration
 from housemath._core.result import Result
+from housemath._core.spelling import as_option, spelling
 
 # The library's functions that the page may call, and `chance`, which is the page's own.
 CALCULATORS = (
@@ -50,7 +51,8 @@ def answer(name: str, question: str) -> str:
     """
     request = {key: value for key, value in json.loads(question).items() if value is not None}
     language = request.pop("lang", None)
-    with for_the_page(language, name):
+    # `using_language(None)` would read 20.000 rounds as 20, as in a file, instead of refusing it.
+    with for_the_page(language, name) if language else spelling(as_option):
         try:
             return json.dumps(_reply(name, request, translated=bool(language)))
         except InputError as error:

@@ -75,9 +75,15 @@ class CalculatorPool:
 
 def _start() -> "subprocess.Popen[bytes]":
     command = [sys.executable, "-P", "-m", f"{__package__}.calculator_process", str(os.getpid())]
+    # Only a request chooses a language.
+    environment = {name: it for name, it in os.environ.items() if name != "HOUSEMATH_LANG"}
     # In a session of its own, Ctrl-C does not reach it. It watches the server's id and exits too.
     process = subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+        command,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env=environment,
+        start_new_session=True,
     )
     with suppress(AttributeError, OSError):  # A lower priority than the server's bets.
         os.setpriority(os.PRIO_PROCESS, process.pid, 5)

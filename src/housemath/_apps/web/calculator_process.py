@@ -4,8 +4,10 @@ import os
 import sys
 import threading
 import time
+import warnings
 
 from housemath._apps.web.answers import answer
+from housemath._core.errors import InputWarning
 
 
 def _exit_with_server(server_pid: int) -> None:
@@ -19,6 +21,7 @@ if __name__ == "__main__":
     # The server passes its id: if it had died already, `getppid` would give another process's.
     if os.name == "posix":  # On Windows, the parent may be a launcher, and it never changes.
         threading.Thread(target=_exit_with_server, args=[int(sys.argv[1])], daemon=True).start()
+    warnings.simplefilter("ignore", InputWarning)  # The asker does not see the server's terminal.
     try:
         while (line := sys.stdin.readline()).endswith("\n"):
             print(answer(*line.split(" ", 1)), flush=True)

@@ -47,10 +47,13 @@ const question = (values) => ({
   explain: true,
 });
 
+const withSymbolNames = (text) =>
+  text.replace(/\b[A-Z][a-z]+\b/g, (word) => displayName("symbol", word));
+
 /** A step's sentence, with its bytes and its quoted text set as code. */
 function step({ text }) {
   const pieces = text.split(/(".*"|(?<![\w.,])[0-9a-f]{8,}\b)/);
-  return h("li", pieces.map((piece, i) => (i % 2 ? h("code", piece) : piece)));
+  return h("li", pieces.map((piece, i) => (i % 2 ? h("code", piece) : withSymbolNames(piece))));
 }
 
 function verdict({ commitment_matches: committed, outcome_matches: same, nonce }) {
