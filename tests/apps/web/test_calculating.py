@@ -42,7 +42,7 @@ def test_a_language_adds_translations_and_leaves_the_result_alone(client):
     question = {"expression": "2d6", "chart": True}
     plain = client.post("calculate/dice", json=question).json()
     spanish = client.post("calculate/dice", json=question, headers=SPANISH).json()
-    assert spanish["result"] == plain["result"]
+    assert spanish["result"] | {"seconds": 0} == plain["result"] | {"seconds": 0}
     assert "2 dados" in spanish["translated"]["reading"]
     assert "Probabilidad" in json.dumps(spanish["chart"])
     assert "translated" not in plain and "Probabilidad" not in json.dumps(plain)

@@ -11,7 +11,7 @@ from contextlib import suppress
 from housemath._apps.house.refusals import Refusal
 from housemath._core.limits import Limit
 from housemath._core.messages import Message, msg
-from housemath._core.spelling import Speller
+from housemath._core.spelling import Speller, as_option
 
 SECONDS = Limit(msg("seconds for a calculator on the page"), 120)
 AT_ONCE = Limit(msg("calculations at once on the page"), 4)
@@ -30,7 +30,7 @@ class _Relayed(Message):
         return message
 
     def render(self, language: str, speller: Speller) -> str:
-        return self.translated
+        return str(self) if speller is as_option else self.translated
 
 
 class CalculatorPool:
