@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
-from housemath._core.messages import joined, msg, translate
+from housemath._core.language import ENGLISH
+from housemath._core.messages import Message, joined, msg, translate
 from housemath._core.names import NameText, english_name
+from housemath._core.spelling import Speller
 
 _LONGEST_NAME = 200
 
@@ -31,6 +33,13 @@ class Mismatch(_TranslatedError):
     def __init__(self, message: str, result: Any = None) -> None:
         super().__init__(message)
         self.result = result
+
+
+class EnglishAside(Message):
+    """A library's own explanation, which cannot be translated and so is shown only in English."""
+
+    def render(self, language: str, speller: Speller) -> str:
+        return str(self) if language == ENGLISH else ""
 
 
 def quoted(value: object) -> str:

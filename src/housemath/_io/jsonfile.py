@@ -11,9 +11,9 @@ from io import TextIOWrapper
 from itertools import count
 from typing import Any, TextIO, TypeAlias
 
-from housemath._core.errors import InputError
+from housemath._core.errors import EnglishAside, InputError
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import Message, joined, joined_with_or, msg
 from housemath._io.tables.rows import OpenFile
 from housemath._io.tables.text import encoding_in
 
@@ -143,7 +143,8 @@ class _StreamingParser:
     def _expect(self, allowed: str) -> str:
         if not (character := self._peek()) or character not in allowed:
             raise self._syntax_error(
-                msg("Expecting {repr}", repr=" or ".join(map(repr, allowed))), self._offset
+                msg("Expecting {characters}", characters=joined_with_or(map(repr, allowed))),
+                self._offset,
             )
         self._offset += 1
         return character
@@ -173,19 +174,25 @@ class _StreamingParser:
     def _syntax_error(self, why: str, offset: int) -> InputError:
         if self._ran_out(why, offset):
             line, column = self._line_and_column(len(self._buffer.rstrip()))
-            fault = msg(
-                "cut off: it ends at line {line}, column {column}, in the middle of its JSON",
-                line=line,
-                column=column,
+            return InputError(
+                msg(
+                    "{name} is cut off: it ends at line {line}, column {column}, in the middle of "
+                    "its JSON. Download it again.",
+                    name=self._name,
+                    line=line,
+                    column=column,
+                )
             )
-        else:
-            line, column = self._line_and_column(offset)
-            fault = msg(
-                "not valid JSON at line {line}, column {column} ({why})",
+        line, column = self._line_and_column(offset)
+        return InputError(
+            msg(
+                "{name} is not valid JSON at line {line}, column {column}{detail}. Download it "
+                "again.",
+                name=self._name,
                 line=line,
                 column=column + 1,
-                why=why,
+                detail=joined([" (", why, ")"], "")
+                if isinstance(why, Message)
+                else EnglishAside(f" ({why})"),
             )
-        return InputError(
-            msg("{name} is {fault}. Download it again.", name=self._name, fault=fault)
         )

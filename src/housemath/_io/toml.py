@@ -6,16 +6,17 @@ from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any
 
-from housemath._core.errors import InputError
+from housemath._core.errors import EnglishAside, InputError
 from housemath._core.files import decode, read_bytes
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import joined, msg
 
 TOML_NESTING = Limit(
     msg("levels of nesting in a TOML file"), 32, msg("Use flatter keys and lists.")
 )
 
 _LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){64}""")
+_POSITION = re.compile(r"(.*) \(at line (\d+), column (\d+)\)", re.DOTALL)
 
 
 def read_toml(path: Path, limit: Limit) -> dict[str, Any]:
@@ -44,10 +45,10 @@ def parse_toml(text: str, name: str) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         raise InputError(
             msg(
-                "{name} is not valid TOML: {error}. Write each key once, as key = value, "
+                "{name} is not valid TOML{detail}. Write each key once, as key = value, "
                 'with text such as "5%" in straight quotes.',
                 name=name,
-                error=str(error)[:200],
+                detail=_syntax_detail(str(error)),
             )
         ) from error
     except RecursionError as error:
@@ -59,6 +60,15 @@ def parse_toml(text: str, name: str) -> dict[str, Any]:
     if _depth(table) > TOML_NESTING.most:
         raise InputError(too_deep)
     return table
+
+
+def _syntax_detail(error: str) -> str:
+    """tomllib's explanation, of which only the position can be translated."""
+    if match := _POSITION.fullmatch(error):
+        cause, line, column = match.groups()
+        position = msg("(at line {line}, column {column})", line=line, column=column)
+        return joined([EnglishAside(f": {cause[:200]}"), " ", position], "")
+    return EnglishAside(f": {error[:200]}")
 
 
 def normalise_spaces(text: str) -> str:

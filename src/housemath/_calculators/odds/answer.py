@@ -5,19 +5,28 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from housemath._calculators.odds import formats
-from housemath._core.formatting import decimal_text, number_text, one_in, percent
-from housemath._core.messages import msg
+from housemath._core.formatting import (
+    SMALLEST_SHOWN,
+    decimal_text,
+    json_percent,
+    number_text,
+    one_in,
+    percent,
+)
+from housemath._core.messages import NumberText, msg, plural
 from housemath._core.result import Result
 from housemath._core.view import Block, Heading, facts
 
+_SIGNED = msg("+ profit on a stake of 1; - stake to win 1")
 _MEANINGS = {
-    "fractional": ("Fractional", "profit / stake"),
-    "decimal": ("Decimal", msg("paid for a stake of 1, with the stake")),
-    "american": ("American", msg("+ profit on a stake of 100; - stake to win 100")),
-    "hongkong": ("Hong Kong", msg("profit on a stake of 1")),
-    "malay": ("Malay", msg("+ profit on a stake of 1; - stake to win 1")),
-    "indonesian": ("Indonesian", msg("+ profit on a stake of 1; - stake to win 1")),
+    "fractional": (msg("Fractional"), msg("profit / stake")),
+    "decimal": (msg("Decimal"), msg("paid for a stake of 1, with the stake")),
+    "american": (msg("American"), msg("+ profit on a stake of 100; - stake to win 100")),
+    "hongkong": (msg("Hong Kong"), msg("profit on a stake of 1")),
+    "malay": (msg("Malay"), _SIGNED),
+    "indonesian": (msg("Indonesian"), _SIGNED),
 }
+_LONGEST_EXACT_PRICE = 12  # Characters; a longer one is left to the JSON.
 
 
 @dataclass(frozen=True)
@@ -55,44 +64,41 @@ class Odds(Result):
 
     def _view(self) -> Iterator[Block]:
         chance = Fraction(self.a, self.a + self.b)
-        yield self.reading
+        yield _reading(self.format, chance, percent(chance))
+        about = "" if self.about == self.odds else msg("about {odds}", odds=self.about)
         yield facts(
-            ("Probability", _rounded(chance), f"exact: {self.exact}"),
-            ("Percent", percent(chance), one_in(chance) if 0 < chance <= Fraction(9, 10) else ""),
+            (msg("Probability"), _rounded(chance), msg("exact: {fraction}", fraction=self.exact)),
             (
-                msg("Odds in favour"),
-                self.odds,
-                "" if self.about == self.odds else msg("about {about}", about=self.about),
+                msg("Percent"),
+                percent(chance),
+                one_in(chance) if 0 < chance <= Fraction(9, 10) else "",
             ),
+            (msg("Odds in favour"), self.odds, about),
             (msg("Odds against"), f"{self.b}:{self.a}"),
         )
         if self.opposite:
-            yield (
-                msg(
-                    "A bookmaker would read the same numbers the other way round, as odds "
-                    "against: a chance of {chance} ({exact}). If you meant that, add "
-                    '"against".',
-                    chance=percent(1 - chance),
-                    exact=self.opposite.exact,
-                )
+            yield msg(
+                "A bookmaker would read the same numbers the other way round, as odds against: a "
+                'chance of {chance} ({exact}). If you meant that, add "against".',
+                chance=percent(1 - chance),
+                exact=self.opposite.exact,
             )
         if prices := formats.fair_prices(chance):
             yield Heading(msg("The fair price, as bookmakers write it"))
             yield facts(*(self._price_row(name, price) for name, price in prices.items()))
+        elif chance:
+            yield msg("It is certain, so there is no price.")
         else:
-            yield msg(
-                "It is {value}, so there is no price.", value="certain" if chance else "impossible"
-            )
+            yield msg("It is impossible, so there is no price.")
 
     def _price_row(self, name: str, price: Fraction) -> tuple[str, str, str]:
         label, meaning = _MEANINGS[name]
-        text = getattr(self, name)
-        if name != "fractional" and (price * 10**4).denominator > 1:
-            text = msg(
-                "about {value}{price}",
-                value="+" if text[0] == "+" else "",
-                price=number_text(price),
-            )
+        exact = getattr(self, name)
+        if name == "fractional":
+            return label, exact, meaning
+        text = formats.rounded_price(price, name)
+        if Fraction(text.replace(",", "")) != price and len(exact) <= _LONGEST_EXACT_PRICE:
+            text = NumberText(f"{text} ({exact})")
         return label, text, meaning
 
 
@@ -101,11 +107,7 @@ def answer(parsed: formats.ParsedOdds) -> Odds:
     a, b = formats.in_favour(chance)
     opposite = Opposite(float(1 - chance), str(1 - chance))
     return Odds(
-        reading=msg(
-            "Read as {label}: {chance}.",
-            label=formats.FORMATS[name].label,
-            chance=_in_words(chance),
-        ),
+        reading=_reading(name, chance, json_percent(chance)),
         odds=f"{a}:{b}",
         a=a,
         b=b,
@@ -120,20 +122,23 @@ def answer(parsed: formats.ParsedOdds) -> Odds:
     )
 
 
-def _in_words(chance: Fraction) -> str:
-    if chance in (0, 1):
-        return msg(
-            "it {value} happens, a chance of {chance}",
-            value="always" if chance else "never",
-            chance=percent(chance),
+def _reading(name: str, chance: Fraction, percentage: str) -> str:
+    if chance == 0:
+        frequency = msg("it never happens")
+    elif chance == 1:
+        frequency = msg("it always happens")
+    else:
+        frequency = plural(
+            "it happens {count:,} time in {tries:,} on average",
+            "it happens {count:,} times in {tries:,} on average",
+            chance.numerator,
+            tries=chance.denominator,
         )
-    times = "time" if chance.numerator == 1 else "times"
     return msg(
-        "it happens {numerator:,} {times} in {denominator:,} on average, a chance of {chance}",
-        numerator=chance.numerator,
-        times=times,
-        denominator=chance.denominator,
-        chance=percent(chance),
+        "Read as {format}: {frequency}, a chance of {chance}.",
+        format=formats.FORMATS[name].label,
+        frequency=frequency,
+        chance=percentage,
     )
 
 
@@ -146,5 +151,7 @@ def _price_text(name: str, price: Fraction) -> str:
 
 
 def _rounded(chance: Fraction) -> str:
+    if 0 < float(chance) < SMALLEST_SHOWN:
+        return NumberText(f"<{SMALLEST_SHOWN:.9f}")
     text = number_text(chance, 6)
-    return ">0.999999" if text == "1" and chance < 1 else text
+    return NumberText(">0.999999") if text == "1" and chance < 1 else text

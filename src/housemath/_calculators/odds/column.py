@@ -10,21 +10,23 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from itertools import islice
 from os.path import isfile
 from pathlib import Path
 from typing import Any, overload
 
-from housemath._calculators.odds.formats import FORMATS, in_favour
-from housemath._calculators.odds.phrases import LOOKS_LIKE_A_DATE
+from housemath._calculators.odds.formats import FORMATS, in_favour, rounded_price
+from housemath._calculators.odds.phrases import looks_like_a_date
 from housemath._calculators.odds.reading import read_odds
 from housemath._calculators.odds.saving import check_target, save
 from housemath._core.errors import InputError, quoted
 from housemath._core.files import read_bytes
 from housemath._core.formatting import count_text, percent
+from housemath._core.language import using_language
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import joined, msg, msg_in, plural
 from housemath._core.progress import progress
 from housemath._core.result import Result, json_pieces
 from housemath._core.spreadsheet import Rows
@@ -89,7 +91,7 @@ class ConvertedRows(Sequence[ConvertedRow]):
         return ConvertedRow(*_unpacked(self._batches[batch])[place])
 
     def __repr__(self) -> str:
-        return f"<{count_text(self._length, 'row')}>"
+        return f"<{count_text(self._length, 'row', 'rows')}>"
 
 
 @lru_cache(maxsize=1)
@@ -108,10 +110,8 @@ class _TableSource:
 
     @cached_property
     def table(self) -> TableFile:
-        columns, remedy = (
-            {self.column_names[0]: self.column_names},
-            msg("Name one with [--column]."),
-        )
+        columns = {self.column_names[0]: self.column_names}
+        remedy = msg("Name one with [--column].")
         return read_table(self.opened, columns, name=self.name, sheet=self.sheet, remedy=remedy)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -129,6 +129,9 @@ class OddsTable(Result):
     out: str | None
     rows: Sequence[ConvertedRow]
     _source: _TableSource
+    _problems: tuple[
+        tuple[int, str], ...
+    ]  # The first ones by line, as messages: rows hold English.
 
     def __eq__(self, other: object) -> bool:
         # The base class would hold every row as an object at once.
@@ -173,43 +176,51 @@ class OddsTable(Result):
             yield [*cells[:width], chance, words, decimal, format_, problem, *cells[width:]]
 
     def _view(self) -> Iterator[Block]:
-        by_format = ", ".join(
-            msg("{n:,} as {label}", n=n, label=FORMATS[name].label)
-            for name, n in self.formats.items()
+        summary = plural(
+            "Read {read:,} of {count:,} row in the column {column}",
+            "Read {read:,} of {count:,} rows in the column {column}",
+            len(self.rows),
+            read=self.read,
+            column=quoted(self.column),
         )
-        yield (
-            msg(
-                "Read {read:,} of {rows} in the column {column}{value}{by_format}.",
-                read=self.read,
-                rows=count_text(len(self.rows), "row", "rows"),
-                column=quoted(self.column),
-                value=": " if by_format else "",
-                by_format=by_format,
-            )
-        )
-        header = ["Line", "Text", msg("Read as"), "Chance", msg("In favour")]
+        by_format = [
+            msg("{count:,} as {format}", count=count, format=FORMATS[name].label)
+            for name, count in self.formats.items()
+        ]
+        yield joined([joined([summary, joined(by_format, ", ")], ": "), "."], "")
+        header = [
+            msg("Line"),
+            msg("Text"),
+            msg("Read as"),
+            msg("Chance"),
+            msg("In favour"),
+            msg("Decimal odds"),
+        ]
         yield Table(header, list(map(_row_cells, self.rows[:_ROWS_SHOWN])), "rll")
         if len(self.rows) > _ROWS_SHOWN:
-            yield msg("These are the first {rows_shown} rows.", rows_shown=_ROWS_SHOWN)
+            yield msg("These are the first {count} rows.", count=_ROWS_SHOWN)
         if self.unread:
             yield Heading(
-                msg("{rows} could not be read", rows=count_text(self.unread, "row", "rows"))
-            )
-            bad = islice((row for row in self.rows if row.problem), _PROBLEMS_SHOWN)
-            yield Verbatim(
-                "\n".join(
-                    msg("Line {line}: {problem}", line=row.line, problem=row.problem) for row in bad
+                plural(
+                    "{count:,} row could not be read",
+                    "{count:,} rows could not be read",
+                    self.unread,
                 )
             )
+            lines = (
+                msg("Line {line}: {problem}", line=line, problem=problem)
+                for line, problem in self._problems
+            )
+            yield Verbatim(joined(lines, "\n"))
         if self.unread > _PROBLEMS_SHOWN:
             yield msg(
-                "The other {unread:,} are named in the whole table.",
-                unread=self.unread - _PROBLEMS_SHOWN,
+                "The other {count:,} are named in the whole table.",
+                count=self.unread - _PROBLEMS_SHOWN,
             )
         if self.out:
             yield msg("The whole table, with the answers added, is in {out}.", out=self.out)
         else:
-            yield msg("For the whole table with the answers added, use [--out] FILE or [--csv].")
+            yield msg("For the whole table with the answers added, use [--out FILE] or [--csv].")
 
     def _status(self) -> int:
         return 3 if self.unread else 0
@@ -229,13 +240,18 @@ def convert_column(
     lines = _count_lines(file) if table.separator and is_file else 0
     if out:
         check_target(out, file, lines)
-    rows, batches = _convert_rows(table, place, as_), []
+    batches: list[bytes] = []
+    problems: list[tuple[int, str]] = []
     formats: Counter[str | None] = Counter()
     with progress(msg("Converting")) as advance:
-        while batch := list(islice(rows, _BATCH_ROWS)):
+        for batch in _converted_batches(table, place, as_):
             formats.update(row[4] for row in batch)  # The format; None if unread.
             LINES.check(formats.total())
-            batches.append(zlib.compress(marshal.dumps(batch), 1))
+            unread = ((row[0], row[5]) for row in batch if row[5])
+            problems += islice(unread, _PROBLEMS_SHOWN - len(problems))
+            # marshal takes only plain strings.
+            plain = [(*row[:5], str(row[5])) if row[5] else row for row in batch]
+            batches.append(zlib.compress(marshal.dumps(plain), 1))
             advance(len(batch))
     if not batches:
         raise InputError(
@@ -249,6 +265,7 @@ def convert_column(
         out=str(out) if out else None,
         rows=ConvertedRows(tuple(batches), formats.total()),
         _source=source,
+        _problems=tuple(problems),
     )
     if out:
         save(result._rows(), len(result.rows) + 1, out)
@@ -268,16 +285,29 @@ def _count_lines(file: Path) -> int:
     return lines
 
 
-def _convert_rows(table: TableFile, place: int, as_: str | None) -> Iterator[tuple[Any, ...]]:
-    """Each row's fields of `ConvertedRow`, as the plain tuple that marshal takes."""
+def _converted_batches(
+    table: TableFile, place: int, as_: str | None
+) -> Iterator[list[tuple[Any, ...]]]:
+    """Each row's fields of `ConvertedRow`, as a tuple."""
     # Surveys and price lists repeat themselves.
     read = lru_cache(maxsize=20_000)(partial(_convert_cell, as_=as_))
-    for row in table:
+
+    def convert(row: TableRow) -> tuple[Any, ...]:
         text = row.cells[place]
         if problem := row.problem or (row.kinds and _workbook_problem(row, place, as_)):
-            yield row.line, text, None, None, None, problem
-        else:
-            yield row.line, text, *(read(text) if len(text) < 100 else _convert_cell(text, as_))
+            return row.line, text, None, None, None, problem
+        return row.line, text, *(read(text) if len(text) < 100 else _convert_cell(text, as_))
+
+    rows = iter(table)
+    while True:
+        try:
+            with using_language(None):  # A file reads the same in every language.
+                batch = list(map(convert, islice(rows, _BATCH_ROWS)))
+        except InputError as error:
+            raise InputError(error.message) from error
+        if not batch:
+            return
+        yield batch
 
 
 def _convert_cell(text: str, as_: str | None) -> tuple[Any, ...]:
@@ -287,7 +317,7 @@ def _convert_cell(text: str, as_: str | None) -> tuple[Any, ...]:
     try:
         parsed = read_odds(text, as_)
     except InputError as error:
-        return None, None, None, str(error)
+        return None, None, None, error.message
     a, b = in_favour(parsed.chance)
     return a / (a + b), f"{a}:{b}", parsed.format, None
 
@@ -296,11 +326,11 @@ def _workbook_problem(row: TableRow, place: int, as_: str | None) -> str:
     """How a workbook may have changed the odds that were typed into a cell, if at all."""
     text, kind = row.cells[place], row.kind(place)
     if kind in ("date", "time"):
-        return f"{quoted(text)} {LOOKS_LIKE_A_DATE}"
+        return looks_like_a_date(text)
     if kind == "number" and as_ == "percent" and 0 < float(text) < 1:
         return msg(
             "{text} reads two ways, as a workbook stores 20% as 0.2. If the cells show a "
-            "percent sign, use [--as] probability; if not, save them as CSV.",
+            "percent sign, use [--as probability]; if not, save them as CSV.",
             text=quoted(text),
         )
     return ""
@@ -325,5 +355,7 @@ def _row_cells(row: ConvertedRow) -> list[str]:
     text = " ".join(row.text.split())
     lead = [str(row.line), text if len(text) <= 40 else f"{text[:37]}..."]
     if row.probability is None or not row.format or not row.odds:
-        return [*lead, msg("not read"), "", ""]
-    return [*lead, FORMATS[row.format].label, percent(row.probability), row.odds]
+        return [*lead, msg_in("a row of odds", "not read"), "", "", ""]
+    a, b = map(int, row.odds.split(":"))
+    price = rounded_price(Fraction(a + b, a)) if a and b else ""
+    return [*lead, FORMATS[row.format].label, percent(row.probability), row.odds, price]

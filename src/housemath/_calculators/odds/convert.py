@@ -8,7 +8,7 @@ from housemath._calculators.odds.answer import Odds, answer
 from housemath._calculators.odds.formats import FORMATS, ParsedOdds, read_as, read_format, read_pair
 from housemath._calculators.odds.reading import read_odds
 from housemath._core.errors import InputError, quoted
-from housemath._core.messages import msg
+from housemath._core.messages import joined_with_and, msg
 from housemath._core.numbers import Number, read_number, read_rate
 from housemath._core.parameters import Param
 
@@ -90,21 +90,20 @@ def odds(
     ('1/4', '1:4', 5)
     """
     mode = _only_one(
-        {
-            "a text": text,
-            "--favour": favour,
-            "--against": against,
-            "--probability": probability,
-            "--percent": percent,
-            "--file": file,
-        }
+        (msg("a text"), text),
+        (msg("[--favour]"), favour),
+        (msg("[--against]"), against),
+        (msg("[--probability]"), probability),
+        (msg("[--percent]"), percent),
+        (msg("[--file]"), file),
     )
     as_ = read_format(as_)
     if file is not None:
         from housemath._calculators.odds.column import convert_column
 
         return convert_column(file, column, as_, sheet, None if out is None else Path(out))
-    for option, value in {"--column": column, "--sheet": sheet, "--out": out}.items():
+    table_options = (msg("[--column]"), column), (msg("[--sheet]"), sheet), (msg("[--out]"), out)
+    for option, value in table_options:
         if value is not None:
             raise InputError(
                 msg("{option} is for a table. Add [--file], or leave {option} out.", option=option)
@@ -122,31 +121,35 @@ def odds(
     return answer(_pair(against, "against") if favour is None else _pair(favour, "favour"))
 
 
-def _only_one(modes: dict[str, object]) -> str:
-    given = [name for name, value in modes.items() if value is not None]
+def _only_one(*modes: tuple[str, object]) -> str:
+    given = [name for name, value in modes if value is not None]
     if not given:
         raise InputError(
             msg(
                 'No odds were given. Give a text such as "3 to 1 against", or one of '
-                "[--favour] A B, [--against] A B, [--probability] P, [--percent] X and "
-                "[--file] TABLE."
+                "[--favour A B], [--against A B], [--probability P], [--percent X] and "
+                "[--file TABLE]."
             )
         )
     if len(given) > 1:
         raise InputError(
-            msg("The odds are given more than once: {given}. Keep one.", given=" and ".join(given))
+            msg(
+                "The odds are given more than once: {given}. Keep one.",
+                given=joined_with_and(given),
+            )
         )
     return given[0]
 
 
 def _pair(parts: Sequence[Number] | None, side: str) -> ParsedOdds:
+    option = msg("[--favour]") if side == "favour" else msg("[--against]")
     if isinstance(parts, str) or not isinstance(parts, Sequence) or len(parts) != 2:
         raise InputError(
             msg(
-                "--{side} takes two numbers, not {parts}. Give both, like 1 4.",
-                side=side,
+                "{option} takes two numbers, not {parts}. Give both, like 1 4.",
+                option=option,
                 parts=quoted(parts),
             )
         )
-    a, b = (read_number(part, msg("a part of --{side}", side=side)) for part in parts)
+    a, b = (read_number(part, msg("a part of {option}", option=option)) for part in parts)
     return read_pair(a, b, side, ":".join(quoted(part)[1:-1] for part in parts))

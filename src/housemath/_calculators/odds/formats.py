@@ -5,8 +5,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from housemath._core.errors import InputError, one_of, quoted
+from housemath._core.formatting import rounded_text
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import NumberText, msg
 
 DIGITS = Limit(msg("digits in a chance, written as a fraction"), 120, msg("Round it."))
 _TOO_LONG = 10**DIGITS.most
@@ -35,22 +36,25 @@ def _from_signed(price: Fraction) -> Fraction:
     return _from_profit(price if price > 0 else -1 / price)
 
 
+_ABOVE_ZERO, _NOT_NEGATIVE = msg("above 0"), msg("0 or more")
 FORMATS = {
-    "probability": Format("a probability", "from 0 to 1", lambda x: 0 <= x <= 1, lambda x: x),
-    "percent": Format("a percentage", "from 0 to 100", lambda x: 0 <= x <= 100, lambda x: x / 100),
-    "favour": Format(
-        msg("odds in favour"), msg("0 or more"), lambda x: x >= 0, lambda x: x / (1 + x)
+    "probability": Format(
+        msg("a probability"), msg("from 0 to 1"), lambda x: 0 <= x <= 1, lambda x: x
     ),
-    "against": Format(msg("odds against"), msg("0 or more"), lambda x: x >= 0, _from_profit),
-    "fractional": Format(msg("fractional odds"), "above 0", lambda x: x > 0, _from_profit),
-    "decimal": Format(msg("decimal odds"), "above 1", lambda x: x > 1, lambda x: 1 / x),
+    "percent": Format(
+        msg("a percentage"), msg("from 0 to 100"), lambda x: 0 <= x <= 100, lambda x: x / 100
+    ),
+    "favour": Format(msg("odds in favour"), _NOT_NEGATIVE, lambda x: x >= 0, lambda x: x / (1 + x)),
+    "against": Format(msg("odds against"), _NOT_NEGATIVE, lambda x: x >= 0, _from_profit),
+    "fractional": Format(msg("fractional odds"), _ABOVE_ZERO, lambda x: x > 0, _from_profit),
+    "decimal": Format(msg("decimal odds"), msg("above 1"), lambda x: x > 1, lambda x: 1 / x),
     "american": Format(
         msg("American odds"),
         msg("+100 or more, or -100 or less"),
         lambda x: abs(x) >= 100,
         lambda x: _from_signed(x / 100),
     ),
-    "hongkong": Format(msg("Hong Kong odds"), "above 0", lambda x: x > 0, _from_profit),
+    "hongkong": Format(msg("Hong Kong odds"), _ABOVE_ZERO, lambda x: x > 0, _from_profit),
     "malay": Format(
         msg("Malay odds"), msg("from -1 to 1, and not 0"), lambda x: 0 < abs(x) <= 1, _from_signed
     ),
@@ -125,6 +129,20 @@ def fair_prices(chance: Fraction) -> dict[str, Fraction]:
         "malay": profit if profit <= 1 else -1 / profit,
         "indonesian": indonesian,
     }
+
+
+def rounded_price(price: Fraction, name: str = "decimal") -> str:
+    """A price as bookmakers round it, with more places where the profit would be lost.
+
+    >>> rounded_price(Fraction(21, 11)), rounded_price(Fraction(1000, 999))
+    ('1.91', '1.0010')
+    """
+    if name == "american":
+        return NumberText(f"{'+' if price > 0 else ''}{rounded_text(price, 0)}")
+    size, places = price - 1 if name == "decimal" else abs(price), 2
+    while 0 < size * 10**places < 10 and (size * 10**places).denominator > 1:
+        places += 1
+    return rounded_text(price, places)
 
 
 def in_favour(chance: Fraction) -> tuple[int, int]:

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated
 
-from housemath._calculators.odds.formats import FORMATS, ParsedOdds, read_format
+from housemath._calculators.odds.formats import FORMATS, ParsedOdds, read_format, rounded_price
 from housemath._calculators.odds.methods import METHODS
 from housemath._calculators.odds.reading import read_odds
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.formatting import number_text, percent
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import msg, msg_in
+from housemath._core.names import NameText
 from housemath._core.numbers import Number
 from housemath._core.parameters import Param
 from housemath._core.result import Result
@@ -50,50 +51,50 @@ class Margin(Result):
         return [("price", "read_as", "implied", "probability", "fair_price"), *self._outcomes()]
 
     def _view(self) -> Iterator[Block]:
-        total = msg(
-            "The prices imply chances that total {overround}", overround=percent(1 + self.overround)
-        )
-        if self.overround > 0:
-            yield (
-                msg(
-                    "{total}: an overround of {overround}. With balanced bets, the bookmaker "
-                    "keeps {hold} of the stakes.",
-                    total=total,
-                    overround=percent(self.overround),
-                    hold=percent(self.hold),
-                )
-            )
-        elif self.overround == 0:
-            yield msg("{total}, so there is no margin.", total=total)
-        else:
-            yield (
-                msg(
-                    "{total}, so there is no margin to take out. An outcome may be missing, "
-                    "or a price misread: check them before you trust the chances below.",
-                    total=total,
-                )
-            )
+        yield self._margin_sentence()
         header = [
-            "Price",
+            msg_in("odds", "Price"),
             msg("Read as"),
             msg("Implied chance"),
             msg("Fair chance"),
             msg("Fair decimal odds"),
         ]
         rows = [
-            [text, FORMATS[name].label, *map(percent, chances), number_text(p) if p else "none"]
-            for text, name, *chances, p in self._outcomes()
+            [text, FORMATS[name].label, *map(percent, chances), _fair_price_text(price)]
+            for text, name, *chances, price in self._outcomes()
         ]
         yield Table(header, rows, "ll")
-        action = METHODS[self.method].description.format(number_text(self.parameter))
-        yield (
-            msg(
-                "The {method} method {action}. It is a model of where the margin lies, not a "
-                "measurement: compare another [--method].",
-                method=self.method,
-                action=action,
-            )
+        yield msg(
+            "The {method} method {action}. It is a model of where the margin lies, not a "
+            "measurement: compare another [--method].",
+            method=NameText(self.method),
+            action=METHODS[self.method].describe(number_text(self.parameter)),
         )
+
+    def _margin_sentence(self) -> str:
+        total = percent(1 + self.overround)
+        if self.overround > 0:
+            return msg(
+                "The prices imply chances that total {total}: an overround of {overround}. With "
+                "balanced bets, the bookmaker keeps {hold} of the stakes.",
+                total=total,
+                overround=percent(self.overround),
+                hold=percent(self.hold),
+            )
+        if self.overround == 0:
+            return msg(
+                "The prices imply chances that total {total}, so there is no margin.", total=total
+            )
+        return msg(
+            "The prices imply chances that total {total}, so there is no margin to take out. An "
+            "outcome may be missing, or a price misread: check them before you trust the chances "
+            "below.",
+            total=total,
+        )
+
+
+def _fair_price_text(price: float | None) -> str:
+    return rounded_price(Fraction(str(price))) if price else msg_in("odds", "none")
 
 
 def margin(
@@ -135,7 +136,7 @@ def margin(
                 msg(
                     "The {method} method gives the price {price} a negative chance, "
                     "{chance}. Use [--method] multiplicative, power, odds-ratio or shin.",
-                    method=method,
+                    method=NameText(method),
                     price=quoted(price),
                     chance=percent(chance),
                 )

@@ -62,13 +62,27 @@ def _solve(chances: Callable[[float], list[float]]) -> tuple[list[float], float]
 
 class Method(NamedTuple):
     remove_margin: Callable[[Sequence[Fraction]], FairChances]
-    description: str  # With a place for the parameter.
+    describe: Callable[[str], str]  # From the parameter, as text, to the end of a sentence.
 
 
 METHODS = {
-    "multiplicative": Method(multiplicative, msg("divides every implied chance by {{}}")),
-    "additive": Method(additive, msg("takes {{}} from every implied chance")),
-    "power": Method(power, msg("raises every implied chance to the power {{}}")),
-    "odds-ratio": Method(odds_ratio, msg("divides every outcome's odds in favour by {{}}")),
-    "shin": Method(shin, msg("takes the share of the money that comes from insiders to be {{}}")),
+    "multiplicative": Method(
+        multiplicative, lambda it: msg("divides every implied chance by {parameter}", parameter=it)
+    ),
+    "additive": Method(
+        additive, lambda it: msg("takes {parameter} from every implied chance", parameter=it)
+    ),
+    "power": Method(
+        power, lambda it: msg("raises every implied chance to the power {parameter}", parameter=it)
+    ),
+    "odds-ratio": Method(
+        odds_ratio,
+        lambda it: msg("divides every outcome's odds in favour by {parameter}", parameter=it),
+    ),
+    "shin": Method(
+        shin,
+        lambda it: msg(
+            "takes the share of the money that comes from insiders to be {parameter}", parameter=it
+        ),
+    ),
 }

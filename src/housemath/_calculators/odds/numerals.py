@@ -3,8 +3,6 @@
 import re
 from fractions import Fraction
 
-from housemath._core.messages import msg
-
 
 def _numbered(words: str, start: int, step: int = 1) -> dict[str, int]:
     """Each word with its value, counting from `start`. A slash joins spellings of one value."""
@@ -16,34 +14,25 @@ def _numbered(words: str, start: int, step: int = 1) -> dict[str, int]:
 
 
 _SMALL = _numbered(
-    msg(
-        "zero/nought one two three four five six seven eight nine ten eleven twelve thirteen "
-        "fourteen fifteen sixteen seventeen eighteen nineteen"
-    ),
+    "zero/nought one two three four five six seven eight nine ten eleven twelve thirteen "
+    "fourteen fifteen sixteen seventeen eighteen nineteen",
     0,
 ) | _numbered(
-    msg(
-        "cero uno/una/un dos tres cuatro cinco seis siete ocho nueve diez once doce trece "
-        "catorce quince dieciseis diecisiete dieciocho diecinueve veinte "
-        "veintiuno/veintiuna/veintiun veintidos veintitres veinticuatro veinticinco "
-        "veintiseis veintisiete veintiocho veintinueve"
-    ),
+    "cero uno/una/un dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce "
+    "quince dieciseis diecisiete dieciocho diecinueve veinte veintiuno/veintiuna/veintiun "
+    "veintidos veintitres veinticuatro veinticinco veintiseis veintisiete veintiocho veintinueve",
     0,
 )
 _TENS = _numbered(
-    msg(
-        "twenty/veinte thirty/treinta forty/cuarenta fifty/cincuenta sixty/sesenta "
-        "seventy/setenta eighty/ochenta ninety/noventa"
-    ),
+    "twenty/veinte thirty/treinta forty/cuarenta fifty/cincuenta sixty/sesenta seventy/setenta "
+    "eighty/ochenta ninety/noventa",
     20,
     10,
 )
 _HUNDREDS = _numbered(
-    msg(
-        "cien/ciento doscientos/doscientas trescientos/trescientas "
-        "cuatrocientos/cuatrocientas quinientos/quinientas seiscientos/seiscientas "
-        "setecientos/setecientas ochocientos/ochocientas novecientos/novecientas"
-    ),
+    "cien/ciento doscientos/doscientas trescientos/trescientas cuatrocientos/cuatrocientas "
+    "quinientos/quinientas seiscientos/seiscientas setecientos/setecientas "
+    "ochocientos/ochocientas novecientos/novecientas",
     100,
     100,
 )
@@ -56,11 +45,9 @@ _SCALES = {
     "hundred": 100,
 }
 _DENOMINATORS = _numbered(
-    msg(
-        "half/mitad third/tercio/tercera quarter/fourth/cuarto/cuarta fifth/quinto/quinta "
-        "sixth/sexto/sexta seventh/septimo/septima eighth/octavo/octava ninth/noveno/novena "
-        "tenth/decimo/decima"
-    ),
+    "half/mitad third/tercio/tercera quarter/fourth/cuarto/cuarta fifth/quinto/quinta "
+    "sixth/sexto/sexta seventh/septimo/septima eighth/octavo/octava ninth/noveno/novena "
+    "tenth/decimo/decima",
     2,
 )
 _FRACTION = re.compile(rf"(?:(\w+) )?({'|'.join(_DENOMINATORS)})s?(?: partes?)?")

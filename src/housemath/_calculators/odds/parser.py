@@ -13,8 +13,14 @@ from housemath._calculators.odds import phrases
 from housemath._calculators.odds.formats import FORMATS, ParsedOdds, read_as, read_pair
 from housemath._calculators.odds.numerals import spelled_fraction, spelled_number
 from housemath._core.errors import InputError, quoted
-from housemath._core.messages import msg
-from housemath._core.numbers import normalise_text, read_number
+from housemath._core.messages import NumberText, msg
+from housemath._core.numbers import (
+    TWO_READINGS,
+    chosen_marks,
+    is_typed,
+    normalise_text,
+    read_number,
+)
 
 _DIGITS = re.compile(r"[+-]?[.,]?\d(?:[\d.,_]| (?=\d{3}))*(?:e[+-]?\d+)?", re.ASCII)
 _DECIMALS = re.compile(r"\.\d|,(?!\d{3}\b)")
@@ -35,6 +41,16 @@ def _normalise(text: str) -> str:
     return normalise_text(text).lstrip("¿¡\"'“«").rstrip(".!?\"'”»").strip()
 
 
+def _point_marks_thousands(text: str) -> bool:
+    marks = chosen_marks(text)
+    return marks is not None and marks[1] == "."
+
+
+def _has_decimals(text: str) -> bool:
+    """Whether a whole number is written like 2.0 or 2,00, as only decimal odds are."""
+    return text.count(".") < 2 and bool(_DECIMALS.search(text) or TWO_READINGS.fullmatch(text))
+
+
 class OddsParser:
     """Each form's method returns the odds, or None if the text has another form, or raises."""
 
@@ -42,26 +58,30 @@ class OddsParser:
         self.typed, self.as_, self.is_price = typed, as_, is_price
         self.says_chance = False
 
-    def refusal(self, cause: str) -> InputError:
-        return InputError(f"{quoted(self.typed)} {cause}")
+    @property
+    def shown(self) -> str:
+        return quoted(self.typed)
 
     def parse(self) -> ParsedOdds:
         text = _normalise(self.typed)
         if _DIGITS.fullmatch(text) and (parsed := self.lone_number(text)):
             return parsed
         if not text:
-            raise self.refusal(msg("is empty. {examples}", examples=phrases.EXAMPLES))
+            raise InputError(
+                msg("{text} is empty. {examples}", text=self.shown, examples=phrases.EXAMPLES)
+            )
         if phrases.TIME_OR_DATE.fullmatch(text):
-            raise self.refusal(phrases.LOOKS_LIKE_A_DATE)
+            raise InputError(phrases.looks_like_a_date(self.typed))
         self.says_chance = bool(phrases.CHANCE_WORD.search(text))
         text = phrases.ONCE.sub(lambda match: "1" if match[1] == "once" else "2", text)
         text = phrases.TRAILING_FILLER.sub("", text)
         # Filler is removed only when needed, since "a" and "un" may be filler or the number one.
         while not (parsed := self.any_form(text)):
             if not (filler := phrases.LEADING_FILLER.match(text)):
-                raise self.refusal(
+                raise InputError(
                     msg(
-                        "cannot be read as odds or as a chance. {examples}",
+                        "{text} cannot be read as odds or as a chance. {examples}",
+                        text=self.shown,
                         examples=phrases.EXAMPLES,
                     )
                 )
@@ -93,28 +113,33 @@ class OddsParser:
         if not _DIGITS.fullmatch(text):
             return spelled_number(text)
         whole, _, decimals = text.partition(".")
-        if (whole + decimals).isdigit():  # A fast path for the usual cell of a long table.
+        # A fast path for the usual cell of a long table.
+        if (whole + decimals).isdigit() and not (len(decimals) == 3 and is_typed(text)):
             return Fraction(int(whole + decimals), 10 ** len(decimals))
         return read_number(text, msg("the number"))
 
     def pair_part(self, text: str, joiner: str) -> Fraction | None:
-        """One side of a pair. The joining word's language tells what 1,000 and 1.000 mean."""
-        if joiner[:1].isalpha() and (match := _THOUSANDS.fullmatch(text)):
-            mark, digits = match[1], text.replace(match[1], "")
-            english = phrases.ENGLISH_JOINER.search(joiner)
-            if text.count(mark) > 1 or text.endswith("000") or (english and mark == ","):
-                return Fraction(digits)
-            if not english:
-                as_decimal = f"{text.replace(',', '.')}0"
-                raise self.refusal(
-                    msg(
-                        "reads two ways. For {text}, write {digits} or {as_decimal}.",
-                        text=text,
-                        digits=digits,
-                        as_decimal=as_decimal,
-                    )
-                )
-        return self.number(text)
+        """One side of a pair. The joining word helps to tell what 1,500 and 1.500 mean."""
+        if not (joiner[:1].isalpha() and (match := _THOUSANDS.fullmatch(text))):
+            return self.number(text)
+        mark, digits = match[1], text.replace(match[1], "")
+        english = phrases.ENGLISH_JOINER.search(joiner)
+        if text.count(mark) > 1 or text.endswith("000") or (english and mark == ","):
+            return Fraction(digits)
+        marks = chosen_marks(text)
+        if english or (marks and phrases.RATIO.fullmatch(f" {joiner} ")):
+            return self.number(text)
+        if marks and mark == marks[1]:  # "1 de cada 2.500" counts tries.
+            return Fraction(digits)
+        raise InputError(
+            msg(
+                "{text} reads two ways. For {number}, write {whole} or {decimal}.",
+                text=self.shown,
+                number=text,
+                whole=digits,
+                decimal=NumberText(f"{text.replace(',', '.')}0"),
+            )
+        )
 
     def pair(self, text: str, joiner: re.Pattern[str]) -> tuple[Fraction, Fraction] | None:
         for match in joiner.finditer(text):
@@ -133,23 +158,30 @@ class OddsParser:
 
     def quotient(self, a: Fraction, b: Fraction) -> Fraction:
         if b <= 0:
-            raise self.refusal(msg("divides by zero or less. Make its second number above 0."))
+            raise InputError(
+                msg(
+                    "{text} divides by zero or less. Make its second number above 0.",
+                    text=self.shown,
+                )
+            )
         return a / b
 
     def lone_number(self, text: str) -> ParsedOdds | None:
-        if text.count(",") == 1 and _THOUSANDS.fullmatch(text):
-            # A comma marks thousands or decimals, and the format may allow only one of them.
+        match = TWO_READINGS.fullmatch(text)
+        if match and (match[1] == "," or _point_marks_thousands(text)):
+            # The mark is for thousands or for decimals, and the format may allow only one of them.
             name = self.as_ or ("american" if text[0] in "+-" else None)
-            candidates = [Fraction(text.replace(",", mark)) for mark in ("", ".")]
+            candidates = [Fraction(text.replace(match[1], mark)) for mark in ("", ".")]
             if name and len(allowed := list(filter(FORMATS[name].allows, candidates))) == 1:
                 return read_as(allowed[0], name, self.typed)
-            if not name:
-                raise self.refusal(
+            if not name and not is_typed(text):  # A file's cell, which no language can settle.
+                raise InputError(
                     msg(
-                        "reads two ways, as its comma may mark thousands or decimals. Write "
-                        "it like x{value} or {value2}%, or add [--as].",
-                        value=text.replace(",", ""),
-                        value2=text.replace(",", "."),
+                        "{text} reads two ways, as its comma may mark thousands or decimals. Write "
+                        "it like x{whole} or {decimal}%, or add [--as].",
+                        text=self.shown,
+                        whole=text.replace(",", ""),
+                        decimal=text.replace(",", "."),
                     )
                 )
         number = self.number(text)
@@ -163,17 +195,18 @@ class OddsParser:
         if self.as_:
             return read_as(number, self.as_, self.typed)
         if signed:
-            raise self.refusal(
+            raise InputError(
                 msg(
-                    "is too small for American odds, which start at +100 and -100. Say what "
-                    "it is with [--as], such as [--as] malay or [--as] indonesian."
+                    "{text} is too small for American odds, which start at +100 and -100. Say "
+                    "what it is with [--as], such as [--as malay] or [--as indonesian].",
+                    text=self.shown,
                 )
             )
         if self.is_price and not self.says_chance:
             return read_as(number, "decimal", self.typed)
         if number < 1 or self.says_chance:
             return read_as(number, "probability", self.typed)
-        if number > 1 and (number.denominator > 1 or _DECIMALS.search(text)):
+        if number > 1 and (number.denominator > 1 or _has_decimals(text)):
             return read_as(number, "decimal", self.typed)
         if number == 1:
             spellings = msg("100% for a certainty, 1% for a percentage or evens for 1 to 1")
@@ -185,9 +218,10 @@ class OddsParser:
             spellings = msg(
                 "+{number} for American odds or x{number} for decimal odds", number=number
             )
-        raise self.refusal(
+        raise InputError(
             msg(
-                "has several readings. Write {spellings}, or say which with [--as].",
+                "{text} has several readings. Write {spellings}, or say which with [--as].",
+                text=self.shown,
                 spellings=spellings,
             )
         )
@@ -197,10 +231,11 @@ class OddsParser:
             return None
         if side == "on" and 0 <= parts[0] < parts[1]:
             a, b = parts
-            raise self.refusal(
+            raise InputError(
                 msg(
-                    "reads two ways. Write {b}/{a} on for the favourite, or {b}/{a} for the "
-                    "outsider.",
+                    "{text} reads two ways. Write {b}/{a} on for the favourite, or {b}/{a} for "
+                    "the outsider.",
+                    text=self.shown,
                     b=b,
                     a=a,
                 )
@@ -227,11 +262,12 @@ class OddsParser:
             return ParsedOdds(chance, "probability")
         if a > b or self.is_price:
             return parsed
-        raise self.refusal(
+        raise InputError(
             msg(
-                "reads two ways. Write '{a} in {b}' for the probability or '{a} to {b} "
-                "against' for a bookmaker's price, or add [--as] probability or [--as] "
-                "fractional.",
+                "{text} reads two ways. Write '{a} in {b}' for the probability or '{a} to "
+                "{b} against' for a bookmaker's price, or add [--as probability] or [--as "
+                "fractional].",
+                text=self.shown,
                 a=a,
                 b=b,
             )
@@ -241,8 +277,11 @@ class OddsParser:
         if not (parts := self.pair(text, phrases.OUT_OF)):
             return None
         if parts[0] > parts[1]:
-            raise self.refusal(
-                msg("counts more successes than tries. Put the smaller number first.")
+            raise InputError(
+                msg(
+                    "{text} counts more successes than tries. Put the smaller number first.",
+                    text=self.shown,
+                )
             )
         return read_as(self.quotient(*parts), "probability", self.typed)
 
@@ -257,10 +296,11 @@ class OddsParser:
         if self.as_ in _PAIR_FORMATS:
             return read_pair(*parts, self.as_, self.typed)
         a, b = parts
-        raise self.refusal(
+        raise InputError(
             msg(
-                "may be odds or a range. Write '{a} to {b} against' or '{a} to {b} in "
-                "favour', or give one number.",
+                "{text} may be odds or a range. Write '{a} to {b} against' or '{a} to {b} "
+                "in favour', or give one number.",
+                text=self.shown,
                 a=a,
                 b=b,
             )

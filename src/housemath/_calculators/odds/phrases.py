@@ -2,17 +2,14 @@
 
 import re
 
+from housemath._core.errors import quoted
 from housemath._core.messages import msg
 
 EXAMPLES = msg("Write it like 1 in 4, 25%, 3 to 1 against, 5/2, +150 or x2.5.")
-LOOKS_LIKE_A_DATE = msg(
-    "looks like a time or a date, which is what a spreadsheet makes of 1:4 or 5/2. "
-    "Format the column as text and type the odds again."
-)
 
-_HEDGE = msg(
-    "about|around|approximately|approx|roughly|maybe|perhaps|probably|i think|i "
-    "guess|mas o menos|aproximadamente|aprox|quizas?|tal vez|creo|diria"
+_HEDGE = (
+    "about|around|approximately|approx|roughly|maybe|perhaps|probably|i think|i guess|"
+    "mas o menos|aproximadamente|aprox|quizas?|tal vez|creo|diria"
 )
 _CHANCE = "probability|chances?|likelihood|probabilidad(?:es)?|posibilidad(?:es)?"
 
@@ -37,8 +34,8 @@ EVENS = re.compile(
     r"evens?|evs?|even money|a la par|50 ?[/-] ?50|fifty[ /]fifty|cincuenta (?:y )?cincuenta|"
     r"mitad y mitad"
 )
-AGAINST = ("against", msg("en contra"))
-_SIDES = msg("against|en contra|in favou?r|a favor")
+AGAINST = ("against", "en contra")
+_SIDES = "against|en contra|in favou?r|a favor"
 SIDE_LAST = re.compile(rf"(?P<odds>.+?),? (?P<side>{_SIDES}|on|for)")
 SIDE_FIRST = re.compile(rf"(?P<side>{_SIDES})(?::|,| of| are| de)? (?P<odds>.+)")
 PERCENT = re.compile(r"(.+?) ?(?:[%％]|per ?cent|pct|por ?cien(?:to)?)")
@@ -61,3 +58,11 @@ TIME_OR_DATE = re.compile(
     r"\d+:\d\d:\d\d.*|\d+:\d\d ?[ap]\.? ?m|\d\d?[:/]0\d|0\d[:/]\d\d?|"
     rf"\d+([/.-])\d\d?\1\d+(?:[ t].*)?|\d+[ /]{_MONTH}(?:[ /-]\d+)?|{_MONTH}[ /-]\d+"
 )
+
+
+def looks_like_a_date(text: str) -> str:
+    return msg(
+        "{text} looks like a time or a date, which is what a spreadsheet makes of 1:4 or 5/2. "
+        "Format the column as text and type the odds again.",
+        text=quoted(text),
+    )

@@ -3,9 +3,10 @@
 from fractions import Fraction
 
 from housemath._calculators.odds.formats import ParsedOdds, check_digits, read_pair
+from housemath._core.language import using_language
 from housemath._core.limits import Limit
 from housemath._core.messages import msg
-from housemath._core.numbers import Number
+from housemath._core.numbers import Number, is_typed
 
 TEXT_LENGTH = Limit(msg("characters in odds"), 200, msg("Write the odds alone."))
 
@@ -30,7 +31,13 @@ def read_odds(value: Number, as_: str | None = None, *, is_price: bool = False) 
     from housemath._calculators.odds.parser import OddsParser
 
     parser = OddsParser(typed, as_, is_price)
-    parsed = parser.unmarked_number(typed, value) if isinstance(value, Fraction) else parser.parse()
+    if isinstance(value, Fraction):
+        parsed = parser.unmarked_number(typed, value)
+    elif is_typed(value) or not is_typed(typed):
+        parsed = parser.parse()
+    else:  # A number, or our own output, whose text must not be read by the language.
+        with using_language(None):
+            parsed = parser.parse()
     check_digits(parsed.chance)
     return parsed
 

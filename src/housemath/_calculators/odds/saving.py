@@ -8,7 +8,7 @@ from housemath._core.errors import InputError
 from housemath._core.extras import require
 from housemath._core.files import replacing
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import joined, msg
 from housemath._core.progress import progress
 from housemath._core.spreadsheet import Rows, escape_formula, write_csv
 from housemath._io.workbook import check_workbook_file, workbook
@@ -74,5 +74,5 @@ def _write_workbook(rows: Rows, path: Path) -> None:
                         sheet.write_string(line, column, cell)
     except too_large as error:
         raise InputError(
-            msg("The table is too large for a workbook. {as_csv}", as_csv=_AS_CSV)
+            joined([msg("The table is too large for a workbook."), _AS_CSV])
         ) from error

@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
 from housemath._core.errors import InputError, one_of, quoted
-from housemath._core.files import read_bytes
+from housemath._core.files import os_reason, read_bytes
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import joined, joined_with_or, msg
 from housemath._io.tables.rows import Layout, OpenFile as OpenFile, TableBatch, TableRow
 from housemath._io.tables.text import text_layouts
 from housemath._io.tables.workbook import SIGNATURES, sheet_layouts
@@ -102,7 +102,8 @@ def read_table(
     if not indices:
         header = _likely_header(rows := _widest(previews)[1])
         if len(rows) > TITLE_ROWS.most:
-            remedy += msg(" At most {most} rows may stand above the header.", most=TITLE_ROWS.most)
+            note = msg("At most {most} rows may stand above the header.", most=TITLE_ROWS.most)
+            remedy = joined([remedy, note])
     if missing or not indices:
         raise _no_column_error(name, missing or list(names), header.cells, remedy)
     cells = tuple(header.cells)
@@ -150,11 +151,7 @@ def _open_within_limit(path: Path, most: Limit) -> BinaryIO:
         return path.open("rb")
     except OSError as error:
         raise InputError(
-            msg(
-                "Cannot read {path}: {strerror}. Check the path.",
-                path=path,
-                strerror=error.strerror,
-            )
+            msg("Cannot read {path}: {reason}. Check the path.", path=path, reason=os_reason(error))
         ) from error
 
 
@@ -219,10 +216,10 @@ def _match_columns(header: list[str], names: Names, name: str) -> dict[str, int]
 
 def _no_column_error(name: str, missing: list[str], header: list[str], remedy: str) -> InputError:
     titles = [quoted(cell.strip()) for cell in header if cell.strip()]
-    listing = ", ".join(titles[:40]) + (
-        msg(" and {count:,} more", count=len(titles) - 40) if titles[40:] else ""
-    )
-    wanted = " or ".join(map(quoted, missing))
+    listing = ", ".join(titles[:40])
+    if titles[40:]:
+        listing = msg("{names} and {count:,} more", names=listing, count=len(titles) - 40)
+    wanted = joined_with_or(map(quoted, missing))
     return InputError(
         msg(
             "{name} has no column {wanted}. Its columns are: {listing}. {remedy}",

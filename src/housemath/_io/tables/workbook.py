@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from itertools import islice
 from typing import IO, Any
 
-from housemath._core.errors import InputError
+from housemath._core.errors import EnglishAside, InputError
 from housemath._core.extras import require
 from housemath._core.limits import Limit
 from housemath._core.messages import msg
@@ -48,9 +48,9 @@ def sheet_layouts(open_file: OpenFile, name: str) -> list[Layout]:
     def unreadable(error: Exception) -> InputError:
         return InputError(
             msg(
-                "Cannot read {name} as a workbook: {error}. Save it again, or as CSV.",
+                "Cannot read {name} as a workbook{detail}. Save it again, or as CSV.",
                 name=name,
-                error=error,
+                detail=EnglishAside(f": {error}"),
             )
         )
 
