@@ -159,7 +159,7 @@ def test_lines_are_counted_before_any_is_converted(tmp_path, monkeypatch, newlin
     monkeypatch.setattr(column, "LINES", Limit("lines", 3))
     (path := tmp_path / "a.csv").write_text(f"odds\n1:2\n1:3{end}", encoding, newline=newline)
     assert odds(file=path).read == 2
-    monkeypatch.delattr(column, "_convert_rows")
+    monkeypatch.delattr(column, "_converted_batches")
     path.write_text(f"odds\n1:2\n1:3\n1:4{end}", encoding, newline=newline)
     with pytest.raises(InputError, match="Too many lines: 4"):
         odds(file=path)

@@ -127,7 +127,7 @@ def _only_one(*modes: tuple[str, object]) -> str:
         raise InputError(
             msg(
                 'No odds were given. Give a text such as "3 to 1 against", or one of '
-                "[--favour A B], [--against A B], [--probability P], [--percent X] and "
+                "[--favour] A B, [--against] A B, [--probability P], [--percent X] and "
                 "[--file TABLE]."
             )
         )
