@@ -21,7 +21,7 @@ from housemath._core.errors import InputError
 from housemath._core.figure import Figure
 from housemath._core.intervals import measured_share
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import joined, msg
 from housemath._core.numbers import read_count, seed_or_random
 from housemath._core.parameters import Count, Param
 
@@ -116,7 +116,7 @@ def _player_equity(
     )
     return PlayerEquity(
         held.text,
-        ", ".join(held.reading),
+        joined(held.reading, ", "),
         len(held.weights),
         describe(made) if made else None,
         *_shares(whole, sampled),

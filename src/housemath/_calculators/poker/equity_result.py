@@ -9,7 +9,7 @@ from housemath._core.cards import RANKS
 from housemath._core.chart import BLUE, ORANGE, SKY, Chart, category, chart, quantity
 from housemath._core.figure import Figure
 from housemath._core.formatting import count_text, how_known, percent
-from housemath._core.messages import msg
+from housemath._core.messages import NumberText, joined, msg, msg_in, translate
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Table
@@ -72,7 +72,17 @@ class Equity(Result):
             )
             for player in self.players
         ]
-        yield Table(("Hand", "Equity", "Wins", "Ties", msg("The equity is")), rows, "lrrrl")
+        yield Table(
+            (
+                msg("Hand"),
+                msg("Equity"),
+                msg_in("poker", "Wins"),
+                msg("Ties"),
+                msg("The equity is"),
+            ),
+            rows,
+            "lrrrl",
+        )
         for number, player in enumerate(self.players, 1):
             if player.kinds:
                 combos = count_text(player.combos, "possible hand", "possible hands")
@@ -87,10 +97,9 @@ class Equity(Result):
             for player in self.players
             if player.made
         ]:
-            yield " ".join(made)
-        yield msg(
-            "Equity is the mean share of the pot if nobody folds. {method_sentence}",
-            method_sentence=self._method_sentence(),
+            yield joined(made)
+        yield joined(
+            [msg("Equity is the mean share of the pot if nobody folds."), self._method_sentence()]
         )
 
     def _spot_sentence(self) -> str:
@@ -130,23 +139,29 @@ class Equity(Result):
             yield number, player.hand, share, player.win, player.tie, share.how, *ends
 
     def _chart(self) -> Chart:
-        subtitle = f"{self._spot_sentence()} {self._method_sentence()}"
+        subtitle = joined([self._spot_sentence(), self._method_sentence()])
         grids = [_grid(n, player) for n, player in enumerate(self.players, 1) if player.kinds]
         if not grids:
             return _bars(self.players, subtitle)
-        title = _shorten(" against ".join(_shorten(player.hand, 30) for player in self.players), 70)
+        title = joined(
+            (_shorten(it.hand, 60 // len(self.players)) for it in self.players), msg(" against ")
+        )
         rows = [{"hconcat": grids[start : start + 2]} for start in range(0, len(grids), 2)]
         return chart(msg("Equity by hand: {title}", title=title), [], subtitle, vconcat=rows)
 
 
 def _shorten(text: str, width: int) -> str:
-    return text if len(text) <= width else textwrap.wrap(text, width - 3)[0] + "..."
+    return text if len(text) <= width else textwrap.wrap(translate(text), width - 3)[0] + "..."
 
 
 def _bars(players: tuple[PlayerEquity, ...], subtitle: str) -> Chart:
     whole, split = msg("Whole pots"), msg("Shares of split pots")
     rows = [
-        {"hand": f"{player.hand}: {percent(player.equity, 2)}", "part": part, "share": share}
+        {
+            "hand": joined([player.hand, percent(player.equity, 2)], ": "),
+            "part": part,
+            "share": share,
+        }
         for player in players
         for part, share in ((whole, player.win.value), (split, player.equity - player.win.value))
     ]
@@ -156,7 +171,7 @@ def _bars(players: tuple[PlayerEquity, ...], subtitle: str) -> Chart:
         "color": category("part", scale={"domain": [whole, split], "range": [BLUE, SKY]}),
     }
     height = 44 * len(players)
-    return chart("Equity", rows, subtitle, mark="bar", encoding=encoding, height=height)
+    return chart(msg("Equity"), rows, subtitle, mark="bar", encoding=encoding, height=height)
 
 
 def _grid(number: int, player: PlayerEquity) -> dict[str, Any]:
@@ -165,12 +180,15 @@ def _grid(number: int, player: PlayerEquity) -> dict[str, Any]:
     for kind in player.kinds:
         high, low = kind.hand[0], kind.hand[1]
         row, column = (low, high) if kind.hand.endswith("o") else (high, low)
-        label = [kind.hand, "<0.1%" if 0 < kind.equity < 0.001 else percent(kind.equity, 1)]
+        label = [
+            kind.hand,
+            NumberText("<0.1%") if 0 < kind.equity < 0.001 else percent(kind.equity, 1),
+        ]
         cells.append({"row": row, "column": column, "equity": kind.equity.value, "label": label})
     scale = {"domain": _GRID_RANKS}
     axis = {"ticks": False, "grid": True, "tickBand": "extent", "domain": False, "labelPadding": 6}
     colours = {"domain": [0, 0.5, 1], "range": [ORANGE, "#f7f7f7", SKY], "interpolate": "lab"}
-    legend = {"title": "Equity", "format": ".0%"}
+    legend = {"title": msg("Equity"), "format": ".0%"}
     fill = {"field": "equity", "type": "quantitative", "scale": colours, "legend": legend}
     text = {"type": "text", "fontSize": 10, "color": "black", "dy": -5}
     title = msg(

@@ -7,15 +7,15 @@ category, a 13-bit mask of the ranks that make that category, and a 13-bit mask 
 
 from collections.abc import Iterable
 
-from housemath._core.messages import msg
+from housemath._core.messages import Message, msg, msg_in
 
 CATEGORIES = (
     msg("high card"),
-    "pair",
+    msg_in("poker", "pair"),
     msg("two pair"),
     msg("three of a kind"),
-    "straight",
-    "flush",
+    msg_in("poker", "straight"),
+    msg("flush"),
     msg("full house"),
     msg("four of a kind"),
     msg("straight flush"),
@@ -23,9 +23,21 @@ CATEGORIES = (
 HIGH_CARD, PAIR, TWO_PAIR, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_FLUSH = range(9)
 ALL_RANKS = 2**13 - 1
 
+# Each rank's name, and its plural.
 _RANK_WORDS = (
-    *("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
-    *("jack", "queen", "king", "ace"),
+    (msg_in("rank", "two"), msg_in("rank", "twos")),
+    (msg_in("rank", "three"), msg_in("rank", "threes")),
+    (msg_in("rank", "four"), msg_in("rank", "fours")),
+    (msg_in("rank", "five"), msg_in("rank", "fives")),
+    (msg_in("rank", "six"), msg_in("rank", "sixes")),
+    (msg_in("rank", "seven"), msg_in("rank", "sevens")),
+    (msg_in("rank", "eight"), msg_in("rank", "eights")),
+    (msg_in("rank", "nine"), msg_in("rank", "nines")),
+    (msg_in("rank", "ten"), msg_in("rank", "tens")),
+    (msg_in("rank", "jack"), msg_in("rank", "jacks")),
+    (msg_in("rank", "queen"), msg_in("rank", "queens")),
+    (msg_in("rank", "king"), msg_in("rank", "kings")),
+    (msg_in("rank", "ace"), msg_in("rank", "aces")),
 )
 
 
@@ -105,22 +117,22 @@ def describe(hand_strength: int) -> str:
     'a full house, sixes full of kings'
     """
     made, kickers = _rank_words(hand_strength >> 13), _rank_words(hand_strength)
-    plurals = [word + ("es" if word == "six" else "s") for word in made + kickers]
+    (top, first), (_, second) = made[0], (*made, *kickers, made[0])[1]
     index = category(hand_strength)
-    if index == STRAIGHT_FLUSH and made == ["ace"]:
+    if index == STRAIGHT_FLUSH and made == [_RANK_WORDS[-1]]:
         return msg("a royal flush")
     wording = (
-        "{top} high",
-        msg("a pair of {{0}}"),
-        msg("two pair, {{0}} and {{1}}"),
-        msg("three of a kind, {{0}}"),
-        "a straight, {top} high",
-        "a flush, {top} high",
-        msg("a full house, {{0}} full of {{1}}"),
-        msg("four of a kind, {{0}}"),
-        msg("a straight flush, {{top}} high"),
+        lambda: msg("{top} high", top=top),
+        lambda: msg("a pair of {first}", first=first),
+        lambda: msg("two pair, {first} and {second}", first=first, second=second),
+        lambda: msg("three of a kind, {first}", first=first),
+        lambda: msg("a straight, {top} high", top=top),
+        lambda: msg("a flush, {top} high", top=top),
+        lambda: msg("a full house, {first} full of {second}", first=first, second=second),
+        lambda: msg("four of a kind, {first}", first=first),
+        lambda: msg("a straight flush, {top} high", top=top),
     )
-    return wording[index].format(*plurals, top=made[0])
+    return wording[index]()
 
 
 def bit_count(bits: int) -> int:
@@ -148,5 +160,5 @@ def _straight_top(ranks: int) -> int:
     return _keep_highest(wide & wide >> 1 & wide >> 2 & wide >> 3 & wide >> 4, 1) << 3
 
 
-def _rank_words(ranks: int) -> list[str]:
+def _rank_words(ranks: int) -> list[tuple[Message, Message]]:
     return [_RANK_WORDS[rank] for rank in reversed(range(13)) if ranks >> rank & 1]

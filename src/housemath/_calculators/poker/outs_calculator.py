@@ -12,7 +12,7 @@ from housemath._calculators.poker.spot import Cards, Spot, card_names, read_spot
 from housemath._core.errors import InputError, quoted
 from housemath._core.figure import Figure
 from housemath._core.formatting import count_text, number_text, percent
-from housemath._core.messages import msg
+from housemath._core.messages import joined, msg, msg_in
 from housemath._core.numbers import read_amount
 from housemath._core.parameters import Amount, Param
 from housemath._core.result import Result
@@ -72,11 +72,11 @@ class Outs(Result):
         )
         if self.groups:
             rows = [(g.makes, str(len(g.cards)), " ".join(g.cards)) for g in self.groups]
-            yield Table(("Makes", "Outs", "Cards"), rows, "lrl")
+            yield Table((msg("Makes"), msg("Outs"), msg("Cards")), rows, "lrl")
         dead = msg("with {dead} out of play", dead=" ".join(self.dead)) if self.dead else ""
         yield facts(
             (
-                "Outs",
+                msg("Outs"),
                 msg(
                     "{count} of {unseen_cards}",
                     count=self.count,
@@ -102,30 +102,30 @@ class Outs(Result):
                 )
             )
         if self.break_even and self.pot and self.call:
-            yield (
-                msg(
-                    "Calling {call} to win a pot of {pot}, the last bet included, needs an "
-                    "equity of {break_even}. ",
-                    call=number_text(self.call),
-                    pot=number_text(self.pot),
-                    break_even=percent(self.break_even, 2),
-                )
-                + self._verdict(self.break_even)
+            needed = msg(
+                "Calling {call} to win a pot of {pot}, the last bet included, needs an equity of "
+                "{equity}.",
+                call=number_text(self.call),
+                pot=number_text(self.pot),
+                equity=percent(self.break_even, 2),
             )
+            yield joined([needed, self._verdict(self.break_even)])
 
     def _meaning(self) -> str:
         if not self.against:
             return msg("An out makes a better kind of hand, which the board alone does not make.")
-        effect = "keeps" if self.standing == "ahead" else "puts"
-        return msg(
-            "{against} has {against_made}, so {hand} is {standing}. An out is a card "
-            "that {effect} it ahead.",
+        if self.standing == "ahead":
+            effect = msg("An out is a card that keeps it ahead.")
+        else:
+            effect = msg("An out is a card that puts it ahead.")
+        standing = msg(
+            "{against} has {made}, so {hand} is {standing}.",
             against=self.against,
-            against_made=self.against_made,
+            made=self.against_made,
             hand=self.hand,
             standing=self.standing,
-            effect=effect,
         )
+        return joined([standing, effect])
 
     def _verdict(self, needed: Figure) -> str:
         if not self.equity:
@@ -148,12 +148,12 @@ def _rule_fact(label: str, rule: RuleOfThumb | None) -> tuple[str, str, str] | N
     if rule is None:
         return None
     error = rule.error.value
-    remark = msg(
-        "{error} points too {value}",
-        error=number_text(abs(error) * 100, 2),
-        value="high" if error > 0 else "low",
-    )
-    return label, percent(rule.estimate), remark if error else "right"
+    points = number_text(abs(error) * 100, 2)
+    if error > 0:
+        remark = msg("{points} points too high", points=points)
+    else:
+        remark = msg("{points} points too low", points=points)
+    return label, percent(rule.estimate), remark if error else msg_in("estimate", "right")
 
 
 def outs(
@@ -241,7 +241,7 @@ def _read_drawing_spot(hands: list[str], board: Cards, dead: Cards) -> Spot:
         cause = msg("The board is complete") if spot.board else msg("There is no board")
         raise InputError(
             msg(
-                "{cause}, so there are no outs to count. Give [--board] 3 or 4 cards, or use "
+                "{cause}, so there are no outs to count. Give 3 or 4 cards in [--board], or use "
                 "equity.",
                 cause=cause,
             )
@@ -265,7 +265,7 @@ def _category_if_out(spot: Spot, card: int) -> int | None:
 
 
 def _standing(mine: int, theirs: int) -> str:
-    return "ahead" if mine > theirs else "behind" if mine < theirs else "level"
+    return msg("ahead") if mine > theirs else msg("behind") if mine < theirs else msg("level")
 
 
 def _estimate(percentage: int, truth: Fraction) -> RuleOfThumb:

@@ -12,7 +12,7 @@ from housemath._core.cards import RANKS, card_name, plain_cards, read_cards
 from housemath._core.errors import InputError, quoted
 from housemath._core.formatting import decimal_text
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import joined, msg, msg_in
 from housemath._core.numbers import normalise_text, read_number
 
 RANGE_TEXT = Limit(msg("characters in a range"), 60_000)
@@ -26,7 +26,7 @@ _TWO_CARDS = re.compile(f"(?:{_RANK}[cdhs]){{2}}")
 # The groups are the first ranks, "s" or "o", a "+", and the last ranks.
 _RUN = re.compile(rf"({_RANK}{{2}})([so]?)(?:(\+)|[-\N{{EN DASH}}]({_RANK}{{2}})\2)?")
 _DECIMAL_COMMA = re.compile(r"([^,]*: ?0),(\d+) ?(?=,|$)")
-_SUIT_WORDS = {"s": "suited", "o": "offsuit", "": "any"}
+_SUIT_WORDS = {"s": msg("suited"), "o": msg("offsuit"), "": msg("any")}
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def read_range(text: str) -> HandRange:
             else ""
         )
         remark = msg(" (in place of the earlier weight)") if replaces else ""
-        reading.append(words + at_weight + remark)
+        reading.append(joined([words, at_weight, remark], ""))
     integers = _integer_weights(weights)
     if not integers:
         raise InputError(
@@ -103,11 +103,11 @@ def _refuse_decimal_comma(text: str) -> None:
             entry, digits = match[1].strip(), match[2]
             raise InputError(
                 msg(
-                    "{strip} reads two ways, because commas part a range. Write {value} for "
-                    "a weight, or {value2} for two entries.",
-                    strip=quoted(match[0].strip()),
-                    value=quoted(f"{entry}.{digits}"),
-                    value2=quoted(f"{entry}, {digits}"),
+                    "{text} reads two ways, because commas part a range. Write {one} for "
+                    "a weight, or {two} for two entries.",
+                    text=quoted(match[0].strip()),
+                    one=quoted(f"{entry}.{digits}"),
+                    two=quoted(f"{entry}, {digits}"),
                 )
             )
 
@@ -164,9 +164,9 @@ def _read_token(token: str, entry: str) -> tuple[Collection[int], str]:
         )
     hands = {hand for high, low in ranks for hand in _suit_combos(high, low, run[2])}
     ends = dict.fromkeys(RANKS[high] + RANKS[low] for high, low in (ranks[0], ranks[-1]))
-    pairs = "pairs" if len(ends) > 1 else "pair"
+    pairs = msg("pairs") if len(ends) > 1 else msg_in("poker", "pair")
     label = pairs if ranks[0][0] == ranks[0][1] else _SUIT_WORDS[run[2]]
-    return hands, f"{label} {' to '.join(ends)}"
+    return hands, joined([label, joined(ends, msg(" to "))])
 
 
 def _run_of_ranks(start: str, end: str | None, *, rising: bool) -> list[tuple[int, int]]:

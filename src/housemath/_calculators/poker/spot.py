@@ -11,7 +11,7 @@ from housemath._core.cards import card_name, read_cards
 from housemath._core.errors import InputError, quoted
 from housemath._core.formatting import count_text
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import joined_with_and, msg
 
 Cards: TypeAlias = str | Iterable[str] | None
 
@@ -65,7 +65,7 @@ def read_spot(hands: Sequence[str], board: Cards, dead: Cards) -> Spot:
         msg("in hand {n} ({held})", n=n, held=held.text): held.cards
         for n, held in enumerate(ranges, 1)
     }
-    seen = _distinct_cards(places | {"on the board": shown, "among the dead cards": out})
+    seen = _distinct_cards(places | {msg("on the board"): shown, msg("among the dead cards"): out})
     ranges = [held if held.cards else held.without(seen) for held in ranges]
     spot = Spot(tuple(ranges), shown, out)
     for held in spot.ranges:
@@ -89,7 +89,7 @@ def read_spot(hands: Sequence[str], board: Cards, dead: Cards) -> Spot:
     return spot
 
 
-def overlap_error(spot: Spot, how_often: str = "never") -> InputError:
+def overlap_error(spot: Spot, how_often: str = msg("never")) -> InputError:
     ranges = ", ".join(quoted(held.text) for held in spot.ranges if not held.cards)
     return InputError(
         msg(
@@ -122,7 +122,7 @@ def _distinct_cards(places: dict[str, tuple[int, ...]]) -> set[int]:
     for place, cards in places.items():
         for card in cards:
             if card in seen:
-                where = " and ".join(dict.fromkeys([seen[card], place]))
+                where = joined_with_and(dict.fromkeys([seen[card], place]))
                 raise InputError(
                     msg(
                         "{card} is used twice, {where}. A deck has one of each card.",
