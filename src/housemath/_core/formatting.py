@@ -57,7 +57,7 @@ def money_text(amount: Figure | Fraction | float, decimals: int = 2) -> str:
     number = amount.number if isinstance(amount, Figure) else amount
     if isinstance(number, float) and not math.isfinite(number):
         return number_text(number)
-    if SMALLEST_SHOWN <= abs(number) < Fraction(1, 2 * 10**decimals):
+    if SMALLEST_SHOWN <= abs(Fraction(number)) < Fraction(1, 2 * 10**decimals):
         return number_text(number, decimals)
     return rounded_text(number, decimals)
 
