@@ -6,7 +6,7 @@ memory, and the rows are read back in the order of their times.
 
 import marshal
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from housemath._questions.audit.numerals import unambiguous
 from housemath._questions.audit.rows import BATCH_SIZE, BETS, BetRow, BetSource, RowBatch
 
 _NUMBERS = ("stake", "payout", "multiplier")
+_MESSAGES_KEPT = 10_000  # Far more than a report lists. Any others would be shown in English.
 _NO_BET = msg("This item of the archive has no bet under data. Download it again.")
 
 
@@ -30,17 +31,20 @@ class ArchiveMerger:
         self.times, self._offsets, self._store = array("d"), array("q", [0]), store
         self._sports_ids: set[str] = set()
         self._inconsistent_ids: set[str] = set()
+        self._messages: dict[str, str] = {}  # By their English, which is all that `marshal` stores.
 
     def add(self, name: str, items: Iterable[Item], reader: ArchiveReader) -> None:
         self.files += 1
         time = 0.0  # An item that has no time stays after the one before it.
         for line, item in items:
             if not reader.recognises(item):
-                self._save(time, BetRow(name, line, damage=_NO_BET))
+                self._save(time, BetRow(name, line, damage=self._storable(_NO_BET)))
             elif (bet := reader.read(item)).cells is not None:
                 time = time if bet.time is None else bet.time
-                numbers = {key: unambiguous(bet.cells.get(key, "")) for key in _NUMBERS}
-                self._save(time, row := BetRow(name, line, id=bet.id, **{**bet.cells, **numbers}))
+                cells = {key: unambiguous(bet.cells.get(key, "")) for key in _NUMBERS}
+                if reason := bet.cells.get("unreadable"):
+                    cells["unreadable"] = self._storable(reason)
+                self._save(time, row := BetRow(name, line, id=bet.id, **{**bet.cells, **cells}))
                 if not bet.adds_up and not (bet.id and bet.id in self._inconsistent_ids):
                     self._inconsistent_ids.add(bet.id)
                     self.inconsistent.add(name, line)
@@ -55,6 +59,14 @@ class ArchiveMerger:
         columns = set(BetRow._fields) - {"server_seed"}
         return BetSource(self._batches, columns, merged=self.files > 1)
 
+    def _storable(self, message: str) -> str:
+        if len(self._messages) < _MESSAGES_KEPT:
+            self._messages[message] = message
+        return str(message)
+
+    def _restored(self, texts: Sequence[str]) -> Sequence[str]:
+        return tuple(map(self._messages.get, texts, texts))
+
     def _save(self, time: float, row: BetRow) -> None:
         self.times.append(time)
         self._offsets.append(self._offsets[-1] + self._store.write(marshal.dumps(tuple(row))))
@@ -68,4 +80,6 @@ class ArchiveMerger:
         order = np.argsort(self.times, kind="stable")
         for start in range(0, len(order), BATCH_SIZE):
             rows = map(self._load, order[start : start + BATCH_SIZE].tolist())
-            yield BetRow._make(zip(*rows, strict=True))
+            batch: RowBatch = BetRow._make(zip(*rows, strict=True))
+            damage, unreadable = map(self._restored, (batch.damage, batch.unreadable))
+            yield batch._replace(damage=damage, unreadable=unreadable)

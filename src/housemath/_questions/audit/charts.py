@@ -1,22 +1,23 @@
 """Charts of the balance and of the combined e-value, bet by bet."""
 
 from housemath._core.chart import BLUE, GREY, RED, Chart, category, chart, quantity
-from housemath._core.messages import msg
+from housemath._core.messages import msg, msg_in
 from housemath._core.terminal import escape_controls
 from housemath._questions.audit.findings import ALARM, Evidence, Total
 
 _BETS = quantity("bets", msg("Bets"), nice=False) | {"axis": {"tickMinStep": 1, "format": ",d"}}
+_REAL, _EXPECTED = msg_in("balance", "Real"), msg_in("balance", "Expected")
 _FLOOR, _CEILING = 1e-3, 1e9  # The e-value is clipped to these, to keep the chart readable.
 
 
 def balance(total: Total) -> Chart:
-    rows = [{"bets": n, "money": real, "line": "Real"} for n, real, _ in total._balance]
+    rows = [{"bets": n, "money": real, "line": _REAL} for n, real, _ in total._balance]
     if total.priced_bets == total.bets:
-        rows += [{"bets": n, "money": mean, "line": "Expected"} for n, _, mean in total._balance]
+        rows += [{"bets": n, "money": mean, "line": _EXPECTED} for n, _, mean in total._balance]
     return chart(
         msg("Balance in {currency}", currency=escape_controls(total.currency))
         if total.currency
-        else "Balance",
+        else msg("Balance"),
         rows,
         msg("Won or lost since the first bet"),
         mark="line",

@@ -3,47 +3,35 @@
 from collections.abc import Collection, Mapping
 
 from housemath._core.errors import InputError, one_of, quoted
-from housemath._core.messages import msg
+from housemath._core.messages import joined, joined_with_or, msg
 from housemath._games.registry import registry
 from housemath._io.tables import TableFile
 
 # Case, spacing and accents are ignored. Names that sites use for two things are left to --map:
 # a "round" may be a nonce or an id, and a "multiplier" the target or the outcome.
 _ALIASES = {
-    "game": msg("game name, juego, nombre del juego"),
-    "server_seed": msg(
-        "revealed server seed, unhashed server seed, server seed unhashed, server, revealed "
-        "seed, game hash, semilla del servidor, semilla de servidor, semilla servidor"
-    ),
-    "commitment": msg(
-        "server seed hash, hashed server seed, server seed hashed, server hash, seed hash, "
-        "hash, commit, compromiso, hash de la semilla del servidor, hash del servidor, hash "
-        "servidor, hash de la semilla, hash semilla, hash semilla servidor, hash de semilla"
-    ),
-    "client_seed": msg(
-        "client, player seed, user seed, semilla del cliente, semilla de cliente, semilla "
-        "cliente, semilla del jugador"
-    ),
-    "nonce": msg("nonce number, numero de nonce, contador"),
-    "bet": msg(
-        "target, selection, pick, bet type, target multiplier, objetivo, seleccion, tipo de "
-        "apuesta, jugada, apuesta"
-    ),
-    "stake": msg(
-        "amount, bet amount, wager, wagered, staked, bet size, importe, monto, cantidad, "
-        "apostado, importe apostado, monto apostado, cantidad apostada, importe de la "
-        "apuesta, monto de la apuesta, monto de apuesta, apuesta"
-    ),
-    "outcome": msg("result, roll, crash, crash point, bust, resultado, tirada"),
-    "payout": msg(
-        "paid, payout amount, paid out, return, returned, win amount, pago, pagado, premio, "
-        "cobro, cobrado, retorno"
-    ),
-    "currency": msg("coin, moneda, divisa"),
-    "actions": msg("moves, decisions, acciones"),
-    "settings": msg("options, ajustes, configuracion, opciones"),
-    "rules": msg("rules version, rule version, reglas"),
-    "id": msg("bet id, id de apuesta"),
+    "game": "game name, juego, nombre del juego",
+    "server_seed": "revealed server seed, unhashed server seed, server seed unhashed, server, "
+    "revealed seed, game hash, semilla del servidor, semilla de servidor, semilla servidor",
+    "commitment": "server seed hash, hashed server seed, server seed hashed, server hash, "
+    "seed hash, hash, commit, compromiso, hash de la semilla del servidor, hash del servidor, "
+    "hash servidor, hash de la semilla, hash semilla, hash semilla servidor, hash de semilla",
+    "client_seed": "client, player seed, user seed, semilla del cliente, semilla de cliente, "
+    "semilla cliente, semilla del jugador",
+    "nonce": "nonce number, numero de nonce, contador",
+    "bet": "target, selection, pick, bet type, target multiplier, objetivo, seleccion, "
+    "tipo de apuesta, jugada, apuesta",
+    "stake": "amount, bet amount, wager, wagered, staked, bet size, importe, monto, cantidad, "
+    "apostado, importe apostado, monto apostado, cantidad apostada, importe de la apuesta, "
+    "monto de la apuesta, monto de apuesta, apuesta",
+    "outcome": "result, roll, crash, crash point, bust, resultado, tirada",
+    "payout": "paid, payout amount, paid out, return, returned, win amount, pago, pagado, premio, "
+    "cobro, cobrado, retorno",
+    "currency": "coin, moneda, divisa",
+    "actions": "moves, decisions, acciones",
+    "settings": "options, ajustes, configuracion, opciones",
+    "rules": "rules version, rule version, reglas",
+    "id": "bet id, id de apuesta",
 }
 # The settings that may have a column of their own, with that column's other names.
 SETTING_COLUMNS = {
@@ -76,15 +64,13 @@ def check_columns(table: TableFile, required: Collection[str]) -> None:
         groups += [("stake",), ("payout",)]
     if missing := [keys for keys in dict.fromkeys(groups) if not present & keys]:
         names = ", ".join(quoted(cell.strip()) for cell in table.header[:40] if cell.strip())
-        hint = msg(" Or name the game with [--game].") if ("game",) in missing else ""
-        raise InputError(
-            msg(
-                "{table} has no column for: {join}. Its columns are: {names}. Name the right "
-                "one with [--map] {missing}=COLUMN.{hint}",
-                table=table.name,
-                join=", ".join(map(" or ".join, missing)),
-                names=names,
-                missing=missing[0][0],
-                hint=hint,
-            )
+        refusal = msg(
+            "{file} has no column for: {keys}. Its columns are: {names}. "
+            "Name the right one with [--map {key}=COLUMN].",
+            file=table.name,
+            keys=joined(map(joined_with_or, missing), ", "),
+            names=names,
+            key=missing[0][0],
         )
+        hint = msg("Or name the game with [--game].") if ("game",) in missing else ""
+        raise InputError(joined([refusal, hint]))

@@ -1,10 +1,12 @@
 """The records inside an audit's result."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
+from housemath._core.formatting import integer_text
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import joined, msg, plural
 from housemath._questions.verify.near_misses import NearMiss
 
 ALARM = 100
@@ -54,14 +56,22 @@ class Locations:
     def add(self, file: str, line: int) -> None:
         self.count += 1
         if self.count <= 6:
-            self._first.append(f"{file}, {line_word(file)} {line}" if self.count <= 5 else "...")
+            self._first.append(in_file(file, [line]) if self.count <= 5 else "...")
 
-    def __str__(self) -> str:
-        return f"{self.count:,} ({'; '.join(self._first)})"
+    def text(self) -> str:
+        return joined([integer_text(self.count), " (", joined(self._first, "; "), ")"], "")
 
 
-def line_word(file: str) -> str:
-    return "item" if file.lower().endswith(".json") else "line"
+def lines_text(file: str, lines: Sequence[int]) -> str:
+    """Such as "lines 2, 5". In a JSON array they are items."""
+    numbers = ", ".join(map(str, lines))
+    if file.lower().endswith(".json"):
+        return plural("item {numbers}", "items {numbers}", len(lines), numbers=numbers)
+    return plural("line {numbers}", "lines {numbers}", len(lines), numbers=numbers)
+
+
+def in_file(file: str, lines: Sequence[int]) -> str:
+    return joined([file, lines_text(file, lines)], ", ")
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import chain, islice
 
 from housemath._core.errors import InputError, quoted
-from housemath._core.messages import msg
+from housemath._core.messages import NumberText, msg
 from housemath._core.numbers import NUMBER_LENGTH, normalise_text
 from housemath._engine.scheme import read_nonce
 from housemath._questions.audit.rows import BetSource, rows_of
@@ -144,11 +144,11 @@ class Numerals:
             return "."
         raise AmbiguousNumber(
             msg(
-                "{text} reads two ways: {value} or {value2}. Add [--decimal-mark] comma or "
-                "[--decimal-mark] point.",
+                "{text} reads two ways: {whole} or {decimal}. "
+                "Add [--decimal-mark comma] or [--decimal-mark point].",
                 text=quoted(text),
-                value=re.sub("[.,]", "", text),
-                value2=text.replace(",", "."),
+                whole=re.sub("[.,]", "", text),
+                decimal=NumberText(text.replace(",", ".")),
             )
         )
 

@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from housemath._core.errors import InputError
+from housemath._core.language import using_language
 from housemath._core.messages import msg
 from housemath._core.progress import Advance, progress
 from housemath._questions.audit.archive import ArchiveMerger
@@ -37,11 +38,19 @@ _ORDER_SAMPLE = 10_000  # Rows that decide whether a file lists its newest bet f
 
 
 def audit_files(files: Sequence[NamedFile], mapped: Mapping[str, str], state: AuditState) -> Audit:
-    with (
-        SpooledTemporaryFile(ARCHIVE_MEMORY) as store,
-        localcontext(EXACT),
-        progress(msg("Checking bets")) as advance,
-    ):
+    """The files are read with no language chosen, so that the result is the same in every one."""
+    with progress(msg("Checking bets")) as advance:
+        try:
+            with using_language(None):
+                return _check_files(files, mapped, state, advance)
+        except InputError as error:
+            raise InputError(error.message) from error  # Now in the user's language.
+
+
+def _check_files(
+    files: Sequence[NamedFile], mapped: Mapping[str, str], state: AuditState, advance: Advance
+) -> Audit:
+    with SpooledTemporaryFile(ARCHIVE_MEMORY) as store, localcontext(EXACT):
         archives = ArchiveMerger(store)
         sources = FileOpener(state.setups, mapped, archives).open_all(files)
         state.overlap = FileOverlap(sources, state.other_ids) if len(sources) > 1 else None

@@ -1,7 +1,6 @@
 """Records the bets that fail a check or cannot be checked, and describes each for the report."""
 
 import re
-import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
@@ -10,12 +9,12 @@ from fractions import Fraction
 from housemath._core.errors import quoted
 from housemath._core.formatting import decimal_text
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import NumberText, msg
 from housemath._engine.game import Game, PlayedRound
-from housemath._engine.options import setting_text
 from housemath._engine.outcomes import NumberOutcome
 from housemath._engine.rounding import Rounding
 from housemath._engine.scheme import Seeds
+from housemath._questions.audit.commands import NumericWord, command, set_options
 from housemath._questions.audit.findings import EXPLAINED, Problem, Unchecked
 from housemath._questions.audit.money import CurrencyTotals
 from housemath._questions.audit.outcomes import expected_text, spelling_of
@@ -27,6 +26,11 @@ from housemath._questions.verify.near_misses import NearMiss, commitment_misses,
 LISTED = Limit(msg("problems that an audit lists (the rest are counted)"), 10_000)
 REASONS = Limit(msg("different reasons given for unchecked bets"), 1000)
 HIDDEN = msg("The server seed is not revealed yet.")
+_OTHER_REASONS = msg(
+    "Other reasons, past the limit of {most:,} different ones. Mend the rows above, and run the "
+    "audit again.",
+    most=REASONS.most,
+)
 _LINES_KEPT = 100  # For each file and reason.
 _SHORTENED = re.compile(r"\d(?:[.,]\d\d?)?E-\d+")  # As a spreadsheet shows a small amount.
 _PAID_IN_CENTS = CurrencyTotals(0, "", decimals=2)
@@ -75,11 +79,7 @@ class ProblemLog:
         if len(self._reasons) < REASONS.most:
             self._reasons.add(reason)
         elif reason not in self._reasons and reason != HIDDEN:  # Those rows need no mending.
-            reason = msg(
-                "Other reasons, past the limit of {most:,} different ones. Mend the rows "
-                "above, and run the audit again.",
-                most=REASONS.most,
-            )
+            reason = _OTHER_REASONS
         self._counts[file, reason] += len(lines)
         # Lines come out of order, as a batch's passed rows are added after its other rows.
         if len(first := self._lines[file, reason]) < _LINES_KEPT or min(lines) < first[-1]:
@@ -133,7 +133,7 @@ def _found_and_expected(kind: str, check: RowCheck) -> tuple[str, str]:
         assert check.parsed and check.currency
         decimals = -check.currency.unit_for(check.stake).adjusted()
         owed = check.parsed.bet.payout(check.result, Fraction(check.stake), decimals)
-        return f"{check.currency.padded(check.payout):f}", decimal_text(owed, decimals)
+        return NumberText(f"{check.currency.padded(check.payout):f}"), decimal_text(owed, decimals)
     if check.played and check.played.result is None:
         cards = (game.outcome.label(*shown, game.settings) for shown in check.played.shown)
         return written, msg("a deal that begins {cards}", cards=" ".join(cards))
@@ -143,7 +143,7 @@ def _found_and_expected(kind: str, check: RowCheck) -> tuple[str, str]:
     assert isinstance(scale, NumberOutcome) and check.claim is not None
     if written != scale.text(scale.value(int(check.claim))):  # A name, such as 00, is kept.
         written = decimal_text(Fraction(check.claim) / 10**scale.places, scale.places)
-    return written, scale.text(scale.value(check.result))
+    return NumberText(written), NumberText(scale.text(scale.value(check.result)))
 
 
 def _describe(kind: str, check: RowCheck, *, explain: bool) -> Problem:
@@ -163,19 +163,19 @@ def _describe(kind: str, check: RowCheck, *, explain: bool) -> Problem:
         detail = msg(
             "The seeds give {expected}, but the file says {found}.",
             expected=expected,
-            found=quoted(found)[1:-1],
+            found=_escaped(found),
         )
         claimed = spelling.outcome_in(found) if (spelling := spelling_of(game, found)) else found
         misses = outcome_misses(game, seeds, claimed, check.actions) if explain else []
     elif check.wrong_multiplier:
         assert check.parsed
         found, expected = row.multiplier, decimal_text(check.parsed.bet.pays(check.result))
-        stated = msg(
-            "its {multiplier_name} is {found}",
-            multiplier_name=row.multiplier_name,
-            found=quoted(found)[1:-1],
+        detail = msg(
+            "The round pays x{expected}, but its {field} is {found}.",
+            expected=expected,
+            field=row.multiplier_name,
+            found=_escaped(NumberText(found)),
         )
-        detail = msg("The round pays x{expected}, but {stated}.", expected=expected, stated=stated)
     elif kind == "payout":
         assert check.parsed and check.currency
         (found, expected), bet = _found_and_expected(kind, check), check.parsed.bet
@@ -183,15 +183,15 @@ def _describe(kind: str, check: RowCheck, *, explain: bool) -> Problem:
         detail = msg(
             "The bet {bet} for {stake} should return {expected}, but paid {found}.",
             bet=bet.text,
-            stake=stake,
+            stake=NumberText(stake),
             expected=expected,
             found=found,
         )
         misses = [*_payout_misses(check, check.currency, bet.pays(check.result), bet.rounding)]
         if (game.law or bet.law) and check.stake:
             decimals = -check.currency.unit_for(check.stake).adjusted()
-            options = ["--stake", stake, "--decimals", str(decimals), *_set_options(game)]
-            price = shlex.join(["housemath", "price", game.name, bet.text, *options])
+            options = ["--stake", NumericWord(stake), "--decimals", str(decimals)]
+            price = command("price", game.name, NumericWord(bet.text), *options, *set_options(game))
     else:
         found, detail = str(check.nonce), msg("Another bet has the same seeds and the same nonce.")
     return Problem(
@@ -209,6 +209,12 @@ def _describe(kind: str, check: RowCheck, *, explain: bool) -> Problem:
     )
 
 
+def _escaped(cell: str) -> str:
+    """A cell made safe to show. A number stays one, so that it takes the language's marks."""
+    text = quoted(cell)[1:-1]
+    return NumberText(text) if isinstance(cell, NumberText) else text
+
+
 def _payout_misses(
     check: RowCheck, currency: CurrencyTotals, pays: Fraction, rounding: Rounding
 ) -> Iterator[NearMiss]:
@@ -218,24 +224,20 @@ def _payout_misses(
             "profit", "payout", msg("the column holds the profit, without the stake"), None
         )
     if check.payout and _PAID_IN_CENTS.paid_right(check.stake, check.payout, ratio, rounding):
-        yield NearMiss("cents", "payout", msg("the site pays in hundredths ([--decimals] 2)"), None)
+        yield NearMiss("cents", "payout", msg("the site pays in hundredths ([--decimals 2])"), None)
     if Fraction(check.payout) == pays:
         yield NearMiss("multiplier", "payout", msg("the column holds the multiplier"), None)
 
 
-def _set_options(game: Game) -> list[str]:
-    changes = (f"{key}={setting_text(value)}" for key, value in game.changed.items())
-    return [word for change in changes for word in ("--set", change)]
-
-
 def _reproducing_command(check: RowCheck, seeds: Seeds, claimed: str | None) -> str:
-    game, options = check.setup.game, _set_options(check.setup.game)
+    game, options = check.setup.game, set_options(check.setup.game)
     unfinished = check.played is not None and check.played.result is None
     if claimed is not None and not unfinished:
-        options.append(f"--claimed={claimed[:1000]}")
+        option = f"--claimed={claimed[:1000]}"
+        options.append(NumericWord(option) if check.setup.numeric else option)
     if check.setup.chained:
         end = ["--end", check.pair.commitment] if check.pair.commitment else []
-        return shlex.join(["housemath", "chain", game.name, seeds.server, *end, *options])
+        return command("chain", game.name, seeds.server, *end, *options)
     if check.pair.commitment:
         options += ["--commitment", check.pair.commitment]
     if check.actions and not unfinished:
@@ -245,4 +247,4 @@ def _reproducing_command(check: RowCheck, seeds: Seeds, claimed: str | None) -> 
     values = [game.name, seeds.server, seeds.client, str(seeds.nonce)]
     looks_like_option = any(value.startswith("-") for value in values)
     words = [*options, "--", *values] if looks_like_option else [*values, *options]
-    return shlex.join(["housemath", "verify", *words])
+    return command("verify", *words)

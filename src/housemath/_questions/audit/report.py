@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from html import escape
 
-from housemath._core.chart import Chart, to_svg
-from housemath._core.formatting import count_text, number_text
-from housemath._core.messages import msg
+from housemath._core.chart import Chart, to_svg, translated_chart
+from housemath._core.formatting import count_text, integer_text, number_text
+from housemath._core.language import ENGLISH, chosen_language
+from housemath._core.messages import NumberText, capitalised, joined, msg, msg_in, translate
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table, Verbatim, facts, to_html
@@ -14,12 +16,31 @@ from housemath._questions.audit import charts, findings
 from housemath._questions.audit.findings import ALARM, Evidence, Problem, Total, Unchecked
 
 _SHOWN = 10  # How many problems, and how many reasons, a terminal shows.
-_STYLE = msg(
-    "body{{font:16px/1.5 system-ui,sans-serif;max-width:50rem;margin:2rem auto;padding:0 "
-    "1rem;color:#111;background:#fff}}p,td{{overflow-wrap:anywhere}}th,td{{padding:.1rem "
-    ".6rem .1rem "
-    "0}}pre{{white-space:pre-wrap;word-break:break-all;background:#f3f3f3;padding:.6rem}}svg{{max-width:100%;height:auto}}"
-    ""
+_ALL_LISTED = msg("[--csv] and [--html] list them.")
+_KIND_LABELS = {
+    "commitment": msg_in("kind of problem", "commitment"),
+    "outcome": msg_in("kind of problem", "outcome"),
+    "payout": msg_in("kind of problem", "payout"),
+    "nonce-reused": msg_in("kind of problem", "nonce-reused"),
+}
+_COUNTS_HEADER = (
+    msg_in("bets", "Verified"),
+    msg_in("bets", "Mismatched"),
+    msg_in("bets", "Unchecked"),
+)
+_TOTALS_HEADER = (
+    msg("Currency"),
+    msg("Bets"),
+    msg("Staked"),
+    msg("Paid"),
+    msg("Real loss"),
+    msg("Expected loss"),
+)
+_STYLE = (
+    "body{font:16px/1.5 system-ui,sans-serif;max-width:50rem;margin:2rem auto;padding:0 1rem;"
+    "color:#111;background:#fff}p,td{overflow-wrap:anywhere}th,td{padding:.1rem .6rem .1rem 0}"
+    "pre{white-space:pre-wrap;word-break:break-all;background:#f3f3f3;padding:.6rem}"
+    "svg{max-width:100%;height:auto}"
 )
 
 
@@ -49,14 +70,15 @@ class Audit(Result):
 
     def to_html(self) -> str:
         """The whole report as one page, with no script and nothing to load."""
-        drawn = "".join(f"<p>{to_svg(spec)}</p>" for spec in self._charts())
-        title = escape(msg("Audit of {files}", files=", ".join(self.files)))
+        drawn = "".join(f"<p>{to_svg(translated_chart(spec))}</p>" for spec in self._charts())
+        title = escape(translate(msg("Audit of {files}", files=", ".join(self.files))))
+        heading = escape(translate(msg("Audit of a bet history")))
         return (
-            '<!doctype html><html lang="en"><meta charset="utf-8">'
+            f'<!doctype html><html lang="{chosen_language() or ENGLISH}"><meta charset="utf-8">'
             '<meta name="viewport" content="width=device-width">'
             '<meta http-equiv="Content-Security-Policy" '
             "content=\"default-src 'none'; style-src 'unsafe-inline'\">"
-            f"<title>{title}</title><style>{_STYLE}</style><h1>Audit of a bet history</h1>"
+            f"<title>{title}</title><style>{_STYLE}</style><h1>{heading}</h1>"
             f"{to_html(self._summary())}{drawn}{to_html(self._details(None))}</html>"
         )
 
@@ -88,14 +110,13 @@ class Audit(Result):
             self.files[0] if len(self.files) == 1 else count_text(len(self.files), "file", "files")
         )
         yield Heading(
-            msg("{bets} in {names}", bets=count_text(self.bets, "bet", "bets"), names=names)
+            msg("{bets} in {files}", bets=count_text(self.bets, "bet", "bets"), files=names)
         )
         counts = (self.verified, self.mismatched, self.unchecked)
-        yield Table(("Verified", "Mismatched", "Unchecked"), [[f"{n:,}" for n in counts]], "r")
+        yield Table(_COUNTS_HEADER, [list(map(integer_text, counts))], "r")
         yield from self.verdict
         if self.totals:
-            header = ("Currency", "Bets", "Staked", "Paid", msg("Real loss"), msg("Expected loss"))
-            yield Table(header, [_total_row(total) for total in self.totals])
+            yield Table(_TOTALS_HEADER, [_total_row(total) for total in self.totals])
         if (evidence := self.evidence).bets:
             yield Heading(
                 msg(
@@ -108,56 +129,62 @@ class Audit(Result):
                 (msg("Too few wins"), number_text(evidence.wins, 2)),
                 (msg("Too few wins on large stakes"), number_text(evidence.large_stakes, 2)),
                 (msg("Returns too low"), number_text(evidence.returns, 2)),
-                ("Combined", number_text(evidence.combined, 2), peak),
+                (msg_in("evidence", "Combined"), number_text(evidence.combined, 2), peak),
             )
 
     def _details(self, most: int | None) -> Iterator[Block]:
         if self.problems:
             yield Heading(msg("Problems"))
         for problem in (shown := self.problems[:most]):
-            nonce = "" if problem.nonce is None else msg(", nonce {nonce}", nonce=problem.nonce)
-            location = self._location(problem.file, (problem.line,))
-            misses = "".join(f" {miss}" for miss in problem.near_misses)
-            yield f"{location}{nonce} ({problem.kind}): {problem.detail}{misses}"
-            yield Verbatim("\n".join(filter(None, (problem.command, problem.price_command))))
+            yield joined([self._headline(problem), *map(str, problem.near_misses)])
+            yield Verbatim(joined([problem.command, problem.price_command], "\n"))
         if more := self.mismatched - len(shown):
-            listed = len(self.problems)
-            which = (
-                "them" if listed == self.mismatched else msg("the first {listed:,}", listed=listed)
-            )
-            yield msg("And {more:,} more.", more=more) + (
-                msg(" [--csv] and [--html] list {which}.", which=which) if most else ""
-            )
+            yield _and_more(more, self._where_listed() if most else "")
         if self.not_checked:
             yield Heading(msg("Not checked"))
         for group in self.not_checked[:most]:
             lines = group.lines[: 5 if most else None]
-            others = (
-                msg(" and {bets:,} more", bets=group.bets - len(lines))
-                if group.bets > len(lines)
-                else ""
-            )
-            yield f"{self._location(group.file, lines)}{others}: {group.reason}"
+            location = self._location(group.file, lines)
+            if more := group.bets - len(lines):
+                location = msg("{lines} and {count:,} more", lines=location, count=more)
+            yield joined([location, group.reason], ": ")
         if more := sum(group.bets for group in self.not_checked[most:] if most):
-            yield msg("And {more:,} more. [--csv] and [--html] list them.", more=more)
+            yield _and_more(more, _ALL_LISTED)
         if self.notes:
             yield Heading(msg("Notes"))
         yield from self.notes
 
+    def _headline(self, problem: Problem) -> str:
+        nonce = "" if problem.nonce is None else msg("nonce {nonce}", nonce=problem.nonce)
+        location = joined([self._location(problem.file, (problem.line,)), nonce], ", ")
+        return joined([location, " (", _KIND_LABELS[problem.kind], "): ", problem.detail], "")
+
+    def _where_listed(self) -> str:
+        if len(self.problems) == self.mismatched:
+            return _ALL_LISTED
+        return msg("[--csv] and [--html] list the first {count:,}.", count=len(self.problems))
+
     def _location(self, file: str, lines: tuple[int, ...]) -> str:
-        unit = findings.line_word(file) + ("s" if len(lines) > 1 else "")
-        lead = f"{file}, {unit}" if len(self.files) > 1 else unit.capitalize()
-        return f"{lead} {', '.join(map(str, lines))}"
+        if len(self.files) > 1:
+            return findings.in_file(file, lines)
+        return capitalised(findings.lines_text(file, lines))
+
+
+def _and_more(count: int, where_listed: str) -> str:
+    return joined([msg("And {count:,} more.", count=count), where_listed])
 
 
 def _total_row(total: Total) -> tuple[str, ...]:
-    expected = msg("not known") if total.expected_loss is None else f"{total.expected_loss:,f}"
+    expected = msg("not known") if total.expected_loss is None else _money(total.expected_loss)
     if 0 < total.priced_bets < total.bets:
-        expected += f" on {count_text(total.priced_bets, 'bet')}"
-    loss = (
-        f"{total.loss:,f}"
-        if total.loss >= 0
-        else msg("won {copy_abs:,f}", copy_abs=total.loss.copy_abs())
-    )
-    money = (f"{total.staked:,f}", f"{total.paid:,f}", loss, expected)
-    return total.currency or msg("not given"), f"{total.bets:,}", *money
+        priced = count_text(total.priced_bets, "bet", "bets")
+        expected = msg("{loss} on {bets}", loss=expected, bets=priced)
+    loss = _money(total.loss)
+    if total.loss < 0:
+        loss = msg("won {amount}", amount=_money(total.loss.copy_abs()))
+    money = (_money(total.staked), _money(total.paid), loss, expected)
+    return total.currency or msg("not given"), integer_text(total.bets), *money
+
+
+def _money(amount: Decimal) -> str:
+    return NumberText(f"{amount:,f}")

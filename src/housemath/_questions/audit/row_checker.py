@@ -20,6 +20,8 @@ from housemath._questions.audit.seeds import read_pair
 from housemath._questions.audit.setups import GameSetup, ParsedBet
 from housemath._questions.audit.state import CACHED_CELLS, AuditState
 
+_NO_ACTIONS = msg("The row does not say how the hand was played. Fill in its actions.")
+
 
 class RowChecker:
     def __init__(self, state: AuditState, source: BetSource) -> None:
@@ -87,14 +89,19 @@ class RowChecker:
             excuse = excuse_for(kind, check) if kind else ""
         except AmbiguousNumber as error:
             raise InputError(
-                msg("{file}, line {line}: {error}", file=row.file, line=row.line, error=error)
+                msg(
+                    "{file}, line {line}: {reason}",
+                    file=row.file,
+                    line=row.line,
+                    reason=error.message,
+                )
             ) from error
         except InputError as error:
             if self._overlap and not check.looked_up:
                 money = float(check.stake), float(check.payout)
                 check.is_copy |= self._overlap.is_unreadable_copy(row, *money)
             # The error may quote a cell, which misleads if the row is short and its cells moved.
-            return None, str(error) if row.caveat in ("", CUT_OFF, LOST_ZEROS) else row.caveat
+            return None, error.message if row.caveat in ("", CUT_OFF, LOST_ZEROS) else row.caveat
         return None if excuse else kind, excuse
 
     def _read(self, check: RowCheck) -> None:
@@ -109,7 +116,7 @@ class RowChecker:
             except AmbiguousNumber:
                 raise
             except InputError as error:
-                check.unreadable = str(error)
+                check.unreadable = error.message
         setup = self.read_setup(row.game, row.settings, row.rules)
         if row.unreadable or isinstance(setup, str):
             raise InputError(row.unreadable or setup)
@@ -207,7 +214,7 @@ class RowChecker:
         agrees = not row.outcome.strip() or outcomes.agrees(game, played, row.outcome)
         assumed_actions = not check.actions and set(played.actions) - {DECLINE}
         if assumed_actions and not outcomes.contradicting_deal(game, stream(), row.outcome):
-            check.caveat = msg("The row does not say how the hand was played. Fill in its actions.")
+            check.caveat = _NO_ACTIONS
         return agrees
 
     def _add_money(self, check: RowCheck, currency: CurrencyTotals) -> None:

@@ -88,7 +88,9 @@ def _with_names(files: Sequence[File]) -> list[tuple[str, Path | bytes]]:
                 msg("A history is read from a Path, not {file}. Use Path(...).", file=quoted(file))
             )
     if not named:
-        raise InputError(msg("Name a file with your bet history, or try ours with [--sample]."))
+        raise InputError(
+            msg("Name a file with your bet history, or try ours with [--sample=True].")
+        )
     FILES.check(len(named))
     return named
 

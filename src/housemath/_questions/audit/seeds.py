@@ -21,18 +21,14 @@ from housemath._questions.audit.setups import GameSetup
 SEEDS_BYTES = Limit(msg("bytes in a file of seeds"), 50_000_000)
 
 _HIDDEN = {"", "-", "—", "?", "n/a", "na", "#n/a", "nan", "null", "none", "hidden", "unrevealed"}
-_HIDDEN |= {
-    msg("not revealed"),
-    "pending",
-    "active",
-    "oculta",
-    "oculto",
-    msg("no revelada"),
-    "pendiente",
-}
+_HIDDEN |= {"not revealed", "pending", "active", "oculta", "oculto", "no revelada", "pendiente"}
 _ROUNDED = re.compile(r"\s*(?:\d(?:[.,]\d+)?[eE]\+\d+|[1-9]\d{14}0+|inf|#NUM!|#NAME\?|#VALUE!)\s*")
 _WORD = re.compile(r'[^\s,;"]+')
 _PAGE_SIZE = 64
+# Names for refusals. They are made once, as a hash chain has a new pair in every row.
+_SERVER, _CLIENT, _GAME_HASH = msg("server"), msg("client"), msg("game hash")
+_CELL_NAMES = msg("the server seed"), msg("the commitment"), msg("the client seed")
+_NO_CLIENT_SEED = msg("The client seed is empty. Fill it in.")
 
 
 class SeedPair(NamedTuple):
@@ -63,7 +59,7 @@ class RevealedSeeds:
             )
         if isinstance(seeds, Path):
             seeds = decode(read_bytes(seeds, SEEDS_BYTES), str(seeds)).splitlines()
-        self.listed = listed = [read_seed(s, msg("server")) for s in seeds or () if str(s).strip()]
+        self.listed = listed = [read_seed(s, _SERVER) for s in seeds or () if str(s).strip()]
         self.used = False  # Whether any seed was found.
         self.unread_sources: list[BetSource] = []  # Each is searched only once a seed is needed.
         # The list may be long, so it is hashed only in the way that a scheme asks for.
@@ -106,12 +102,10 @@ def _with_hashes(lines: Iterable[str], as_bytes: bool) -> Iterator[tuple[bytes, 
 def read_pair(known: RevealedSeeds, source: BetSource, setup: GameSetup, *cells: str) -> SeedPair:
     """The pair in a row's three `cells`: the server seed, the commitment and the client seed."""
     (server, commitment, client), scheme, caveat = cells, setup.game.scheme, ""
-    for name, cell in zip(
-        (msg("server seed"), "commitment", msg("client seed")), cells, strict=True
-    ):
+    for name, cell in zip(_CELL_NAMES, cells, strict=True):
         if not caveat and _ROUNDED.fullmatch(cell):
             caveat = msg(
-                "A spreadsheet turned the {name} into the number {cell}. Export the "
+                "A spreadsheet turned {name} into the number {cell}. Export the "
                 "history again, and do not save it from a spreadsheet.",
                 name=name,
                 cell=quoted(cell),
@@ -121,17 +115,13 @@ def read_pair(known: RevealedSeeds, source: BetSource, setup: GameSetup, *cells:
         if is_hidden(server):
             seed = known.find(scheme, promised, source) if promised else None
         else:
-            seed = (
-                read_hash(server, msg("game hash"))
-                if setup.chained
-                else read_seed(server, msg("server"))
-            )
+            seed = read_hash(server, _GAME_HASH) if setup.chained else read_seed(server, _SERVER)
         hashed = promised if seed is None else scheme.commitment(seed)
     except InputError as error:
-        raise InputError(caveat or str(error)) from error
+        raise InputError(caveat or error.message) from error
     if not client and not setup.chained:
-        caveat = caveat or msg("The client seed is empty. Fill it in.")
-    key = hash(f"{scheme.name} {hashed} {read_seed(client, 'client')}") if hashed else 0
+        caveat = caveat or _NO_CLIENT_SEED
+    key = hash(f"{scheme.name} {hashed} {read_seed(client, _CLIENT)}") if hashed else 0
     return SeedPair(seed, promised, client, promised in (None, hashed), caveat, key << 64)
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import joined_with_and, msg
 from housemath._engine.bets import Bet
 from housemath._engine.game import Game
 from housemath._engine.laws import Law
@@ -49,11 +49,11 @@ class GameSetup:
 
     def _ask_for_settings(self) -> str:
         return msg(
-            "The file does not give the {omitted} of {game}. Add a settings column, or "
-            "[--set] {omitted2}=...",
-            omitted=" and ".join(self._omitted),
+            "The file does not give the {settings} of {game}. "
+            "Add a settings column, or [--set {setting}=...]",
+            settings=joined_with_and(self._omitted),
             game=self.game.name,
-            omitted2=self._omitted[0],
+            setting=self._omitted[0],
         )
 
 
@@ -89,10 +89,10 @@ class GameSetups:
                 raise InputError(
                     msg(
                         "The bet was played under version {version} of {game}'s rules, and "
-                        "we have version {version2}. Audit it with the release that has them.",
+                        "we have version {ours}. Audit it with the release that has them.",
                         version=quoted(version),
                         game=game.name,
-                        version2=game.version,
+                        ours=game.version,
                     )
                 )
             game = game.set(self._settings_for(game) | _read_settings(settings))
@@ -103,7 +103,7 @@ class GameSetups:
                 self._setups[key] = GameSetup(game)
             return self._setups[key]
         except InputError as error:
-            return str(error)
+            return error.message
 
     def _settings_for(self, game: Game) -> dict[str, Any]:
         return {key: value for key, value in self._settings.items() if key in game.option_specs}
@@ -118,7 +118,7 @@ class GameSetups:
         if not name:
             raise InputError(msg("The row names no game. Fill it in, or give one with [--game]."))
         raise InputError(
-            msg("We do not know the game {cell}. See: housemath games", cell=quoted(cell))
+            msg("We do not know the game {name}. See: housemath games", name=quoted(cell))
         )
 
 

@@ -32,7 +32,7 @@ _NUMBER_SEED = msg(
     "with the seeds as text."
 )
 _NO_BET = msg("This is not a JSON object with a bet in it. Mend it, or export the file again.")
-_USE_MAP = msg("Name the right one with [--map], like [--map] nonce=Ronda.")
+_USE_MAP = msg("Name the right one with [--map], like [--map nonce=Ronda].")
 _NOT_JSON = msg(
     "It was read as a table, as JSON begins with [ or {{. Delete what stands before that."
 )

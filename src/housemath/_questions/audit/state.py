@@ -55,7 +55,7 @@ class AuditState:
             try:
                 bet = game.bet(text if text.strip() else None)
             except InputError as error:
-                return str(error)
+                return error.message
         if bet and (law := setup.law(bet)):
             return ParsedBet(bet, *self.odds.add(bet, law))
         self.unpriced_games.add(game.name)

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from housemath._core.errors import InputError
-from housemath._core.formatting import count_text
-from housemath._core.messages import msg
+from housemath._core.messages import msg, plural
 from housemath._questions.audit.archive import ArchiveMerger
 from housemath._questions.audit.evidence import balance, e_values
 from housemath._questions.audit.findings import KINDS, Total
@@ -23,16 +22,7 @@ def summarise(
     problems, groups = state.problems, state.problems.unchecked()
     unchecked, mismatched = sum(group.bets for group in groups), problems.kinds.total()
     if not (bets := state.verified + mismatched + unchecked):
-        sports = (
-            msg(", other than sports bets, which have no seeds") if archives.sports_bets else ""
-        )
-        raise InputError(
-            msg(
-                "There are no bets in {names}{sports}. Choose a file with your bet history.",
-                names=", ".join(names[:5]),
-                sports=sports,
-            )
-        )
+        raise InputError(_no_bets(", ".join(names[:5]), archives.sports_bets))
     evidence = e_values(state.series, state.odds, sorted(state.unpriced_games))
     state.repeats += archives.sports_repeats
     missing = state.nonces.count_gaps(filled_by=state.damaged_nonces)
@@ -60,6 +50,16 @@ def summarise(
     )
 
 
+def _no_bets(files: str, sports_bets: int) -> str:
+    if sports_bets:
+        return msg(
+            "There are no bets in {files}, other than sports bets, which have no seeds. "
+            "Choose a file with your bet history.",
+            files=files,
+        )
+    return msg("There are no bets in {files}. Choose a file with your bet history.", files=files)
+
+
 def _total(state: AuditState, currency: CurrencyTotals) -> Total:
     expected, priced, points = balance(state.series, state.odds, currency.index)
     rounded = Decimal(f"{expected:.12g}").quantize(currency.unit_for(currency.staked))
@@ -76,21 +76,40 @@ def _total(state: AuditState, currency: CurrencyTotals) -> Total:
 
 
 def _notes_on_bets(state: AuditState, archives: ArchiveMerger, missing: int) -> Iterator[str]:
-    counts = {
-        "Left out as repeats of bets already read: {}.": state.repeats,
-        "Sports bets, which have no seeds and are not counted above: {}.": archives.sports_bets,
-        "Gaps in the nonces: {} missing. A file, or another game's bets, may be absent.": missing,
-        "Nonces that repeat under a seed that is not revealed yet: {}.": state.hidden_reused,
-    }
-    multiplier = archives.multiplier_name
-    locations = {
-        "Bets with the id of an earlier, different bet: {}. None was left out.": state.shared_ids,
-        "Bets that an earlier file has under another id: {}. They were read once, but if the ids "
-        "are the site's own, it used those nonces twice.": state.other_ids,
-        f"Payouts that are not the amount times the {multiplier}: {{}}.": archives.inconsistent,
-    }
-    yield from (note.format(f"{count:,}") for note, count in counts.items() if count)
-    yield from (note.format(where) for note, where in locations.items() if where.count)
+    if state.repeats:
+        yield msg("Left out as repeats of bets already read: {count:,}.", count=state.repeats)
+    if archives.sports_bets:
+        yield msg(
+            "Sports bets, which have no seeds and are not counted above: {count:,}.",
+            count=archives.sports_bets,
+        )
+    if missing:
+        yield msg(
+            "Gaps in the nonces: {count:,} missing. A file, or another game's bets, may be absent.",
+            count=missing,
+        )
+    if state.hidden_reused:
+        yield msg(
+            "Nonces that repeat under a seed that is not revealed yet: {count:,}.",
+            count=state.hidden_reused,
+        )
+    if state.shared_ids.count:
+        yield msg(
+            "Bets with the id of an earlier, different bet: {bets}. None was left out.",
+            bets=state.shared_ids.text(),
+        )
+    if state.other_ids.count:
+        yield msg(
+            "Bets that an earlier file has under another id: {bets}. They were read once, but if "
+            "the ids are the site's own, it used those nonces twice.",
+            bets=state.other_ids.text(),
+        )
+    if archives.inconsistent.count:
+        yield msg(
+            "Payouts that are not the amount times the {field}: {bets}.",
+            field=archives.multiplier_name,
+            bets=archives.inconsistent.text(),
+        )
 
 
 def _hints(state: AuditState, sources: Sequence[BetSource]) -> Iterator[str]:
@@ -99,19 +118,17 @@ def _hints(state: AuditState, sources: Sequence[BetSource]) -> Iterator[str]:
     usual = ["outcome"] if state.setups.chained else seeded
     tables = [source.columns for source in sources if source.has_other_columns]
     if lacking := [key for columns in tables for key in usual if key not in columns]:
-        yield (
-            msg(
-                "No column was found for: {lacking}. If the file has one under another name, "
-                "give it with [--map] {lacking2}=COLUMN.",
-                lacking=", ".join(dict.fromkeys(lacking)),
-                lacking2=lacking[0],
-            )
+        yield msg(
+            "No column was found for: {keys}. If the file has one under another name, "
+            "give it with [--map {key}=COLUMN].",
+            keys=", ".join(dict.fromkeys(lacking)),
+            key=lacking[0],
         )
     if (listed := state.revealed.listed) and state.problems.hidden and not state.revealed.used:
-        yield (
-            msg(
-                "No commitment in the history fits the {seeds} of [--seeds]. List the "
-                "revealed server seeds, not their hashes.",
-                seeds=count_text(len(listed), "seed", "seeds"),
-            )
+        yield plural(
+            "No commitment in the history fits the {count:,} seed of [--seeds]. "
+            "List the revealed server seeds, not their hashes.",
+            "No commitment in the history fits the {count:,} seeds of [--seeds]. "
+            "List the revealed server seeds, not their hashes.",
+            len(listed),
         )

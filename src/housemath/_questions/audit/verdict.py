@@ -4,39 +4,38 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from housemath._core.formatting import count_text, number_text, percent
-from housemath._core.messages import msg
+from housemath._core.messages import joined, msg, msg_in, plural
 from housemath._questions.audit.findings import ALARM, EXPLAINED, KINDS, Evidence, Problem
 from housemath._questions.audit.state import AuditState
 
 
 def verdict(state: AuditState, evidence: Evidence, bets: int) -> Iterator[str]:
     if state.problems.kinds:
-        yield " ".join(_mismatches(state, bets))
+        yield joined(_mismatches(state, bets))
     if state.verified:
-        yield " ".join(_proved(state, bets))
+        yield joined(_proved(state, bets))
     if unchecked := bets - state.verified - state.problems.kinds.total():
-        yield " ".join(_unchecked(state, unchecked))
-    yield " ".join(_odds(evidence, bets))
+        yield joined(_unchecked(state, unchecked))
+    yield joined(_odds(evidence, bets))
 
 
 def _mismatches(state: AuditState, bets: int) -> Iterator[str]:
     kinds = state.problems.kinds
-    faults = ", ".join(
-        msg("{kinds:,} with {kinds2}", kinds=kinds[kind], kinds2=KINDS[kind])
-        for kind in KINDS
+    faults = (
+        msg("{count:,} with {fault}", count=kinds[kind], fault=fault)
+        for kind, fault in KINDS.items()
         if kinds[kind]
     )
-    yield msg(
-        "{total:,} of {bets} failed a check: {faults}.",
-        total=kinds.total(),
+    yield plural(
+        "{count:,} of {bets} failed a check: {faults}.",
+        "{count:,} of {bets} failed a check: {faults}.",
+        kinds.total(),
         bets=count_text(bets, "bet", "bets"),
-        faults=faults,
+        faults=joined(faults, ", "),
     )
-    yield _common_near_miss(state.problems.listed[: EXPLAINED.most]) or (
-        msg(
-            "Make sure that the file is as the site gave it. If it is, send the report "
-            "([--html] FILE) to the site's support, and ask them to explain."
-        )
+    yield _common_near_miss(state.problems.listed[: EXPLAINED.most]) or msg(
+        "Make sure that the file is as the site gave it. If it is, send the report "
+        "([--html FILE]) to the site's support, and ask them to explain."
     )
 
 
@@ -48,11 +47,9 @@ def _common_near_miss(tried: Sequence[Problem]) -> str:
         return ""
     kind, count = most
     first, miss = next((p, m) for p in tried for m in p.near_misses if m.kind == kind)
-    share = (
-        "it"
-        if len(tried) == 1
-        else msg("{count:,} of the {count2:,} that were tried", count=count, count2=len(tried))
-    )
+    share = msg_in("the failed check", "it")
+    if len(tried) > 1:
+        share = msg("{count:,} of the {tried:,} that were tried", count=count, tried=len(tried))
     return msg(
         "An innocent slip may explain {share}: line {line} fits if {explanation}. Look "
         "into that and run the audit again before you complain.",
@@ -64,42 +61,26 @@ def _common_near_miss(tried: Sequence[Problem]) -> str:
 
 def _proved(state: AuditState, bets: int) -> Iterator[str]:
     count, unsettled = state.verified, state.payouts_not_checked.total()
-    lead = (
-        msg("All {count:,} bets", count=count)
-        if count == bets > 1
-        else count_text(count, "bet", "bets")
-    )
-    if state.without_outcome == count:
-        yield msg("{lead} paid what the seeds say. The file has no outcomes to compare.", lead=lead)
-    else:
-        paid = "" if unsettled else msg(", and paid right")
-        yield msg("{lead} had the outcome that the seeds give{paid}.", lead=lead, paid=paid)
+    yield _what_agrees(state, bets)
     if unsettled:
-        games = ", ".join(sorted(state.payouts_not_checked))
-        rest = msg(" The others paid right.") if unsettled < count else ""
-        yield (
-            msg(
-                "The payout was not checked for {unsettled} ({games}), because the file and "
-                "the established rules do not settle it.{rest}",
-                unsettled=_of_them(unsettled, count),
-                games=games,
-                rest=rest,
-            )
+        yield msg(
+            "The payout was not checked for {bets} ({games}), because the file and the "
+            "established rules do not settle it.",
+            bets=_of_them(unsettled, count),
+            games=", ".join(sorted(state.payouts_not_checked)),
         )
+    if 0 < unsettled < count:
+        yield msg("The others paid right.")
     if state.without_commitment + state.chained.total() < count:
-        yield (
-            msg(
-                "If the commitments are those that you saw before you bet, the outcomes were "
-                "fixed by then."
-            )
+        yield msg(
+            "If the commitments are those that you saw before you bet, the outcomes were "
+            "fixed by then."
         )
     if state.without_commitment:
-        yield (
-            msg(
-                "There is no commitment for {without_commitment}, so nothing shows that the "
-                "server seed was chosen before the bet.",
-                without_commitment=_of_them(state.without_commitment, count),
-            )
+        yield msg(
+            "There is no commitment for {bets}, so nothing shows that the server seed was "
+            "chosen before the bet.",
+            bets=_of_them(state.without_commitment, count),
         )
     for family in state.chained:
         yield msg(
@@ -108,74 +89,101 @@ def _proved(state: AuditState, bets: int) -> Iterator[str]:
         )
 
 
+def _what_agrees(state: AuditState, bets: int) -> str:
+    """English has one form for any count, but in other languages the verb changes with it."""
+    count = state.verified
+    verified = count_text(count, "bet", "bets")
+    if count == bets > 1:
+        verified = msg("All {count:,} bets", count=count)
+    if state.without_outcome == count:
+        return plural(
+            "{bets} paid what the seeds say. The file has no outcomes to compare.",
+            "{bets} paid what the seeds say. The file has no outcomes to compare.",
+            count,
+            bets=verified,
+        )
+    if state.payouts_not_checked.total():
+        return plural(
+            "{bets} had the outcome that the seeds give.",
+            "{bets} had the outcome that the seeds give.",
+            count,
+            bets=verified,
+        )
+    return plural(
+        "{bets} had the outcome that the seeds give, and paid right.",
+        "{bets} had the outcome that the seeds give, and paid right.",
+        count,
+        bets=verified,
+    )
+
+
 def _of_them(part: int, whole: int) -> str:
-    return msg("{part:,} of them", part=part) if part < whole else "it" if whole == 1 else "them"
+    if part < whole:
+        return msg_in("bets", "{count:,} of them", count=part)
+    return msg_in("bets", "it") if whole == 1 else msg_in("bets", "them")
 
 
 def _unchecked(state: AuditState, count: int) -> Iterator[str]:
-    yield msg(
-        "{bets} could not be checked, which is no sign of cheating.",
-        bets=count_text(count, "bet", "bets"),
+    yield plural(
+        "{count:,} bet could not be checked, which is no sign of cheating.",
+        "{count:,} bets could not be checked, which is no sign of cheating.",
+        count,
     )
     if state.problems.hidden:
-        yield (
-            msg(
-                "For {hidden}, the server seed is not revealed yet: rotate the seed on the "
-                "site, then run the audit again with a new export, or with the revealed "
-                "seeds in a file ([--seeds] FILE).",
-                hidden=_of_them(state.problems.hidden, count),
-            )
+        yield msg(
+            "For {bets}, the server seed is not revealed yet: rotate the seed on the site, then "
+            "run the audit again with a new export, or with the revealed seeds in a file "
+            "([--seeds FILE]).",
+            bets=_of_them(state.problems.hidden, count),
         )
     if state.problems.hidden < count:
         yield msg("The reasons are listed under Not checked.")
 
 
 def _odds(evidence: Evidence, bets: int) -> Iterator[str]:
-    games = f" ({', '.join(evidence.left_out)})" if evidence.left_out else ""
     if not evidence.bets:
         yield msg("The odds were not tested: that needs bets whose chances and payouts are known.")
         return
-    expected = number_text(evidence.expected_wins, 1)
-    wins = msg(
-        "{wins} where {expected} were expected",
-        wins=count_text(evidence.won, "win", "wins"),
-        expected=expected,
+    wins = plural(
+        "{count:,} win where {expected} were expected",
+        "{count:,} wins where {expected} were expected",
+        evidence.won,
+        expected=number_text(evidence.expected_wins, 1),
     )
     if evidence.alarm_at:
-        yield (
-            msg(
-                "Alarm: the results were worse than the advertised odds allow, first after "
-                "{bets}. In all you had {wins}. An honest game raises this alarm in at most "
-                "1 of {alarm} histories, so it is a reason to stop and ask, not a proof.",
-                bets=count_text(evidence.alarm_at, "bet", "bets"),
-                wins=wins,
-                alarm=ALARM,
-            )
+        yield msg(
+            "Alarm: the results were worse than the advertised odds allow, first after {bets}. "
+            "In all you had {wins}. An honest game raises this alarm in at most 1 of {alarm} "
+            "histories, so it is a reason to stop and ask, not a proof.",
+            bets=count_text(evidence.alarm_at, "bet", "bets"),
+            wins=wins,
+            alarm=ALARM,
         )
     else:
-        yield msg(
-            "The odds raised no alarm: you had {wins}. That does not prove the odds:", wins=wins
-        )
-        if (edge := evidence.detectable_edge) is None:
-            yield msg("these bets are too few to reveal even a very large house edge.")
-        else:
-            rough = percent(round(edge, 2 if edge > 0.1 else 3), 1)
-            yield (
-                msg(
-                    "{such_bets} could reveal a house edge of about {rough} or more, but "
-                    "would likely miss a smaller one.",
-                    such_bets=count_text(evidence.bets, "such bet", "such bets"),
-                    rough=rough,
-                )
-            )
+        yield msg("The odds raised no alarm: you had {wins}.", wins=wins)
+        yield _what_could_be_missed(evidence)
     if evidence.bets < bets:
-        yield (
-            msg(
-                "This covers {bets:,} of the {bets2:,} bets, and leaves out those without "
-                "known chances or a stake{games}.",
-                bets=evidence.bets,
-                bets2=bets,
-                games=games,
-            )
+        yield msg(
+            "This covers {covered:,} of the {bets:,} bets, and leaves out those without known "
+            "chances or a stake{games}.",
+            covered=evidence.bets,
+            bets=bets,
+            games=f" ({', '.join(evidence.left_out)})" if evidence.left_out else "",
         )
     yield msg("The test holds only for a complete history, in the order of play.")
+
+
+def _what_could_be_missed(evidence: Evidence) -> str:
+    if (edge := evidence.detectable_edge) is None:
+        return msg(
+            "That does not prove the odds: these bets are too few to reveal even a very large "
+            "house edge."
+        )
+    return plural(
+        "That does not prove the odds: {count:,} such bet could reveal a house edge of about "
+        "{edge} or more, but would likely miss a smaller one.",
+        "That does not prove the odds: {count:,} such bets could reveal a house edge of about "
+        "{edge} or more, but would likely miss a smaller one.",
+        evidence.bets,
+        edge=percent(round(edge, 2 if edge > 0.1 else 3), 1),
+    )

@@ -13,7 +13,7 @@ from typing import Annotated, Any
 from housemath._core.errors import InputError, Mismatch
 from housemath._core.formatting import count_text
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import NumberText, joined, joined_with_and, msg, msg_in
 from housemath._core.numbers import read_count
 from housemath._core.parameters import Count, Param, Settings
 from housemath._core.progress import progress
@@ -29,7 +29,9 @@ from housemath._questions.verify.near_misses import NearMiss
 from housemath._questions.verify.rounds import Verification, verify
 
 COUNT = Limit(
-    msg("rounds listed from a chain"), 1_000_000, msg("[--to-end] walks further without a list.")
+    msg("rounds listed from a chain"),
+    1_000_000,
+    msg("[--to-end=True] walks further without a list."),
 )
 LINKS = Limit(msg("links walked in a chain"), 100_000_000)
 _SHOWN = 100
@@ -81,16 +83,19 @@ class Chain(Result):
     def _view(self) -> Iterator[Block]:
         yield Heading(msg("{title}, going back in time", title=self._title))
         shown = self.rounds[:_SHOWN]
-        rows = [(link.outcome or "unknown", link.hash) for link in shown]
+        rows = [(_crash_text(link), link.hash) for link in shown]
         if shown[0].number is None:
-            yield Table(("Crash", msg("Game hash")), rows, "rl")
+            yield Table((msg("Crash"), msg("Game hash")), rows, "rl")
         else:
             numbered = [(str(link.number), *row) for link, row in zip(shown, rows, strict=True)]
-            yield Table(("Game", "Crash", msg("Game hash")), numbered, "rrl")
+            yield Table(
+                (msg_in("numbered round", "Game"), msg("Crash"), msg("Game hash")), numbered, "rrl"
+            )
         if more := len(self.rounds) - len(shown):
-            yield msg("And {more:,} more: [--csv] prints them all.", more=more)
+            yield msg("And {count:,} more: [--csv] prints them all.", count=more)
         if self.steps:
-            yield Verbatim("\n".join(f"{n:>2}. {s.text}" for n, s in enumerate(self.steps, 1)))
+            steps = (joined([f"{n:>2}.", step.text]) for n, step in enumerate(self.steps, 1))
+            yield Verbatim(joined(steps, "\n"))
         if self.rounds[-1].outcome is None:
             yield msg(
                 "A crash is unknown where the site drew that game in a way that is not covered."
@@ -105,56 +110,56 @@ class Chain(Result):
         if self.outcome_matches is False:
             yield msg(
                 "Mismatch. The hash gives {outcome}, not {claimed}.",
-                outcome=self.rounds[0].outcome,
+                outcome=_crash_text(self.rounds[0]),
                 claimed=self._claimed,
             )
         if self.reaches_end is False:
             yield msg(
-                "Mismatch. {not_reached}, which is the whole chain.", not_reached=self._not_reached
+                "Mismatch. This hash does not lead to {end} within {links}, which is the whole "
+                "chain.",
+                end=self.end,
+                links=_links_text(self._max_links),
             )
-
-    @property
-    def _not_reached(self) -> str:
-        return msg(
-            "This hash does not lead to {end} within {links}",
-            end=self.end,
-            links=count_text(self._max_links, "link", "links"),
-        )
 
     def _verdict(self) -> Iterator[str]:
         if self.links_to_end is not None:
-            yield (
-                msg(
-                    "After {links}, this hash leads to {end}. So these rounds were all fixed "
-                    "when that hash was published. That does not prove that the odds are "
-                    "good.",
-                    links=count_text(self.links_to_end, "link", "links"),
-                    end=self.end,
-                )
+            yield msg(
+                "After {links}, this hash leads to {end}. So these rounds were all fixed when "
+                "that hash was published. That does not prove that the odds are good.",
+                links=_links_text(self.links_to_end),
+                end=self.end,
             )
         elif self._max_links:
             if self.reaches_end is None:
-                yield msg("{not_reached}, the most that are walked.", not_reached=self._not_reached)
-            variants = "".join(
-                msg(" and the {name} ([--set] {name}=...)", name=name) for name in self._variants
-            )
-            yield (
-                msg(
-                    "Check the hash, the game{variants}. If the site has begun a new chain, "
-                    "give its end with [--end].",
-                    variants=variants,
+                yield msg(
+                    "This hash does not lead to {end} within {links}, the most that are walked.",
+                    end=self.end,
+                    links=_links_text(self._max_links),
                 )
+            variants = (msg("the {name} ([--set {name}=...])", name=it) for it in self._variants)
+            yield msg(
+                "Check the hash, {choices}. If the site has begun a new chain, give its end "
+                "with [--end].",
+                choices=joined_with_and([msg("the game"), *variants]),
+            )
+        elif self.end:
+            yield msg(
+                "Any hash gives such a list. To prove that these rounds were fixed, add "
+                "[--to-end=True]."
             )
         else:
-            how = (
-                "--to-end"
-                if self.end
-                else msg("[--end] with a hash that was published before them")
-            )
             yield msg(
-                "Any hash gives such a list. To prove that these rounds were fixed, add {how}.",
-                how=how,
+                "Any hash gives such a list. To prove that these rounds were fixed, add [--end] "
+                "with a hash that was published before them."
             )
+
+
+def _crash_text(link: Link) -> str:
+    return NumberText(link.outcome) if link.outcome else msg_in("outcome", "unknown")
+
+
+def _links_text(links: int) -> str:
+    return count_text(links, "link", "links")
 
 
 def chain(
@@ -225,7 +230,7 @@ def chain(
         _variants=tuple(name for name, option in rules.option_specs.items() if option.variant),
     )
     if result._status() == 1:
-        raise Mismatch(" ".join(result._mismatches()), result)
+        raise Mismatch(joined(result._mismatches()), result)
     return result
 
 
@@ -255,7 +260,7 @@ def _walk(game: Game, start: str, end: str | None, most: int) -> tuple[int | Non
     if end is None:
         raise InputError(
             msg(
-                "No end is known for the chain of {game}. Give one with [--end] HASH: the "
+                "No end is known for the chain of {game}. Give one with [--end HASH]: the "
                 "one that the site published, or the hash of an earlier game that you noted.",
                 game=game.name,
             )

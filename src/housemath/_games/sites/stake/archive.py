@@ -1,6 +1,7 @@
 """Reads Stake's bet archive. Only the fields named here are read: never the player's IP or id."""
 
 import math
+from functools import lru_cache
 from typing import Any
 
 from housemath._core.errors import quoted
@@ -33,7 +34,7 @@ def read(item: Any) -> ArchivedBet:
         "currency": _text(bet, "currency"),
         "settings": settings,
         "outcome": outcome,
-        "unreadable": "" if outcome else _why_unreadable(game, bet),
+        "unreadable": "" if outcome else _why_unreadable(game, _state_key(bet)),
     }
     time = float(bet["createdAt"]) if type(bet.get("createdAt")) is Numeral else None
     return ArchivedBet(bet_id, time, cells, _adds_up(bet))
@@ -64,24 +65,29 @@ def _settings_and_outcome(game: str, bet: dict[str, Any]) -> tuple[str, str]:
     match game, bet:
         case "plinko", {"statePlinko": {"path": [*path], "risk": str(risk), "rows": str(rows)}}:
             if path.count("L") + path.count("R") == len(path):
-                return msg("rows={rows} risk={risk}", rows=rows, risk=risk), " ".join(path)
+                return f"rows={rows} risk={risk}", " ".join(path)
         case "mines", {"stateMines": {"_mines": [*squares], "minesCount": str(count)}}:
             if all(isinstance(square, str) for square in squares):
                 return f"mines={count}", " ".join(squares)
     return "", ""
 
 
-def _why_unreadable(game: str, bet: dict[str, Any]) -> str:
+def _state_key(bet: dict[str, Any]) -> str:
+    return next((key for key, value in bet.items() if key.startswith("state") and value), "")
+
+
+@lru_cache(64)  # Most bets of an archive may have the same reason.
+def _why_unreadable(game: str, state: str) -> str:
     if game == "crash":
         return msg("An archive has no game hash for a crash bet. Check it with housemath chain.")
-    states = [key for key, value in bet.items() if key.startswith("state") and value]
-    state = (
-        msg("the state {states}", states=quoted(states[0]))
-        if states
-        else msg("a bet with no state")
-    )
+    if not state:
+        return msg(
+            "We cannot read a bet with no state of the game {game}. "
+            "Check it with housemath verify.",
+            game=quoted(game),
+        )
     return msg(
-        "We cannot read {state} of the game {game}. Check it with housemath verify.",
-        state=state,
+        "We cannot read the state {state} of the game {game}. Check it with housemath verify.",
+        state=quoted(state),
         game=quoted(game),
     )
