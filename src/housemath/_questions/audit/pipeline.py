@@ -5,8 +5,8 @@ Every other row goes to `RowChecker`, which alone reports a problem. Both add to
 """
 
 import gc
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from decimal import Decimal, localcontext
 from itertools import compress, groupby, islice, repeat
 from operator import itemgetter
@@ -16,9 +16,9 @@ from typing import Any
 import numpy as np
 
 from housemath._core.errors import InputError
-from housemath._core.language import using_language
-from housemath._core.messages import msg
-from housemath._core.progress import Advance, progress
+from housemath._core.language import chosen_language, using_language
+from housemath._core.messages import msg, translate
+from housemath._core.progress import DISPLAY, Advance, progress
 from housemath._questions.audit.archive import ArchiveMerger
 from housemath._questions.audit.batch_checker import BatchCheck, BatchChecker
 from housemath._questions.audit.money import EXACT
@@ -38,19 +38,12 @@ _ORDER_SAMPLE = 10_000  # Rows that decide whether a file lists its newest bet f
 
 
 def audit_files(files: Sequence[NamedFile], mapped: Mapping[str, str], state: AuditState) -> Audit:
-    """The files are read with no language chosen, so that the result is the same in every one."""
-    with progress(msg("Checking bets")) as advance:
-        try:
-            with using_language(None):
-                return _check_files(files, mapped, state, advance)
-        except InputError as error:
-            raise InputError(error.message) from error  # Now in the user's language.
-
-
-def _check_files(
-    files: Sequence[NamedFile], mapped: Mapping[str, str], state: AuditState, advance: Advance
-) -> Audit:
-    with SpooledTemporaryFile(ARCHIVE_MEMORY) as store, localcontext(EXACT):
+    with (
+        SpooledTemporaryFile(ARCHIVE_MEMORY) as store,
+        localcontext(EXACT),
+        progress(msg("Checking bets")) as advance,
+        _reading_in_no_language(),
+    ):
         archives = ArchiveMerger(store)
         sources = FileOpener(state.setups, mapped, archives).open_all(files)
         state.overlap = FileOverlap(sources, state.other_ids) if len(sources) > 1 else None
@@ -60,6 +53,26 @@ def _check_files(
             if state.overlap:
                 state.overlap.next_file()
         return summarise([name for name, _ in files], sources, archives, state)
+
+
+@contextmanager
+def _reading_in_no_language() -> Iterator[None]:
+    """So a file means the same to every user. Refusals and progress labels are still translated."""
+    language, display = chosen_language(), DISPLAY.get()
+
+    def translated_display(label: str, total: int | None) -> AbstractContextManager[Advance]:
+        assert display
+        with using_language(language):
+            return display(translate(label), total)
+
+    token = DISPLAY.set(translated_display if display else None)
+    try:
+        with using_language(None):
+            yield
+    except InputError as error:
+        raise InputError(error.message) from error
+    finally:
+        DISPLAY.reset(token)
 
 
 def _check_source(checker: RowChecker, advance: Advance) -> None:

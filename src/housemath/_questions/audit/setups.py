@@ -1,11 +1,12 @@
 """Resolves a row's game and settings. A name from a file is only looked up, and never loaded."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from housemath._core.errors import InputError, one_of, quoted
+from housemath._core.language import chosen_language, using_language
 from housemath._core.limits import Limit
 from housemath._core.messages import joined_with_and, msg
 from housemath._engine.bets import Bet
@@ -71,11 +72,12 @@ class GameSetups:
         sites = dict.fromkeys(name.partition("/")[0] for name in games if "/" in name)
         self._default = "" if default is None else one_of(default, msg("game"), [*games, *sites])
         self._settings = {str(k).replace("-", "_"): value for k, value in (settings or {}).items()}
+        self._language = chosen_language()
         known = dict.fromkeys(key for game in games.values() for key in game.option_specs)
         for key in self._settings:
             one_of(key, msg("setting"), known)
         if game := games.get(self._default):
-            game.set(self._settings_for(game))  # Refuses a bad value before any file is read.
+            self._typed_settings(game)  # Refuses a bad value before any file is read.
         self.chained = game is not None and isinstance(game.scheme, ChainScheme)
         seeds = ["server_seed"] if self.chained else ["client_seed", "nonce"]
         self.required_columns = seeds if game else ["game", *seeds]
@@ -95,7 +97,8 @@ class GameSetups:
                         ours=game.version,
                     )
                 )
-            game = game.set(self._settings_for(game) | _read_settings(settings))
+            stated = _read_settings(settings)
+            game = game.set(self._typed_settings(game, without=stated) | stated)
             if (key := (game.name, repr(sorted(game.changed.items())))) not in self._setups:
                 SETUPS.check(len(self._setups) + 1)
                 if game.law and not isinstance(game.outcome, NumberOutcome) and game.bets:
@@ -105,8 +108,14 @@ class GameSetups:
         except InputError as error:
             return error.message
 
-    def _settings_for(self, game: Game) -> dict[str, Any]:
-        return {key: value for key, value in self._settings.items() if key in game.option_specs}
+    def _typed_settings(self, game: Game, without: Container[str] = ()) -> dict[str, Any]:
+        """The user's own settings for a game. Unlike a file's, they are read in their language."""
+        with using_language(self._language):
+            return {
+                key: game.option_specs[key].read(value, key)
+                for key, value in self._settings.items()
+                if key in game.option_specs and key not in without
+            }
 
     def _game(self, cell: str) -> Game:
         name = "-".join(cell.lower().split())

@@ -163,12 +163,13 @@ def _odds(evidence: Evidence, bets: int) -> Iterator[str]:
         yield msg("The odds raised no alarm: you had {wins}.", wins=wins)
         yield _what_could_be_missed(evidence)
     if evidence.bets < bets:
+        games = f" ({', '.join(evidence.left_out)})" if evidence.left_out else ""
         yield msg(
             "This covers {covered:,} of the {bets:,} bets, and leaves out those without known "
             "chances or a stake{games}.",
             covered=evidence.bets,
             bets=bets,
-            games=f" ({', '.join(evidence.left_out)})" if evidence.left_out else "",
+            games=games,
         )
     yield msg("The test holds only for a complete history, in the order of play.")
 
