@@ -95,3 +95,12 @@ def test_a_round_needs_only_the_standard_library():
         "sys.exit(bool({'numpy', 'numba'} & sys.modules.keys()))"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_chain_is_shown_in_spanish(cli):
+    game_hash = "94aa062026624e59a0ace092568d5f46e21b9bf1d5173609db8645dd62bdfc44"
+    ran = cli("chain", "bustabit/crash", game_hash, "--claimed", "2", "--lang", "es")
+    assert ran.status == 1
+    assert "Discrepancia. El hash da 10,91, no 2." in ran.out and "añade --to-end" in " ".join(
+        ran.out.split()
+    )
