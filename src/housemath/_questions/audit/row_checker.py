@@ -118,8 +118,10 @@ class RowChecker:
             except InputError as error:
                 check.unreadable = error.message
         setup = self.read_setup(row.game, row.settings, row.rules)
-        if row.unreadable or isinstance(setup, str):
-            raise InputError(row.unreadable or setup)
+        if row.unreadable:
+            raise InputError(row.unreadable)
+        if isinstance(setup, str):
+            raise InputError(setup)
         if setup.size_setting and row.outcome.strip():
             settings = f"{row.settings} {setup.size_setting}={len(claim_words(row.outcome))}"
             if isinstance(setup := self.read_setup(row.game, settings, row.rules), str):
