@@ -89,7 +89,7 @@ def test_every_form_gives_the_same_result(form):
 
 def test_a_number_that_is_ambiguous_asks_for_an_option():
     text = "game;commitment;client;nonce;bet;stake;payout\n" + f"limbo;{seed(0)};me;0;2;1,250;0\n"
-    with pytest.raises(housemath.InputError, match=r"line 2.*'1,250'.*--decimal-mark"):
+    with pytest.raises(housemath.InputError, match=r"line 2.*'1,250'.*decimal_mark="):
         audited(text)
     assert audited(text, decimal_mark="comma").totals[0].staked == 1.25
     assert audited(text, decimal_mark="point").totals[0].staked == 1250
@@ -190,7 +190,7 @@ def test_columns_are_mapped(tmp_path, cli, refused):
 def test_bare_game_names_take_the_site_of_the_option():
     rows = [row | {"game": "Limbo"} for row in history(5, [("stake/limbo", "", {})])]
     assert audited(rows, game="stake").verified == audited(rows, game="stake/dice").verified == 5
-    with pytest.raises(housemath.InputError, match="--game"):
+    with pytest.raises(housemath.InputError, match="name the game with game="):
         audited(as_csv(rows, without=["game"]))
 
 

@@ -87,7 +87,9 @@ def test_an_archives_reasons_are_translated():
 
 def test_a_refusal_from_within_a_file_is_translated():
     with using_language("es"), pytest.raises(housemath.InputError, match="línea 2: '1,909' se"):
-        audited([history(1, LIMBO)[0] | {"stake": "1,909", "payout": "0"}])
+        audited(
+            [history(1, LIMBO)[0] | {"stake": "1,909", "payout": "0", "bet": "2", "outcome": "1"}]
+        )
 
 
 def test_progress_is_translated_while_files_are_read(monkeypatch):

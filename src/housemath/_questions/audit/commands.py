@@ -3,6 +3,7 @@
 import re
 import shlex
 
+from housemath._core.language import ENGLISH
 from housemath._core.messages import Message, joined
 from housemath._core.spelling import Speller
 from housemath._engine.game import Game
@@ -13,14 +14,11 @@ _NUMBER = re.compile(r"\d+\.\d+", re.ASCII)
 
 
 class NumericWord(Message):
-    """A word of a command that may hold a number. It is shown so that no language misreads it.
-
-    >>> from housemath._core.messages import translate
-    >>> translate(NumericWord("over:1.909"))
-    'over:1.9090'
-    """
+    """A word of a command. Where 1.909 could mean a thousand, a zero is added to such a number."""
 
     def render(self, language: str, speller: Speller) -> str:
+        if language == ENGLISH:
+            return str(self)
         return _NUMBER.sub(lambda number: unambiguous(number[0]), str(self))
 
 

@@ -26,11 +26,6 @@ from housemath._questions.verify.near_misses import NearMiss, commitment_misses,
 LISTED = Limit(msg("problems that an audit lists (the rest are counted)"), 10_000)
 REASONS = Limit(msg("different reasons given for unchecked bets"), 1000)
 HIDDEN = msg("The server seed is not revealed yet.")
-_OTHER_REASONS = msg(
-    "Other reasons, past the limit of {most:,} different ones. Mend the rows above, and run the "
-    "audit again.",
-    most=REASONS.most,
-)
 _LINES_KEPT = 100  # For each file and reason.
 _SHORTENED = re.compile(r"\d(?:[.,]\d\d?)?E-\d+")  # As a spreadsheet shows a small amount.
 _PAID_IN_CENTS = CurrencyTotals(0, "", decimals=2)
@@ -79,7 +74,11 @@ class ProblemLog:
         if len(self._reasons) < REASONS.most:
             self._reasons.add(reason)
         elif reason not in self._reasons and reason != HIDDEN:  # Those rows need no mending.
-            reason = _OTHER_REASONS
+            reason = msg(
+                "Other reasons, past the limit of {most:,} different ones. Mend the rows "
+                "above, and run the audit again.",
+                most=REASONS.most,
+            )
         self._counts[file, reason] += len(lines)
         # Lines come out of order, as a batch's passed rows are added after its other rows.
         if len(first := self._lines[file, reason]) < _LINES_KEPT or min(lines) < first[-1]:
