@@ -69,7 +69,7 @@ def test_the_report_and_its_charts_are_translated():
         'lang="es"',
         "Auditoría de un historial",
         "Saldo en EUR",
-        "Esperado",
+        "Ganancia",
         "dice 1,909",
     ):
         assert text in page
