@@ -9,6 +9,7 @@ A test fails while any catalogue is stale, or has a missing or fuzzy translation
 import inspect
 import io
 import sys
+import tomllib
 from pathlib import Path
 from string import Formatter
 
@@ -16,6 +17,7 @@ from babel.messages import Catalog, mofile, pofile
 from babel.messages.extract import extract_from_file
 
 import housemath
+from housemath._calculators.pulls.banner_files import BANNER_FOLDER, TRANSLATED_NOTES
 from housemath._core.language import CATALOGUES
 from housemath._core.names import CONTEXT, WORD
 from housemath._core.parameters import declaration
@@ -39,6 +41,13 @@ def source_messages():
                 yield path.relative_to(PACKAGE).as_posix(), message, context
 
 
+def banner_notes():
+    for path in sorted(BANNER_FOLDER.glob("*.toml")):
+        for key, text in tomllib.loads(path.read_text("utf-8")).items():
+            if key in TRANSLATED_NOTES:
+                yield path.relative_to(PACKAGE).as_posix(), text, None
+
+
 def names():
     """The words of the names that users type: games, bets, actions and a parameter's choices."""
     texts = []
@@ -56,7 +65,7 @@ def names():
         yield "_core/names.py", word, CONTEXT
 
 
-SOURCES = [source_messages, names, help_messages, page_messages]
+SOURCES = [source_messages, banner_notes, names, help_messages, page_messages]
 
 
 def template():

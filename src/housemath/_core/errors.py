@@ -1,9 +1,10 @@
 """The exceptions and the warning that a call can raise, and helpers for their messages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from housemath._core.language import ENGLISH
+from housemath._core.language import ENGLISH, using_language
 from housemath._core.messages import Message, joined, msg, translate
 from housemath._core.names import NameText, english_name
 from housemath._core.spelling import Speller
@@ -40,6 +41,16 @@ class EnglishAside(Message):
 
     def render(self, language: str, speller: Speller) -> str:
         return str(self) if language == ENGLISH else ""
+
+
+@contextmanager
+def language_neutral() -> Iterator[None]:
+    """Read numbers as if no language were chosen. A refusal is still in the chosen one."""
+    try:
+        with using_language(None):
+            yield
+    except InputError as error:
+        raise InputError(error.message) from None
 
 
 def quoted(value: object) -> str:

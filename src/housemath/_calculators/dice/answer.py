@@ -23,7 +23,12 @@ from housemath._calculators.dice.syntax import Condition, Node, NumberTest, Oper
 from housemath._core.chart import Chart
 from housemath._core.errors import InputError, quoted
 from housemath._core.figure import Figure
-from housemath._core.messages import msg
+from housemath._core.messages import (
+    joined,
+    msg,
+    msg_in,
+    translate,
+)
 from housemath._core.numbers import Number
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
@@ -109,14 +114,18 @@ class Dice(DiceFields, Result):
     def __eq__(self, other: object) -> bool:
         """Whether two results have the same distribution. For a tie, see `equals`."""
         if isinstance(other, int | float | Decimal | Fraction):
-            raise TypeError(f"A roll is no single number. For the chance, use .equals({other}).")
+            advice = msg(
+                "A roll is no single number. For the chance, use .equals({number}).", number=other
+            )
+            raise TypeError(translate(advice))
         return isinstance(other, Dice) and self._table == other._table
 
     def __hash__(self) -> int:
         return hash(self._table)
 
     def __bool__(self) -> bool:
-        raise TypeError("A roll is neither true nor false. Read a comparison's .chance instead.")
+        advice = msg("A roll is neither true nor false. Read a comparison's .chance instead.")
+        raise TypeError(translate(advice))
 
     def equals(self, other: Operand) -> "Dice":
         """The comparison that holds when the two totals are equal."""
@@ -157,16 +166,14 @@ def answer(
         reusable = roll if table.tail else ParsedRoll(roll.text, syntax.Evaluated(table, roll.text))
         versus = _versus(reusable.node, opponent) if opponent else None
         if event is None and _is_own_event(roll.node, table):
-            event, event_text = NumberTest("==", 1), "success"
+            event, event_text = NumberTest("==", 1), msg_in("a roll's event", "success")
         chance = _chance(roll.node, table, event, precision) if event else None
     if times is not None and chance is None:
-        raise InputError(
-            msg(
-                "[--times] needs something to happen, and {roll} has no event. ",
-                roll=quoted(roll.text),
-            )
-            + " ".join(roll.notes or [msg('Add one, such as [--event] ">=15".')])
+        cause = msg(
+            "[--times] needs something to happen, and {roll} has no event.", roll=quoted(roll.text)
         )
+        remedies = roll.notes or [msg('Add one in [--event], such as ">=15".')]
+        raise InputError(joined([cause, *remedies]))
     mean, square = table.moments or table.listed_moments
     lost = None if table.moments else table.tail_ways / table.all_ways
     variance = max(Fraction(0), square - mean * mean)
@@ -174,7 +181,7 @@ def answer(
     tail_chance = Figure.of(table.chance(table.tail_ways))
     return Dice(
         expression=roll.text,
-        reading=describe.sentence(roll.node),
+        reading=describe.Reading(roll.node),
         notes=(*roll.notes, *(opponent.notes if opponent else ())),
         mean=Figure.of(mean if table.moments else float(mean), lost=lost),
         sd=Figure.root(variance) if table.moments else Figure.of(math.sqrt(variance), lost=lost),
@@ -212,7 +219,7 @@ def _versus(node: Node, opponent: ParsedRoll) -> Versus:
     gap = Operation("-", (node, opponent.node))
     table, precision = evaluate_fully(gap)
     chances = (_chance(gap, table, NumberTest(sign, 0), precision) for sign in (">", "==", "<"))
-    return Versus(opponent.text, describe.sentence(opponent.node), *chances)
+    return Versus(opponent.text, describe.Reading(opponent.node), *chances)
 
 
 def _at_least_once(chance: Figure, times: int) -> Figure:

@@ -1,40 +1,53 @@
 """A dice expression in words."""
 
+from collections.abc import Callable, Sequence
+from typing import Any, Self
+
 from housemath._calculators.dice import syntax
 from housemath._core.formatting import count_text, decimal_text
-from housemath._core.messages import msg
+from housemath._core.language import ENGLISH, using_language
+from housemath._core.messages import (
+    Message,
+    capitalised,
+    joined,
+    joined_with_and,
+    joined_with_or,
+    msg,
+    msg_in,
+    plural,
+    translate,
+)
+from housemath._core.spelling import Speller
 
-_TESTS = {
-    "==": "{}",
-    "!=": msg("anything but {{}}"),
-    ">=": msg("{{}} or more"),
-    "<=": msg("{{}} or less"),
-    ">": msg("more than {{}}"),
-    "<": msg("less than {{}}"),
+_TESTS: dict[str, Callable[[str], str]] = {
+    "==": lambda number: number,
+    "!=": lambda number: msg("anything but {number}", number=number),
+    ">=": lambda number: msg("{number} or more", number=number),
+    "<=": lambda number: msg("{number} or less", number=number),
+    ">": lambda number: msg("more than {number}", number=number),
+    "<": lambda number: msg("less than {number}", number=number),
 }
-_SIGNS = {
-    "==": msg("equal to"),
-    "!=": msg("other than"),
-    ">=": msg("at least"),
-    "<=": msg("at most"),
-    ">": msg("more than"),
-    "<": msg("less than"),
+_OPERATORS: dict[str, Callable[[str, str], str]] = {
+    "+": lambda a, b: msg("{a} plus {b}", a=a, b=b),
+    "-": lambda a, b: msg("{a} minus {b}", a=a, b=b),
+    "*": lambda a, b: msg("{a} times {b}", a=a, b=b),
+    "/": lambda a, b: msg("{a} divided by {b}", a=a, b=b),
+    "//": lambda a, b: msg("{a} divided by {b}, rounded down", a=a, b=b),
+    "%": lambda a, b: msg("the remainder of {a} divided by {b}", a=a, b=b),
+    "==": lambda a, b: msg("1 if {a} is equal to {b}, and else 0", a=a, b=b),
+    "!=": lambda a, b: msg("1 if {a} is other than {b}, and else 0", a=a, b=b),
+    ">=": lambda a, b: msg("1 if {a} is at least {b}, and else 0", a=a, b=b),
+    "<=": lambda a, b: msg("1 if {a} is at most {b}, and else 0", a=a, b=b),
+    ">": lambda a, b: msg("1 if {a} is more than {b}, and else 0", a=a, b=b),
+    "<": lambda a, b: msg("1 if {a} is less than {b}, and else 0", a=a, b=b),
 }
-_OPERATORS = {
-    "+": "{} plus {}",
-    "-": "{} minus {}",
-    "*": "{} times {}",
-    "/": msg("{{}} divided by {{}}"),
-    "//": msg("{{}} divided by {{}}, rounded down"),
-    "%": msg("the remainder of {{}} divided by {{}}"),
-}
-_FUNCTIONS = {
-    "-": "minus {}",
-    "abs": msg("{{}} without its sign"),
-    "floor": msg("{{}} rounded down"),
-    "ceil": msg("{{}} rounded up"),
-    "round": msg("{{}} rounded, with halves going up"),
-    "trunc": msg("{{}} rounded towards 0"),
+_FUNCTIONS: dict[str, Callable[[str], str]] = {
+    "-": lambda value: msg("minus {value}", value=value),
+    "abs": lambda value: msg("{value} without its sign", value=value),
+    "floor": lambda value: msg("{value} rounded down", value=value),
+    "ceil": lambda value: msg("{value} rounded up", value=value),
+    "round": lambda value: msg("{value} rounded, with halves going up", value=value),
+    "trunc": lambda value: msg("{value} rounded towards 0", value=value),
 }
 _EXPLOSIONS = {
     "join": msg("add another die to the pool"),
@@ -43,71 +56,97 @@ _EXPLOSIONS = {
 }
 
 
-def sentence(node: syntax.Node) -> str:
-    words = _words(node)
-    return f"{words[0].upper()}{words[1:]}."
+class Reading(Message):
+    """An expression as a sentence.
+
+    It keeps the tree, and puts it into words again for each language. Messages nested as deeply as
+    the longest expressions would overflow the stack.
+    """
+
+    _node: syntax.Node
+
+    def __new__(cls, node: syntax.Node) -> Self:
+        reading = super().__new__(cls, _sentence(node, ENGLISH))
+        reading._node = node
+        return reading
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Reading, (self._node,)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def render(self, language: str, speller: Speller) -> str:
+        return str(self) if language == ENGLISH else _sentence(self._node, language)
 
 
 def condition(test: syntax.Condition) -> str:
     if isinstance(test, syntax.JoinedTests):
-        return f" {test.word} ".join(map(condition, test.parts))
-    return _TESTS[test.sign].format(decimal_text(test.number))
+        join = joined_with_and if test.word == "and" else joined_with_or
+        return join(map(condition, test.parts))
+    return _TESTS[test.sign](decimal_text(test.number))
+
+
+def _sentence(node: syntax.Node, language: str) -> str:
+    with using_language(language):
+        return translate(capitalised(_words(node))) + "."
 
 
 def _words(node: syntax.Node) -> str:
+    """A message about the top of the tree, whose operands are already translated."""
     match node:
         case syntax.Constant(value):
             return decimal_text(value)
         case syntax.Evaluated(_, text):
             return text
-        case syntax.Operation("min" | "max" as name, operands):
-            extreme = "highest" if name == "max" else "lowest"
-            return msg(
-                "the {extreme} of {operand}",
-                extreme=extreme,
-                operand=" and ".join(map(_operand, operands)),
-            )
+        case syntax.Operation("max", operands):
+            return msg("the highest of {values}", values=_listed(operands))
+        case syntax.Operation("min", operands):
+            return msg("the lowest of {values}", values=_listed(operands))
         case syntax.Operation(name, (operand,)):
-            return _FUNCTIONS[name].format(_operand(operand))
-        case syntax.Operation(name, (left, right)):
+            return _FUNCTIONS[name](_operand(operand))
+        case syntax.Operation(name, (left, right)) | syntax.Comparison(name, left, right):
             chained = name in "+-" and isinstance(left, syntax.Operation) and left.name in "+-"
-            first = _words(left) if chained else _operand(left)
-            return _OPERATORS[name].format(first, _operand(right))
-        case syntax.Comparison(sign, left, right):
-            return msg(
-                "1 if {left} is {signs} {right}, and else 0",
-                left=_operand(left),
-                signs=_SIGNS[sign],
-                right=_operand(right),
-            )
+            first = translate(_words(left)) if chained else _operand(left)
+            return _OPERATORS[name](first, _operand(right))
         case syntax.Mapped(_, operand):
-            return msg("a function of {operand}", operand=_operand(operand))
+            return msg("a function of {value}", value=_operand(operand))
         case syntax.MixedPool(members, modifiers, count):
-            start = msg("total each of {operand}", operand=" and ".join(map(_operand, members)))
-            return "; ".join([start, *map(_modifier, modifiers), _count_or_sum(count)])
+            start = msg("total each of {values}", values=_listed(members))
+            return joined([start, *map(_modifier, modifiers), _count_or_sum(count)], "; ")
     assert isinstance(node, syntax.Pool)
-    is_one_die = node.number == syntax.Constant(1)
-    dice = f"{_operand(node.number)} {'die' if is_one_die else 'dice'} {node.die.description}"
+    is_one_die, faces = node.number == syntax.Constant(1), node.die.description
+    number = _operand(node.number)
+    if is_one_die:
+        dice = msg("1 die {with_faces}", with_faces=faces)
+    elif isinstance(node.number, syntax.Constant):
+        dice = msg("{number} dice {with_faces}", number=number, with_faces=faces)
+    else:
+        dice = msg_in(
+            "rolled number", "{number} dice {with_faces}", number=number, with_faces=faces
+        )
     if not (node.modifiers or node.count):
         return dice if is_one_die else msg("the sum of {dice}", dice=dice)
-    return "; ".join(
-        [msg("roll {dice}", dice=dice), *map(_modifier, node.modifiers), _count_or_sum(node.count)]
-    )
+    start = msg("roll {dice}", dice=dice)
+    return joined([start, *map(_modifier, node.modifiers), _count_or_sum(node.count)], "; ")
 
 
 def _operand(node: syntax.Node) -> str:
+    words = translate(_words(node))
     is_simple = isinstance(node, syntax.Pool) and not (node.modifiers or node.count)
-    return _words(node) if is_simple or isinstance(node, syntax.Constant) else f"({_words(node)})"
+    return words if is_simple or isinstance(node, syntax.Constant) else f"({words})"
+
+
+def _listed(nodes: Sequence[syntax.Node]) -> str:
+    return joined_with_and([_operand(node) for node in nodes])
 
 
 def _modifier(modifier: syntax.Modifier) -> str:
     match modifier:
-        case syntax.Reroll(on, once):
-            return msg(
-                "reroll each {on} {value}",
-                on=condition(on),
-                value="once" if once else "until it is clear",
-            )
+        case syntax.Reroll(on, once=True):
+            return msg("reroll each {face} once", face=condition(on))
+        case syntax.Reroll(on):
+            return msg("reroll each {face} until it is clear", face=condition(on))
         case syntax.Explode(on, style, depth):
             limit = (
                 msg("without limit")
@@ -115,32 +154,35 @@ def _modifier(modifier: syntax.Modifier) -> str:
                 else msg("for at most {rounds}", rounds=count_text(depth, "round", "rounds"))
             )
             return msg(
-                "on each {on}, {explosions}, {limit}",
-                on=condition(on),
-                explosions=_EXPLOSIONS[style],
+                "on each {face}, {action}, {limit}",
+                face=condition(on),
+                action=_EXPLOSIONS[style],
                 limit=limit,
             )
-        case syntax.Clamp(pick, number):
-            side = "below" if pick == "max" else "above"
-            return msg("count anything {side} {number} as {number}", side=side, number=number)
-        case syntax.ByFace(on, keep):
-            return msg("{value} each {on}", value="keep only" if keep else "drop", on=condition(on))
-    verb, end = "keep" if modifier.keep else "drop", "highest" if modifier.highest else "lowest"
-    return msg("{verb} the {end}", verb=verb, end=end) + (
-        "" if modifier.count == 1 else f" {modifier.count}"
-    )
+        case syntax.Clamp("max", number):
+            return msg("count anything below {number} as {number}", number=number)
+        case syntax.Clamp(_, number):
+            return msg("count anything above {number} as {number}", number=number)
+        case syntax.ByFace(on, keep=True):
+            return msg("keep only each {face}", face=condition(on))
+        case syntax.ByFace(on):
+            return msg("drop each {face}", face=condition(on))
+        case syntax.ByRank(keep=True, highest=True):
+            return plural("keep the highest", "keep the highest {count}", modifier.count)
+        case syntax.ByRank(keep=True):
+            return plural("keep the lowest", "keep the lowest {count}", modifier.count)
+        case syntax.ByRank(highest=True):
+            return plural("drop the highest", "drop the highest {count}", modifier.count)
+    return plural("drop the lowest", "drop the lowest {count}", modifier.count)
 
 
 def _count_or_sum(count: syntax.SuccessCount | None) -> str:
     if count is None:
         return msg("add them up")
-    failures = (
-        msg(", less those that show {failure}", failure=condition(count.failure))
-        if count.failure
-        else ""
-    )
+    if count.failure is None:
+        return msg("count those that show {success}", success=condition(count.success))
     return msg(
-        "count those that show {success}{failures}",
+        "count those that show {success}, less those that show {failure}",
         success=condition(count.success),
-        failures=failures,
+        failure=condition(count.failure),
     )

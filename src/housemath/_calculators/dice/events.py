@@ -1,6 +1,7 @@
 """Reading the event whose chance is asked for."""
 
 import re
+import unicodedata
 from typing import Any
 
 from housemath._calculators.dice.grammar import normalise
@@ -8,10 +9,27 @@ from housemath._calculators.dice.notation import read_value, sign_and_number
 from housemath._calculators.dice.syntax import Condition, JoinedTests, NumberTest
 from housemath._core.errors import InputError, quoted
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import (
+    msg,
+)
 
 EVENT_LENGTH = Limit(msg("characters in a roll's [--event]"), 100, msg("Use a range, as in 8..12."))
 
+# Spanish is put into English, and English into signs. Both tables apply in order.
+_SPANISH_WORDS = {
+    "al menos|por lo menos|como m[ií]nimo": "at least",
+    "como mucho|como m[aá]ximo|a lo sumo": "at most",
+    "m[aá]s de|mayor (?:que|de)": "more than",
+    "menos de|menor (?:que|de)": "less than",
+    "exactamente": "exactly",
+    "m[aá]s": "more",
+    "menos": "less",
+    "entre": "between",
+    "de|desde": "from",
+    "a|hasta": "to",
+    "y": "and",
+    "[oóu]": "or",
+}
 _EVENT_WORDS = {
     r"at least": ">=",
     r"at most": "<=",
@@ -19,8 +37,11 @@ _EVENT_WORDS = {
     r"less than|fewer than|under|below": "<",
     r"exactly": "==",
     r", ?(?=[<>!])": " and ",
-    r"^(\S+?)(?:\+| or more)$": r">=\1",
-    r"^(\S+) or (?:less|fewer)$": r"<=\1",
+    r"^(\S+)\+$": r">=\1",
+    r"(\S+) or more\b": r">=\1",
+    r"(\S+) or (?:less|fewer)\b": r"<=\1",
+    r"between (\S+) and (\S+)": r"\1 to \2",
+    r"from (?=\S+ to )": "",
     r"(-?[\d.]+?) ?(?:\.\.|-| to ) ?(-?[\d.]+)": r">=\1 and <=\2",
 }
 
@@ -28,7 +49,9 @@ _EVENT_WORDS = {
 def read_event(text: str) -> Condition:
     """An event such as `>=15`, `10`, `8..12` or `7 or 11`. `>` and `<` are always strict."""
     EVENT_LENGTH.check(len(text))
-    event = normalise(text)
+    event = unicodedata.normalize("NFC", normalise(text))
+    for spanish, english in _SPANISH_WORDS.items():
+        event = re.sub(rf"\b(?:{spanish})\b", english, event)
     for words, sign in _EVENT_WORDS.items():
         event = re.sub(words, sign, event)
 
@@ -44,8 +67,8 @@ def read_event(text: str) -> Condition:
             )
         return NumberTest(sign, read_value(number))
 
-    def joined(word: Any, parts: list[Condition]) -> Condition:
+    def join(word: Any, parts: list[Condition]) -> Condition:
         return JoinedTests(word, tuple(parts)) if len(parts) > 1 else parts[0]
 
     alternatives = event.split(" or ")
-    return joined("or", [joined("and", [*map(test, part.split(" and "))]) for part in alternatives])
+    return join("or", [join("and", [*map(test, part.split(" and "))]) for part in alternatives])

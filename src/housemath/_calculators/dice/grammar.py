@@ -8,7 +8,10 @@ from typing import TYPE_CHECKING
 
 from housemath._core.errors import InputError, quoted
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import (
+    joined,
+    msg,
+)
 from housemath._core.numbers import normalise_text
 
 if TYPE_CHECKING:
@@ -23,8 +26,8 @@ OPERATIONS = Limit(msg("chained operations in a roll"), 150, msg("Write d6+d6+d6
 class Dialect:
     name: str
     # The modifiers that take a count, and those that take a face or a comparison.
-    take_count: str = msg("kh kl k dh dl d min max depth")
-    take_test: str = msg("r ro rr ! !! !p x xo cs cf f df")
+    take_count: str = "kh kl k dh dl d min max depth"
+    take_test: str = "r ro rr ! !! !p x xo cs cf f df"
     comparison_counts_dice: bool = True  # If so, 10d10>=7 counts dice and is not about the total.
 
 
@@ -32,7 +35,7 @@ DEFAULT_DIALECT = Dialect("")
 DIALECTS = {
     "roll20": Dialect("roll20"),
     "foundry": Dialect("foundry"),
-    "d20": Dialect("d20", msg("kh kl ph pl mi ma depth"), msg("k p ro rr e"), False),
+    "d20": Dialect("d20", "kh kl ph pl mi ma depth", "k p ro rr e", False),
 }
 
 # `parser` fills in each $name for the dialect.
@@ -136,27 +139,22 @@ def _syntax_error(text: str, place: int, dialect: Dialect) -> InputError:
         cause = msg("it ends too soon. Finish it, as in 3d6+2 or (2d6+1)*2.")
     else:
         word = re.match(r"[a-z]+|.", text[place:])
-        cause = msg(
-            "{word} is out of place at character {place}. ",
-            word=quoted(word and word[0]),
-            place=place + 1,
-        )
         if text[place].isalpha() or text[place] == "!":
             modifiers = f"{dialect.take_count} {dialect.take_test}"
-            cause += msg(
-                "Dice are written like 4d6kh3, with these modifiers: {modifiers}. ",
+            remedy = msg(
+                "Dice are written like 4d6kh3, with these modifiers: {modifiers}. "
+                "To multiply, write *. For other spellings, set [--dialect].",
                 modifiers=modifiers,
             )
-            cause += msg("To multiply, write *. For other spellings, set [--dialect].")
         else:
-            cause += msg("Dice are written like 3d6+2, 4d6kh3 or {{1d8,1d6}}kh1.")
-    start = max(0, place - 40)
-    return InputError(
-        msg(
-            "Cannot read {text}: {cause}\n  {text2}\n  {place}^",
-            text=quoted(text),
-            cause=cause,
-            text2=text[start : place + 30],
-            place=" " * (place - start),
+            remedy = msg("Dice are written like 3d6+2, 4d6kh3 or {{1d8,1d6}}kh1.")
+        cause = msg(
+            "{word} is out of place at character {place}. {remedy}",
+            word=quoted(word and word[0]),
+            place=place + 1,
+            remedy=remedy,
         )
-    )
+    start = max(0, place - 40)
+    refusal = msg("Cannot read {text}: {cause}", text=quoted(text), cause=cause)
+    pointer = " " * (place - start) + "^"
+    return InputError(joined([refusal, f"\n  {text[start : place + 30]}\n  {pointer}"], ""))

@@ -11,16 +11,20 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from housemath._calculators.dice import syntax
+from housemath._calculators.dice import describe, syntax
 from housemath._calculators.dice.arithmetic import checked_value
 from housemath._calculators.dice.budget import spend
 from housemath._calculators.dice.distribution import Distribution, Value
 from housemath._calculators.dice.grammar import Dialect, normalise, parse_tree
 from housemath._calculators.dice.syntax import ByFace, ByRank, Explode, Modifier, NumberTest, Reroll
-from housemath._core.errors import InputError, quoted
-from housemath._core.formatting import count_text, decimal_text
+from housemath._core.errors import InputError, language_neutral, quoted
+from housemath._core.formatting import decimal_text
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import (
+    joined,
+    msg,
+    plural,
+)
 from housemath._core.numbers import read_count, read_number, read_rate
 
 SIDES = Limit(msg("sides on a die"), 100_000, msg("Use a smaller die."))
@@ -53,7 +57,8 @@ class RollReader:
         self.notes: list[str] = []
 
     def read(self) -> syntax.Node:
-        node = self._expression(parse_tree(self.text, self.dialect))
+        with language_neutral():  # The notation has a decimal point in every language.
+            node = self._expression(parse_tree(self.text, self.dialect))
         if self.dialect.name == "d20" and not isinstance(node, syntax.Comparison):
             # d20 rounds its result towards 0, which matters only after a / or a decimal point.
             fractional = re.search(r"(?<!/)/(?!/)|\.", re.sub(r"\[.*?\]|^/r", "", self.text))
@@ -61,7 +66,8 @@ class RollReader:
         return node
 
     def _refusal(self, cause: str) -> InputError:
-        return InputError(f"{quoted(self.text)} {cause}")
+        """`cause` is the rest of a sentence whose subject is the expression."""
+        return InputError(joined([quoted(self.text), cause]))
 
     def _expression(self, tree: Any) -> syntax.Node:
         """A whole expression. The grammar gives the >=15 of 1d20+1d4>=15 to the last pool, as a
@@ -109,13 +115,13 @@ class RollReader:
             case "call":
                 name, several = str(parts[0]), parts[0] in ("min", "max")
                 if several != (len(parts) > 2):
-                    needs = (
-                        msg("two or more values, as in max(1, 1d6-2)")
-                        if several
-                        else msg("one value")
-                    )
                     raise self._refusal(
-                        msg("misuses {name}. Give it {needs}.", name=name, needs=needs)
+                        msg(
+                            "misuses {name}. Give it two or more values, as in max(1, 1d6-2).",
+                            name=name,
+                        )
+                        if several
+                        else msg("misuses {name}. Give it one value.", name=name)
                     )
                 return syntax.Operation(name, tuple(map(self._expression, parts[1:])))
             case "group":
@@ -156,17 +162,15 @@ class RollReader:
             test = trees[-1].children[0]
             if (verdict := _foregone_verdict(pool, pool.count.success)) is not None:
                 dice = self.text[tree.meta.start_pos : test.start_pos].strip()
-                hits = msg("always hits") if verdict else msg("can never hit")
-                remedy = msg("To compare the total, write ({dice}){test}.", dice=dice, test=test)
-                self.notes.append(
-                    msg(
-                        "{dice}{test} counts single dice, and {hits}. {remedy}",
-                        dice=dice,
-                        test=test,
-                        hits=hits,
-                        remedy=remedy,
-                    )
+                cause = (
+                    msg("{roll} counts single dice, and always hits.", roll=dice + test)
+                    if verdict
+                    else msg("{roll} counts single dice, and can never hit.", roll=dice + test)
                 )
+                remedy = msg(
+                    "To compare the total, write ({dice}){test}.", dice=dice, test=str(test)
+                )
+                self.notes.append(joined([cause, remedy]))
         return pool
 
     def _die(self, parts: list[Any]) -> syntax.Die:
@@ -182,7 +186,7 @@ class RollReader:
             100 if sides == "%" else read_count(sides, msg("a die's sides"), least=1, most=SIDES)
         )
         faces = Distribution(dict.fromkeys(range(1, count + 1), 1))
-        return syntax.Die(faces, msg("with {sides}", sides=count_text(count, "side", "sides")))
+        return syntax.Die(faces, plural("with {count:,} side", "with {count:,} sides", count))
 
     def _listed_die(self, parts: list[Any]) -> syntax.Die:
         weights: dict[Value, Fraction] = defaultdict(Fraction)
@@ -196,13 +200,13 @@ class RollReader:
             SIDES.check(len(weights) + high - low + 1)
             spend(10 * (high - low + 1))
             read = read_rate if weight and weight.endswith("%") else read_number
-            share = Fraction(checked_value(read(weight or 1, "a face's weight")))
+            share = Fraction(checked_value(read(weight or 1, msg("a face's weight"))))
             for face in range(low, high + 1):
                 weights[face] += share
             faces = msg("{low} to {high}", low=low, high=high) if last else str(low)
-            words.append(
-                faces + (msg(" (weight {share})", share=decimal_text(share)) if weight else "")
-            )
+            if weight:
+                faces = msg("{faces} (weight {weight})", faces=faces, weight=decimal_text(share))
+            words.append(faces)
         if not (total := sum(weights.values())):
             raise self._refusal(msg("has a die whose weights are all 0. Give a face some weight."))
         if any("%" in (part.children[2] or "") for part in parts) and total != 1:
@@ -215,7 +219,7 @@ class RollReader:
         scale = checked_value(math.lcm(*(weight.denominator for weight in weights.values())))
         ways = {face: int(weight * scale) for face, weight in weights.items()}
         return syntax.Die(
-            Distribution(ways).reduced(), msg("with the faces {words}", words=", ".join(words))
+            Distribution(ways).reduced(), msg("with the faces {faces}", faces=joined(words, ", "))
         )
 
     def _modifiers(
@@ -278,7 +282,7 @@ class RollReader:
                 msg(
                     "Each reroll is finished before the next begins, so a later one can land "
                     "on a face that an earlier one cleared. To clear them all, use "
-                    "[--dialect] roll20."
+                    "[--dialect roll20]."
                 )
             )
         modifiers.append(new)
@@ -326,8 +330,8 @@ class RollReader:
                 msg(
                     "{word}{argument} says which faces explode. To explode on {top} and "
                     "count the dice that are {argument}, write {word}{top}{argument}.",
-                    word=word,
-                    argument=argument,
+                    word=str(word),
+                    argument=str(argument),
                     top=top,
                 )
             )
@@ -345,12 +349,14 @@ class RollReader:
             return
         spend(4 * len(faces))
         verdicts = {modifier.on(face, face) for face in faces.ways}
-        verb = "rerolls" if isinstance(modifier, Reroll) else "explodes"
+        explodes = isinstance(modifier, Explode)
         if False not in verdicts:
             raise self._refusal(
-                msg("{verb} on every face. Leave at least one face that stands.", verb=verb)
+                msg("explodes on every face. Leave at least one face that stands.")
+                if explodes
+                else msg("rerolls on every face. Leave at least one face that stands.")
             )
-        if True not in verdicts and verb == "explodes":
+        if True not in verdicts and explodes:
             raise self._refusal(
                 msg(
                     "explodes on no face of its die. A number or a comparison after an "
@@ -393,17 +399,17 @@ class RollReader:
         number = read_value(digits)
         if sign in ("<", ">") and not self.dialect.name:
             other = math.floor(number) + 1 if sign == ">" else math.ceil(number) - 1
-            side = "more" if sign == ">" else "less"
+            inclusive, strict = (NumberTest(sign + "=", limit) for limit in (number, other))
             raise self._refusal(
                 msg(
-                    "reads two ways: {argument} means {digits} or {side} on Roll20, and "
-                    "{other} or {side} in Foundry. Write {sign}={digits} or {sign}={other}, "
-                    "or set [--dialect].",
+                    "reads two ways: {argument} means {inclusive} on Roll20, and {strict} in "
+                    "Foundry. Write {sign}={digits} or {sign}={other}, or set [--dialect].",
                     argument=argument,
-                    digits=digits,
-                    side=side,
-                    other=other,
+                    inclusive=describe.condition(inclusive),
+                    strict=describe.condition(strict),
                     sign=sign,
+                    digits=digits,
+                    other=other,
                 )
             )
         return NumberTest(self._dialect_sign(sign), number)

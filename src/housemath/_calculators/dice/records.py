@@ -10,7 +10,9 @@ from typing import NamedTuple, cast, overload
 
 from housemath._calculators.dice.distribution import Distribution, Value
 from housemath._core.figure import Figure
-from housemath._core.messages import msg
+from housemath._core.messages import (
+    msg,
+)
 from housemath._core.progress import progress
 from housemath._core.result import Result
 
@@ -67,7 +69,7 @@ class DiceOutcomes(Sequence[DiceOutcome]):
 
     def __repr__(self) -> str:
         low, high = self._table.span
-        return msg("<{count:,} totals from {low} to {high}>", count=len(self), low=low, high=high)
+        return f"<{len(self):,} totals from {low} to {high}>"
 
     @cached_property
     def _listed(self) -> list[tuple[Value, int]]:

@@ -11,7 +11,10 @@ from housemath._calculators.dice.distribution import Distribution, Value
 from housemath._calculators.dice.records import DiceFields
 from housemath._core.chart import Chart, category, chart, quantity
 from housemath._core.formatting import count_text, number_text, percent
-from housemath._core.messages import msg
+from housemath._core.messages import (
+    joined,
+    msg,
+)
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Table, bar, facts, number_fact, share_fact
 
@@ -23,7 +26,7 @@ _RARE = 10**6  # A long table leaves out each end that comes up less than once i
 
 
 def blocks(results: Results) -> list[Block]:
-    shown: list[Block] = [f"{result.expression}: {result.reading}" for result in results]
+    shown: list[Block] = [joined([result.expression, result.reading], ": ") for result in results]
     if versus := results[0].versus:
         shown.append(
             msg(
@@ -32,25 +35,20 @@ def blocks(results: Results) -> list[Block]:
                 reading=versus.reading,
             )
         )
-    shown += dict.fromkeys(f"Note: {note}" for result in results for note in result.notes)
+    shown += dict.fromkeys(
+        msg("Note: {note}", note=note) for result in results for note in result.notes
+    )
     shown += [_summary(results), *_chance_table(results)]
     for result in results:
         if unlisted := result.unlisted:
             is_above = unlisted.low is not None and unlisted.low > max(result._table.ways)
-            rolls = (
-                msg("Totals from {low:,} up", low=unlisted.low)
+            cause = (
+                msg("Totals from {low:,} up were not counted one by one.", low=unlisted.low)
                 if is_above
-                else msg("The longest explosions")
+                else msg("The longest explosions were not counted one by one.")
             )
-            shown.append(
-                msg(
-                    "{expression}: {rolls} were not counted one by one. They have a chance "
-                    "of {chance:.1e} in all.",
-                    expression=result.expression,
-                    rolls=rolls,
-                    chance=unlisted.chance.value,
-                )
-            )
+            size = msg("They have a chance of {chance:.1e} in all.", chance=unlisted.chance.value)
+            shown.append(joined([f"{result.expression}:", cause, size]))
     return shown
 
 
@@ -122,25 +120,27 @@ def _bin_ways(table: Distribution, bins: Sequence[Bin]) -> list[tuple[int, int]]
     return counts
 
 
+def _bin_label(low: Value, high: Value) -> str:
+    if low == high:
+        return number_text(low)
+    return msg("{low} to {high}", low=number_text(low), high=number_text(high))
+
+
 def _chance_table(results: Results) -> Iterator[Block]:
     bins = _bins(results, _MAX_ROWS)
     tables = [result._table for result in results]
     ways = [_bin_ways(table, bins) for table in tables]
     peak = max(n / table.all_ways for table, row in zip(tables, ways, strict=True) for n, _ in row)
-    columns = [
-        [
-            number_text(low) + (f" to {number_text(high)}" if high != low else "")
-            for low, high in bins
-        ]
-    ]
-    header, is_single = ["Total"], len(results) == 1
+    columns = [[_bin_label(low, high) for low, high in bins]]
+    header: list[str] = [msg("Total")]
+    is_single = len(results) == 1
     for result, table, row in zip(results, tables, ways, strict=True):
         columns.append([percent(table.chance(inside)) if inside else "" for inside, _ in row])
         if is_single:
             columns.append([percent(table.chance(above)) for _, above in row])
         width = max(4, 30 // len(results))
         columns.append([bar(inside / table.all_ways / peak, width) for inside, _ in row])
-        header += ["Chance", msg("At least"), ""] if is_single else [result.expression, ""]
+        header += [msg("Chance"), msg("At least"), ""] if is_single else [result.expression, ""]
     alignment = "rrrl" if is_single else "r" + "rl" * len(tables)
     yield Table(header, list(zip(*columns, strict=True)), alignment)
     if any(len(_likely_values(table)) < len(table) for table in tables):

@@ -22,12 +22,12 @@ def pulls(
     banner: Annotated[str | Path | None, Param(kind="name", choices=built_in_banners())] = None,
     /,
     *,
-    rate: Annotated[Number | None, Param(example="5%", heading="The chance of a hit")] = None,
+    rate: Annotated[Number | None, Param(example="5%", heading=msg("The chance of a hit"))] = None,
     rates: str | Iterable[Number] | None = None,
     tiers: str | Mapping[str, Number] | None = None,
     box: Count | None = None,
     targets: Count | None = None,
-    rerolls: Annotated[Count | None, Param(heading="More rules")] = None,
+    rerolls: Annotated[Count | None, Param(heading=msg("More rules"))] = None,
     reroll_rate: Number | None = None,
     reroll_on: Number | None = None,
     explode: bool | None = None,
@@ -38,13 +38,13 @@ def pulls(
     featured: Number | None = None,
     guarantee: bool | None = None,
     spark: Count | None = None,
-    pulls: Annotated[Count | None, Param(example=10, heading="You")] = None,
+    pulls: Annotated[Count | None, Param(example=10, heading=msg("You"))] = None,
     copies: Annotated[Count | None, Param(example=1)] = None,
     event: str | None = None,
     pity: Count | None = None,
     guaranteed: bool | None = None,
     cost: Amount | None = None,
-    solve: Annotated[str | None, Param(heading="Designer's tools")] = None,
+    solve: Annotated[str | None, Param(heading=msg("Designer's tools"))] = None,
     want: Number | None = None,
     observed: str | Sequence[Number] | None = None,
     simulate: Count | None = None,
@@ -107,7 +107,11 @@ def pulls(
         if not isinstance(banner, Path):
             raise
         raise InputError(
-            msg("{error} The keys of {banner} count as options too.", error=error, banner=banner)
+            msg(
+                "{error} The keys of {banner} count as options too.",
+                error=error.message,
+                banner=banner,
+            )
         ) from error
     result = answer(question, notes)
     if xlsx is not None:

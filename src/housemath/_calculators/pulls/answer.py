@@ -12,7 +12,7 @@ from housemath._calculators.pulls import workload
 from housemath._calculators.pulls.banner import Banner
 from housemath._calculators.pulls.banner_files import BannerNotes
 from housemath._calculators.pulls.batch import chance_of_at_least, count_hits
-from housemath._calculators.pulls.description import describe
+from housemath._calculators.pulls.description import at_least_hits, describe
 from housemath._calculators.pulls.events import event_chance
 from housemath._calculators.pulls.options import check_banner
 from housemath._calculators.pulls.question import BannerQuestion
@@ -20,10 +20,13 @@ from housemath._calculators.pulls.result import Playtest, Pulls, PullsNeeded, Sw
 from housemath._calculators.pulls.solve import solve_pulls, solve_rate
 from housemath._calculators.pulls.waiting_time import pulls_needed
 from housemath._core.figure import Figure
-from housemath._core.formatting import count_text, percent
+from housemath._core.formatting import percent
 from housemath._core.intervals import measured_share
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import (
+    msg,
+    plural,
+)
 from housemath._core.progress import DISPLAY, progress
 
 SIMULATED_TRIES = Limit(
@@ -60,7 +63,7 @@ def answer(question: BannerQuestion, notes: BannerNotes | None) -> Pulls:
         extras["sweep"] = tuple(_sweep(swept, question))
     if question.only_sweep:
         extras |= {
-            "reading": describe(banner, rate=msg("each of these rates")),
+            "reading": describe(banner, swept=True),
             "_only_sweep": True,
         }
     return replace(result, **extras, seconds=time.perf_counter() - started)
@@ -95,24 +98,27 @@ def _solve(question: BannerQuestion) -> tuple[Banner, Figure | None, str]:
     """The banner to describe, what was solved for, and that in words."""
     banner, want = question.banner, question.want
     check_banner(banner)
-    goal = question.event or msg("at least {hits}", hits=count_text(banner.copies, "hit", "hits"))
-    gives = msg("a {want} chance of {goal}", want=percent(want), goal=goal)
+    goal = question.event.words() if question.event else at_least_hits(banner.copies)
     if question.solve == "rate":
         banner = solve_rate(banner, question.event, want)
         rate = Figure.of(float(banner.rates[0]) if banner.approximate else banner.rates[0])
-        return (
-            banner,
-            rate,
-            msg("A rate of {rate} gives {gives}.", rate=percent(rate, 6), gives=gives),
+        solution = msg(
+            "A rate of {rate} gives a {want} chance of {goal}.",
+            rate=percent(rate, 6),
+            want=percent(want),
+            goal=goal,
         )
+        return banner, rate, solution
     if question.solve == "pulls":
         banner = solve_pulls(banner, question.event, want)
-        fewest = msg(
-            "It takes {pulls} to reach {gives}.",
-            pulls=count_text(banner.pulls, "pull", "pulls"),
-            gives=gives,
+        solution = plural(
+            "It takes {count:,} pull to reach a {want} chance of {goal}.",
+            "It takes {count:,} pulls to reach a {want} chance of {goal}.",
+            banner.pulls,
+            want=percent(want),
+            goal=goal,
         )
-        return banner, Figure.of(banner.pulls), fewest
+        return banner, Figure.of(banner.pulls), solution
     return banner, None, ""
 
 
@@ -146,7 +152,7 @@ def _count(banner: Banner, question: BannerQuestion) -> Pulls:
         banner=None,
         pulls=banner.pulls,
         copies=banner.copies,
-        event=str(event) if event else None,
+        event=event.words() if event else None,
         at_least_one=at_least_one,
         chance=chance,
         mean=mean,

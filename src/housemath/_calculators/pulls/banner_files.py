@@ -5,17 +5,22 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from housemath._calculators.pulls.options import RATE_SOURCES, READERS
+from housemath._calculators.pulls.options import RATE_SOURCES, READERS, FileValue, read_option
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import (
+    joined,
+    msg,
+)
 from housemath._io.toml import read_toml
 
 BANNER_FILE = Limit(msg("bytes in a banner file"), 100_000, msg("Is it the right file?"))
 
-_FOLDER = Path(__file__).with_name("banners")
+BANNER_FOLDER = Path(__file__).with_name("banners")
 _QUESTION_KEYS = ("event", "cost", "solve", "want", "observed", "simulate", "seed", "sweep")
 _NOTE_KEYS = ("name", "source", "date", "estimates", "note")
+# In the built-in banners these notes are messages, which scripts/catalogues.py extracts.
+TRANSLATED_NOTES = ("name", "source", "estimates", "note")
 _KEYS = (*READERS, *_QUESTION_KEYS, *_NOTE_KEYS)
 
 
@@ -31,21 +36,26 @@ class BannerNotes:
 
 
 def built_in_banners() -> list[str]:
-    return sorted(path.stem for path in _FOLDER.glob("*.toml"))
+    return sorted(path.stem for path in BANNER_FOLDER.glob("*.toml"))
 
 
 def load_banner(banner: str | Path, given: dict[str, Any]) -> tuple[BannerNotes, dict[str, Any]]:
     """A banner's notes and options, with the `given` options in the place of its own."""
+    is_built_in = not isinstance(banner, Path)
     if not isinstance(banner, Path):
-        banner = _FOLDER / f"{one_of(banner, 'banner', built_in_banners())}.toml"
+        name = one_of(banner, msg("banner"), built_in_banners())
+        banner = BANNER_FOLDER / f"{name}.toml"
     table = read_toml(banner, BANNER_FILE)
     try:
         options = _normalise_keys(table)
         notes = {key: _read_note(key, options.pop(key)) for key in _NOTE_KEYS if key in options}
+        options = {key: FileValue(value) for key, value in options.items()}
         for key in options.keys() & READERS.keys():
-            READERS[key](options[key], msg("the value of {key}", key=key))
+            read_option(options, key, READERS[key], msg("the value of {key}", key=key))
     except InputError as error:
-        raise InputError(f"{banner}: {error}") from error
+        raise InputError(joined([str(banner), error.message], ": ")) from error
+    if is_built_in:  # A user's own notes stay as they are.
+        notes |= {key: msg(notes[key]) for key in TRANSLATED_NOTES if key in notes}
     for key in _overridden_keys(given):
         options.pop(key, None)
     return BannerNotes(notes.pop("name", "") or banner.stem, **notes), options | given

@@ -5,15 +5,23 @@ from itertools import groupby
 
 from housemath._calculators.pulls.banner import Banner
 from housemath._core.formatting import count_text, percent
-from housemath._core.messages import msg
+from housemath._core.messages import (
+    joined,
+    msg,
+    plural,
+)
 
 
-def describe(banner: Banner, *, rate: str = "") -> str:
-    """`rate` is text to show in place of the banner's one rate."""
-    return " ".join((_rate_sentence(banner, rate), *_rule_sentences(banner)))
+def describe(banner: Banner, *, swept: bool = False) -> str:
+    """A `swept` banner has no rate of its own, only those in the table that follows."""
+    return joined([_rate_sentence(banner, swept), *_rule_sentences(banner)])
 
 
-def _rate_sentence(banner: Banner, rate: str) -> str:
+def at_least_hits(hits: int) -> str:
+    return msg("at least {hits}", hits=count_text(hits, "hit", "hits"))
+
+
+def _rate_sentence(banner: Banner, swept: bool) -> str:
     pulls = count_text(banner.pulls, "pull", "pulls")
     if banner.box:
         targets = count_text(banner.targets, "target", "targets")
@@ -24,61 +32,67 @@ def _rate_sentence(banner: Banner, rate: str) -> str:
             targets=targets,
         )
     if banner.tiers:
-        tiers = ", ".join(f"{name} {percent(chance)}" for name, chance in banner.tiers)
+        tiers = joined((joined([name, percent(chance)]) for name, chance in banner.tiers), ", ")
         return msg(
             "{pulls}, each landing in one tier at most: {tiers}. A hit is any tier, and "
             "hits always fall into the tiers in those proportions.",
             pulls=pulls,
             tiers=tiers,
         )
+    if swept:
+        return msg("{pulls} at each of these rates.", pulls=pulls)
     if len(banner.rates) == 1:
-        return msg(
-            "{pulls} at {rate}.", pulls=pulls, rate=rate or percent(banner.rates[0]) + " each"
+        return plural(
+            "{count:,} pull at {rate} each.",
+            "{count:,} pulls at {rate} each.",
+            banner.pulls,
+            rate=percent(banner.rates[0]),
         )
     runs = (
-        msg("{count} at {chance}", count=len(list(run)), chance=percent(chance))
-        for chance, run in groupby(banner.rates)
+        msg("{slots} at {rate}", slots=len(list(run)), rate=percent(rate))
+        for rate, run in groupby(banner.rates)
     )
-    again = msg(", and round again") if banner.pulls > len(banner.rates) else ""
-    return f"{pulls}: {', then '.join(runs)}{again}."
+    rates = joined(runs, msg(", then "))
+    if banner.pulls > len(banner.rates):
+        return msg("{pulls}: {rates}, and round again.", pulls=pulls, rates=rates)
+    return joined([pulls, ": ", rates, "."], "")
+
+
+def _reroll_sentence(banner: Banner) -> str:
+    tries = count_text(banner.rerolls, "more try", "more tries")
+    if banner.box:
+        return msg("A miss gets up to {more_tries}, drawn from the box.", more_tries=tries)
+    if banner.reroll_rate is None:
+        return msg("A miss gets up to {more_tries}, at the same rate.", more_tries=tries)
+    rate = percent(banner.reroll_rate)
+    return msg("A miss gets up to {more_tries}, at {rate}.", more_tries=tries, rate=rate)
 
 
 def _rule_sentences(banner: Banner) -> Iterator[str]:
     if banner.rerolls:
-        rate = msg("the same rate") if banner.reroll_rate is None else percent(banner.reroll_rate)
-        how = msg("drawn from the box") if banner.box else f"at {rate}"
-        yield msg(
-            "A miss gets up to {more_trys}, {how}.",
-            more_trys=count_text(banner.rerolls, "more try", "more tries"),
-            how=how,
-        )
+        yield _reroll_sentence(banner)
         if banner.reroll_on is not None:
-            yield msg(
-                "Only {reroll_on} of all results earn one.", reroll_on=percent(banner.reroll_on)
-            )
-    if banner.explode:
-        rerolls = msg(", with rerolls of its own") if banner.rerolls else ""
+            yield msg("Only {share} of all results earn one.", share=percent(banner.reroll_on))
+    if banner.explode and banner.rerolls:
         yield msg(
-            "Each hit grants another try{rerolls}, which does not count as a pull.", rerolls=rerolls
+            "Each hit grants another try, with rerolls of its own, which does not count as a pull."
         )
+    elif banner.explode:
+        yield msg("Each hit grants another try, which does not count as a pull.")
     if banner.boost_if:
         share, step = map(percent, banner.boost_if)
-        yield (
-            msg(
-                "The last pull gains {step} if every earlier one was a low miss, which has "
-                "chance {share} each time.",
-                step=step,
-                share=share,
-            )
+        yield msg(
+            "The last pull gains {step} if every earlier one was a low miss, which has "
+            "chance {share} each time.",
+            step=step,
+            share=share,
         )
 
     if banner.ramp:
-        yield (
-            msg(
-                "From pull {ramp_from} since the last hit, each pull adds {ramp} to the rate.",
-                ramp_from=banner.ramp_from,
-                ramp=percent(banner.ramp),
-            )
+        yield msg(
+            "From pull {ramp_from} since the last hit, each pull adds {ramp} to the rate.",
+            ramp_from=banner.ramp_from,
+            ramp=percent(banner.ramp),
         )
     if banner.hard_pity:
         yield msg("Pull {hard_pity} since the last hit is certain.", hard_pity=banner.hard_pity)
@@ -97,10 +111,10 @@ def _rule_sentences(banner: Banner) -> Iterator[str]:
         if banner.guaranteed:
             yield msg("Your next hit is featured.")
     if banner.spark:
-        yield (
-            msg(
-                "A spark grants a copy every {pulls} from now, which counts as a hit here "
-                "but leaves pity alone.",
-                pulls=count_text(banner.spark, "pull", "pulls"),
-            )
+        yield plural(
+            "A spark grants a copy every {count:,} pull from now, which counts as a hit here but "
+            "leaves pity alone.",
+            "A spark grants a copy every {count:,} pulls from now, which counts as a hit here but "
+            "leaves pity alone.",
+            banner.spark,
         )

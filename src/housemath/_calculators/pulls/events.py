@@ -15,13 +15,21 @@ from housemath._calculators.pulls.workload import bits_per_pull
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.figure import Figure
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import (
+    joined,
+    joined_with_and,
+    msg,
+    msg_in,
+)
 from housemath._core.numbers import normalise_text, read_count
 from housemath._core.progress import progress
 
 EVENT_LENGTH = Limit(msg("characters in a batch's [--event]"), 500)
 
 ALL_HITS = "hits"
+_SPANISH_HITS = "aciertos"
+# A tier's name may hold a " y ", so it separates conditions only after a count.
+_SPANISH_AND = re.compile(r"([<>=] ?[^\s,;]+) y ")
 _OPERATORS = {
     ">=": operator.ge,
     "<=": operator.le,
@@ -39,8 +47,12 @@ _MOST_EXACT_HITS = 100
 class BatchEvent:
     conditions: tuple[tuple[str, str, int], ...]  # A tier's name or ALL_HITS, an operator, a count.
 
-    def __str__(self) -> str:
-        return " and ".join(f"{name} {symbol} {count}" for name, symbol, count in self.conditions)
+    def words(self) -> str:
+        all_hits = msg_in("in an event", "hits")
+        return joined_with_and(
+            joined([all_hits if name == ALL_HITS else name, symbol, count])
+            for name, symbol, count in self.conditions
+        )
 
     @property
     def is_increasing(self) -> bool:
@@ -65,18 +77,20 @@ def read_event(text: object, banner: Banner) -> BatchEvent:
     EVENT_LENGTH.check(len(text))
     text = re.sub("|".join(_SPELLINGS), lambda match: _SPELLINGS[match[0]], normalise_text(text))
     names = [*banner.tier_shares, ALL_HITS]
+    synonyms = {} if _SPANISH_HITS in map(str.lower, names) else {_SPANISH_HITS: ALL_HITS}
     conditions = []
-    for part in re.split("[,;]| and ", text):
+    for part in re.split("[,;]| and ", _SPANISH_AND.sub(r"\1,", text)):
         if not (match := _CONDITION.fullmatch(part.strip())):
             raise InputError(
                 msg(
-                    'Cannot read {strip} in the event. Write conditions like "{names}>=2", '
+                    'Cannot read {text} in the event. Write conditions like "{name}>=2", '
                     "with commas between them.",
-                    strip=quoted(part.strip()),
-                    names=names[0],
+                    text=quoted(part.strip()),
+                    name=names[0],
                 )
             )
-        name = one_of(match[1] or ALL_HITS, msg("count"), names)
+        typed = synonyms.get(match[1].strip().lower(), match[1]) or ALL_HITS
+        name = one_of(typed, msg_in("in an event", "count"), names)
         conditions.append(
             (name, match[2], read_count(match[3], msg("the event's count"), most=10**9))
         )

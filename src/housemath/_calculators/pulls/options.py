@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import combinations
@@ -10,10 +11,14 @@ from typing import Any, TypeAlias
 
 from housemath._calculators.pulls.banner import Banner, Boost
 from housemath._calculators.pulls.events import ALL_HITS
-from housemath._core.errors import InputError, quoted
+from housemath._core.errors import InputError, language_neutral, quoted
 from housemath._core.formatting import percent
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import (
+    joined_with_or,
+    msg,
+    parameter,
+)
 from housemath._core.numbers import normalise_text, read_count, read_rate, split_values
 
 Options: TypeAlias = Mapping[str, Any]
@@ -60,8 +65,26 @@ _CONFLICTS = [
 _DECIMAL_COMMA = re.compile(r"(?:^|,)\s*\d+,\d+(?![\d./])")
 
 
+@dataclass(frozen=True)
+class FileValue:
+    """An option from a banner file, whose numbers mean the same whichever language is chosen."""
+
+    value: Any
+
+
 def flag(key: str) -> str:
-    return "--" + key.replace("_", "-")
+    """An option's name, which each front end spells in its own way."""
+    return parameter(key.replace("_", "-"))
+
+
+def read_option(options: Options, key: str, reader: Any, *more: Any, **limits: Any) -> Any:
+    """An option's value as `reader` reads it, or None if it is not given."""
+    if key not in options:
+        return None
+    if isinstance(value := options[key], FileValue):
+        with language_neutral():
+            return reader(value.value, *more, **limits)
+    return reader(value, *more, **limits)
 
 
 def conflict_error(first: str, second: str, cause: str) -> InputError:
@@ -218,7 +241,11 @@ READERS: dict[str, Any] = {
 
 def read_banner(options: Options) -> Banner:
     """The banner that some options describe. Without a rate source, its rate is 0."""
-    values = {key: read(options[key], flag(key)) for key, read in READERS.items() if key in options}
+    values = {
+        key: read_option(options, key, read, flag(key))
+        for key, read in READERS.items()
+        if key in options
+    }
     turned_off = {key for key in _OFF_WHEN_ZERO if not values.get(key)}
     _check_combination(options.keys() - turned_off)
     if "rate" in values:
@@ -228,10 +255,10 @@ def read_banner(options: Options) -> Banner:
         if values.setdefault("pulls", slots) % slots:
             raise InputError(
                 msg(
-                    "[--rates] has {slots} slots, but [--pulls] is {values:,}. Give a rate "
+                    "[--rates] has {slots} slots, but [--pulls] is {pulls:,}. Give a rate "
                     "for each pull, or a multiple of {slots} pulls.",
                     slots=slots,
-                    values=values["pulls"],
+                    pulls=values["pulls"],
                 )
             )
     elif "tiers" in values:
@@ -247,11 +274,11 @@ def _check_combination(given: set[str]) -> None:
             raise conflict_error(flag(first), flag(second), cause)
     for key, needed in _REQUIRES.items():
         if key in given and given.isdisjoint(needed):
-            wanted = " or ".join(map(flag, needed))
+            wanted = joined_with_or(map(flag, needed))
             raise InputError(
                 msg(
-                    "{key} has no meaning without {wanted}. Add it, or drop both.",
-                    key=flag(key),
+                    "{option} has no meaning without {wanted}. Add it, or drop both.",
+                    option=flag(key),
                     wanted=wanted,
                 )
             )
@@ -277,16 +304,16 @@ def check_banner(banner: Banner) -> None:
     if banner.certain_at and banner.pity >= banner.certain_at:
         raise InputError(
             msg(
-                "[--pity] {pity} cannot happen: pull {certain_at} since a hit is certain. "
-                "Give at most {certain_at2}.",
+                "[--pity {pity}] cannot happen: pull {certain_at} since a hit is certain. "
+                "Give at most {most}.",
                 pity=banner.pity,
                 certain_at=banner.certain_at,
-                certain_at2=banner.certain_at - 1,
+                most=banner.certain_at - 1,
             )
         )
     if not (banner.featured or banner.guarantee):
         raise InputError(
-            msg("With [--featured] 0%, no hit counts. Give a share, or add [--guarantee].")
+            msg("With [--featured 0%], no hit counts. Give a share, or add [--guarantee=True].")
         )
     if banner.box:
         _check_box(banner)
@@ -294,20 +321,20 @@ def check_banner(banner: Banner) -> None:
     rate = max((rate for rate in banner.rates if rate < 1), default=Fraction(0))
     if banner.reroll_on is not None:
         later = banner.reroll_rate if banner.rerolls > 1 and banner.reroll_rate != 1 else None
-        _check_misses("--reroll-on", banner.reroll_on, max(rate, later or rate))
+        _check_misses(flag("reroll_on"), banner.reroll_on, max(rate, later or rate))
     if banner.boost_if:
-        _check_misses("--boost-if", banner.boost_if.low_miss, banner.with_rerolls(rate))
+        _check_misses(flag("boost_if"), banner.boost_if.low_miss, banner.with_rerolls(rate))
 
 
 def _check_misses(option: str, share: Fraction, rate: Fraction) -> None:
     if share > 1 - rate:
         raise InputError(
             msg(
-                "{option} takes {share} of all results, but only {rate} are misses. Give a "
+                "{option} takes {share} of all results, but only {misses} are misses. Give a "
                 "smaller share, or a lower rate.",
                 option=option,
                 share=percent(share),
-                rate=percent(1 - rate),
+                misses=percent(1 - rate),
             )
         )
 
@@ -317,26 +344,26 @@ def _check_box(banner: Banner) -> None:
         if getattr(banner, key) > banner.box:
             raise InputError(
                 msg(
-                    "{key} {banner:,} is more than [--box] {box:,} holds. Give at most {box:,}.",
-                    key=flag(key),
-                    banner=getattr(banner, key),
+                    "{option} {number:,} is more than [--box] {box:,} holds. Give at most {box:,}.",
+                    option=flag(key),
+                    number=getattr(banner, key),
                     box=banner.box,
                 )
             )
     if banner.copies > (most := banner.targets + banner.spark_copies(banner.box)):
         raise InputError(
             msg(
-                "[--copies] {copies} is more than the box can give with [--targets] "
-                "{targets}. Want at most {most}.",
+                "[--copies {copies}] is more than the box can give with [--targets {targets}]. "
+                "Want at most {most}.",
                 copies=banner.copies,
                 targets=banner.targets,
                 most=most,
             )
         )
     if banner.spark and (banner.rerolls or banner.explode):
-        extra = "--explode" if banner.explode else "--rerolls"
+        extra = flag("explode" if banner.explode else "rerolls")
         raise conflict_error(
-            "--spark",
-            msg("{extra} on a [--box]", extra=extra),
+            flag("spark"),
+            msg("{option} on a [--box]", option=extra),
             msg("the box may be empty before the spark"),
         )

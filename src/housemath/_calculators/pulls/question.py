@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from housemath._calculators.pulls import options
@@ -12,7 +13,9 @@ from housemath._calculators.pulls.banner_files import built_in_banners
 from housemath._calculators.pulls.events import BatchEvent, read_event
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import (
+    msg,
+)
 from housemath._core.numbers import read_amount, read_count, read_rate, seed_or_random
 
 SWEEP = Limit(msg("rates in [--sweep]"), 201, msg("Give a larger step."))
@@ -36,9 +39,7 @@ class BannerQuestion:
 
 
 def read_question(given: options.Options) -> BannerQuestion:
-    def read(key: str, reader: Any, *more: Any, **limits: Any) -> Any:
-        return reader(given[key], *more, **limits) if key in given else None
-
+    read = partial(options.read_option, given)
     banner = options.read_banner(given)
     solve = read("solve", one_of, msg("thing to solve for"), ("rate", "pulls"))
     sweep = read("sweep", _read_sweep) or []
@@ -52,12 +53,12 @@ def read_question(given: options.Options) -> BannerQuestion:
     return BannerQuestion(
         banner=banner,
         event=event,
-        cost=read("cost", read_amount, "--cost"),
+        cost=read("cost", read_amount, options.flag("cost")),
         solve=solve,
         want=read("want", _read_want) or Fraction(0),
         observed=read("observed", _read_observed),
-        simulate=read("simulate", read_count, "--simulate", least=1, most=BATCHES),
-        seed=seed_or_random(given.get("seed")),
+        simulate=read("simulate", read_count, options.flag("simulate"), least=1, most=BATCHES),
+        seed=read("seed", seed_or_random) if "seed" in given else seed_or_random(None),
         sweep=sweep,
         only_sweep=only_sweep,
     )
@@ -67,18 +68,18 @@ def _check_only_sweep(given: options.Options) -> None:
     if "sweep" not in given:
         raise InputError(
             msg(
-                "Nothing gives the chance of a hit. Give [--rate] (like [--rate] 5%), "
+                "Nothing gives the chance of a hit. Give [--rate] (like [--rate 5%]), "
                 "[--rates], [--tiers] or [--box], a banner file, or a built-in banner: "
-                "{built_in_banners}.",
-                built_in_banners=", ".join(built_in_banners()),
+                "{names}.",
+                names=", ".join(built_in_banners()),
             )
         )
     for key in ("solve", "observed", "simulate", "cost"):
         if key in given:
             raise InputError(
                 msg(
-                    "{key} needs one rate, and [--sweep] gives many. Add [--rate].",
-                    key=options.flag(key),
+                    "{option} needs one rate, and [--sweep] gives many. Add [--rate].",
+                    option=options.flag(key),
                 )
             )
 
@@ -87,7 +88,7 @@ def _check_solving(solve: str, given: options.Options, event: BatchEvent | None)
     for key in options.RATE_SOURCES if solve == "rate" else ("pulls",):
         if key in given:
             raise options.conflict_error(
-                msg("[--solve] {solve}", solve=solve),
+                msg("[--solve {unknown}]", unknown=solve),
                 options.flag(key),
                 msg("it fixes what is to be found"),
             )
@@ -96,13 +97,13 @@ def _check_solving(solve: str, given: options.Options, event: BatchEvent | None)
             msg(
                 "[--solve] needs an event that more hits can only help, and {event} is not "
                 "one. Use >= or > in [--event].",
-                event=quoted(event),
+                event=quoted(event.words()),
             )
         )
 
 
 def _read_want(value: Any) -> Fraction:
-    want = read_rate(value, msg("[--want]"))
+    want = read_rate(value, options.flag("want"))
     if want != 1 and not _WANT_MARGIN <= want <= 1 - _WANT_MARGIN:
         raise InputError(
             msg("[--want], {value}, must be from 1e-9 to 1 - 1e-9, or 100%.", value=quoted(value))
@@ -123,7 +124,7 @@ def _read_observed(value: Any) -> tuple[int, int]:
 def _read_sweep(value: Any) -> list[Fraction]:
     """Rates as a list, or as FROM..TO with a :STEP or else a round step that gives at most 21."""
     if not isinstance(value, str) or ".." not in value:
-        items = options.read_list(value, "--sweep")
+        items = options.read_list(value, options.flag("sweep"))
         SWEEP.check(len(items))
         return [options.read_share(item, msg("a rate in [--sweep]")) for item in items]
     ends = re.split(r"\.\.|:", value, maxsplit=2)

@@ -8,10 +8,16 @@ from typing import Any
 
 from housemath._calculators.pulls.banner import Banner
 from housemath._calculators.pulls.banner_files import BannerNotes
+from housemath._calculators.pulls.description import at_least_hits
 from housemath._core.chart import Chart, category, chart, quantity
 from housemath._core.figure import Figure
-from housemath._core.formatting import count_text, how_known, number_text, percent
-from housemath._core.messages import msg
+from housemath._core.formatting import count_text, how_known, integer_text, number_text, percent
+from housemath._core.messages import (
+    NumberText,
+    joined,
+    msg,
+    msg_in,
+)
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table, bar, facts, number_fact, share_fact
@@ -113,7 +119,7 @@ class Pulls(Result):
 
     @property
     def _goal_label(self) -> str:
-        return msg("Chance of {event}", event=self.event or f"at least {self.copies} hits")
+        return msg("Chance of {event}", event=self.event or at_least_hits(self.copies))
 
     @property
     def _has_goal(self) -> bool:
@@ -132,7 +138,7 @@ class Pulls(Result):
             yield from self._checks_view()
         if self.sweep:
             yield from self._sweep_view(self.sweep)
-        if self.banner and (sentences := " ".join(_note_sentences(self.banner))):
+        if self.banner and (sentences := joined(_note_sentences(self.banner))):
             yield sentences
 
     def _batch_view(self) -> Iterator[Block]:
@@ -151,18 +157,26 @@ class Pulls(Result):
             (hits, _percent(chance), _percent(tail), bar(float(chance) / tallest))
             for hits, chance, tail in bins
         ]
-        yield Table(("Hits", "Chance", msg("At least"), ""), rows, "rrrl")
+        yield Table((msg("Hits"), msg("Chance"), msg("At least"), ""), rows, "rrrl")
         if self.tiers:
             rows = [
                 (name, percent(tier.rate), _percent(tier.at_least_one), number_text(tier.mean))
                 for name, tier in self.tiers.items()
             ]
-            yield Table(("Tier", "Rate", msg("Chance of at least one"), msg("Mean hits")), rows)
+            yield Table(
+                (
+                    msg("Tier"),
+                    msg_in("chance of a hit", "Rate"),
+                    msg("Chance of at least one"),
+                    msg("Mean hits"),
+                ),
+                rows,
+            )
 
     def _wait_view(self) -> Iterator[Block]:
         yield Heading(msg("Pulls needed for {hits}", hits=count_text(self.copies, "hit", "hits")))
         how = how_known(self.mean_pulls) if self.mean_pulls else ""
-        rows = [("Mean", _pulls(self.mean_pulls), _money(self.mean_cost), how)]
+        rows = [(msg("Mean"), _pulls(self.mean_pulls), _money(self.mean_cost), how)]
         rows += [
             (
                 msg("For a {chance} chance", chance=percent(row.chance)),
@@ -173,7 +187,7 @@ class Pulls(Result):
             for row in self.needed
         ]
         if self.batch_cost:
-            yield Table(("", "Pulls", "Cost", ""), rows, "lrrl")
+            yield Table(("", msg("Pulls"), msg("Cost"), ""), rows, "lrrl")
         else:
             yield facts(*((label, pulls, how) for label, pulls, _, how in rows))
 
@@ -189,8 +203,8 @@ class Pulls(Result):
                     ),
                     playtest.share,
                 ),
-                ("Expected", number_text(playtest.expected, 1)),
-                ("p-value", number_text(self.p_value), msg("two-sided exact binomial test")),
+                (msg_in("batches", "Expected"), number_text(playtest.expected, 1)),
+                (msg("p-value"), number_text(self.p_value), msg("two-sided exact binomial test")),
             )
             verdict = (
                 msg("Check the rules, and how the batches were counted.")
@@ -216,7 +230,14 @@ class Pulls(Result):
 
     def _sweep_view(self, sweep: tuple[SweepRow, ...]) -> Iterator[Block]:
         goal = [self._goal_label] if self._has_goal else []
-        header = ["Rate", _ANY_HIT, *goal, msg("Mean hits"), msg("Mean pulls"), msg("Median pulls")]
+        header = [
+            msg_in("chance of a hit", "Rate"),
+            _ANY_HIT,
+            *goal,
+            msg("Mean hits"),
+            msg("Mean pulls"),
+            msg("Median pulls"),
+        ]
         rows = [
             (
                 percent(row.rate),
@@ -240,7 +261,9 @@ class Pulls(Result):
         bins = []
         for low in range(first, last + 1, width):
             chances = self.exactly[low : low + width]
-            label = f"{low:,}" + (f" to {low + len(chances) - 1:,}" if len(chances) > 1 else "")
+            label = integer_text(low)
+            if len(chances) > 1:
+                label = msg("{low} to {high}", low=label, high=integer_text(low + len(chances) - 1))
             chance = chances[0] if width == 1 else Figure.of(sum(map(float, chances)))
             bins.append((label, chance, self.at_least[low]))
         return bins
@@ -265,8 +288,8 @@ class Pulls(Result):
         if self.sweep:
             return chart(
                 msg(
-                    "{value} in {batch}",
-                    value=self._goal_label if self._has_goal else _ANY_HIT,
+                    "{chance} in {batch}",
+                    chance=self._goal_label if self._has_goal else _ANY_HIT,
                     batch=batch,
                 ),
                 ({"rate": row.rate, "chance": row.chance.value} for row in self.sweep),
@@ -301,16 +324,16 @@ def _percent(chance: Figure) -> str:
 def _pulls(pulls: Figure | int | None) -> str:
     if pulls is None:
         return msg("no number will do")
-    return f"{pulls:,}" if isinstance(pulls, int) else number_text(pulls, 2)
+    return integer_text(pulls) if isinstance(pulls, int) else number_text(pulls, 2)
 
 
 def _money(amount: Figure | Fraction | None) -> str:
     text = "" if amount is None else number_text(amount, 2)
-    return text + "0" if "." in text[-2:] else text
+    return NumberText(text + "0") if "." in text[-2:] else text
 
 
 def _note_sentences(notes: BannerNotes) -> Iterator[str]:
-    if cited := ", ".join(filter(None, (notes.source, notes.date))):
+    if cited := joined([notes.source, notes.date], ", "):
         yield msg("Figures from {cited}.", cited=cited)
     if notes.estimates:
         yield msg("Estimated by players: {estimates}.", estimates=notes.estimates)

@@ -22,7 +22,10 @@ from housemath._core.errors import InputError
 from housemath._core.figure import Figure
 from housemath._core.formatting import percent
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import (
+    joined,
+    msg,
+)
 
 BOOSTED_SEARCH = Limit(
     msg("pulls for [--solve] to try with [--boost-if]"),
@@ -52,7 +55,7 @@ def solve_rate(banner: Banner, event: BatchEvent | None, want: Fraction) -> Bann
         return _trial_chance(with_rate(rate), event).value - float(want)
 
     if want == 1:
-        raise InputError(msg("[--solve] rate needs a chance under 100%. Try [--want] 99%."))
+        raise InputError(msg("[--solve rate] needs a chance under 100%. Try [--want 99%]."))
     top = 1.0
     if banner.explode:  # Cap the rate where the mean run of extra tries reaches its limit.
         most = 1 - 1 / EXTRA_TRIES.most
@@ -66,9 +69,9 @@ def solve_rate(banner: Banner, event: BatchEvent | None, want: Fraction) -> Bann
     if excess(0) >= 0:
         raise InputError(
             msg(
-                "Even a rate of 0% gives {value}, and [--want] is {want}. Want more, or ask "
+                "Even a rate of 0% gives {least}, and [--want] is {want}. Want more, or ask "
                 "about fewer pulls or more copies.",
-                value=percent(goal_chance(with_rate(0), event)),
+                least=percent(goal_chance(with_rate(0), event)),
                 want=percent(want),
             )
         )
@@ -98,7 +101,7 @@ def solve_pulls(banner: Banner, event: BatchEvent | None, want: Fraction) -> Ban
     """The banner with the fewest pulls that give the wanted chance."""
     if event and want == 1:
         raise InputError(
-            msg("[--solve] pulls with [--event] needs a chance under 100%. Try [--want] 99%.")
+            msg("[--solve pulls] with [--event] needs a chance under 100%. Try [--want 99%].")
         )
     most = BOOSTED_SEARCH.most if banner.boost_if else banner.box or int(100 / LOWEST_RATE)
     searching = bool(event or banner.boost_if)
@@ -113,15 +116,18 @@ def solve_pulls(banner: Banner, event: BatchEvent | None, want: Fraction) -> Ban
         workload.WORK.check(workload.wait_work(banner))
         _, (fewest,) = pulls_needed(banner, [want])
     if fewest is None:
-        reach = msg(" up to {most:,}", most=most) if searching else ""
-        raise InputError(
+        cause = (
             msg(
-                "No number of pulls{reach} gives a chance of {want} on this banner. Want "
-                "less, or add [--hard-pity] or [--spark].",
-                reach=reach,
+                "No number of pulls up to {most:,} gives a chance of {want} on this banner.",
+                most=most,
                 want=percent(want),
             )
+            if searching
+            else msg(
+                "No number of pulls gives a chance of {want} on this banner.", want=percent(want)
+            )
         )
+        raise InputError(joined([cause, msg("Want less, or add [--hard-pity] or [--spark].")]))
     return replace(banner, pulls=fewest)
 
 
