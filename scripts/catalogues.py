@@ -8,6 +8,7 @@ A test fails while any catalogue is stale, or has a missing or fuzzy translation
 
 import inspect
 import io
+import re
 import sys
 import tomllib
 from pathlib import Path
@@ -49,7 +50,7 @@ def banner_notes():
 
 
 def names():
-    """The words of the names that users type: games, bets, actions and a parameter's choices."""
+    """The words of the names that users type: games, bets, actions and every kind of choice."""
     texts = []
     for game in registry().values():
         texts += [game.name.rpartition("/")[2] if game.on_site else game.name, *game.actions]
@@ -57,7 +58,12 @@ def names():
             {},
             *({key: value} for key, it in game.option_specs.items() for value in it.values[:2]),
         ):
-            texts += [bet.text for bet in game.set(settings).bet_menu.every()] if game.bets else []
+            if game.bets:
+                menu = game.set(settings).bet_menu
+                texts += [bet.text for bet in menu.every()]
+                # A kind of bet with too many to list, such as keno's numbers:4,9,17, is an example.
+                texts += re.findall(r"[\w-]+(?=:\w)", menu.about)
+        texts += [choice for option in game.option_specs.values() for choice in option.choices]
     for function in (getattr(housemath, name) for name in housemath.__all__):
         if inspect.isfunction(function):
             texts += [choice for param in declaration(function).params for choice in param.choices]

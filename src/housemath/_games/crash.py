@@ -1,4 +1,4 @@
-"""CrashGame: each round's multiplier comes from a game hash in a chain, and a salt."""
+"""Crash: each round's multiplier comes from a game hash in a chain, and a salt."""
 
 import math
 from collections.abc import Mapping
@@ -45,7 +45,7 @@ def _read_salt(value: Any, name: str) -> str:
 _SALT = Option(
     default="",
     about=msg("Another salt than the published one."),
-    allowed="text",
+    allowed=msg("text"),
     read=_read_salt,
     values=["0" * 64],
 )

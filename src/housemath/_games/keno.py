@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from housemath._core.errors import InputError, quoted, unknown
 from housemath._core.messages import msg
+from housemath._core.names import NameText
 from housemath._core.numbers import read_count
 from housemath._engine.bets import Bet, BetMenu
 from housemath._engine.draws import Draws
@@ -21,8 +22,15 @@ from housemath._games.sites.stake import POOL_FORMULA, STAKE, draw_from_pool, ri
 SIZE, DRAWN, MOST_SPOTS = 40, 10, 10
 NUMBERS = range(1, SIZE + 1)
 _PAYS = BETKYO.pay_table("keno")
+_EXAMPLE = NameText("numbers:4,9,17")
 _NUMBERS_NEEDED = msg(
-    "A keno payout depends on the numbers marked. Write the bet like numbers:4,9,17."
+    "A keno payout depends on the numbers marked. Write the bet like {example}.", example=_EXAMPLE
+)
+_ABOUT_BETS = msg(
+    "{fewest} to {most}, or the numbers marked, like {example}",
+    fewest=NameText("spots:1"),
+    most=NameText("spots:10"),
+    example=_EXAMPLE,
 )
 
 
@@ -75,16 +83,17 @@ class KenoBets(BetMenu):
                 _ticket(f"spots:{n}", NUMBERS[:n], pays, _NUMBERS_NEEDED)
                 for n, pays in self._pays.items()
             ),
-            about=msg("spots:1 to spots:10, or the numbers marked, like numbers:4,9,17"),
+            about=_ABOUT_BETS,
             usual="spots:10",
         )
 
     def _read(self, text: str) -> Bet:
         kind, _, value = text.partition(":")
         if kind == "spots":
-            return self._bets[f"spots:{read_count(value, 'the spots', least=1, most=MOST_SPOTS)}"]
+            spots = read_count(value, msg("the spots"), least=1, most=MOST_SPOTS)
+            return self._bets[f"spots:{spots}"]
         if kind != "numbers":
-            raise unknown(msg("bet"), text, ["spots:10", "numbers:4,9,17"])
+            raise unknown(msg("bet"), text, [NameText("spots:10"), _EXAMPLE])
         words = re.findall(r"[^\s,;]+", value)
         numbers = sorted(
             read_count(word, msg("a keno number"), least=1, most=SIZE) for word in words

@@ -23,7 +23,7 @@ GAMES = (
         rule=stake_rule,
         options={
             "mines": integer_option(
-                3, 1, 24, msg("How many mines."), columns=(msg("mines count"), "minas")
+                3, 1, 24, msg("How many mines."), columns=("mines count", "minas")
             )
         },
         outcome=BoardOutcome(

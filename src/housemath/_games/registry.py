@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from housemath import _games
 from housemath._core.errors import InputError, one_of, quoted
-from housemath._core.messages import msg
+from housemath._core.messages import joined_with_or, msg
 from housemath._engine.game import Game
 from housemath._engine.own_game import load_own_game
 from housemath._games.slots.game import load_slot
@@ -73,9 +73,9 @@ def game(name: GameLike, /, settings: Mapping[str, Any] | None = None) -> Game:
     if name.suffix.lower() not in _LOADERS:
         raise InputError(
             msg(
-                "{name} is not a game file. Those end in {loaders}.",
+                "{name} is not a game file. Those end in {endings}.",
                 name=name,
-                loaders=" or ".join(_LOADERS),
+                endings=joined_with_or(_LOADERS),
             )
         )
     return _LOADERS[name.suffix.lower()](name).set(settings)

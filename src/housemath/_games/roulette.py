@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 from housemath._core.errors import InputError, quoted, unknown
 from housemath._core.formatting import decimal_text
-from housemath._core.messages import msg
+from housemath._core.messages import joined, msg
+from housemath._core.names import NameText
 from housemath._core.numbers import Number, read_amount
 from housemath._engine.bets import NOTHING, Bet, BetMenu, bet_text, table_bet
 from housemath._engine.draws import Draws
@@ -24,6 +26,7 @@ NUMBERS = range(1, 37)
 RED = (1, 3, 5, 7, 9, 12, 14, 16, 18, 19, 21, 23, 25, 27, 30, 32, 34, 36)
 PAYS = {1: 35, 2: 17, 3: 11, 4: 8, 5: 6, 6: 5, 12: 2, 18: 1}  # To one, by the pockets covered.
 _ALIASES = {"six-line": "line", "sixline": "line", "double-street": "line", "square": "corner"}
+_WRITTEN_AMOUNT = re.compile(r"\d{1,19}(\.\d\d(\d{0,98}[1-9])?|/\d+)", re.ASCII)
 
 
 def house_rule(draws: Draws, settings: Any, player: Player) -> int:
@@ -83,16 +86,16 @@ def _inside_bets(zeros: int) -> dict[str, Sequence[Sequence[int]]]:
 class RouletteBets(BetMenu):
     def __init__(self, zeros: int) -> None:
         places = layout(zeros)
+        basket = list(places)[-1]
         super().__init__(
             (
                 table_bet(text, dict.fromkeys(pockets, Fraction(PAYS[len(pockets)] + 1)))
                 for text, pockets in places.items()
             ),
-            about=msg(
+            about=NameText(
                 "red, black, odd, even, low, high, dozen:2, column:3, straight:17, "
-                "split:17-20, street:1-2-3, trio:0-1-2, corner:1-2-4-5, line:1-6, "
-            )
-            + list(places)[-1],
+                f"split:17-20, street:1-2-3, trio:0-1-2, corner:1-2-4-5, line:1-6, {basket}"
+            ),
         )
 
     def read(self, text: object) -> Bet:
@@ -105,29 +108,36 @@ class RouletteBets(BetMenu):
         if "=" not in typed and "+" not in typed:
             return super().read(typed)
         amounts: dict[str, Fraction] = {}
+        is_own_text = self._is_own_text(typed)
         for part in typed.split("+"):
             place, equals, amount = part.partition("=")
             if not equals:
                 raise InputError(
                     msg(
-                        "{strip} in {typed} has no amount. Write several bets like "
+                        "{part} in {bet} has no amount. Write several bets like "
                         "red=1.00+straight:17=0.50.",
-                        strip=quoted(part.strip()),
-                        typed=quoted(typed),
+                        part=quoted(part.strip()),
+                        bet=quoted(typed),
                     )
                 )
             name = super().read(place).text
-            amounts[name] = amounts.get(name, 0) + read_amount(
-                amount, msg("the amount on {name}", name=name)
-            )
+            number = Decimal(amount) if is_own_text and "." in amount else amount
+            what = msg("the amount on {place}", place=NameText(name))
+            amounts[name] = amounts.get(name, 0) + read_amount(number, what)
+        texts = (joined([NameText(name), decimal_text(it, 2)], "=") for name, it in amounts.items())
         parts = tuple((self._bets[name], amount) for name, amount in amounts.items())
         stake = sum(amounts.values(), NOTHING)
         return Bet(
-            text="+".join(f"{name}={decimal_text(amount, 2)}" for name, amount in amounts.items()),
+            text=joined(texts, "+"),
             pays=lambda pocket: sum(bet.pays(pocket) * amount for bet, amount in parts) / stake,
             stake=stake,
             parts=parts,
         )
+
+    def _is_own_text(self, text: str) -> bool:
+        """Whether a bet is exactly as JSON carries it. Its 1.125 is then never read as 1,125."""
+        parts = (part.partition("=") for part in text.split("+"))
+        return all(place in self._bets and _WRITTEN_AMOUNT.fullmatch(it) for place, _, it in parts)
 
     def _read(self, text: str) -> Bet:
         if text in self._bets:
@@ -137,13 +147,13 @@ class RouletteBets(BetMenu):
         if f"straight:{text}" in self._bets:
             raise InputError(
                 msg(
-                    "The bet {text} needs its kind. Write straight:{text2}.",
+                    "The bet {text} needs its kind. Write {straight}.",
                     text=quoted(text),
-                    text2=text,
+                    straight=NameText(f"straight:{text}"),
                 )
             )
         if family not in self.families():
-            raise unknown(msg("bet"), text, self.about.split(", "))
+            raise unknown(msg("bet"), text, map(NameText, self.about.split(", ")))
         typed = sorted(re.split("[-,/ ]+", numbers))
         for bet in self.every(family):
             names = bet.text.partition(":")[2].split("-")
@@ -153,12 +163,12 @@ class RouletteBets(BetMenu):
             if typed in map(sorted, forms):
                 return bet
         similar = [b.text for b in self.every(family) if typed[0] in re.split("[:-]", b.text)]
+        examples = NameText(", ".join(similar or [bet.text for bet in self.every(family)][:3]))
         cause = (
             msg("its pockets do not touch")
             if similar and len(typed) > 1
             else msg("there is no such place")
         )
-        examples = ", ".join(similar or [bet.text for bet in self.every(family)][:3])
         raise InputError(
             msg(
                 "{text} is no bet on this layout: {cause}. Try {examples}.",

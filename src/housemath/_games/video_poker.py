@@ -19,7 +19,7 @@ def stake_rule(draws: Draws, settings: Any, player: Player) -> int:
 GAMES = (
     STAKE.game(
         "video-poker",
-        formula=f"from 2d 2h 2s 2c 3d ... Ac, {POOL_FORMULA}",
+        formula=msg("from 2d 2h 2s 2c 3d ... Ac, {pool_formula}", pool_formula=POOL_FORMULA),
         about=msg("Five cards, then the five that replace discards."),
         rule=stake_rule,
         outcome=ListOutcome(lambda n: card_name(as_card(n)), ways=lambda _: math.perm(52, 10)),

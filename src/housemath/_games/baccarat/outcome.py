@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from housemath._core.cards import card_name
+from housemath._core.names import english_name
 from housemath._engine.draws import Shown
 from housemath._engine.outcomes import CardOutcome, claim_words
 
@@ -27,6 +28,6 @@ class Coup(CardOutcome):
     def matches(self, claimed: Any, outcome: Mapping[str, Any]) -> bool:
         """A claim may name the winner alone."""
         words = claim_words(claimed)
-        if len(words) == 1 and words[0] in WINNERS:
-            return bool(words[0] == outcome["winner"])
+        if len(words) == 1 and (side := english_name(words[0], WINNERS)) in WINNERS:
+            return bool(side == outcome["winner"])
         return super().matches(claimed, outcome)

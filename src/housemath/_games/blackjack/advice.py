@@ -12,7 +12,8 @@ from housemath._core.chart import share_bars
 from housemath._core.errors import InputError, quoted
 from housemath._core.figure import Figure
 from housemath._core.formatting import count_text, percent
-from housemath._core.messages import msg
+from housemath._core.messages import NumberText, joined, msg, msg_in
+from housemath._core.names import NameText
 from housemath._core.parameters import Param, Settings
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
@@ -28,7 +29,13 @@ from housemath._games.blackjack.rule import ACTIONS, STAND
 from housemath._games.blackjack.strategies import MISTAKES, SIMPLE
 
 # These two are keyed by the first letter of a chart's code.
-MEANINGS = {"H": "Hit", "S": "Stand", "D": "Double", "P": "Split", "R": "Surrender"}
+MEANINGS = {
+    "H": msg_in("blackjack", "Hit"),
+    "S": msg_in("blackjack", "Stand"),
+    "D": msg_in("blackjack", "Double"),
+    "P": msg_in("blackjack", "Split"),
+    "R": msg_in("blackjack", "Surrender"),
+}
 COLOURS = {"H": "#f4f4f0", "S": "#f6d98a", "D": "#9fd3f0", "P": "#9fdcc0", "R": "#e8b7d3"}
 _LEGEND = msg(
     "H hit, S stand, D double, P split, R surrender. A second letter is what to do where "
@@ -65,14 +72,18 @@ class Strategy(Result):
             [hand, *(Tinted(f"{code:<2}", COLOURS[code[0]]) for code in codes.values())]
             for hand, codes in self.rows.items()
         ]
-        yield Table(["Hand", *map(value_name, UP_CARDS)], rows, "l" * 11)
-        yield f"{_LEGEND} Insurance: {'always' if self.insure else 'never'}."
+        yield Table([msg("Hand"), *map(value_name, UP_CARDS)], rows, "l" * 11)
+        insurance = msg("Insurance: always.") if self.insure else msg("Insurance: never.")
+        yield joined([_LEGEND, insurance])
         if self.strategy == "simple":
-            yield " ".join(SIMPLE)
+            yield joined(SIMPLE)
         yield facts(share_fact(msg("House edge with this chart"), self.edge))
         yield Heading(msg("What each mistake adds to the edge of basic strategy"))
-        costs = [(m.about, m.name, percent(m.cost, 3), percent(m.edge, 3)) for m in self.mistakes]
-        yield Table(("Mistake", "strategy=", "Cost", msg("House edge")), costs, "ll")
+        costs = [
+            (m.about, NameText(m.name), percent(m.cost, 3), percent(m.edge, 3))
+            for m in self.mistakes
+        ]
+        yield Table((msg("Mistake"), "strategy=", msg("Cost"), msg("House edge")), costs, "ll")
 
     def _rows(self) -> Rows:
         return self._csv_rows
@@ -120,7 +131,7 @@ class HandPrices(Result):
     insurance: Figure | None
 
     def _profits(self) -> dict[str, float]:
-        return {name: profit.value for name, profit in self.actions.items()}
+        return {NameText(name): profit.value for name, profit in self.actions.items()}
 
     def _heading(self) -> str:
         return msg(
@@ -131,17 +142,25 @@ class HandPrices(Result):
         yield Heading(self._heading())
         best = self.actions[self.best].value
         rows = [
-            (name, f"{profit:+.2%}", "best" if name == self.best else f"{best - profit:.2%}")
+            (
+                name,
+                NumberText(f"{profit:+.2%}"),
+                msg_in("blackjack", "best")
+                if name == self.best
+                else NumberText(f"{best - profit:.2%}"),
+            )
             for name, profit in self._profits().items()
         ]
-        yield Table(("Action", msg("Mean profit"), "Costs"), rows)
-        peeked = (
-            msg(", once the dealer is known to have no blackjack") if self.settings["peek"] else ""
+        yield Table(
+            (msg_in("blackjack", "Action"), msg("Mean profit"), msg_in("blackjack", "Costs")), rows
         )
-        yield msg(
-            "Shares of the first stake, computed with the best play afterwards{peeked}.",
-            peeked=peeked,
-        )
+        if self.settings["peek"]:
+            yield msg(
+                "Shares of the first stake, computed with the best play afterwards, once the "
+                "dealer is known to have no blackjack."
+            )
+        else:
+            yield msg("Shares of the first stake, computed with the best play afterwards.")
         if self.insurance:
             yield msg(
                 "Insurance, for half a stake, has a mean profit of {insurance:+.2%}.",
@@ -193,7 +212,7 @@ def strategy(
     if hand is None and up is None:
         return _strategy_chart(game)
     if hand is None or up is None:
-        raise InputError(msg("Give both [--hand] and [--up], like [--hand] Th,6s [--up] 9d."))
+        raise InputError(msg("Give both [--hand] and [--up], like [--hand Th,6s] [--up 9d]."))
     return _price_hand(game, _read_hand(hand), _read_hand(up))
 
 
@@ -244,8 +263,8 @@ def _check_cards(game: Game, hand: list[tuple[str, int]], up: list[tuple[str, in
     if (total := sum(points for _, points in hand)) > 21:
         raise InputError(
             msg(
-                "The hand {names} is bust at {total}. Give 21 or less.",
-                names=quoted(" ".join(names)),
+                "The hand {hand} is bust at {total}. Give 21 or less.",
+                hand=quoted(" ".join(names)),
                 total=total,
             )
         )
@@ -255,9 +274,9 @@ def _check_cards(game: Game, hand: list[tuple[str, int]], up: list[tuple[str, in
         if decks and count > (held := decks * (1 if name in suited else 4)):
             raise InputError(
                 msg(
-                    "{name} appears {count} times, but a shoe of {decks} holds {held}. "
-                    "Change a card, or [--set] decks.",
-                    name=name,
+                    "{card} appears {count} times, but a shoe of {decks} holds {held}. "
+                    "Change a card, or [--set decks=N].",
+                    card=name,
                     count=count,
                     decks=count_text(decks, "deck", "decks"),
                     held=held,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from housemath._core.errors import InputError, quoted
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import joined, msg
 from housemath._games.blackjack.charts import (
     CODES,
     ROWS,
@@ -36,14 +36,14 @@ def chart_rows(chart: StrategyChart) -> Iterator[Sequence[str]]:
 def read_chart(path: Path) -> StrategyChart:
     from housemath._io.tables import read_table
 
-    remedy = msg("Start from: housemath strategy --csv")
+    remedy = msg("Start from: {command}", command="housemath strategy --csv")
     table = read_table(path, _COLUMNS, required=_COLUMNS, most=CHART_FILE, remedy=remedy)
     cells: dict[tuple[ChartRow, int], str] = {}
     insure = False
     for line in table:
         where = msg("{path}, line {line}", path=path, line=line.line)
         if line.problem:
-            raise InputError(f"{where}: {line.problem}")
+            raise InputError(joined([where, line.problem], ": "))
         hand, *codes = (line.cells[table.columns[key]].strip() for key in _COLUMNS)
         name = re.sub(r"\s", "", hand).lower()
         if name.startswith("insur"):
@@ -91,15 +91,11 @@ def read_chart(path: Path) -> StrategyChart:
 def _read_code(text: str, row: ChartRow, up: int, where: str) -> str:
     allowed = [code for code in CODES if row[0] == "pair" or "p" not in code.lower()]
     if (code := _TYPED_CODES.get(text.lower(), "")) not in allowed:
-        fault = f"is {quoted(text)}" if text else msg("is a hole in the chart")
-        raise InputError(
-            msg(
-                "{where}: {row} against {up} {fault}. Write one of {allowed}.",
-                where=where,
-                row=row_name(row),
-                up=value_name(up),
-                fault=fault,
-                allowed=", ".join(allowed),
-            )
+        cell = {"where": where, "row": str(row_name(row)), "up": value_name(up)}
+        fault = (
+            msg("{where}: {row} against {up} is {code}.", **cell, code=quoted(text))
+            if text
+            else msg("{where}: {row} against {up} is a hole in the chart.", **cell)
         )
+        raise InputError(joined([fault, msg("Write one of {codes}.", codes=", ".join(allowed))]))
     return code

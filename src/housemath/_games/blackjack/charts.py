@@ -35,8 +35,13 @@ def value_name(value: int) -> str:
 
 
 def row_name(row: ChartRow) -> str:
+    """Such as "hard 16". A chart file has the English, whatever the language."""
     kind, number = row
-    return msg("pair {number}", number=value_name(number)) if kind == "pair" else f"{kind} {number}"
+    if kind == "pair":
+        return msg("pair {card}", card=value_name(number))
+    if kind == "soft":
+        return msg("soft {total}", total=number)
+    return msg("hard {total}", total=number)
 
 
 def total_row(cards: tuple[int, ...]) -> ChartRow:

@@ -6,7 +6,8 @@ from typing import Any
 
 from housemath._core.cards import card_name
 from housemath._core.errors import InputError, one_of, quoted
-from housemath._core.messages import msg
+from housemath._core.messages import joined, msg
+from housemath._core.names import NameText
 from housemath._core.numbers import read_count, read_number
 from housemath._engine.bets import BetMenu
 from housemath._engine.draws import Shown
@@ -49,11 +50,11 @@ class BlackjackOutcome(CardOutcome):
         return {"hands": hands, "dealer": dealer}
 
     def label(self, tag: str, value: Any, settings: Any) -> str:
-        return msg("number {value}", value=value) if tag in ("split", "hand") else card_name(value)
+        return msg("number {hand}", hand=value) if tag in ("split", "hand") else card_name(value)
 
 
 def _read_decks(value: Any, name: str) -> int | str:
-    if str(value).strip().lower() in ("inf", "infinite"):
+    if str(value).strip().lower() in ("inf", "infinite", "infinito", "infinitas"):
         return "inf"
     try:
         return read_count(value, name, least=1, most=8)
@@ -64,7 +65,8 @@ def _read_decks(value: Any, name: str) -> int | str:
 
 
 def _read_pays(value: Any, name: str) -> str:
-    odds = read_number(str(value).replace(":", "/"), msg("the setting pays"))
+    ratio = value.replace(":", "/") if isinstance(value, str) else value
+    odds = read_number(ratio, msg("the setting {name}", name=name))
     if not 0 <= odds <= 100 or odds.denominator > 100:
         raise InputError(
             msg(
@@ -73,6 +75,10 @@ def _read_pays(value: Any, name: str) -> str:
             )
         )
     return f"{odds.numerator}:{odds.denominator}"
+
+
+def _read_strategy(value: Any, name: str) -> str | Path:
+    return value if isinstance(value, Path) else one_of(value, msg("strategy"), NAMES)
 
 
 def _prepare(*, decks: Any, surrender: str, pays: str, double: str, **rest: Any) -> BlackjackRules:
@@ -97,7 +103,7 @@ BLACKJACK = HOUSE_SITE.game(
         "decks": Option(
             default=6,
             about=msg("Decks in the shoe."),
-            allowed="1 to 8, inf",
+            allowed=msg("1 to 8, inf"),
             read=_read_decks,
             values=(*range(1, 9), "inf"),
         ),
@@ -124,8 +130,8 @@ BLACKJACK = HOUSE_SITE.game(
         "strategy": Option(
             default=NAMES[0],
             about=msg("How the hands are played."),
-            allowed=", ".join([*NAMES, msg("a chart file")]),
-            read=lambda text, name: text if isinstance(text, Path) else one_of(text, name, NAMES),
+            allowed=joined([*map(NameText, NAMES), msg("a chart file")], ", "),
+            read=_read_strategy,
             choices=NAMES,
             is_strategy=True,
         ),

@@ -14,7 +14,7 @@ from housemath._games.blackjack.rule import BlackjackRules, dealer_hits
 
 SIMPLE = (
     msg("Split aces and eights."),
-    "Double 10 or 11 against 2 to 9.",
+    msg("Double 10 or 11 against 2 to 9."),
     msg("Hit a soft hand up to 17."),
     msg("Stand on hard 12 to 16 against 2 to 6, and otherwise hit up to 16."),
 )

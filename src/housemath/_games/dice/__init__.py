@@ -22,10 +22,6 @@ from housemath._games.sites.stake import STAKE, stake_below
 ROLLS = 10_000
 _DUEL_SCHEME = replace(DUEL.scheme, numbered=False)
 _PLAIN_FORMULA = msg("the number drawn, in hundredths")
-_BC_FORMULA = msg(
-    "floor(u × {{}}) hundredths, where the first 15 hex digits modulo 47 are an offset, "
-    "and u is the first 53 bits from there over 2^53"
-)
 
 
 def house_roll(draws: Draws, settings: Any, player: Player) -> int:
@@ -52,11 +48,23 @@ def duel_roll(draws: Draws, settings: Any, player: Player) -> int:
     return draws.below(10_001)
 
 
+def _bcgame_formula(rolls: int) -> str:
+    return msg(
+        "floor(u × {rolls}) hundredths, where the first 15 hex digits modulo 47 are an offset, "
+        "and u is the first 53 bits from there over 2^53",
+        rolls=rolls,
+    )
+
+
 def _dice(site: Site, rule: Rule, rolls: range, name: str = "dice", **fields: Any) -> Game:
     """A game whose `rolls`, in hundredths, are equally likely."""
     law = Law(rolls[0], rolls[-1])
-    about = msg("A roll from {low:.2f} to {high:.2f}", low=law.low / 100, high=law.high / 100)
-    about += msg(", under or over a target.") if "bets" in fields else "."
+    ends = {"low": law.low / 100, "high": law.high / 100}
+    about = (
+        msg("A roll from {low:.2f} to {high:.2f}, under or over a target.", **ends)
+        if "bets" in fields
+        else msg("A roll from {low:.2f} to {high:.2f}.", **ends)
+    )
     outcome = NumberOutcome(2)
     return site.game(name, about=about, rule=rule, outcome=outcome, law=lambda _: law, **fields)
 
@@ -77,8 +85,8 @@ GAMES = (
         formula=msg("floor(u × 9999) + 1 hundredths, where u is the first 13 hex digits over 2^52"),
         bets=lambda _: SliderBets(places=2, top=10_000, shows_true_chance=False),
     ),
-    _dice(STAKE, stake_roll, range(10_001), formula="floor(f × 10001) hundredths"),
-    _dice(BCGAME, bcgame_roll, range(10_000), formula=_BC_FORMULA.format(10_000)),
-    _dice(BCGAME, classic_roll, range(10_001), "classic-dice", formula=_BC_FORMULA.format(10_001)),
+    _dice(STAKE, stake_roll, range(10_001), formula=msg("floor(f × 10001) hundredths")),
+    _dice(BCGAME, bcgame_roll, range(10_000), formula=_bcgame_formula(10_000)),
+    _dice(BCGAME, classic_roll, range(10_001), "classic-dice", formula=_bcgame_formula(10_001)),
     _dice(DUEL, duel_roll, range(10_001), formula=_PLAIN_FORMULA, scheme=_DUEL_SCHEME),
 )

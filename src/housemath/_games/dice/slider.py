@@ -7,7 +7,8 @@ from fractions import Fraction
 
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.formatting import decimal_text
-from housemath._core.messages import msg
+from housemath._core.messages import msg, msg_in
+from housemath._core.names import NameText
 from housemath._core.numbers import read_number
 from housemath._engine.bets import NOTHING, Bet, BetMenu, Threshold, hundredths, read_hundredths
 from housemath._engine.rounding import Rounding
@@ -26,9 +27,12 @@ class SliderBets(BetMenu):
     shows_true_chance: bool
 
     def __post_init__(self) -> None:
-        super().__init__(
-            about=msg("under:50, over:50, or by multiplier: under:x2"), usual="under:50.00"
+        about = msg(
+            "{by_target}, or by multiplier: {by_multiplier}",
+            by_target=NameText("under:50, over:50"),
+            by_multiplier=NameText("under:x2"),
         )
+        super().__init__(about=about, usual="under:50.00")
 
     def families(self) -> list[str]:
         return [*SIDES, *(f"{side}:x" for side in SIDES)]
@@ -53,7 +57,7 @@ class SliderBets(BetMenu):
                     about=self.about,
                 )
             )
-        side = one_of(side, msg("side"), SIDES)
+        side = one_of(side, msg_in("of a dice bet", "side"), SIDES)
         if value.strip("x×") == value:
             return self._bet(
                 side, read_hundredths(value, msg("the target"), *self._target_range(side))
@@ -78,13 +82,13 @@ class SliderBets(BetMenu):
         wanted = read_number(text, msg("the multiplier"))
         low, high = self._multiplier(_MAX_CHANCE), self._multiplier(_MIN_CHANCE)
         if not 1 < wanted <= high:
-            span = msg(
-                "x{low} to x{high}",
-                low=decimal_text(low, self.places),
-                high=decimal_text(high, self.places),
-            )
             raise InputError(
-                msg("The multiplier {text} is out of range: {span}.", text=quoted(text), span=span)
+                msg(
+                    "The multiplier {text} is out of range: x{low} to x{high}.",
+                    text=quoted(text),
+                    low=decimal_text(low, self.places),
+                    high=decimal_text(high, self.places),
+                )
             )
         least_paid = Fraction(math.ceil(wanted * 10**self.places), 10**self.places)
         return min(_MAX_CHANCE, math.floor(ADVERTISED * 10_000 / least_paid))

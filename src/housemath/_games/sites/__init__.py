@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from housemath._core.messages import joined
 from housemath._engine.game import Game
 from housemath._engine.pay_tables import PayTable
 from housemath._engine.scheme import Scheme
@@ -18,8 +19,8 @@ class Site(NamedTuple):
 
     def game(self, name: str, *, formula: str, note: str = "", **fields: Any) -> Game:
         """`fields` are those of `Game`, and override the site's. A `note` adds to the evidence."""
-        fields = {"scheme": self.scheme, "evidence": f"{self.evidence} {note}".strip(), **fields}
-        return Game(name=self.prefix + name, formula=formula + self.notation, **fields)
+        fields = {"scheme": self.scheme, "evidence": joined([self.evidence, note]), **fields}
+        return Game(name=self.prefix + name, formula=joined([formula, self.notation], ""), **fields)
 
     def pay_table(self, name: str) -> PayTable:
         return PayTable(Path(__file__).parent / f"{self.prefix}{name}.toml")

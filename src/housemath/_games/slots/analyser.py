@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from housemath._core.figure import Figure
-from housemath._core.messages import msg
 from housemath._core.result import Result
 from housemath._engine.analyser import ANY_VALUE, Analyser, Chances
 from housemath._engine.bets import StakeTerms
@@ -21,7 +20,7 @@ if TYPE_CHECKING:
 
 _QUICK = 0.1  # The share of the work budget for figures that are only shown beside a simulation.
 # The fields of `Machine` that the counting covers. A slot with any other is measured.
-_MECHANICS = msg(
+_MECHANICS = (
     "name files rows symbols base free has_free_reels lines pays wild wild_multiplier "
     "scatter scatter_pays free_spins multiplier cap"
 )

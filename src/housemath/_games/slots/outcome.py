@@ -9,8 +9,9 @@ from itertools import pairwise
 from typing import Any
 
 from housemath._core.errors import InputError, quoted
-from housemath._core.formatting import count_text, decimal_text
-from housemath._core.messages import msg
+from housemath._core.formatting import count_text, decimal_text, multiplier_text
+from housemath._core.messages import joined, msg
+from housemath._core.names import NameText
 from housemath._engine.draws import Shown
 from housemath._engine.game import Game
 from housemath._engine.outcomes import CLAIM_LENGTH, Outcome, outcome_text
@@ -23,10 +24,16 @@ def machine_of(game: Game) -> Machine:
     if not isinstance(game.outcome, SlotOutcome):
         raise InputError(
             msg(
-                "{game} is not a slot. Name a slot file (.toml) or a built-in slot.", game=game.name
+                "{game} is not a slot. Name a slot file (.toml) or a built-in slot.",
+                game=NameText(game.name),
             )
         )
     return game.outcome.machine()
+
+
+def slot_title(name: str) -> str:
+    """A built-in slot's name is translated, and a user's own is not."""
+    return NameText(name) if name.startswith("slots/") else name
 
 
 class SlotOutcome(Outcome):
@@ -57,7 +64,7 @@ class SlotOutcome(Outcome):
             "reels": [[names[s] for s in grid[at : at + rows]] for at in range(0, len(grid), rows)],
             "wins": [self._win(win, grid, settings) for win in wins],
             "pay": _multiple_of_bet(sum(win["pay"] for win in wins), settings),
-            "free_spins": sum(win.get(msg("free spins"), 0) for win in wins),
+            "free_spins": sum(win.get("free spins", 0) for win in wins),
         }
 
     def _win(self, win: dict[str, int], grid: list[int], settings: Settings) -> dict[str, Any]:
@@ -112,25 +119,22 @@ class SlotOutcome(Outcome):
         if tag in ("symbol", "winner"):
             return self.machine().symbols[int(value)]
         if tag == "spin":
-            return msg("free spin {value}", value=value) if value else msg("the paid spin")
-        return f"x{_multiple_of_bet(value, settings)}" if tag == "pay" else str(value)
+            return msg("free spin {number}", number=value) if value else msg("the paid spin")
+        return multiplier_text(_multiple_of_bet(value, settings)) if tag == "pay" else str(value)
 
     def picture(self, outcome: Any) -> str:
         width, parts = max(map(len, self.machine().symbols)), []
         for number, spin in enumerate(outcome["spins"]):
             rows = zip(*spin["reels"], strict=True)
-            lines = [msg("Free spin {number}", number=number)] if number else []
+            lines: list[str] = [msg("Free spin {number}", number=number)] if number else []
             lines += ["  ".join(name.ljust(width) for name in row) for row in rows]
-            lines += map(_win_text, spin["wins"])
+            wins = list(map(_win_text, spin["wins"]))
             if spin["free_spins"]:
-                lines.append(
-                    msg(
-                        "  That wins {free_spins}",
-                        free_spins=count_text(spin["free_spins"], "free spin", "free spins"),
-                    )
-                )
-            parts.append("\n".join(lines))
-        return "\n\n".join(parts)
+                award = count_text(spin["free_spins"], "free spin", "free spins")
+                wins.append(msg("That wins {free_spins}", free_spins=award))
+            lines += [joined(["  ", win], "") for win in wins]
+            parts.append(joined(lines, "\n"))
+        return joined(parts, "\n\n")
 
 
 def _multiple_of_bet(units: int, settings: Settings) -> str:
@@ -142,12 +146,11 @@ def _words(text: str) -> list[str]:
 
 
 def _win_text(win: Mapping[str, Any]) -> str:
-    where = msg("Line {win}", win=win["line"]) if "line" in win else "Anywhere"
-    where = count_text(win["ways"], "way", "ways") if "ways" in win else where
+    where = msg("Line {number}", number=win["line"]) if "line" in win else msg("Anywhere")
     return msg(
-        "  {where}: {win} of {win2}, paying x{win3}",
-        where=where,
-        win=win["count"],
-        win2=win["symbol"],
-        win3=win["pay"],
+        "{where}: {count} of {symbol}, paying {pay}",
+        where=count_text(win["ways"], "way", "ways") if "ways" in win else where,
+        count=win["count"],
+        symbol=win["symbol"],
+        pay=multiplier_text(win["pay"]),
     )

@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeAlias
 
 from housemath._core.errors import InputError
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import joined, msg
 from housemath._engine.draws import Draws
 from housemath._engine.players import Player
 from housemath._games.slots.machine import NO_SYMBOL, Cells, Machine
@@ -25,18 +25,27 @@ UNITS = Limit(
     msg("Use smaller pays, or fewer decimals."),
 )
 _MOST_UNITS = UNITS.most
-_TOO_LONG = msg(
-    "A round's free spins ran past the limit of {most:,} draws. Award fewer free_spins, "
-    "or make the scatter rarer.",
-    most=ROUND_DRAWS.most,
-)
-_TOO_LARGE = msg(
-    "A round won more than the limit of {most:,} units. {remedy}",
-    most=UNITS.most,
-    remedy=UNITS.remedy,
-)
 _GROUP_SIZE = 62  # The lines that share one 64-bit set.
 _BIT_MODULUS = 67  # 2**k % 67 differs for each k under 66, so it identifies a single bit.
+
+
+# Compiled code cannot hold a `Message`, so the rule raises these classes, which supply their own.
+class _RoundTooLong(InputError):
+    def __init__(self, *_: object) -> None:
+        super().__init__(
+            msg(
+                "A round's free spins ran past the limit of {most:,} draws. Award fewer "
+                "free_spins, or make the scatter rarer.",
+                most=ROUND_DRAWS.most,
+            )
+        )
+
+
+class _WinTooLarge(InputError):
+    def __init__(self, *_: object) -> None:
+        refusal = msg("A round won more than the limit of {most:,} units.", most=UNITS.most)
+        super().__init__(joined([refusal, UNITS.remedy]))
+
 
 Grid: TypeAlias = MutableSequence[int]
 
@@ -75,7 +84,7 @@ def rule(draws: Draws, settings: Settings, player: Player) -> int:
     total, played, owed = 0, 0, 1  # `owed` counts the paid spin and every free spin won.
     while played < owed:
         if played == settings.most_spins:
-            raise InputError(_TOO_LONG)
+            raise _RoundTooLong
         free = min(played, 1)
         draws.show("spin", played)
         if settings.rows == 3:  # As a constant, the usual height lets a compiler unroll the loops.
@@ -92,7 +101,7 @@ def rule(draws: Draws, settings: Settings, player: Player) -> int:
             total = settings.cap
         # Reading the file checks one spin against this limit, so the sum cannot overflow 64 bits.
         if total > _MOST_UNITS:
-            raise InputError(_TOO_LARGE)
+            raise _WinTooLarge
     return total
 
 

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 from housemath._core.errors import InputError, quoted, unknown
 from housemath._core.formatting import number_text
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import joined, msg, msg_in
 from housemath._core.numbers import read_number
 from housemath._games.slots.machine import NO_SYMBOL, Cells, Machine, Reels, Strip
 from housemath._games.slots.rule import UNITS
@@ -31,8 +31,8 @@ WEIGHT = Limit(
 )
 AWARD = Limit(msg("free spins in one award"), 1000)
 
-_KEYS = msg("name rows reels lines ways wild wild_multiplier weights strips pays scatter free cap")
-_SCATTER_KEYS = msg("symbol pays free_spins multiplier")
+_KEYS = "name rows reels lines ways wild wild_multiplier weights strips pays scatter free cap"
+_SCATTER_KEYS = "symbol pays free_spins multiplier"
 
 NamedReel: TypeAlias = dict[str, int] | list[str]  # Weights or a strip, with symbols by name.
 
@@ -52,7 +52,7 @@ def machine_from(table: Mapping[str, Any], path: Path) -> Machine:
         _check_size(machine)
         _check_free_spins_end(machine)
     except InputError as error:
-        raise InputError(f"{path.name}: {error}") from error
+        raise InputError(joined([path.name, error.message], ": ")) from error
     return machine
 
 
@@ -72,7 +72,7 @@ def check_not_an_input(machine: Machine, path: Path) -> None:
 
 
 def _machine(table: Mapping[str, Any], path: Path) -> Machine:
-    _check_keys(table, "key", _KEYS)
+    _check_keys(table, msg_in("in a file", "key"), _KEYS)
     _check_headings(table)
     scatter = _table(table.get("scatter", {}), "scatter")
     _check_keys(scatter, msg("key in [scatter]"), _SCATTER_KEYS)
@@ -81,14 +81,14 @@ def _machine(table: Mapping[str, Any], path: Path) -> Machine:
     SYMBOLS.check(len(pays))
     roles = {"wild": table["wild"]} if "wild" in table else {}
     if "scatter" in table:
-        roles["scatter.symbol"] = _required(scatter, "symbol", 'symbol = "S" under [scatter]')
+        roles["scatter.symbol"] = _required(scatter, "symbol", msg('symbol = "S" under [scatter]'))
     roles = {key: _name(value, key) for key, value in roles.items()}
     base, free = _base_and_free_reels(table, path.parent, [*pays, *roles.values()])
     on_reels = list(dict.fromkeys(name for reel in (*base, *free) for name in reel))
     SYMBOLS.check(len(on_reels))
     for key, name in (*(("[pays]", name) for name in pays), *roles.items()):
         if name not in on_reels:
-            hint = unknown(msg("symbol"), name, on_reels)
+            hint = unknown(msg("symbol"), name, on_reels).message
             raise InputError(msg("{key} names a symbol on no reel. {hint}", key=key, hint=hint))
     _check_roles(table, roles)
     # The wild comes first, so that its own pay wins a tie on a line.
@@ -167,7 +167,7 @@ def _base_and_free_reels(
     free, names = _table(table["free"], "free"), {name for reel in base for name in reel}
     if free and free.keys() <= names - {"weights", "strips"}:
         free = {"weights": free}
-    _check_keys(free, msg("key in [free]"), msg("weights strips"))
+    _check_keys(free, msg("key in [free]"), "weights strips")
     return base, _reel_set(free, "free.", len(base), folder, [*declared, *sorted(names)])
 
 
@@ -193,10 +193,10 @@ def _reel_set(
     if count not in (None, len(strips)):
         raise InputError(
             msg(
-                "{strips_key} has {count} reels, not {count2}. Make them agree.",
+                "{strips_key} has {found} reels, not {reels}. Make them agree.",
                 strips_key=strips_key,
-                count=len(strips),
-                count2=count,
+                found=len(strips),
+                reels=count,
             )
         )
     return strips
@@ -205,22 +205,21 @@ def _reel_set(
 def _weights(table: Mapping[str, Any], key: str, count: int) -> list[dict[str, int]]:
     SYMBOLS.check(len(table))
     reels: list[dict[str, int]] = [{} for _ in range(count)]
+    what = msg("A symbol in [{key}]", key=key)
     for name, value in table.items():
         given = value if isinstance(value, list) else [value] * count
         if len(given) != count:
             raise InputError(
                 msg(
-                    "{key}.{name} has {count} weights for {count2} reels. Give one for each reel.",
+                    "{key}.{name} has {weights} weights for {reels} reels. Give one for each reel.",
                     key=key,
                     name=name,
-                    count=len(given),
-                    count2=count,
+                    weights=len(given),
+                    reels=count,
                 )
             )
         for reel, weight in zip(reels, given, strict=True):
-            reel[_name(name, msg("A symbol in [{key}]", key=key))] = _whole(
-                weight, f"{key}.{name}", 0, WEIGHT
-            )
+            reel[_name(name, what)] = _whole(weight, f"{key}.{name}", 0, WEIGHT)
     for number, reel in enumerate(reels, 1):
         WEIGHT.check(sum(reel.values()))
         if not any(reel.values()):
@@ -241,7 +240,7 @@ def _strips(value: Any, key: str, folder: Path, declared: Sequence[str]) -> list
         try:
             value = read_columns(folder / value, set(declared), STOPS)
         except InputError as error:
-            raise InputError(f"{key}: {error}") from error
+            raise InputError(joined([key, error.message], ": ")) from error
     if not (isinstance(value, list) and value and all(isinstance(s, list) and s for s in value)):
         raise InputError(
             msg(
@@ -252,7 +251,8 @@ def _strips(value: Any, key: str, folder: Path, declared: Sequence[str]) -> list
         )
     REELS.check(len(value))
     STOPS.check(max(map(len, value)))
-    strips = [[_name(stop, msg("A symbol in {key}", key=key)) for stop in strip] for strip in value]
+    what = msg("A symbol in {key}", key=key)
+    strips = [[_name(stop, what) for stop in strip] for strip in value]
     _check_spelling(Counter(stop for strip in strips for stop in strip), key, declared)
     return strips
 
@@ -266,12 +266,12 @@ def _check_spelling(stops: Mapping[str, int], key: str, declared: Sequence[str])
         if near := get_close_matches(name.strip().casefold(), folded, 1, closeness):
             raise InputError(
                 msg(
-                    "{key} has the unknown symbol {name}. Did you mean {folded}? If it is a "
-                    'blank, write "{name2}" = {{}} under [pays].',
+                    "{key} has the unknown symbol {name}. Did you mean {nearest}? If it is a "
+                    'blank, write "{blank}" = {{}} under [pays].',
                     key=key,
                     name=quoted(name),
-                    folded=folded[near[0]],
-                    name2=name,
+                    nearest=folded[near[0]],
+                    blank=name,
                 )
             )
 
@@ -293,11 +293,11 @@ def _lines(table: Mapping[str, Any], reels: int, rows: int) -> tuple[tuple[int, 
         )
     if not isinstance(lines, list) or not all(isinstance(line, list) for line in lines):
         raise InputError(
-            msg("lines must list a row for each reel, like [{value}].", value=[0] * reels)
+            msg("lines must list a row for each reel, like [{line}].", line=[0] * reels)
         )
     if ways == bool(lines):
         raise InputError(
-            msg("Give either lines = [{value}] or ways = true: exactly one.", value=[0] * reels)
+            msg("Give either lines = [{line}] or ways = true: exactly one.", line=[0] * reels)
         )
     LINES.check(len(lines))
     for number, line in enumerate(lines, 1):
@@ -315,10 +315,10 @@ def _lines(table: Mapping[str, Any], reels: int, rows: int) -> tuple[tuple[int, 
                 raise InputError(
                     msg(
                         "Line {number} of lines is off the window: it has the row {row}, and "
-                        "rows run from 0 at the top to {rows}.",
+                        "rows run from 0 at the top to {last}.",
                         number=number,
                         row=quoted(row),
-                        rows=rows - 1,
+                        last=rows - 1,
                     )
                 )
     return tuple(map(tuple, lines))
@@ -342,11 +342,11 @@ def _by_count(value: Any, key: str, most: int) -> tuple[Fraction, ...]:
             raise InputError(
                 msg(
                     "{key} has the count {count}, and this window allows 1 to {most}. Write "
-                    "it like {{ {most2} = 10 }}.",
+                    "it like {{ {example} = 10 }}.",
                     key=key,
                     count=quoted(count),
                     most=most,
-                    most2=min(most, 3),
+                    example=min(most, 3),
                 )
             )
     filled = [Fraction(0)]
@@ -417,14 +417,10 @@ def _amount(value: Any, key: str, *, positive: bool = False) -> Fraction:
         )
     amount = read_number(value, msg("the key {key}", key=key))
     if amount < 0 or (positive and not amount):
-        allowed = "above 0" if positive else msg("0 or more")
         raise InputError(
-            msg(
-                "{key} must be {allowed}, not {value}.",
-                key=key,
-                allowed=allowed,
-                value=quoted(value),
-            )
+            msg("{key} must be above 0, not {value}.", key=key, value=quoted(value))
+            if positive
+            else msg("{key} must be 0 or more, not {value}.", key=key, value=quoted(value))
         )
     return amount
 

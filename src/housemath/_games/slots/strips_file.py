@@ -79,12 +79,12 @@ def _check_last_row(rows: list[TableRow], reels: list[int], declared: Set[str], 
     if last and known.isdisjoint(last):
         raise InputError(
             msg(
-                "{path}, line {line}: {last} is no known symbol. Remove the line; or if it "
-                'is a blank, write "{last2}" = {{}} under [pays].',
+                "{path}, line {line}: {symbol} is no known symbol. Remove the line; or if it "
+                'is a blank, write "{blank}" = {{}} under [pays].',
                 path=path.name,
                 line=rows[-1].line,
-                last=quoted(last[0]),
-                last2=last[0][:80],
+                symbol=quoted(last[0]),
+                blank=last[0][:80],
             )
         )
 

@@ -141,7 +141,7 @@ class SlotFigures:
                 budget = WorkBudget(share * self._budget_share)
                 self._spin_counts[key] = count(self.machine, reels, budget, *args)
             except Uncountable as error:  # Copied, since its traceback holds the count's memory.
-                self._spin_counts[key] = Uncountable(str(error))
+                self._spin_counts[key] = Uncountable(error.message)
         if isinstance(result := self._spin_counts[key], Uncountable):
             raise result
         return cast(T, result)

@@ -66,7 +66,7 @@ def _headline(figures: SlotFigures) -> dict[str, Any]:
     fields = {"rtp": figures.rtp, "sd": figures.sd, "hit_rate": figures.hit_rate}
     if (most := figures.max_win) is None:
         return {**fields, "max_win": None, "max_win_how": "unbounded"}
-    how = "exact" if most.proven else msg("at least")
+    how = "exact" if most.proven else "at least"
     return {**fields, "max_win": decimal_text(most.pay, 2), "max_win_how": how}
 
 

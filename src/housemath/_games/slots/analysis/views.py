@@ -8,8 +8,8 @@ from typing import Any, Literal, TypeAlias
 
 from housemath._core.chart import Chart, share_bars
 from housemath._core.figure import Figure
-from housemath._core.formatting import number_text
-from housemath._core.messages import msg
+from housemath._core.formatting import HOW, number_text
+from housemath._core.messages import joined, msg
 from housemath._core.result import Result, flat_record
 from housemath._core.view import (
     HIT_RATE,
@@ -24,8 +24,13 @@ from housemath._core.view import (
 )
 from housemath._engine.outlook import Outlook, outlook_sentence
 from housemath._games.slots.machine import Machine
+from housemath._games.slots.outcome import slot_title
 
-MaxWinBasis: TypeAlias = Literal["exact", msg("at least"), "unbounded"]
+MaxWinBasis: TypeAlias = Literal["exact", "at least", "unbounded"]
+
+FROM_SCATTERS = msg("from scatters")
+FROM_FREE_SPINS = msg("from free spins")
+TAKEN_BY_CAP = msg("taken by the cap")
 
 
 @dataclass(frozen=True)
@@ -103,15 +108,13 @@ class SlotPrice(Result):
 
     def _view(self) -> Iterator[Block]:
         machine, parts, feature = self._machine, self.parts, self.feature
-        yield Heading(f"{self.game}: {machine.layout}")
+        yield Heading(joined([slot_title(self.game), machine.layout], ": "))
         yield facts(
             share_fact(msg("Return to player"), self.rtp),
-            share_fact(
-                msg("  from {value}", value="lines" if machine.lines else "ways"), parts.lines
-            ),
-            share_fact(msg("  from scatters"), parts.scatter if parts.scatter.value else None),
-            share_fact(msg("  from free spins"), parts.free_spins if feature else None),
-            share_fact(msg("  taken by the cap"), parts.cap),
+            share_fact(part_label(runs_label(machine)), parts.lines),
+            share_fact(part_label(FROM_SCATTERS), parts.scatter if parts.scatter.value else None),
+            share_fact(part_label(FROM_FREE_SPINS), parts.free_spins if feature else None),
+            share_fact(part_label(TAKEN_BY_CAP), parts.cap),
             share_fact(msg("House edge"), self.edge),
             *_volatility_facts(self),
         )
@@ -123,9 +126,8 @@ class SlotPrice(Result):
             )
             yield msg("One spin without its free spins:")
             yield facts(*_volatility_facts(self.base))
-        yield cost_sentence(self.edge) + msg(
-            " A round that pays may still pay less than its stake."
-        )
+        caveat = msg("A round that pays may still pay less than its stake.")
+        yield joined([cost_sentence(self.edge), caveat])
         special = {*machine.paying, machine.wild, machine.scatter}
         if blanks := [name for at, name in enumerate(machine.symbols) if at not in special]:
             yield msg("Blanks, which pay nothing: {blanks}.", blanks=", ".join(blanks))
@@ -146,9 +148,19 @@ class SlotPrice(Result):
         shares: dict[str, float] = defaultdict(float)
         for row in self.pays:
             shares[msg("(free spins)") if row.free else row.symbol] += row.rtp.value
-        axis = msg("Return before the cap") if self.parts.cap else "Return"
+        axis = msg("Return before the cap") if self.parts.cap else msg("Return")
         bars = dict(sorted(shares.items(), key=lambda bar: -bar[1]))
-        return share_bars(msg("{game}: where the return comes from", game=self.game), axis, bars)
+        return share_bars(
+            msg("{game}: where the return comes from", game=slot_title(self.game)), axis, bars
+        )
+
+
+def runs_label(machine: Machine) -> str:
+    return msg("from lines") if machine.lines else msg("from ways")
+
+
+def part_label(label: str, indent: int = 2) -> str:
+    return joined([" " * indent, label], "")
 
 
 def describe_max_win(figures: SlotPrice | BaseSpin) -> tuple[str, str]:
@@ -156,8 +168,8 @@ def describe_max_win(figures: SlotPrice | BaseSpin) -> tuple[str, str]:
     if figures.max_win is None:
         return msg("no limit"), msg("free spins can be won again")
     proven = figures.max_win_how == "exact"
-    remark = "exact" if proven else msg("the largest found; there may be a larger")
-    return f"x{number_text(Fraction(figures.max_win))}", remark
+    remark = HOW["exact"] if proven else msg("the largest found; there may be a larger")
+    return joined(["x", number_text(Fraction(figures.max_win))], ""), remark
 
 
 def _volatility_facts(figures: SlotPrice | BaseSpin) -> Iterator[tuple[str, str, str] | None]:

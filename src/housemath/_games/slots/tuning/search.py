@@ -8,7 +8,7 @@ repeated at a finer *scale*, with larger weights or longer strips.
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from scipy.optimize import minimize
 from housemath._core.errors import InputError
 from housemath._core.formatting import percent
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import joined, msg
 from housemath._core.progress import Advance
 from housemath._engine.laws import Uncountable
 from housemath._games.slots.analysis.figures import SlotFigures
@@ -79,23 +79,22 @@ class TuningSearch:
                 self._restart(power)
         if self._meets_goal(self._best):
             return self._best.machine
-        wanted = " with a hit rate of ".join(map(percent, self._goal))
-        nearest = " with a hit rate of ".join(map(percent, self._best.figures))
-        limit = (
-            msg(" within the limit of {most} seconds", most=SEARCH_SECONDS.most)
-            if self._timed_out
-            else ""
+        wanted, nearest = _figures_text(self._goal), _figures_text(self._best.figures)
+        refusal = msg(
+            "Cannot reach a return of {wanted} with these pays and this order of rarity.",
+            wanted=wanted,
         )
-        raise InputError(
+        found = (
             msg(
-                "Cannot reach a return of {wanted} with these pays and this order of rarity. "
-                "The nearest found{limit} is {nearest}. Ask for that, or change the pays. "
-                "Nothing was written.",
-                wanted=wanted,
-                limit=limit,
+                "The nearest found within the limit of {most} seconds is {nearest}.",
+                most=SEARCH_SECONDS.most,
                 nearest=nearest,
             )
+            if self._timed_out
+            else msg("The nearest found is {nearest}.", nearest=nearest)
         )
+        remedy = msg("Ask for that, or change the pays. Nothing was written.")
+        raise InputError(joined([refusal, found, remedy]))
 
     def _restart(self, power: float) -> None:
         """The return is not monotonic in the variables, so a distant start may reach further."""
@@ -279,3 +278,10 @@ class TuningSearch:
     def _worst_error(self, errors: Vector) -> Vector:
         """The largest error of each row, in tolerances. The goal is met at about 1 or less."""
         return np.asarray(abs(errors * (self._goal / self._tolerances)).max(axis=-1))
+
+
+def _figures_text(figures: Iterable[float]) -> str:
+    rtp, *hit_rate = map(percent, figures)
+    if not hit_rate:
+        return rtp
+    return msg("{rtp} with a hit rate of {hit_rate}", rtp=rtp, hit_rate=hit_rate[0])

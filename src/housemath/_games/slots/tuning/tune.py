@@ -8,8 +8,8 @@ from pathlib import Path
 from housemath._core.errors import InputError, quoted
 from housemath._core.figure import Figure
 from housemath._core.files import replacing
-from housemath._core.formatting import number_text, percent
-from housemath._core.messages import msg
+from housemath._core.formatting import HOW, number_text, percent
+from housemath._core.messages import joined, msg
 from housemath._core.numbers import Number, read_rate
 from housemath._core.parameters import NameOrFile
 from housemath._core.progress import progress
@@ -20,7 +20,7 @@ from housemath._engine.chances import analyser_of
 from housemath._engine.laws import Uncountable
 from housemath._games import registry
 from housemath._games.slots.machine import Machine
-from housemath._games.slots.outcome import machine_of
+from housemath._games.slots.outcome import machine_of, slot_title
 from housemath._games.slots.slot_file import SLOT_FILE, check_not_an_input, parse_machine
 
 
@@ -51,18 +51,18 @@ class Tuning(KeyFigures, Result):
     seconds: float
 
     def _view(self) -> Iterator[Block]:
-        yield Heading(msg("{game}, tuned", game=self.game))
+        yield Heading(msg("{game}, tuned", game=slot_title(self.game)))
         old = self.before
         rows = [
-            (msg("Return to player"), percent(old.rtp), percent(self.rtp), self.rtp.how),
-            (HIT_RATE, percent(old.hit_rate), percent(self.hit_rate), self.hit_rate.how),
-            (SWING, number_text(old.sd), number_text(self.sd), self.sd.how),
+            (msg("Return to player"), percent(old.rtp), percent(self.rtp), HOW[self.rtp.how]),
+            (HIT_RATE, percent(old.hit_rate), percent(self.hit_rate), HOW[self.hit_rate.how]),
+            (SWING, number_text(old.sd), number_text(self.sd), HOW[self.sd.how]),
         ]
-        yield Table(("", "Before", "After", msg("Known as")), rows, "lrrl")
+        yield Table(("", msg("Before"), msg("After"), msg("Known as")), rows, "lrrl")
         changes = [
             (row.symbol, _counts_text(row.before), _counts_text(row.after)) for row in self.symbols
         ]
-        yield Table(("Symbol", "Before", "After"), changes)
+        yield Table((msg("Symbol"), msg("Before"), msg("After")), changes)
         yield msg(
             "The pays and the order of rarity are unchanged. The new machine is in {out}.",
             out=self.out,
@@ -98,9 +98,9 @@ def tune(
     game, path = registry.game(slot), Path(out)
     machine = machine_of(game)
     analyser_of(game, game.bet())  # Refuses a mechanic that the counting does not cover.
-    goal = [_rate(rtp, "--rtp", 10)]
+    goal = [_rate(rtp, msg("[--rtp]"), 10)]
     if hit_rate is not None:
-        goal.append(_rate(hit_rate, "--hit-rate", 1))
+        goal.append(_rate(hit_rate, msg("[--hit-rate]"), 1))
     check_not_an_input(machine, path)
     if path.suffix.lower() != ".toml":
         raise InputError(msg("Cannot write a slot to {path}: end the name in .toml.", path=path))
@@ -115,11 +115,9 @@ def tune(
         try:
             search = TuningSearch(machine, goal, advance)
         except Uncountable as error:
-            remedy = msg("Tune it") if hit_rate is None else msg("Tune it without [--hit-rate]")
-            if machine.cap:
-                remedy += msg(" with its cap left out, and put the cap back")
+            remedy = _remedy(capped=bool(machine.cap), has_hit_rate=hit_rate is not None)
             raise InputError(
-                msg("{error} Tuning needs counted figures. {remedy}.", error=error, remedy=remedy)
+                joined([error.message, msg("Tuning needs counted figures."), remedy])
             ) from error
         data = tuned_file_text(search.run()).encode()
         SLOT_FILE.check(len(data))
@@ -139,6 +137,14 @@ def tune(
         ),
         seconds=time.perf_counter() - start,
     )
+
+
+def _remedy(*, capped: bool, has_hit_rate: bool) -> str:
+    if capped and has_hit_rate:
+        return msg("Tune it without [--hit-rate] with its cap left out, and put the cap back.")
+    if capped:
+        return msg("Tune it with its cap left out, and put the cap back.")
+    return msg("Tune it without [--hit-rate].") if has_hit_rate else ""
 
 
 def _rate(value: Number, name: str, most: int) -> float:
