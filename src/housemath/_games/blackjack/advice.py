@@ -131,7 +131,7 @@ class HandPrices(Result):
     insurance: Figure | None
 
     def _profits(self) -> dict[str, float]:
-        return {NameText(name): profit.value for name, profit in self.actions.items()}
+        return {_action_text(name): profit.value for name, profit in self.actions.items()}
 
     def _heading(self) -> str:
         return msg(
@@ -173,6 +173,11 @@ class HandPrices(Result):
     def _chart(self) -> vega.Chart:
         label = msg("Mean profit, as a share of the first stake")
         return share_bars(self._heading(), label, self._profits())
+
+
+def _action_text(action: str) -> str:
+    """As a name, "split" is also a roulette bet, which other languages call something else."""
+    return msg_in("blackjack", "split") if action == "split" else NameText(action)
 
 
 @overload

@@ -3,10 +3,21 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from housemath._core.messages import joined
+from housemath._core.messages import joined, msg
 from housemath._engine.game import Game
 from housemath._engine.pay_tables import PayTable
 from housemath._engine.scheme import Scheme
+
+
+class SitePayTable(PayTable):
+    """Its source says so if the file is marked `third_party`."""
+
+    @property
+    def source(self) -> str:
+        if not self._data.get("third_party"):
+            return super().source
+        source, date = self._data["source"], self._data["date"]
+        return msg("{source}, a third party's record ({date})", source=source, date=date)
 
 
 class Site(NamedTuple):
@@ -23,4 +34,4 @@ class Site(NamedTuple):
         return Game(name=self.prefix + name, formula=joined([formula, self.notation], ""), **fields)
 
     def pay_table(self, name: str) -> PayTable:
-        return PayTable(Path(__file__).parent / f"{self.prefix}{name}.toml")
+        return SitePayTable(Path(__file__).parent / f"{self.prefix}{name}.toml")
