@@ -82,6 +82,7 @@ def test_a_refusal_from_inside_the_rule_is_translated(spanish, tmp_path, compile
         "rows = 1\nways = true\nstrips = [['S']]\nfree.strips = [['A']]\npays.A = { 1 = 1e17 }\n"
         "scatter = { symbol = 'S', free_spins = { 1 = 200 } }"
     )
+    seeds = {"server": "s", "client": "c", "nonce": 0}
     with pytest.raises(housemath.InputError, match="Una ronda ha ganado más") as caught:
-        housemath.simulate(path, rounds=10) if compiled else housemath.verify(path, "s", "c", 0)
+        housemath.simulate(path, rounds=10) if compiled else housemath.verify(path, **seeds)
     assert pickle.loads(pickle.dumps(caught.value)).message == caught.value.message
