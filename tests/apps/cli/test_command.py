@@ -28,7 +28,7 @@ def test_help_shows_an_example(name, cli):
 def test_the_shell_completes_every_command(cli):
     script = cli("completion", "bash").out
     subprocess.run(["bash", "-n"], input=script, text=True, check=True)
-    assert all(word in script for word in [*COMMANDS, "--commitment"])
+    assert all(word in script for word in [*COMMANDS, "--commitment", "--lang"])
 
 
 @pytest.mark.parametrize(
