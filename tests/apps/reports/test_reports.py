@@ -9,6 +9,7 @@ from housemath._apps.reports import checks
 from housemath._apps.reports.fingerprint import game_fingerprint
 from housemath._apps.reports.reports import REPORTS
 from housemath._apps.reports.stored import PUBLISHED
+from housemath._core.language import using_language
 from housemath._games import baccarat, roulette
 from housemath._games.registry import registry
 from housemath._questions.sessions import plans
@@ -125,3 +126,13 @@ def test_bad_requests_are_refused(refused, tmp_path):
     assert "limit" in refused("report", "quick", "--rounds", "21M")
     assert "stored" in refused("report", "quick", "--check", "--rounds", "5000")
     assert "quick.json" in refused("report", "quick", "--check", "--out", tmp_path)
+
+
+def test_a_stored_report_is_the_same_in_spanish(stored, tmp_path):
+    with using_language("es"):
+        result = housemath.report("quick", rounds=2000, out=tmp_path)
+        assert "El retorno de cada juego" in str(result)
+    date = json.loads((stored / "quick.json").read_bytes())["date"]  # Midnight may have passed.
+    for name in ("quick.json", "quick.md"):
+        written = (tmp_path / name).read_text("utf-8").replace(result.date, date)
+        assert written == (stored / name).read_text("utf-8")

@@ -230,3 +230,16 @@ def test_every_view_is_drawn(cli, tmp_path, more):
 )
 def test_bad_input_is_named(refused, options, message):
     assert message in refused("session", "limbo", 2, *options.split())
+
+
+@pytest.mark.parametrize(
+    ("terms", "loss"),
+    [
+        ({"bankroll": 1, "goal": 2}, "0.03"),
+        ({"bankroll": 1, "goal": 2, "decimals": 4}, "0.0270"),
+        ({"bankroll": "0.125", "base": "0.125", "goal": "0.25"}, "0.003"),
+    ],
+)
+def test_money_is_shown_at_the_precision_of_the_currency_or_the_stakes(terms, loss):
+    lines = str(session("roulette", "red", **terms)).splitlines()
+    assert next(line for line in lines if line.startswith("Mean loss")).split()[2] == loss

@@ -10,9 +10,11 @@ from housemath._apps.house.ledger import BetTerms
 from housemath._apps.house.refusals import Refusal, as_refusal
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.formatting import decimal_text
+from housemath._core.language import using_language
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
-from housemath._core.numbers import Number, read_number
+from housemath._core.messages import msg, msg_in
+from housemath._core.names import NameText
+from housemath._core.numbers import Number, read_money
 from housemath._engine.bets import Bet, bet_text
 from housemath._engine.game import Game
 from housemath._engine.options import setting_text
@@ -78,19 +80,24 @@ def game_of(terms: BetTerms) -> Game:
 # These two are cached, because building a game's bets takes longer than playing a round.
 @lru_cache(maxsize=64)
 def _game_at(name: str, version: int, settings: str) -> Game:
-    with as_refusal("bad_game", name):
+    with as_refusal("bad_game", name), using_language(None):
         return at_version(name, version).set(parse_settings(settings))
 
 
 @lru_cache(maxsize=256)
 def find_bet(game: Game, text: str) -> Bet:
-    return game.bet(text or None)
+    """A bet from its stored text, which reads the same whatever the language."""
+    try:
+        with using_language(None):
+            return game.bet(text or None)
+    except InputError as error:
+        raise InputError(error.message) from error
 
 
 def _read_game(name: str, settings: Mapping[str, Any]) -> tuple[str, int, str]:
     """The game's name, the version of its rules, and all the table's settings as text."""
     with as_refusal("bad_game", name):
-        game = registry()[one_of(name, msg("table"), table_names())]
+        game = registry()[one_of(name, msg_in("casino", "table"), table_names())]
     for key, value in settings.items():
         with as_refusal("bad_setting", f"{key}={value}"):
             game = game.set({key: setting_text(value)})  # As text, so that no value opens a file.
@@ -107,12 +114,12 @@ def _read_bet(game: Game, typed: str) -> Bet | None:
     with as_refusal("bad_bet", typed):
         only = game.bet_menu.only() if game.bets else None
         if game.bets and not only:
-            return find_bet(game, typed)
-        if typed and not (only and bet_text(typed) == only.text):
+            return game.bet(typed or None)
+        if typed and not (only and game.bet_menu.in_english(bet_text(typed)) == only.text):
             raise InputError(
                 msg(
-                    "{game} has no bet {typed}. Give only a stake, like [--stake] 10.",
-                    game=game.name,
+                    "{game} has no bet {typed}. Give only a stake, like [--stake 10].",
+                    game=NameText(game.name),
                     typed=quoted(typed),
                 )
             )
@@ -132,7 +139,7 @@ def _read_stake(typed: Number | None, bet: Bet | None) -> int:
 
 def _stake_units(typed: Number, least: int = CENT) -> int:
     with as_refusal("bad_stake", typed):
-        chips = read_number(typed, msg("the stake"))
+        chips = read_money(typed, msg("the stake"))
     if 0 < chips <= STAKE.most and (stake := whole_cents(chips, typed) * CENT) >= least:
         return stake
     most = chips_text(STAKE.most * CHIP)

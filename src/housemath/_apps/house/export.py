@@ -46,12 +46,10 @@ class Export(Result):
             file=self.file,
         )
         if self.live:
-            yield (
-                msg(
-                    "The seed of {rounds} is still live, so an audit cannot check them. Run "
-                    "housemath house rotate, and export again.",
-                    rounds=count_text(self.live, "round", "rounds"),
-                )
+            yield msg(
+                "The seed of {rounds} is still live, so an audit cannot check them. Run "
+                "housemath house rotate, and export again.",
+                rounds=count_text(self.live, "round", "rounds"),
             )
 
 

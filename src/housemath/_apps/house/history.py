@@ -15,8 +15,10 @@ from housemath._apps.house.export import COLUMNS, export_row
 from housemath._apps.house.ledger import StoredRound
 from housemath._apps.house.replies import Verifier, verifier_of
 from housemath._apps.house.storage import Storage
+from housemath._core.formatting import integer_text
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import NumberText, joined, msg, msg_in, translate
+from housemath._core.names import NameText
 from housemath._core.progress import progress
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
@@ -84,48 +86,59 @@ class History(Result):
         if not self.totals.rounds:
             yield msg("No rounds yet. Try: housemath house bet dice under:50 --stake 1")
             return
-        rows = [
-            (
-                *(str(row.round), row.game, _shortened(row.bet), _shortened(row.outcome)),
-                *("revealed" if row.server_seed else "live", str(row.nonce)),
-                *(row.staked, row.payout, row.balance),
-            )
-            for row in self.rows
-        ]
-        header = ("Round", "Game", "Bet", "Outcome", "Seed", "Nonce", "Staked", "Paid", "Balance")
-        yield Table(header, rows, "rllll")
+        header = (
+            *(msg("Round"), msg("Game"), msg("Bet"), msg("Outcome"), msg("Seed")),
+            *(msg("Nonce"), msg("Staked"), msg("Paid"), msg("Balance")),
+        )
+        yield Table(header, list(map(_cells, self.rows)), "rllll")
         if self.older:
-            yield msg("For earlier rounds, add [--before] {older}.", older=self.older)
+            yield msg("For earlier rounds, add [--before {round}].", round=self.older)
         sums = [
-            (name, f"{total.rounds:,}", total.staked, total.loss, total.expected_loss or "none")
+            (
+                *(NameText(name), integer_text(total.rounds), total.staked, total.loss),
+                total.expected_loss or msg_in("expected loss", "none"),
+            )
             for name, total in self.games.items()
         ]
-        yield Table(("Game", "Rounds", "Staked", msg("Real loss"), msg("Expected loss")), sums)
+        titles = msg("Game"), msg("Rounds"), msg("Staked"), msg("Real loss"), msg("Expected loss")
+        yield Table(titles, sums)
         if self.totals.expected_loss:
-            expected = _loss_or_win(self.totals.expected_loss, "lose", "win")
-            real = _loss_or_win(self.totals.compared_loss or "", "lost", "won")
-            note = (
-                msg(" Blackjack's figure is for basic strategy.")
-                if "blackjack" in self.games
-                else ""
-            )
-            yield msg(
-                "Against the house you were expected to {expected} chips, and {real}.{note}",
-                expected=expected,
-                real=real,
-                note=note,
-            )
+            comparison = _comparison(self.totals.expected_loss, self.totals.compared_loss or "")
+            note = msg("Blackjack's figure is for basic strategy.")
+            yield joined([comparison, note if "blackjack" in self.games else ""])
 
     def _rows(self) -> Rows:
         return [COLUMNS, *map(attrgetter(*COLUMNS), self.rows)]
 
 
-def _shortened(text: str) -> str:
+def _cells(row: Past) -> tuple[str, ...]:
+    bet, outcome = _shortened(NameText(row.bet)), _shortened(_outcome_text(row))
+    seed = msg_in("seed", "revealed") if row.server_seed else msg_in("seed", "live")
+    amounts = row.staked, row.payout, row.balance
+    return str(row.round), NameText(row.game), bet, outcome, seed, str(row.nonce), *amounts
+
+
+def _outcome_text(row: Past) -> str:
+    if row.game.startswith("slots/"):  # A slot's symbols have the same names in every language.
+        return row.outcome
+    return NumberText(row.outcome) if row.outcome[:1].isdigit() else NameText(row.outcome)
+
+
+def _shortened(message: str) -> str:
+    text = translate(message)
     return text if len(text) <= 30 else f"{text[:27]}..."
 
 
-def _loss_or_win(loss: str, lose: str, win: str) -> str:
-    return f"{win} {loss[1:]}" if loss.startswith("-") else f"{lose} {loss}"
+def _comparison(expected_loss: str, real_loss: str) -> str:
+    expected, real = (NumberText(loss.removeprefix("-")) for loss in (expected_loss, real_loss))
+    forecast = (
+        msg("Against the house you were expected to win {amount} chips", amount=expected)
+        if expected_loss.startswith("-")
+        else msg("Against the house you were expected to lose {amount} chips", amount=expected)
+    )
+    if real_loss.startswith("-"):
+        return msg("{forecast}, and won {amount}.", forecast=forecast, amount=real)
+    return msg("{forecast}, and lost {amount}.", forecast=forecast, amount=real)
 
 
 class HistoryReader:

@@ -22,8 +22,9 @@ from housemath._apps.house.refusals import Refusal, as_refusal
 from housemath._apps.house.tables import GameTable, RoundState, card_numbers
 from housemath._calculators.poker.evaluator import CATEGORIES, category, mask_of, strength
 from housemath._core.extras import require
-from housemath._core.messages import msg
-from housemath._core.numbers import read_number
+from housemath._core.language import using_language
+from housemath._core.messages import NumberText, msg, msg_in
+from housemath._core.numbers import read_money, read_number
 
 if TYPE_CHECKING:
     from pokerkit import State
@@ -31,6 +32,10 @@ if TYPE_CHECKING:
 _STREETS = {0: "preflop", 3: "flop", 4: "turn", 5: "river"}
 _BOT_STACKS = (200, 60, 120, 80, 160)  # In small blinds, from the player's left.
 _MANUAL_STEPS = ("CARD_BURNING", "HOLE_DEALING", "BOARD_DEALING")  # Our rule supplies the cards.
+# No game lists the betting actions, so they are marked here as names for the catalogues.
+_FOLD, _CHECK = str(msg_in("name", "fold")), str(msg_in("name", "check"))
+_CALL, _RAISE = str(msg_in("name", "call")), str(msg_in("name", "raise"))
+_BET = str(msg_in("name", "bet"))
 
 
 class Seating(NamedTuple):
@@ -137,11 +142,13 @@ class _PokerHand:
             state.fold()
         elif name == "raise":
             name = "raise" if any(state.bets) else "bet"
-            state.complete_bet_or_raise_to(int(read_number(amount, msg("the raise")) * 100))
+            with using_language(None):
+                chips = read_number(amount, "the raise")
+            state.complete_bet_or_raise_to(int(chips * 100))
         elif called := state.check_or_call().amount:
             amount = _cents_text(called)
         self.actions.append(action)
-        self.moves.append(table_states.Move(seat, street, name, amount or None))
+        self.moves.append(table_states.Move(seat, street, name, NumberText(amount) or None))
         while state.can_burn_card("??"):  # PokerKit needs a burn; `??` is an unknown card.
             state.burn_card("??")
             cards = self._full_board[len(self.board) : max(3, len(self.board) + 1)]
@@ -164,6 +171,8 @@ class _PokerHand:
 
 
 class PokerTable(GameTable):
+    _unlisted_actions = ("all-in", _BET)
+
     def __init__(self, stored: StoredRound) -> None:
         super().__init__(stored)
         with _treating_as_damage():
@@ -180,17 +189,14 @@ class PokerTable(GameTable):
         if hand.actor is None:
             return RoundState(taken, self.stake, fields, hand.state.stacks[you] * CENT, self._deal)
         view = hand.view()
-        allowed = ["call", "fold"] if view.call else ["check"]
+        allowed = [_CALL, _FOLD] if view.call else [_CHECK]
         if view.raises:
-            allowed.append("raise")
+            allowed.append(_RAISE)
         return RoundState(taken, self.stake, fields, allowed=dict.fromkeys(allowed, 0))
 
     def add_action(self, state: RoundState, action: str) -> tuple[str, ...]:
         """A bare `raise` is the smallest raise. All in is the largest, or else a call."""
-        if action in ("all-in", msg("all in"), "allin") and state.allowed.keys() & {
-            "raise",
-            "call",
-        }:
+        if action in ("all-in", "all in", "allin") and state.allowed.keys() & {"raise", "call"}:
             most = state.reply_fields["poker"].max_raise
             action = f"raise:{most}" if most else "call"
         raise_match = re.fullmatch("(?:raise|bet)(?:[: =]+(.+))?", action)
@@ -198,7 +204,7 @@ class PokerTable(GameTable):
             return super().add_action(state, action)
         raises = self._rebuild(state.actions).view().raises
         with as_refusal("bad_action", action):
-            amount = read_number(raise_match[1] or _cents_text(raises[0]), msg("the raise"))
+            amount = read_money(raise_match[1] or _cents_text(raises[0]), msg("the raise"))
         if (cents := whole_cents(amount, raise_match[1])) not in raises:
             raise Refusal("raise_range", least=_cents_text(raises[0]), most=_cents_text(raises[-1]))
         return (*state.actions, f"raise:{_cents_text(cents)}")

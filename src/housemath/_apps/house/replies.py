@@ -10,10 +10,29 @@ from housemath._apps.house.bet_terms import parse_settings
 from housemath._apps.house.ledger import StoredRound
 from housemath._core.figure import Figure
 from housemath._core.formatting import count_text
-from housemath._core.messages import msg
+from housemath._core.messages import NumberText, joined, msg, msg_in
+from housemath._core.names import NameText
 from housemath._core.result import Result
 from housemath._core.view import Block, Heading, Table, Verbatim, facts, share_fact
 from housemath._games.registry import at_version, registry
+
+_COLOURS = {"red": NameText("red"), "black": NameText("black"), "green": msg("green")}
+_WINNERS = {"player": msg("Player wins."), "banker": msg("Banker wins."), "tie": msg("A tie.")}
+_STREETS = {
+    "preflop": msg("Preflop"),
+    "flop": msg("Flop"),
+    "turn": msg_in("poker", "Turn"),
+    "river": msg("River"),
+}
+_MOVES = {
+    "small_blind": msg_in("poker move", "small blind"),
+    "big_blind": msg_in("poker move", "big blind"),
+    "fold": msg_in("poker move", "fold"),
+    "check": msg_in("poker move", "check"),
+    "call": msg_in("poker move", "call"),
+    "bet": msg_in("poker move", "bet"),
+    "raise": msg_in("poker move", "raise"),
+}
 
 
 @dataclass(frozen=True)
@@ -83,8 +102,9 @@ class Round(Result):
     slot: table_states.Slot | None = None
 
     def _view(self) -> Iterator[Block]:
-        bet = "" if self.blackjack or self.slot or self.poker else f", {self.bet}"
-        yield Heading(msg("{game}{bet}, nonce {nonce}", game=self.game, bet=bet, nonce=self.nonce))
+        bet = "" if self.blackjack or self.slot or self.poker else NameText(self.bet)
+        title = joined([NameText(self.game), bet], ", ")
+        yield Heading(msg("{title}, nonce {nonce}", title=title, nonce=self.nonce))
         if self.baccarat:
             yield from _baccarat_view(self.baccarat)
         if self.blackjack:
@@ -94,47 +114,37 @@ class Round(Result):
         if self.slot:
             yield Verbatim(at_version(self.game, self.rules).outcome.picture(self.outcome) or "")
         pictured = self.baccarat or self.blackjack or self.poker or self.slot
-        colour = self.roulette.colour if self.roulette else ""
+        outcome = "" if pictured else NumberText(self.outcome_text or "")
+        colour = _COLOURS[self.roulette.colour] if self.roulette else ""
+        net = msg("net {net}", net=self.net)
         yield facts(
-            ("Outcome", self.outcome_text, colour) if self.outcome_text and not pictured else None,
-            ("Staked", self.staked),
-            (msg("Paid back"), self.payout, msg("net {net}", net=self.net))
-            if self.payout
-            else None,
-            ("Balance", self.balance),
+            (msg("Outcome"), outcome, colour) if outcome else None,
+            (msg("Staked"), self.staked),
+            (msg("Paid back"), self.payout, net) if self.payout else None,
+            (msg("Balance"), self.balance),
         )
         if self.open:
-            choices = ", ".join(map(self._action_text, self.allowed))
+            choices = joined(map(self._action_text, self.allowed), ", ")
             yield msg("Your move, at step {step}: {choices}.", step=self.step, choices=choices)
             yield msg("Answer with: housemath house act ACTION")
         elif self.verifier and self.poker:
-            yield Verbatim(
-                msg(
-                    "To check the deal: housemath verify {game} {server} {client_seed} 0 "
-                    "--commitment {commitment} --set seats={count}",
-                    game=self.verifier.game,
-                    server=self.verifier.server,
-                    client_seed=quote(self.client_seed),
-                    commitment=self.commitment,
-                    count=len(self.poker.seats),
-                )
+            command = (
+                f"housemath verify {self.verifier.game} {self.verifier.server} "
+                f"{quote(self.client_seed)} 0 --commitment {self.commitment} "
+                f"--set seats={len(self.poker.seats)}"
             )
+            yield Verbatim(msg("To check the deal: {command}", command=command))
 
     def _action_text(self, action: str) -> str:
-        if self.poker and action == "raise":
+        name, poker = NameText(action), self.poker
+        if poker and action == "raise":
+            least, most = poker.min_raise, poker.max_raise
             return msg(
-                "raise:AMOUNT ({min_raise} to {max_raise} in all)",
-                min_raise=self.poker.min_raise,
-                max_raise=self.poker.max_raise,
+                "{action}:AMOUNT ({least} to {most} in all)", action=name, least=least, most=most
             )
-        if self.poker and action == "call":
-            return msg("call ({call} more)", call=self.poker.call)
         costs = self.blackjack.costs if self.blackjack else {}
-        return (
-            msg("{action} ({costs} more)", action=action, costs=costs[action])
-            if action in costs
-            else action
-        )
+        cost = poker.call if poker and action == "call" else costs.get(action)
+        return msg("{action} ({cost} more)", action=name, cost=cost) if cost else name
 
 
 def _cards_text(cards: tuple[str | None, ...]) -> str:
@@ -142,58 +152,63 @@ def _cards_text(cards: tuple[str | None, ...]) -> str:
 
 
 def _baccarat_view(state: table_states.Baccarat) -> Iterator[Block]:
-    sides = {"Player": state.player, "Banker": state.banker}
+    sides = {msg("Player"): state.player, msg("Banker"): state.banker}
     yield facts(*((name, _cards_text(hand.cards), str(hand.total)) for name, hand in sides.items()))
-    yield (
-        "A tie."
-        if state.winner == "tie"
-        else msg("{capitalize} wins.", capitalize=state.winner.capitalize())
-    )
+    yield _WINNERS[state.winner]
 
 
 def _blackjack_view(state: table_states.Blackjack) -> Table:
-    def row(name: str, hand: table_states.BlackjackHand) -> tuple[str, str, str]:
-        kind = msg("bust with ") if hand.bust else "soft " if hand.soft else ""
-        return (
-            name,
-            _cards_text(hand.cards),
-            "blackjack" if hand.blackjack else f"{kind}{hand.total}",
-        )
+    def name(index: int) -> str:
+        if len(state.hands) == 1:
+            return msg("You")
+        if index == state.current:
+            return msg("Hand {number} (in play)", number=index + 1)
+        return msg("Hand {number}", number=index + 1)
 
-    names = [
-        msg(
-            "Hand {index}{value}",
-            index=index + 1,
-            value=" (in play)" if index == state.current else "",
-        )
-        for index in range(len(state.hands))
+    hands = [
+        (msg("Dealer"), state.dealer),
+        *((name(i), hand) for i, hand in enumerate(state.hands)),
     ]
-    player_rows = map(row, names if len(names) > 1 else ["You"], state.hands)
-    return facts(row("Dealer", state.dealer), *player_rows)
+    return facts(*((who, _cards_text(hand.cards), _total_text(hand)) for who, hand in hands))
+
+
+def _total_text(hand: table_states.BlackjackHand) -> str:
+    if hand.blackjack:
+        return NameText("blackjack")
+    if hand.bust:
+        return msg("bust with {total}", total=hand.total)
+    return msg("soft {total}", total=hand.total) if hand.soft else str(hand.total)
 
 
 def _poker_view(state: table_states.Poker) -> Iterator[Block]:
-    names = ["You" if seat.you else msg("Bot {n}", n=n) for n, seat in enumerate(state.seats, 1)]
+    seats = enumerate(state.seats, 1)
+    names = [msg("You") if seat.you else msg("Bot {number}", number=n) for n, seat in seats]
     for street in dict.fromkeys(move.street for move in state.moves):
         moves = (
-            " ".join(filter(None, (names[move.seat], move.action.replace("_", " "), move.amount)))
-            for move in state.moves
-            if move.street == street
+            msg_in(
+                "poker move",
+                "{seat} {move}",
+                seat=names[it.seat],
+                move=joined([_MOVES[it.action], it.amount]),
+            )
+            for it in state.moves
+            if it.street == street
         )
-        yield f"{street.capitalize()}: {'; '.join(moves)}."
+        yield joined([_STREETS[street], ": ", joined(moves, "; "), "."], "")
     rows = [
         (
-            f"{name} (button)" if seat.button else name,
-            "folded" if seat.folded else _cards_text(seat.cards),
+            msg("{seat} (button)", seat=name) if seat.button else name,
+            msg("folded") if seat.folded else _cards_text(seat.cards),
             "" if seat.folded else seat.hand or "",
             seat.stack,
             seat.won or seat.bet,
         )
         for name, seat in zip(names, state.seats, strict=True)
     ]
-    last_column = "Won" if state.seats[0].won else "Bet"
-    yield Table(("Seat", "Cards", "Hand", "Stack", last_column), rows, "lll")
-    yield f"Board: {_cards_text(state.board) or 'no cards'}. Pot: {state.pot}."
+    last_column = msg_in("chips", "Won") if state.seats[0].won else msg("Bet")
+    yield Table((msg("Seat"), msg("Cards"), msg("Hand"), msg("Stack"), last_column), rows, "lll")
+    board = _cards_text(state.board) or msg("no cards")
+    yield msg("Board: {board}. Pot: {pot}.", board=board, pot=state.pot)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -211,7 +226,7 @@ class Status(Result):
 
     def _view(self) -> Iterator[Block]:
         yield facts(
-            ("Balance", msg("{balance} chips (play money)", balance=self.balance)),
+            (msg("Balance"), msg("{balance} chips (play money)", balance=self.balance)),
             (msg("Client seed"), self.client_seed),
             (msg("Next nonce"), str(self.nonce)),
         )
@@ -276,9 +291,8 @@ class Quote(Result):
     expected_loss: str
 
     def _view(self) -> Iterator[Block]:
-        yield Heading(
-            msg("{game}, {bet}, for {stake} chips", game=self.game, bet=self.bet, stake=self.stake)
-        )
+        game, bet = NameText(self.game), NameText(self.bet)
+        yield Heading(msg("{game}, {bet}, for {stake} chips", game=game, bet=bet, stake=self.stake))
         yield facts(
             share_fact(msg("Chance of a profit"), self.chance),
             (msg("Most paid back"), self.payout) if self.payout else None,

@@ -23,8 +23,8 @@ from housemath._apps.house.storage import Storage
 from housemath._apps.house.tables import GameTable, RoundState
 from housemath._core.errors import InputError
 from housemath._core.files import replacing
-from housemath._core.messages import msg
-from housemath._core.numbers import Number, normalise_text, read_count
+from housemath._core.messages import msg, parameter
+from housemath._core.numbers import Number, read_count
 from housemath._core.parameters import Amount, Count, TextSettings
 
 _TABLES_BY_FAMILY: dict[str, type[GameTable]] = {
@@ -105,7 +105,7 @@ class House(AbstractContextManager["House"]):
             client: The client seed of a poker hand. By default, a random one.
         """
         terms = read_terms(game, bet, stake, settings)
-        key, client = read_text(key, "key"), read_text(client, msg("client seed"))
+        key, client = read_text(key, msg("key")), read_text(client, msg("client seed"))
         if client and terms.game != POKER:
             reason = msg("Only a poker hand has a client seed of its own. To change yours, rotate.")
             raise Refusal("bad_input", value=client, reason=reason)
@@ -141,8 +141,9 @@ class House(AbstractContextManager["House"]):
                 raise Refusal("no_open_hand")
             if given not in (None, ledger.step(stored)):
                 raise Refusal("stale_step", given=given, step=ledger.step(stored))
-            table, move = _table_for(stored), normalise_text(str(action)).lower()
+            table = _table_for(stored)
             state = table.state_after(stored.actions)
+            move = table.read_action(state, str(action))
             actions, cost = table.add_action(state, move), state.allowed.get(move, 0)
             _debit_stake(ledger, stored, cost)
             return _advance(ledger, table, actions, state.staked + cost)
@@ -186,7 +187,7 @@ class House(AbstractContextManager["House"]):
         end = (
             _MAX_ID
             if before is None
-            else read_count(before, msg("[--before]"), least=1, most=_MAX_ID)
+            else read_count(before, parameter("before"), least=1, most=_MAX_ID)
         )
         return self._history.page(count, end)
 
@@ -241,7 +242,8 @@ def _advance(ledger: Ledger, table: GameTable, actions: Sequence[str], debited: 
         raise ArithmeticError("the rule and the ledger disagree on what was staked")
     ledger.add_actions(stored.id, state.actions[len(stored.actions) :])
     if state.payout is not None:
-        ledger.settle(stored.id, table.game.outcome.text(state.outcome), state.staked, state.payout)
+        outcome = str(table.game.outcome.text(state.outcome))  # The ledger is always in English.
+        ledger.settle(stored.id, outcome, state.staked, state.payout)
     return _reply(ledger, ledger.round(stored.id), state)
 
 

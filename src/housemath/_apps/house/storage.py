@@ -19,11 +19,19 @@ from housemath._apps.house import schema
 from housemath._apps.house.ledger import Ledger
 from housemath._apps.house.refusals import Refusal
 from housemath._core.errors import InputError
-from housemath._core.files import replacing
+from housemath._core.files import os_reason, replacing
 from housemath._core.messages import msg
 
 LOCK_TIMEOUT = 5.0  # Seconds to wait for another process's transaction.
 _MOVED = msg("it was moved or deleted while in use, so open it again")
+# SQLite's commonest messages, in its own words, so that they can be translated.
+_SQLITE_REASONS = (
+    msg("attempt to write a readonly database"),
+    msg("database disk image is malformed"),
+    msg("disk I/O error"),
+    msg("file is not a database"),
+    msg("unable to open database file"),
+)
 _DAMAGE_CODES = (
     sqlite3.SQLITE_CORRUPT,
     sqlite3.SQLITE_NOTADB,
@@ -43,9 +51,9 @@ class Storage:
         if sqlite3.sqlite_version_info < (3, 37):  # The first with STRICT tables.
             raise InputError(
                 msg(
-                    "The ledger needs SQLite 3.37, and this Python has {sqlite_version}. "
+                    "The ledger needs SQLite 3.37, and this Python has {version}. "
                     "Install a newer Python.",
-                    sqlite_version=sqlite3.sqlite_version,
+                    version=sqlite3.sqlite_version,
                 )
             )
         self.path = (_default_path() if db is None else Path(db)).absolute()
@@ -173,11 +181,17 @@ class Storage:
             if code == sqlite3.SQLITE_FULL or (code == sqlite3.SQLITE_IOERR and self._disk_full()):
                 raise Refusal("disk_full", path=self.path) from error
             fault = "ledger_damaged" if code in _DAMAGE_CODES else "ledger_unusable"
-            raise Refusal(fault, path=self.path, reason=error) from error
+            raise Refusal(fault, path=self.path, reason=_reason(error)) from error
         except UnicodeDecodeError as error:  # SQLite's error message held the damaged bytes.
             raise Refusal("ledger_damaged", path=self.path, reason=msg("garbled text")) from error
         except OSError as error:
-            raise Refusal("ledger_unusable", path=self.path, reason=error.strerror) from error
+            raise Refusal("ledger_unusable", path=self.path, reason=os_reason(error)) from error
+
+
+def _reason(error: sqlite3.Error) -> str:
+    """An error's text, as a message if we raised it or know it."""
+    text: str = error.args[0] if error.args else ""
+    return next((known for known in _SQLITE_REASONS if known == text), text)
 
 
 def _primary_code(error: sqlite3.Error) -> int:

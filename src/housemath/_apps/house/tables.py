@@ -17,6 +17,8 @@ from housemath._apps.house.ledger import StoredRound
 from housemath._apps.house.refusals import Refusal
 from housemath._core.cards import read_cards
 from housemath._core.formatting import decimal_text
+from housemath._core.names import english_name, name_list
+from housemath._core.numbers import normalise_text
 from housemath._engine.game import PlayedRound
 from housemath._engine.players import DECLINE
 from housemath._games.baccarat.rules import points
@@ -40,6 +42,8 @@ class RoundState:
 class GameTable:
     """One round of any game against the house. A subclass describes its own kind of table."""
 
+    _unlisted_actions: tuple[str, ...] = ()  # `add_action` may take these besides the allowed ones.
+
     def __init__(self, stored: StoredRound) -> None:
         self.stored, self.stake = stored, stored.terms.stake
         self.game = game_of(stored.terms)
@@ -60,10 +64,17 @@ class GameTable:
             self.game.outcome_of(played),
         )
 
+    def read_action(self, state: RoundState, typed: str) -> str:
+        """An action in any language, in English. One that is not on offer stays as it was typed."""
+        action = normalise_text(typed).lower()
+        if action in state.allowed:
+            return action
+        return english_name(action, [*state.allowed, *self._unlisted_actions])
+
     def add_action(self, state: RoundState, action: str) -> tuple[str, ...]:
         """The round's actions with the player's next one, which is refused if it is not allowed."""
         if action not in state.allowed:
-            raise Refusal("action_not_allowed", value=action, allowed=", ".join(state.allowed))
+            raise Refusal("action_not_allowed", value=action, allowed=name_list(state.allowed))
         return (*state.actions, action)
 
     def _replay(self, actions: Sequence[str]) -> PlayedRound:
@@ -120,10 +131,12 @@ class SlotTable(GameTable):
 
 
 class BlackjackTable(GameTable):
+    _unlisted_actions = ("hit", "stand")
+
     def add_action(self, state: RoundState, action: str) -> tuple[str, ...]:
         # A hit or a stand also declines insurance. Other actions do not: they can be refused, and
         # a refusal would reveal that the dealer has no blackjack while insurance is still on offer.
-        if DECLINE in state.allowed and action in ("hit", "stand"):
+        if DECLINE in state.allowed and action in self._unlisted_actions:
             state = self.state_after((*state.actions, DECLINE))
             if not state.allowed:
                 return state.actions

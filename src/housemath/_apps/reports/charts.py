@@ -3,17 +3,19 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from housemath._apps.reports.experiments import subject_text
 from housemath._core.chart import BLUE, ORANGE, Chart, category, chart, quantity
-from housemath._core.messages import msg
+from housemath._core.messages import joined, msg
+from housemath._core.names import NameText
 
 # For each section that has a chart: the prefix of the quantities shown, and the axis's title.
 CHARTED_SECTIONS = {
-    "returns": ("rtp", "Return"),
-    "slots": ("rtp", "Return"),
+    "returns": ("rtp", msg("Return")),
+    "slots": ("rtp", msg("Return")),
     "mistakes": ("difference", msg("Change in the return")),
-    "streaks": ("run_of_", "Chance"),
+    "streaks": ("run_of_", msg("Chance")),
     "sessions": ("ahead", msg("Chance of a profit")),
-    "poker": ("equity", "Equity"),
+    "poker": ("equity", msg("Equity")),
     "baccarat": ("chance", msg("Chance of a win")),
 }
 
@@ -24,7 +26,7 @@ def section_chart(section: str, title: str, entries: Sequence[Mapping[str, Any]]
     rows = [
         {
             "entry": index,
-            "name": f"{entry['game']} {entry['subject']} {entry['quantity'].removeprefix(prefix)}",
+            "name": _row_name(entry, prefix),
             "counted": entry["counted"] and entry["counted"]["value"],
             **{key: entry["figure"][key] for key in ("value", "low", "high")},
         }
@@ -49,3 +51,8 @@ def section_chart(section: str, title: str, entries: Sequence[Mapping[str, Any]]
             },
         ],
     )
+
+
+def _row_name(entry: Mapping[str, Any], prefix: str) -> str:
+    game, subject = NameText(entry["game"]), subject_text(entry["game"], entry["subject"])
+    return joined([game, " ", subject, " ", entry["quantity"].removeprefix(prefix)], "")

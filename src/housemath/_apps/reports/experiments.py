@@ -10,6 +10,7 @@ from typing import Any
 
 from housemath._apps.reports.fingerprint import game_fingerprint
 from housemath._core.figure import Figure
+from housemath._core.names import NameText
 from housemath._games import registry
 from housemath._questions.sessions.sessions import session
 from housemath._questions.sessions.views import Session
@@ -35,6 +36,11 @@ class ReportEntry:
     fingerprint: str
     date: str
     command: str | None  # A command that reproduces the figure, if there is one.
+
+
+def subject_text(game: str, subject: str) -> str:
+    """An entry's subject for people. Blackjack's is a setting's value, which stays in English."""
+    return subject if game == "blackjack" else NameText(subject)
 
 
 @dataclass(frozen=True)

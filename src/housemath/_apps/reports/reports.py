@@ -12,9 +12,9 @@ from housemath._apps.reports.measurements import engine, guides, quick
 from housemath._apps.reports.stored import PUBLISHED, changes, read_stored
 from housemath._apps.reports.views import Report
 from housemath._core.errors import InputError, Mismatch, one_of
-from housemath._core.files import replacing
+from housemath._core.files import os_reason, replacing
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import joined, msg, parameter
 from housemath._core.numbers import read_count
 from housemath._core.parameters import Count
 from housemath._engine.scheme import read_seed
@@ -69,11 +69,11 @@ def report(
         stored = read_stored(out or PUBLISHED, name)
         rounds, server, client = stored.rounds, stored.server, stored.client
     elif out and out.exists() and not out.is_dir():
-        raise InputError(msg("{out} is not a folder. Name a folder for [--out].", out=out))
+        raise InputError(msg("{path} is not a folder. Name a folder for [--out].", path=out))
     make_entries, usual = REPORTS[name]
     most = Limit(msg("rounds in the {name} report", name=name), SCALE.most * usual, SCALE.remedy)
     count = (
-        usual if rounds is None else read_count(rounds, msg("[--rounds]"), least=1000, most=most)
+        usual if rounds is None else read_count(rounds, parameter("rounds"), least=1000, most=most)
     )
     run = ReportRun(
         read_seed(SERVER if server is None else server, msg("server")),
@@ -95,7 +95,7 @@ def report(
     if out and not check:
         _write(result, out)
     if faults := result._faults():
-        raise Mismatch(" ".join(faults), result)
+        raise Mismatch(joined(faults), result)
     return result
 
 
@@ -103,11 +103,10 @@ def _write(result: Report, folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
+        reason = os_reason(error)
         raise InputError(
             msg(
-                "Cannot make {folder}: {strerror}. Name another folder.",
-                folder=folder,
-                strerror=error.strerror,
+                "Cannot make {folder}: {reason}. Name another folder.", folder=folder, reason=reason
             )
         ) from error
     with (

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from housemath._apps.reports.experiments import ReportEntry
+from housemath._apps.reports.experiments import ReportEntry, subject_text
 from housemath._apps.reports.fingerprint import rules_differ
 from housemath._core.errors import InputError
 from housemath._core.files import decode, read_bytes
 from housemath._core.formatting import number_text
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import joined, msg
+from housemath._core.names import NameText
 from housemath._core.result import to_json
 
 PUBLISHED = Path(__file__).parent / "published"
@@ -50,15 +51,15 @@ def read_stored(folder: Path, name: str) -> StoredReport:
             str(saved["date"]), saved["rounds"], saved["server_seed"], saved["client_seed"], figures
         )
     except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError) as error:
+        cause = f"{type(error).__name__}: {error}"
+        command = f"housemath report {name} --out {folder}"
         raise InputError(
             msg(
-                "{path} is not a report as housemath writes them ({name}: {error}). Write it "
-                "again: housemath report {name2} --out {folder}",
+                "{path} is not a report as housemath writes them ({cause}). "
+                "Write it again: {command}",
                 path=path,
-                name=type(error).__name__,
-                error=error,
-                name2=name,
-                folder=folder,
+                cause=cause,
+                command=command,
             )
         ) from error
 
@@ -68,29 +69,30 @@ def changes(stored: StoredReport, entries: Sequence[ReportEntry]) -> Iterator[Re
     for key in {**stored.figures, **current}:
         _, game, subject, quantity = key
         before, now = stored.figures.get(key), current.get(key)
-        if not (before and now):
-            kind, what = (
-                ("added", msg("is new")) if now else ("removed", msg("is no longer reported"))
-            )
+        figure = joined([NameText(game), " (", subject_text(game, subject), "): ", quantity], "")
+        if not before:
+            kind, message = "added", msg("{figure} is new.", figure=figure)
+        elif not now:
+            kind, message = "removed", msg("{figure} is no longer reported.", figure=figure)
         elif rules_differ(before.pop("fingerprint"), now.pop("fingerprint")):
-            kind, what = "rule", msg("is stale, as a rule or a pay has changed")
+            kind = "rule"
+            message = msg("{figure} is stale, as a rule or a pay has changed.", figure=figure)
         elif moved := [name for name in before if not _same(before[name], now[name])]:
             values = before[moved[0]], now[moved[0]]
             was, new = (
                 number_text(value, 10) if isinstance(value, float) else value for value in values
             )
-            kind, what = (
-                "figure",
-                msg(
-                    "moved: its {moved} was {was}, and is now {new}",
-                    moved=moved[0],
-                    was=was,
-                    new=new,
-                ),
+            kind = "figure"
+            message = msg(
+                "{figure} moved: its {field} was {was}, and is now {new}.",
+                figure=figure,
+                field=moved[0],
+                was=was,
+                new=new,
             )
         else:
             continue
-        yield ReportChange(kind, game, subject, quantity, f"{game} ({subject}): {quantity} {what}.")
+        yield ReportChange(kind, game, subject, quantity, message)
 
 
 def _key(entry: dict[str, Any]) -> tuple[str, ...]:
@@ -102,7 +104,7 @@ def _compared_fields(entry: dict[str, Any]) -> dict[str, Any]:
         "value": float(entry["figure"]["value"]),
         **{end: float(entry["figure"].get(end, 0)) for end in ("low", "high")},
         "fraction": entry["figure"].get("exact"),
-        "counted value": entry["counted"] and float(entry["counted"]["value"]),
+        msg("counted value"): entry["counted"] and float(entry["counted"]["value"]),
         **{name: entry[name] for name in ("margin", "rounds", "server_seed", "client_seed")},
         "fingerprint": entry["fingerprint"],
     }

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from housemath._apps.reports.charts import CHARTED_SECTIONS, section_chart
-from housemath._apps.reports.experiments import ReportEntry
+from housemath._apps.reports.experiments import ReportEntry, subject_text
 from housemath._apps.reports.measurements import SLOT_BANKROLL, SLOT_SPINS, STREAK_SPINS
 from housemath._apps.reports.stored import ReportChange
 from housemath._core.chart import Chart
-from housemath._core.formatting import number_text, percent
-from housemath._core.messages import msg
+from housemath._core.formatting import integer_text, number_text, percent
+from housemath._core.messages import NumberText, msg, msg_in
+from housemath._core.names import NameText
 from housemath._core.result import Result, to_json
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table, Verbatim
@@ -21,11 +22,11 @@ SECTION_TITLES = {
     "slots": msg("The slots"),
     "tables": msg("Baccarat and blackjack"),
     "mistakes": msg("What each blackjack mistake does to the return, on the same cards"),
-    "streaks": msg("Runs of one colour within {streak_spins} spins", streak_spins=STREAK_SPINS),
+    "streaks": msg("Runs of one colour within {spins} spins", spins=STREAK_SPINS),
     "sessions": msg(
-        "Sessions of {slot_spins} spins at 1 chip, from a bankroll of {slot_bankroll}",
-        slot_spins=SLOT_SPINS,
-        slot_bankroll=SLOT_BANKROLL,
+        "Sessions of {spins} spins at 1 chip, from a bankroll of {bankroll}",
+        spins=SLOT_SPINS,
+        bankroll=SLOT_BANKROLL,
     ),
     "poker": msg("The equity of a hand against a random one"),
     "roulette": msg("Every roulette bet costs exactly 1/37"),
@@ -36,20 +37,20 @@ SECTION_TITLES = {
     "plans": msg("No plan passes the table maximum or the balance"),
 }
 PERCENT_LABELS = {
-    "rtp": "return",
+    "rtp": msg("return"),
     "hit_rate": msg("hit rate"),
-    "difference": "change",
+    "difference": msg("change"),
     "ahead": msg("ends ahead"),
     "lasted": msg("lasts every spin"),
-    "equity": "equity",
-    "chance": "wins",
+    "equity": msg("equity"),
+    "chance": msg_in("how often a bet does", "wins"),
     "least_edge": msg("least edge"),
     "most_edge": msg("greatest edge"),
     "broke": msg("goes broke"),
     **{f"run_of_{length}": msg("{length} or more", length=length) for length in range(4, 11)},
 }
 NUMBER_LABELS = {
-    "sd": "swing",
+    "sd": msg("swing"),
     "max_win": msg("largest win"),
     "longest_run": msg("longest seen"),
     "mean_loss": msg("mean loss"),
@@ -77,10 +78,10 @@ class Report(Result):
     def _faults(self) -> list[str]:
         return [
             msg(
-                "{game} ({subject}) fails the check: {section_titles}.",
-                game=entry.game,
-                subject=entry.subject,
-                section_titles=SECTION_TITLES[entry.section],
+                "{game} ({subject}) fails the check: {claim}.",
+                game=NameText(entry.game),
+                subject=subject_text(entry.game, entry.subject),
+                claim=SECTION_TITLES[entry.section],
             )
             for entry in self.entries
             if entry.holds is False
@@ -98,9 +99,12 @@ class Report(Result):
                 client_seed=self.client_seed,
             )
         )
-        header = ["Game", "Of", "Figure", "Found", "Margin", "Counted", "Rounds", "Rules"]
+        header = [
+            *(msg("Game"), msg_in("report", "Of"), msg("Figure"), msg_in("report", "Found")),
+            *(msg("Margin"), msg("Counted"), msg("Rounds"), msg("Rules")),
+        ]
         if self.report == "checks":
-            header.append("Holds")
+            header.append(msg("Holds"))
         for section, entries in groupby(self.entries, lambda entry: entry.section):
             yield Heading(SECTION_TITLES[section])
             yield Table(header, list(map(_cells, entries)), "lll")
@@ -126,19 +130,20 @@ class Report(Result):
 def _cells(entry: ReportEntry) -> list[str]:
     to_text = percent if entry.quantity in PERCENT_LABELS else number_text
     return [
-        entry.game,
-        entry.subject,
+        NameText(entry.game),
+        subject_text(entry.game, entry.subject),
         (PERCENT_LABELS | NUMBER_LABELS)[entry.quantity],
         to_text(entry.figure, 3),
-        "" if entry.margin is None else f"±{to_text(entry.margin, 3)}",
+        "" if entry.margin is None else NumberText(f"±{to_text(entry.margin, 3)}"),
         to_text(entry.counted, 3) if entry.counted else "",
-        f"{entry.rounds:,}",
+        integer_text(entry.rounds),
         entry.fingerprint,
-        *{None: [], True: ["yes"], False: ["NO"]}[entry.holds],
+        *{None: [], True: [msg("yes")], False: [msg("NO")]}[entry.holds],
     ]
 
 
 def _markdown(block: Block) -> str:
+    """Nothing here is translated, so that a stored report is the same in every language."""
     if isinstance(block, Table):
         rule = [":--" if block.left(column) else "--:" for column in range(len(block.header))]
         return "\n".join(

@@ -9,6 +9,7 @@ from typing import Any
 
 from housemath._core.chart import BLUE, GREY, ORANGE, Chart, chart, quantity
 from housemath._core.messages import msg
+from housemath._core.names import NameText, name_list
 from housemath._questions.sessions.summary import BalanceHistory, SessionSummary
 
 _BARS = 40
@@ -29,7 +30,7 @@ def balance_chart(title: str, plans: Mapping[str, SessionSummary], bankroll: Fra
     height = 320 if len(plans) == 1 else 150
     rows = [
         {
-            "title": {"text": name if len(plans) > 1 else "", "fontSize": 13},
+            "title": {"text": NameText(name) if len(plans) > 1 else "", "fontSize": 13},
             "hconcat": [
                 _fan_chart(plan._history, float(bankroll), scale)
                 | {"width": 440, "height": height},
@@ -48,12 +49,9 @@ def balance_chart(title: str, plans: Mapping[str, SessionSummary], bankroll: Fra
             "A session that has ended keeps its last balance. The outermost bars hold all "
             "beyond them."
         ),
-        *(
-            [msg("Measured by simulation: {measured}.", measured=", ".join(measured))]
-            if measured
-            else []
-        ),
     ]
+    if measured:
+        about.append(msg("Measured by simulation: {plans}.", plans=name_list(measured)))
     return chart(title, [], vconcat=rows) | {"title": {"text": title, "subtitle": about}}
 
 

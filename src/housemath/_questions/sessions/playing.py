@@ -16,6 +16,7 @@ from numba import typeof
 
 from housemath._core.errors import InputError
 from housemath._core.messages import msg
+from housemath._core.names import NameText
 from housemath._core.progress import progress
 from housemath._engine.bets import Bet
 from housemath._engine.compiled.game import count_results
@@ -209,7 +210,7 @@ class SessionSimulator:
                 msg(
                     "A round of {game} put up more than the balance, with no choice to stake "
                     "less. A session cannot play it; simulate can.",
-                    game=game.name,
+                    game=NameText(game.name),
                 )
             )
         return result

@@ -15,8 +15,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from housemath._core.errors import InputError, one_of
 from housemath._core.figure import Figure, map_figure
+from housemath._core.language import using_language
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import msg, parameter
+from housemath._core.names import NameText
 from housemath._core.numbers import Number, read_amount, read_count, split_values
 from housemath._core.parameters import Amount, Count, Local, NameOrFile, Param, Settings
 from housemath._engine.bets import Bet
@@ -95,7 +97,7 @@ def session(
     rules = registry.game(game, settings)
     wager, plans = rules.bet(bet), _read_plans(plan)
     entries = _read_line(line, plans)
-    payout_unit = wager.rounding.unit(read_count(decimals, msg("[--decimals]"), most=18))
+    places = read_count(decimals, parameter("decimals"), most=18)
     make_terms = partial(
         SessionTerms,
         bankroll=read_amount(bankroll, msg("the bankroll")),
@@ -103,18 +105,18 @@ def session(
         goal=None if goal is None else read_amount(goal, msg("the goal")),
         rounds=None
         if rounds is None
-        else read_count(rounds, msg("[--rounds]"), least=1, most=ROUNDS),
+        else read_count(rounds, parameter("rounds"), least=1, most=ROUNDS),
         table_max=None if table_max is None else read_amount(table_max, msg("the table maximum")),
         short=one_of(short, msg("value of [--short]"), _WHEN_SHORT),
-        payout_unit=payout_unit,
+        payout_unit=wager.rounding.unit(places),
     )
     asked = [make_terms(plan=name, line=entries if name == "labouchere" else ()) for name in plans]
     sessions = None
     if simulate is not None:
-        sessions = read_count(simulate, msg("[--simulate]"), least=2, most=SESSIONS)
+        sessions = read_count(simulate, parameter("simulate"), least=2, most=SESSIONS)
         SIMULATED.check(sessions * len(asked) * (asked[0].rounds or 0))
     solver = _SessionSolver(rules, wager, server, client, read_workers(workers))
-    answers = tuple(solver.answer(terms, sessions) for terms in asked)
+    answers = tuple(solver.answer(terms, sessions, places) for terms in asked)
     if len(answers) == 1:
         return answers[0]
     return PlanComparison(plans=answers, seconds=sum(answer.seconds for answer in answers))
@@ -137,9 +139,9 @@ def _read_plans(plans: str | Iterable[str]) -> list[str]:
 def _read_line(line: Number | Iterable[Number] | None, plans: list[str]) -> tuple[Fraction, ...]:
     if line is not None and "labouchere" not in plans:
         raise InputError(
-            msg("[--line] belongs to Labouchere's plan. Add [--plan] labouchere, or drop it.")
+            msg("[--line] belongs to Labouchere's plan. Add [--plan labouchere], or drop it.")
         )
-    entries = split_values("1,2,3,4" if line is None else line) or [""]
+    entries = split_values((1, 2, 3, 4) if line is None else line) or [""]
     LINE.check(len(entries))
     return tuple(read_amount(entry, msg("an entry of [--line]")) for entry in entries)
 
@@ -155,12 +157,12 @@ class _SessionSolver:
     workers: int
     _warm_up_seconds: float = 0.0  # Importing and compiling, which `Session.seconds` leaves out.
 
-    def answer(self, terms: SessionTerms, sessions: int | None) -> Session:
+    def answer(self, terms: SessionTerms, sessions: int | None, decimals: int) -> Session:
         start, counted, why_simulated = time.perf_counter() - self._warm_up_seconds, None, ""
         try:
             counted = self.count(terms, quickly=sessions is not None)
         except Uncountable as error:
-            why_simulated = "" if sessions else str(error)
+            why_simulated = "" if sessions else error.message
         if counted and sessions:  # Without a last round, only the count tells the cost.
             SIMULATED.check(sessions * min(counted.mean_rounds.value, ROUNDS.most))
         summary = counted if counted and not sessions else self.measure(terms, sessions)
@@ -181,6 +183,7 @@ class _SessionSolver:
             notes=tuple(notes_on(terms, summary, self.bet, self.pays, why_simulated)),
             seconds=time.perf_counter() - self._warm_up_seconds - start,
             _title=self.game.bet_title(self.bet),
+            _decimals=terms.shown_decimals(decimals),
             _lazy_history=None if terms.rounds else self._lazy_history(terms, summary),
         )
 
@@ -212,7 +215,10 @@ class _SessionSolver:
     def count(self, terms: SessionTerms, *, quickly: bool) -> SessionSummary:
         if not self.pays:
             raise Uncountable(
-                msg("The chance of each payout of {game} is not counted", game=self.game.name)
+                msg(
+                    "The chance of each payout of {game} is not counted",
+                    game=NameText(self.game.name),
+                )
             )
         if terms.rounds is None:
             if self.pays.keys() == {1}:
@@ -250,7 +256,8 @@ class _SessionSolver:
 def _history(
     game: Game, bet: str, seeds: tuple[str | None, str | None], workers: int, terms: SessionTerms
 ) -> BalanceHistory:
-    solver = _SessionSolver(game, game.bet(bet), *seeds, workers)
+    with using_language(None):  # The text is the bet's own, and not what was typed.
+        solver = _SessionSolver(game, game.bet(bet), *seeds, workers)
     with suppress(Uncountable):
         return solver.count(terms, quickly=True)._history
     return solver.measure(terms, 1000)._history

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import Annotated, Any, NamedTuple
 
 from housemath._core.chart import BLUE, ORANGE, Chart, chart, quantity
 from housemath._core.errors import one_of
@@ -14,9 +14,9 @@ from housemath._core.figure import Figure, map_figure
 from housemath._core.formatting import count_text, one_in
 from housemath._core.intervals import measured_share
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import joined, msg, parameter
 from housemath._core.numbers import Number, read_count
-from housemath._core.parameters import Count, NameOrFile, Settings
+from housemath._core.parameters import Count, NameOrFile, Param, Settings
 from housemath._core.result import Result
 from housemath._core.view import Block, Heading, Verbatim, facts, number_fact, share_fact
 from housemath._engine.bets import Bet
@@ -33,7 +33,35 @@ from housemath._questions.simulate.simulation import collect
 ROUNDS = Limit(msg("rounds in a streak's [--length] or [--rounds]"), 10**12)
 SAMPLE = 4_000_000  # Rounds played where the chance of one round is not counted.
 _MAX_DOUBLINGS = 100  # A martingale's stake is not given for longer runs.
-_SINGULARS = {"losses": "loss", "wins": "win", "blanks": "blank"}  # Of each value of --of.
+
+
+class _Wording(NamedTuple):
+    counted: Callable[[int], str]
+    one_round: str
+    runs: str
+    axis: str
+
+
+_WORDINGS = {  # For each value of --of.
+    "losses": _Wording(
+        lambda count: count_text(count, "loss", "losses"),
+        msg("Chance of a loss in one round"),
+        msg("runs of losses"),
+        msg("Losses in a row, or more"),
+    ),
+    "wins": _Wording(
+        lambda count: count_text(count, "win", "wins"),
+        msg("Chance of a win in one round"),
+        msg("runs of wins"),
+        msg("Wins in a row, or more"),
+    ),
+    "blanks": _Wording(
+        lambda count: count_text(count, "blank", "blanks"),
+        msg("Chance of a blank in one round"),
+        msg("runs of blanks"),
+        msg("Blanks in a row, or more"),
+    ),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,47 +92,32 @@ class Streak(Result):
 
     @property
     def _run_text(self) -> str:
-        return count_text(self.length, _SINGULARS[self.of], self.of)
+        return _WORDINGS[self.of].counted(self.length)
 
     def _view(self) -> Iterator[Block]:
-        yield Heading(
-            msg("{title}: {run_text} in a row", title=self._title, run_text=self._run_text)
-        )
-        span = count_text(self.rounds or 0, "round", "rounds")
+        run, rounds = self._run_text, count_text(self.rounds or 0, "round", "rounds")
+        yield Heading(msg("{title}: {run} in a row", title=self._title, run=run))
+        at_once = msg("Chance of {run} in the next {length:,}", run=run, length=self.length)
         yield facts(
-            share_fact(
-                msg("Chance of a {singulars} in one round", singulars=_SINGULARS[self.of]),
-                self.chance,
-            ),
-            share_fact(
-                msg(
-                    "Chance of {run_text} in the next {length:,}",
-                    run_text=self._run_text,
-                    length=self.length,
-                ),
-                self.in_a_row,
-            ),
-            share_fact(msg("Chance of such a run in {span}", span=span), self.within),
-            number_fact(msg("Mean longest run in {span}", span=span), self.mean_longest),
+            share_fact(_WORDINGS[self.of].one_round, self.chance),
+            share_fact(at_once, self.in_a_row),
+            share_fact(msg("Chance of such a run in {rounds}", rounds=rounds), self.within),
+            number_fact(msg("Mean longest run in {rounds}", rounds=rounds), self.mean_longest),
             number_fact(msg("Mean rounds until such a run"), self.mean_wait),
         )
         if self.in_a_row.value > 1e-300:
-            yield (
-                msg(
-                    "From any given round, that is {in_a_row}. Rounds are independent: a run "
-                    "makes the next one no likelier to end it.",
-                    in_a_row=one_in(self.in_a_row),
-                )
+            yield msg(
+                "From any given round, that is {chance}. Rounds are independent: a run "
+                "makes the next one no likelier to end it.",
+                chance=one_in(self.in_a_row),
             )
         if self.martingale_stake and self.martingale_lost:
-            yield (
-                msg(
-                    "After {run_text}, a martingale that began at 1 has staked "
-                    "{martingale_lost:,} in all, and its next stake is {martingale_stake:,}.",
-                    run_text=self._run_text,
-                    martingale_lost=int(self.martingale_lost),
-                    martingale_stake=int(self.martingale_stake),
-                )
+            yield msg(
+                "After {run}, a martingale that began at 1 has staked "
+                "{lost:,} in all, and its next stake is {stake:,}.",
+                run=run,
+                lost=int(self.martingale_lost),
+                stake=int(self.martingale_stake),
             )
         if self.of == "blanks":
             yield msg("A blank is a round that pays nothing at all.")
@@ -113,12 +126,10 @@ class Streak(Result):
                 "A win pays more than was staked, and a loss less. A push ends a run of either."
             )
         if self.chance.rounds:
-            yield (
-                msg(
-                    "The chance of one round is measured, on {rounds:,} rounds. The other "
-                    "figures and their intervals follow from it.",
-                    rounds=self.chance.rounds,
-                )
+            yield msg(
+                "The chance of one round is measured, on {rounds:,} rounds. The other "
+                "figures and their intervals follow from it.",
+                rounds=self.chance.rounds,
             )
         if self.server_seed is not None:
             yield Verbatim(
@@ -140,19 +151,18 @@ class Streak(Result):
             if rounds
             else msg("from the next round on")
         )
-        x = quantity(
-            "length",
-            msg("{capitalize} in a row, or more", capitalize=self.of.capitalize()),
-            zero=False,
-            nice=False,
-        )
+        wording = _WORDINGS[self.of]
+        x = quantity("length", wording.axis, zero=False, nice=False)
         asked_length = {"filter": {"field": "length", "equal": self.length}}
         dot = {"type": "circle", "color": ORANGE, "size": 140, "opacity": 1}
-        measured = ", measured" if self.chance.rounds else ""
+        if self.chance.rounds:
+            about = msg("The chance of a run {where}, measured.", where=where)
+        else:
+            about = msg("The chance of a run {where}.", where=where)
         return chart(
-            msg("{title}: runs of {of}", title=self._title, of=self.of),
+            joined([self._title, wording.runs], ": "),
             rows,
-            msg("The chance of a run {where}{measured}.", where=where, measured=measured),
+            about,
             encoding={
                 "x": x | {"axis": {"tickMinStep": 1}},
                 "y": quantity("chance", msg("Chance"), share=True),
@@ -171,7 +181,7 @@ def streak(
     *,
     length: Count,
     rounds: Count | None = None,
-    of: str = "losses",
+    of: Annotated[str, Param(choices=list(_WORDINGS))] = "losses",
     server: str | None = None,
     client: str | None = None,
     settings: Settings = None,
@@ -196,9 +206,9 @@ def streak(
     Fraction(361, 1369)
     """
     rules = registry.game(game, settings)
-    wager, of = rules.bet(bet), one_of(of, msg("value of [--of]"), _SINGULARS)
-    run = read_count(length, msg("[--length]"), least=1, most=ROUNDS)
-    span = None if rounds is None else read_count(rounds, msg("[--rounds]"), least=1, most=ROUNDS)
+    wager, of = rules.bet(bet), one_of(of, msg("value of [--of]"), _WORDINGS)
+    run = read_count(length, parameter("length"), least=1, most=ROUNDS)
+    span = None if rounds is None else read_count(rounds, parameter("rounds"), least=1, most=ROUNDS)
     try:
         single, may_push = _counted_chance(rules, wager, of)
         server = client = None

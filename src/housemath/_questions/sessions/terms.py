@@ -47,7 +47,7 @@ class SessionTerms(SessionChoices):
         if self.rounds is None and (self.plan != "flat" or self.goal is None):
             raise InputError(
                 msg(
-                    "Say how long the session lasts, such as [--rounds] 200. Only a flat "
+                    "Say how long the session lasts, such as [--rounds 200]. Only a flat "
                     "plan with a [--goal] can do without."
                 )
             )
@@ -55,11 +55,11 @@ class SessionTerms(SessionChoices):
             if self.payout_unit and amount % self.payout_unit:
                 raise InputError(
                     msg(
-                        "The amount {amount} is finer than the currency's {payout_unit}, to "
+                        "The amount {amount} is finer than the currency's {unit}, to "
                         "which this game rounds its payouts. Give the currency's decimals, "
-                        "such as [--decimals] 8 for a coin.",
+                        "such as [--decimals 8] for a coin.",
                         amount=decimal_text(amount),
-                        payout_unit=decimal_text(self.payout_unit),
+                        unit=decimal_text(self.payout_unit),
                     )
                 )
         MONEY_UNITS.check(self._largest * self._least_scale)
@@ -80,6 +80,11 @@ class SessionTerms(SessionChoices):
     @property
     def _least_scale(self) -> int:
         return math.lcm(*(x.denominator for x in (*self._amounts, self.payout_unit or 1)))
+
+    def shown_decimals(self, currency: int) -> int:
+        """Decimals for showing money: the currency's, or more if the player's amounts need it."""
+        exact = (places for places in range(currency, 19) if 10**places % self._least_scale == 0)
+        return next(exact, currency)
 
     def scale(self, denominator: int) -> tuple[int, Fraction | None]:
         """The number of whole units in 1 of the currency, for pays with this common denominator.

@@ -8,8 +8,18 @@ from typing import Any, Literal
 
 from housemath._core.chart import Chart
 from housemath._core.figure import Figure
-from housemath._core.formatting import count_text, decimal_text, how_known, number_text, percent
-from housemath._core.messages import msg
+from housemath._core.formatting import (
+    HOW,
+    count_text,
+    decimal_text,
+    how_known,
+    json_percent,
+    money_text,
+    number_text,
+    percent,
+)
+from housemath._core.messages import NumberText, joined, msg, msg_in
+from housemath._core.names import NameText, name_list
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table, Verbatim, facts
@@ -66,53 +76,79 @@ class Session(SessionSummary, SessionChoices, Result):
     notes: tuple[str, ...]
     seconds: float
     _title: str
+    _decimals: int  # Of money as it is shown.
     _lazy_history: Callable[[], BalanceHistory] | None = field(compare=False, repr=False)
 
     def _view(self) -> Iterator[Block]:
-        yield Heading(msg("{title}: the {plan} plan", title=self._title, plan=self.plan))
+        yield Heading(self._heading())
         yield self._terms_text()
-        rows = []
-        for key in self._keys():
-            figure = attrgetter(key)(self)
-            how = how_known(figure, share=key in _CHANCES) if not figure.lost else figure.how
-            exact = attrgetter(key)(self.exact) if self.exact and key != "expected_loss" else None
-            remark = f"; counted: {_figure_text(key, exact)}" if exact else ""
-            rows.append((_LABELS[key], _figure_text(key, figure), how + remark))
-        yield facts(*rows)
-        low, _, middle, _, high = (number_text(balance) for balance in self.percentiles.values())
-        sessions = msg("simulated sessions") if self.sessions else "sessions"
-        yield (
-            msg(
-                "The median final balance is {middle}, and at least 9 in 10 {sessions} end "
-                "from {low} to {high}.",
-                middle=middle,
-                sessions=sessions,
-                low=low,
-                high=high,
-            )
+        yield facts(*map(self._fact, self._keys()))
+        low, _, median, _, high = (money_text(x, self._decimals) for x in self.percentiles.values())
+        yield msg(
+            "The median final balance is {median}, and at least 9 in 10 {sessions} end "
+            "from {low} to {high}.",
+            median=median,
+            sessions=msg("simulated sessions") if self.sessions else msg("sessions"),
+            low=low,
+            high=high,
         )
         yield from self._footnotes(self.notes, [self])
 
+    def _heading(self) -> str:
+        return msg("{title}: the {plan} plan", title=self._title, plan=NameText(self.plan))
+
+    def _fact(self, key: str) -> tuple[str, str, str]:
+        figure = attrgetter(key)(self)
+        if figure.lost:
+            how = HOW[figure.how]
+        elif key in _CHANCES or figure.low is None:
+            how = how_known(figure, share=key in _CHANCES)
+        else:
+            low, high = self._mean_text(key, figure.low), self._mean_text(key, figure.high)
+            how = msg("measured; 95% interval {low} to {high}", low=low, high=high)
+        if self.exact and key != "expected_loss" and (exact := attrgetter(key)(self.exact)):
+            how = msg("{how}; counted: {figure}", how=how, figure=self._figure_text(key, exact))
+        return _LABELS[key], self._figure_text(key, figure), how
+
+    def _mean_text(self, key: str, mean: float) -> str:
+        mean = round(mean, 10 + max(self._decimals, 2))  # The rest is floating-point noise.
+        return number_text(mean, 2) if key == "mean_rounds" else money_text(mean, self._decimals)
+
+    def _figure_text(self, key: str, figure: Figure) -> str:
+        if key not in _CHANCES:
+            return self._mean_text(key, float(figure))
+        # The digits of a chance mean nothing where it is not far above what was left out.
+        noise = 100 * (figure.lost or 0)
+        if 0 < float(figure) < noise / 2:
+            return NumberText("<" + percent(float(f"{noise:.0e}")).removeprefix("<"))
+        return percent(figure)
+
+    def _with_margin(self, key: str) -> str:
+        if (figure := attrgetter(key)(self)) is None:
+            return ""
+        if figure.low is None or figure.high is None:
+            return self._figure_text(key, figure)
+        margin = max(figure.value - figure.low, figure.high - figure.value)
+        two_digits = float(f"{100 * margin if key in _CHANCES else margin:.2g}")
+        return joined([self._figure_text(key, figure), number_text(two_digits)], " ±")
+
     def _terms_text(self) -> str:
-        names = "A bankroll", msg("a base stake"), msg("a table maximum"), "a goal"
-        amounts = zip(names, (self.bankroll, self.base, self.table_max, self.goal), strict=True)
-        parts = (
-            msg("{name} of {amount}", name=name, amount=number_text(amount, 8))
-            for name, amount in amounts
-            if amount
-        )
-        length = (
-            msg("up to {rounds}", rounds=count_text(self.rounds, "round", "rounds"))
-            if self.rounds
-            else msg("no last round")
-        )
-        short = msg("ends the session") if self.short == "stop" else msg("is cut to the balance")
-        return msg(
-            "{parts} and {length}. A stake above the balance {short}.",
-            parts=", ".join(parts),
-            length=length,
-            short=short,
-        )
+        amounts = (self.bankroll, self.base, self.table_max, self.goal)
+        bankroll, base, table_max, goal = (number_text(amount or 0, 8) for amount in amounts)
+        parts = [
+            msg("A bankroll of {amount}", amount=bankroll),
+            msg("a base stake of {amount}", amount=base),
+            msg("a table maximum of {amount}", amount=table_max) if self.table_max else "",
+            msg("a goal of {amount}", amount=goal) if self.goal else "",
+        ]
+        if self.rounds:
+            rounds = count_text(self.rounds, "round", "rounds")
+            terms = msg("{amounts} and up to {rounds}.", amounts=joined(parts, ", "), rounds=rounds)
+        else:
+            terms = msg("{amounts} and no last round.", amounts=joined(parts, ", "))
+        if self.short == "stop":
+            return joined([terms, msg("A stake above the balance ends the session.")])
+        return joined([terms, msg("A stake above the balance is cut to the balance.")])
 
     def _keys(self) -> list[str]:
         """The keys of the figures that apply to these terms."""
@@ -125,12 +161,10 @@ class Session(SessionSummary, SessionChoices, Result):
 
     def _footnotes(self, notes: Iterable[str], plans: list["Session"]) -> Iterator[Block]:
         if self.edge:
-            yield (
-                msg(
-                    "The house edge is {edge} of each round's stake. A plan changes how much "
-                    "is wagered and how the results are spread, never that share.",
-                    edge=percent(self.edge),
-                )
+            yield msg(
+                "The house edge is {edge} of each round's stake. A plan changes how much "
+                "is wagered and how the results are spread, never that share.",
+                edge=percent(self.edge),
             )
         yield from notes
         if lost := max(plan.mean_balance.lost or 0 for plan in plans):
@@ -159,10 +193,7 @@ class Session(SessionSummary, SessionChoices, Result):
         return replace(self, _history=self._lazy_history()) if self._lazy_history else self
 
     def _chart(self) -> Chart:
-        plans = {self.plan: self._with_history()}
-        return balance_chart(
-            msg("{title}: the {plan} plan", title=self._title, plan=self.plan), plans, self.bankroll
-        )
+        return balance_chart(self._heading(), {self.plan: self._with_history()}, self.bankroll)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -175,20 +206,22 @@ class PlanComparison(Result):
 
     def _view(self) -> Iterator[Block]:
         first, plans = self.plans[0], list(self.plans)
-        yield Heading(msg("{title}: {count} plans", title=first._title, count=len(plans)))
+        yield Heading(self._heading())
         yield first._terms_text()
         rows = []
         for key, label in _LABELS.items():
             if any(key in plan._keys() for plan in plans):
-                rows.append((label, *(_with_margin(key, attrgetter(key)(p)) for p in plans)))
-        rows.append(
-            (msg("Median final balance"), *(number_text(plan.percentiles[50]) for plan in plans))
-        )
+                rows.append((label, *(plan._with_margin(key) for plan in plans)))
+        medians = (money_text(plan.percentiles[50], plan._decimals) for plan in plans)
+        rows.append((msg("Median final balance"), *medians))
         methods = (
-            count_text(p.sessions, "session", "sessions") if p.sessions else "counted"
+            count_text(p.sessions, "session", "sessions")
+            if p.sessions
+            else msg_in("found from", "counted")
             for p in plans
         )
-        yield Table(("", *(plan.plan for plan in plans)), [*rows, (msg("Found from"), *methods)])
+        header = ("", *(NameText(plan.plan) for plan in plans))
+        yield Table(header, [*rows, (msg("Found from"), *methods)])
         if any(plan.sessions for plan in plans):
             yield msg("A figure with ± is measured, and its 95% interval lies within that margin.")
         notes = []
@@ -197,9 +230,12 @@ class PlanComparison(Result):
             notes.append(
                 note
                 if len(names) == len(plans)
-                else msg("For {names}: {note}", names=", ".join(names), note=note)
+                else msg("For {plans}: {note}", plans=name_list(names), note=note)
             )
         yield from first._footnotes(notes, plans)
+
+    def _heading(self) -> str:
+        return msg("{title}: {count} plans", title=self.plans[0]._title, count=len(self.plans))
 
     def _rows(self) -> Rows:
         yield "plan", *_LABELS, "how"
@@ -208,11 +244,7 @@ class PlanComparison(Result):
 
     def _chart(self) -> Chart:
         first, plans = self.plans[0], {plan.plan: plan._with_history() for plan in self.plans}
-        return balance_chart(
-            msg("{title}: {count} plans", title=first._title, count=len(plans)),
-            plans,
-            first.bankroll,
-        )
+        return balance_chart(self._heading(), plans, first.bankroll)
 
 
 def notes_on(
@@ -220,10 +252,8 @@ def notes_on(
 ) -> Iterator[str]:
     """The caveats that go with the figures. `reason` says why a count failed, if one did."""
     if terms.line:
-        yield msg(
-            "The line starts as {decimal_text}.",
-            decimal_text=", ".join(map(decimal_text, terms.line)),
-        )
+        entries = joined(map(decimal_text, terms.line), msg_in("between numbers", ", "))
+        yield msg("The line starts as {entries}.", entries=entries)
     if terms.goal and terms.goal <= terms.bankroll:
         yield msg("The goal is a balance, not a profit, and the bankroll has already reached it.")
     if reason:
@@ -231,46 +261,24 @@ def notes_on(
     if summary.uncovered:
         yield _UNCOVERED_NOTE
     if terms.payout_unit and any(pay.denominator > 1 for pay in pays):
-        yield (
-            msg(
-                "Each payout is rounded down to {payout_unit}. That is counted in the "
-                "balances and the mean loss, and comes on top of the edge.",
-                payout_unit=decimal_text(terms.payout_unit),
-            )
+        yield msg(
+            "Each payout is rounded down to {unit}. That is counted in the "
+            "balances and the mean loss, and comes on top of the edge.",
+            unit=decimal_text(terms.payout_unit),
         )
     if bet.rounding is Rounding.UNPUBLISHED:
         yield msg("The site does not say how it rounds a payout, so none is rounded here.")
     if summary._cut_to:
         yield msg(
-            "This game rounds no payout, but any part below {cut_to:.1g} is cut.",
-            cut_to=float(summary._cut_to),
+            "This game rounds no payout, but any part below {unit:.1g} is cut.",
+            unit=float(summary._cut_to),
         )
     if terms.rounds is None and summary.ends.time.value:
-        yield (
-            msg(
-                "{time} of the sessions had not ended after {most:,} rounds and were cut off "
-                "there, so every figure is for sessions of at most that length.",
-                time=percent(summary.ends.time),
-                most=ROUNDS.most,
-            )
+        yield msg(
+            "{share} of the sessions had not ended after {most:,} rounds and were cut off "
+            "there, so every figure is for sessions of at most that length.",
+            share=json_percent(summary.ends.time),
+            most=ROUNDS.most,
         )
     if summary._undersampled:
         yield _UNDERSAMPLED_NOTE
-
-
-def _figure_text(key: str, figure: Figure) -> str:
-    if key not in _CHANCES:
-        return number_text(round(float(figure), 12), 2)
-    # The digits of a chance mean nothing where it is not far above what was left out.
-    noise = 100 * (figure.lost or 0)
-    return f"<{100 * noise:.0e}%" if 0 < float(figure) < noise / 2 else percent(figure)
-
-
-def _with_margin(key: str, figure: Figure | None) -> str:
-    if figure is None:
-        return ""
-    if figure.low is None or figure.high is None:
-        return _figure_text(key, figure)
-    margin = max(figure.value - figure.low, figure.high - figure.value)
-    two_digits = float(f"{100 * margin if key in _CHANCES else margin:.2g}")
-    return f"{_figure_text(key, figure)} ±{two_digits:g}"

@@ -99,10 +99,10 @@ def _wait_for_threads(client: Any, address: str, wait: Limit) -> int:
         if time.monotonic() > deadline:
             raise InputError(
                 msg(
-                    "The cluster at {address} has no workers, and none came within {most} "
+                    "The cluster at {address} has no workers, and none came within {wait} "
                     "seconds. Start one with: dask worker {address}",
                     address=address,
-                    most=wait.most,
+                    wait=wait.most,
                 )
             )
         time.sleep(0.1)
@@ -141,8 +141,8 @@ def _submit(client: Any, address: str, stored: Any, first: int, count: int) -> C
             except ImportError as error:
                 raise InputError(
                     msg(
-                        "Part of the cluster lacks {error}. {advice}",
-                        error=error.name,
+                        "Part of the cluster lacks {module}. {advice}",
+                        module=error.name,
                         advice=_ADVICE,
                     )
                 ) from error

@@ -88,12 +88,12 @@ def compiled_faults(game: Game) -> Iterator[None]:
         )
         raise InputError(
             msg(
-                "{name}, line {value}: this cannot be compiled ({causes}). For simulate, "
+                "{name}, line {line}: this cannot be compiled ({cause}). For simulate, "
                 "keep to numbers, loops and plain functions, and make tables outside the "
                 "rule tuples.",
                 name=name,
-                value=lines[0] if lines else code.co_firstlineno,
-                causes=(causes or text.strip().splitlines() or [repr(error)])[0][:160],
+                line=lines[0] if lines else code.co_firstlineno,
+                cause=(causes or text.strip().splitlines() or [repr(error)])[0][:160],
             )
         ) from error
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import msg, parameter
 from housemath._core.numbers import Number, read_count
 
 WORKERS = Limit(msg("workers"), 256)
@@ -17,7 +17,7 @@ MAX_SHARD = 1_024_000  # Rounds: well under a second's work, so that Ctrl-C is p
 
 def read_workers(workers: Number | None) -> int:
     if workers is not None:
-        return read_count(workers, msg("[--workers]"), least=1, most=WORKERS)
+        return read_count(workers, parameter("workers"), least=1, most=WORKERS)
     usable = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
     return min(len(usable) or os.cpu_count() or 1, WORKERS.most)
 

@@ -13,7 +13,7 @@ from housemath._core.figure import Figure
 from housemath._core.formatting import decimal_text
 from housemath._core.intervals import measured_mean, measured_share
 from housemath._core.limits import Limit
-from housemath._core.messages import msg
+from housemath._core.messages import msg, parameter
 from housemath._core.numbers import Number, read_count
 from housemath._core.parameters import Count, Local, NameOrFile, Param, Settings
 from housemath._core.progress import progress
@@ -83,10 +83,8 @@ def simulate(
         raise InputError(
             msg("[--versus] changes nothing. Give a setting another value than it has.")
         )
-    count, threads = (
-        read_count(rounds, msg("[--rounds]"), least=1, most=ROUNDS),
-        read_workers(workers),
-    )
+    count = read_count(rounds, parameter("rounds"), least=1, most=ROUNDS)
+    threads = read_workers(workers)
 
     from housemath._questions.simulate.jobs import SimulationJob, compile_game, compiled_faults
 

@@ -7,19 +7,19 @@ from typing import Any
 
 from housemath._core.chart import GREY, ORANGE, Chart, chart, quantity
 from housemath._core.figure import Figure
-from housemath._core.formatting import count_text, number_text, percent
+from housemath._core.formatting import HOW, count_text, multiplier_text, number_text, percent
 from housemath._core.intervals import Z95
-from housemath._core.messages import msg
+from housemath._core.messages import joined, msg, plural
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
-from housemath._core.view import Block, Heading, Table, Verbatim
+from housemath._core.view import HIT_RATE, SWING, Block, Heading, Table, Verbatim
 from housemath._engine.analyser import Chances
 from housemath._engine.options import setting_text
 
 _LABELS: dict[str, tuple[str, Callable[[Any], str]]] = {
     "rtp": (msg("Return to player"), percent),
-    "hit_rate": (msg("Chance of any payout (hit rate)"), percent),
-    "sd": (msg("Swing (standard deviation), in stakes"), number_text),
+    "hit_rate": (HIT_RATE, percent),
+    "sd": (SWING, number_text),
     "difference": (msg("Change in the return"), percent),
 }
 
@@ -58,29 +58,31 @@ class Simulation(Result):
             yield "difference", self.difference, self.exact_difference
 
     def _view(self) -> Iterator[Block]:
-        yield Heading(f"{self._title}: {count_text(self.rounds, 'round')}")
+        yield Heading(joined([self._title, count_text(self.rounds, "round", "rounds")], ": "))
         rows = []
         for key, measured, exact in self._figures():
             label, write = _LABELS[key]
             span = msg("{low} to {high}", low=write(measured.low), high=write(measured.high))
-            counted_cells = (write(exact), exact.how) if exact else ("", "")
+            counted_cells = (write(exact), HOW[exact.how]) if exact else ("", "")
             rows.append((label, write(measured), span, *counted_cells))
-        yield Table(("", "Measured", "95% interval", "Counted", ""), rows, "lrrrl")
+        header = ("", msg("Measured"), msg("95% interval"), msg("Counted"), "")
+        yield Table(header, rows, "lrrrl")
         if self.versus:
             changes = ", ".join(f"{k}={setting_text(value)}" for k, value in self.versus.items())
             yield msg(
                 "The change is from playing the very same draws with {changes}.", changes=changes
             )
-        yield msg(
-            "{rounds} won, and the largest payout was x{max_win}.",
-            rounds=count_text(self.wins, "round", "rounds"),
-            max_win=self.max_win,
+        yield plural(
+            "{count:,} round won, and the largest payout was {payout}.",
+            "{count:,} rounds won, and the largest payout was {payout}.",
+            self.wins,
+            payout=multiplier_text(self.max_win),
         )
         yield from self._agreement()
         yield from self.warnings
         speed = msg(
-            "{rounds} million rounds a second",
-            rounds=number_text(self.rounds / self.seconds / 1000000.0, 1),
+            "{millions} million rounds a second",
+            millions=number_text(self.rounds / self.seconds / 1e6, 1),
         )
         yield Verbatim(
             msg(
@@ -108,12 +110,10 @@ class Simulation(Result):
                 "The counted return lies just outside the interval, as in 1 run of 20 by chance."
             )
         else:
-            yield (
-                msg(
-                    "The counted return lies far outside the interval, which chance does "
-                    "about once in 10,000 runs. If other seeds do the same, one of the two "
-                    "figures is wrong."
-                )
+            yield msg(
+                "The counted return lies far outside the interval, which chance does "
+                "about once in 10,000 runs. If other seeds do the same, one of the two "
+                "figures is wrong."
             )
 
     def _rows(self) -> Rows:
@@ -137,12 +137,12 @@ class Simulation(Result):
             {"mark": {"type": "line", "color": ORANGE}, "encoding": {"y": {"datum": centre}}},
             {"mark": {"type": "line", "point": len(rows) < 3}, "encoding": {"y": y}},
         ]
-        about = msg(
-            "The level line is the {value} {centre}. At each point, 95% of runs lie in "
-            "the grey band.",
-            value="counted" if self.exact else "final",
-            centre=percent(centre),
+        level = (
+            msg("The level line is the counted {rtp}.", rtp=percent(centre))
+            if self.exact
+            else msg("The level line is the final {rtp}.", rtp=percent(centre))
         )
+        about = joined([level, msg("At each point, 95% of runs lie in the grey band.")])
         x = quantity("n", msg("Rounds played"), type="log", nice=False)
         return chart(
             msg("{title}: the return closes in", title=self._title),
