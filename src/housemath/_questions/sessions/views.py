@@ -100,7 +100,7 @@ class Session(SessionSummary, SessionChoices, Result):
     def _fact(self, key: str) -> tuple[str, str, str]:
         figure = attrgetter(key)(self)
         if figure.lost:
-            how = HOW[figure.how]
+            how: str = HOW[figure.how]
         elif key in _CHANCES or figure.low is None:
             how = how_known(figure, share=key in _CHANCES)
         else:
