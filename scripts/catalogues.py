@@ -24,6 +24,7 @@ from housemath._core.names import CONTEXT, WORD
 from housemath._core.parameters import declaration
 from housemath._core.spelling import PARAMETER
 from housemath._games.registry import registry
+from housemath._questions.verify.explain import TAGS
 
 sys.path.insert(0, str(Path(__file__).parent))  # For the tests, which run this file by its path.
 from help_messages import help_messages
@@ -71,7 +72,16 @@ def names():
         yield "_core/names.py", word, CONTEXT
 
 
-SOURCES = [source_messages, banner_notes, names, help_messages, page_messages]
+def step_tags():
+    """The tags that rules pass to `draws.show`, directly or through a helper that takes `draws`."""
+    for path in sorted((PACKAGE / "_games").rglob("*.py")):
+        for tag in re.findall(
+            r'(?:draws\.show\(|\(draws, (?:\w+, )?)"([a-z ]{2,})"', path.read_text("utf-8")
+        ):
+            yield path.relative_to(PACKAGE).as_posix(), tag, TAGS
+
+
+SOURCES = [source_messages, step_tags, banner_notes, names, help_messages, page_messages]
 
 
 def template():

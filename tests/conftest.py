@@ -2,14 +2,35 @@ import json
 from typing import NamedTuple
 
 import pytest
+from english import english_in
 from hypothesis import HealthCheck, settings
 
+from housemath import InputError
 from housemath._apps.cli import run
+from housemath._core.language import using_language
+from housemath._core.messages import translate
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def every_refusal_has_its_spanish(monkeypatch):
+    """Each refusal that any test causes is also put into Spanish, and searched for English."""
+    messages, make_error = set(), InputError.__init__
+
+    def make_and_record(error, message="", *more):
+        messages.add(message)
+        make_error(error, message, *more)
+
+    monkeypatch.setattr(InputError, "__init__", make_and_record)
+    yield
+    monkeypatch.undo()
+    with using_language("es"):
+        in_spanish = [translate(message) for message in messages]
+    assert [text for text in in_spanish if english_in(text)] == []
 
 
 class Ran(NamedTuple):

@@ -9,10 +9,13 @@ import doctest
 import re
 import runpy
 import shlex
+import sys
 from pathlib import Path
 
 import pytest
+from english import english_in
 
+from housemath import InputError, Result
 from housemath._apps.cli.app import COMMANDS, build
 
 ROOT = Path(__file__).parent.parent
@@ -20,7 +23,8 @@ FENCE = re.compile(r"^```(\w+)(?: title=\"(.+?)\")?\n(.*?)^```$", re.MULTILINE |
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def run_console(block, cli):
+def run_examples(block, cli):
+    """Yields each command of a console block, the lines shown under it, and what it did."""
     for example in re.split(r"^\$ ", block.replace("\\\n", ""), flags=re.MULTILINE)[1:]:
         command, *shown = example.splitlines()
         program, *tokens = shlex.split(command)
@@ -30,6 +34,11 @@ def run_console(block, cli):
         assert ran.status != 2 or "".join(shown).startswith("housemath:"), (command, ran.err)
         if saved:
             Path(saved).write_text(ran.out, encoding="utf-8")
+        yield command, shown, ran
+
+
+def check_console(block, cli):
+    for command, shown, ran in run_examples(block, cli):
         output = " ".join((ran.out + ran.err).split())
         for piece in (piece for line in shown for piece in line.split("...")):
             piece = " ".join(piece.split())
@@ -37,16 +46,48 @@ def run_console(block, cli):
             output = output.partition(piece)[2] if piece else output
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples(page, cli, tmp_path, monkeypatch):
+def check_console_in_spanish(block, cli):
+    for command, _, ran in run_examples(block, cli):
+        for_programs = re.search("--json|--csv| > |--lang en", command)
+        assert english_in(("" if for_programs else ran.out) + ran.err) == [], command
+
+
+@pytest.fixture
+def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_in_spanish_leave_no_english(page, cli, empty_folder, monkeypatch):
+    monkeypatch.setenv("HOUSEMATH_LANG", "es")
+    names, answers = {}, []
+    for language, title, block in FENCE.findall(page.read_text(encoding="utf-8")):
+        if title:
+            Path(title).write_text(block, encoding="utf-8")
+        elif language == "console":
+            check_console_in_spanish(block, cli)
+        elif language == "pycon":
+            with monkeypatch.context() as patch:
+                patch.setattr(sys, "displayhook", answers.append)
+                for example in doctest.DocTestParser().get_examples(block):
+                    try:
+                        exec(compile(example.source, page.name, "single"), names)
+                    except InputError as error:
+                        assert example.exc_msg, example.source
+                        answers.append(error)
+    shown = [it for it in [*answers, *names.values()] if isinstance(it, Result | InputError)]
+    assert english_in("\n".join(map(str, shown))) == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples(page, cli, empty_folder):
     names = {}
     for language, title, block in FENCE.findall(page.read_text(encoding="utf-8")):
         if title:
             Path(title).write_text(block, encoding="utf-8")
         elif language == "console":
-            run_console(block, cli)
+            check_console(block, cli)
         elif language == "pycon":
             test = doctest.DocTestParser().get_doctest(block, names, page.name, None, 0)
             report = []
@@ -63,9 +104,7 @@ def test_links_lead_somewhere(page):
 
 
 @pytest.mark.parametrize("name", sorted(COMMANDS.keys() - {"completion", "serve", "site"}))
-def test_the_example_in_each_commands_help_runs(name, cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+def test_the_example_in_each_commands_help_runs(name, cli, empty_folder):
     example = re.search(r"Example: `housemath (.+?)`", build(name)[name].help, re.DOTALL)
     ran = cli(*shlex.split(example[1]))
     assert ran.status == 0 and ran.out, ran.err

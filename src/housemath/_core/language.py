@@ -38,6 +38,11 @@ def chosen_language() -> str | None:
     return _setting or ((tag := os.environ.get("HOUSEMATH_LANG")) and language_of(tag)) or None
 
 
+def language_is_ignored() -> bool:
+    """Whether this runs inside `using_language(None)`."""
+    return _override.get() == ""
+
+
 def choose_language(code: str | None) -> str | None:
     """For the whole process. The code must be one of `languages()`. Returns the choice before."""
     global _setting

@@ -14,7 +14,7 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from housemath._core.errors import InputError, InputWarning, quoted
-from housemath._core.language import ENGLISH, _override, chosen_language
+from housemath._core.language import ENGLISH, chosen_language, language_is_ignored
 from housemath._core.limits import Limit
 from housemath._core.messages import Message, NumberText, capitalised, joined, msg, number_marks
 
@@ -47,7 +47,7 @@ def is_typed(value: object) -> bool:
     Numbers, our own output and anything read inside `using_language(None)` are not. In those, a
     point is always a decimal point, and nothing warns.
     """
-    return isinstance(value, str) and not isinstance(value, Message) and _override.get() != ""
+    return isinstance(value, str) and not isinstance(value, Message) and not language_is_ignored()
 
 
 def chosen_marks(value: object) -> tuple[str, str] | None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from housemath._core.errors import InputError, quoted
-from housemath._core.messages import msg
+from housemath._core.messages import Message, msg
 from housemath._core.numbers import Number, read_number
 
 Pays: TypeAlias = Mapping[int, Number] | Callable[[int], Number]
@@ -31,9 +31,8 @@ def checked_pays(pays: Pays, game: str, filename: str) -> Callable[[int], Fracti
     def payout(result: int) -> Fraction:
         with running_user_code(filename):
             value = pays(result) if callable(pays) else pays.get(result, 0)
-        amount = read_number(
-            value, msg("the payout of {game} on {result}", game=game, result=result)
-        )
+        name = msg("the payout of {game} on {result}", game=game, result=result)
+        amount = read_number(Message(value) if isinstance(value, str) else value, name)
         if not 0 <= amount <= 10**18:
             raise InputError(
                 msg(

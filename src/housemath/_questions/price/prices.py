@@ -117,7 +117,8 @@ def price(
         else read_count(rounds, msg("[--rounds]"), least=1, most=OUTLOOK_ROUNDS)
     )
     within_counts = [
-        read_count(count, msg("[--within]"), least=1, most=WITHIN) for count in split_values(within)
+        read_count(count, msg("[--within]"), least=1, most=WITHIN)
+        for count in split_values(within, counts=True)
     ]
     cuts = checked_cuts(
         [read_rate(cut, msg("a band's cut"), most=10) for cut in split_values(bands)]
