@@ -35,7 +35,7 @@ COMMANDS_LEAD = f"""# Commands
 | 70 | A fault in housemath itself, with its traceback |
 
 Counts read as `200000`, `200_000`, `2e5`, `200k`, `2M` or `1B`, and rates as `5%`, `0.05`, `0,05`
-or `1/20`. `1,000` reads two ways, and is refused.
+or `1/20`. For `1,000` and `1.000`, see [how numbers are read](languages.md#how-numbers-are-read).
 """
 LIMITS_LEAD = f"""# Limits
 

@@ -113,7 +113,7 @@ def test_the_example_in_each_commands_help_runs(name, cli, empty_folder):
 def test_each_published_question_has_a_command_that_runs(cli):
     text = (ROOT / "docs/published.md").read_text(encoding="utf-8")
     commands = re.findall(r"\| `(\w+ betkyo/.+)` \|", text)
-    assert commands and [cli(*command.split()).status for command in commands] == [0] * len(
+    assert commands and [cli(*shlex.split(command)).status for command in commands] == [0] * len(
         commands
     )
 

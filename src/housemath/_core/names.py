@@ -10,18 +10,23 @@ import unicodedata
 from collections.abc import Iterable
 
 from housemath._core.language import ENGLISH, catalogue, languages
-from housemath._core.messages import Message, joined
+from housemath._core.messages import Message, joined, number_marks
 from housemath._core.spelling import Speller
 
 CONTEXT = "name"
 WORD = re.compile(r"\b[^\W\d_]{2,}(?:-[^\W\d_]+)*\b")
+_DECIMAL_POINT = re.compile(r"(?<=\d)\.(?=\d)")
 
 
 class NameText(Message):
-    """A name such as "stake/dice" or "dozen:2". A word that no catalogue has stays as it is."""
+    """A name such as "stake/dice" or "under:49.50". A word that no catalogue has stays as it is.
+
+    A decimal point becomes the language's mark, so that the name can be typed as it is shown.
+    """
 
     def render(self, language: str, speller: Speller) -> str:
-        return WORD.sub(lambda word: _translations(word[0], language)[0], self)
+        text = _DECIMAL_POINT.sub(number_marks(language)[0], self)
+        return WORD.sub(lambda word: _translations(word[0], language)[0], text)
 
 
 def name_list(names: Iterable[str]) -> Message:

@@ -85,6 +85,7 @@ class Game:
     action_costs: Mapping[str, Fraction] = field(default_factory=dict)
     chart: Callable[["Game"], Sequence[int]] | None = None  # The strategy; see `ChartPlayer`.
     family: str = ""  # Shared by the versions of one game at different sites, such as "limbo".
+    named_by_user: bool = False  # Then the name is never translated.
     # Loads this game afresh. Lambdas do not pickle, so this and `changed` are pickled instead.
     reload: Callable[[], "Game"] | None = None
     # The rule that the laws were written for. It differs from `rule` once that is replaced.
@@ -131,7 +132,7 @@ class Game:
     def title(self) -> str:
         """The name, with any settings that were changed."""
         changes = ", ".join(f"{key}={setting_text(value)}" for key, value in self.changed.items())
-        name = self.name if self.user_defined else NameText(self.name)
+        name = self.name if self.user_defined or self.named_by_user else NameText(self.name)
         return joined([name, f"({changes})"]) if changes else name
 
     def bet_title(self, bet: Bet) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from housemath._core.errors import one_of
 from housemath._core.messages import msg
+from housemath._core.names import name_list
 from housemath._core.numbers import read_count
 
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
@@ -47,7 +48,7 @@ def choice_option(*choices: str, about: str, **more: Any) -> Option:
     return Option(
         default=choices[0],
         about=about,
-        allowed=", ".join(choices),
+        allowed=name_list(choices),
         read=lambda value, name: one_of(str(value), msg("value of {name}", name=name), choices),
         choices=choices,
         **more,

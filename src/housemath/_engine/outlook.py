@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
 from housemath._core.figure import Figure, map_figure
-from housemath._core.formatting import count_text, number_text
+from housemath._core.formatting import count_text, money_text
 from housemath._core.limits import Limit
 from housemath._core.messages import NumberText, msg
 from housemath._engine.bets import Bet, StakeTerms
@@ -31,10 +31,16 @@ class Outlook:
     low: float
     high: float
     how: Literal["computed", "measured"]
+    _decimals: int = field(default=2, repr=False)
+
+    @property
+    def _loss_text(self) -> str:
+        return money_text(self.expected_loss, self._decimals)
 
     def __str__(self) -> str:
         low, high = (
-            NumberText(f"{'+' * (end > 0)}{number_text(end, 2)}") for end in (self.low, self.high)
+            NumberText(f"{'+' * (end > 0)}{money_text(end, self._decimals)}")
+            for end in (self.low, self.high)
         )
         if self.how == "measured":
             return msg("about {low} to {high}", low=low, high=high)
@@ -54,7 +60,7 @@ def outlook(
         float(stake * (end + (drift - 1) * rounds)) for end in middle_range(returns, rounds)
     )
     loss = map_figure(lambda share: share * stake * rounds, edge)
-    return Outlook(rounds, loss, low, high, "computed" if law else "measured")
+    return Outlook(rounds, loss, low, high, "computed" if law else "measured", terms.decimals)
 
 
 def middle_range(returns: Mapping[Fraction, Fraction], rounds: int) -> tuple[Fraction, Fraction]:
@@ -102,6 +108,6 @@ def outlook_sentence(outlook: Outlook, stake: str | None) -> str:
         "19 runs in 20 end with a result of {outlook}.",
         rounds=count_text(outlook.rounds, "round", "rounds"),
         stake=stake or 1,
-        expected_loss=number_text(outlook.expected_loss, 2),
+        expected_loss=outlook._loss_text,
         outlook=str(outlook),
     )

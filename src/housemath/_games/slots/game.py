@@ -11,7 +11,7 @@ from housemath._engine.bets import Bet, BetMenu
 from housemath._engine.game import Game
 from housemath._games.slots.analyser import SlotAnalyser
 from housemath._games.slots.machine import Machine
-from housemath._games.slots.outcome import SlotOutcome
+from housemath._games.slots.outcome import SlotOutcome, is_built_in
 from housemath._games.slots.rule import Settings, rule, settings_for
 
 _FORMULA = msg(
@@ -36,6 +36,7 @@ def slot_game(
         outcome=outcome,
         prepare=lambda: settings_for(outcome.machine()),
         bets=_bets,
+        named_by_user=not is_built_in(name),
     )
 
 

@@ -31,9 +31,13 @@ def machine_of(game: Game) -> Machine:
     return game.outcome.machine()
 
 
+def is_built_in(name: str) -> bool:
+    return name.startswith("slots/")
+
+
 def slot_title(name: str) -> str:
     """A built-in slot's name is translated, and a user's own is not."""
-    return NameText(name) if name.startswith("slots/") else name
+    return NameText(name) if is_built_in(name) else name
 
 
 class SlotOutcome(Outcome):

@@ -258,7 +258,7 @@ class GameComparison(Result):
         ]
         for cells, row in zip(rows, self.rows, strict=True):
             if row.outlook:
-                cells += [number_text(row.outlook.expected_loss, 2), str(row.outlook)]
+                cells += [row.outlook._loss_text, str(row.outlook)]
         yield Table(
             header + [msg("Expected loss"), msg("Result")] * bool(self.rounds), rows, "llrrl"
         )
