@@ -3,7 +3,7 @@
 import { collapsible } from "./components.js";
 import { gameNamed, registry } from "./data.js";
 import { fill, h } from "./dom.js";
-import { asTyped, displayName, gameTitle, hasMessage, t } from "./i18n.js";
+import { displayName, gameTitle, hasMessage, t } from "./i18n.js";
 
 const AS_TYPED = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
 
@@ -130,7 +130,7 @@ export function questionForm(question, { aliases = {}, separator } = {}) {
 
   const examples = params
     .filter(({ example }) => example !== null)
-    .map(({ fieldName, example }) => [fieldName, asTyped([example].flat().join(separator))]);
+    .map(({ fieldName, example }) => [fieldName, [example].flat().join(separator)]);
   return { field, request, example: Object.fromEntries(examples) };
 }
 

@@ -5,12 +5,15 @@ import { heading, refusal, waiting } from "../components.js";
 import { registry } from "../data.js";
 import { fill, h, latestOnly, scrollToAnswer } from "../dom.js";
 import { form, questionForm, valuesOf } from "../forms.js";
-import { language, retyped, t } from "../i18n.js";
+import { asTyped, language, retyped, t } from "../i18n.js";
 import { askPython } from "../python.js";
 import { askServer } from "../server.js";
 
 const ask = registry.served ? askServer : askPython;
 const LONGEST = 400; // A longer list is drawn, and not listed.
+
+const mapValues = (object, change) =>
+  Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
 
 /**
  * The page of a calculator for one of the library's `question`s. It takes:
@@ -48,8 +51,9 @@ export function calculator({ question, fields, show, overrides, verb, extra, ...
         pageSignal.aborted || scrollToAnswer(answer)
       );
     };
-    const typed = Object.entries(linked).map(([name, text]) => [name, retyped(text, lang)]);
-    const initial = typed.length ? Object.fromEntries(typed) : (example ?? {});
+    const initial = Object.keys(linked).length
+      ? mapValues(linked, (text) => retyped(text, lang))
+      : mapValues(example ?? {}, asTyped);
     const formElement = form(
       ".panel.stack",
       submit,
