@@ -23,6 +23,8 @@ from housemath._core.language import CATALOGUES
 from housemath._core.names import CONTEXT, WORD
 from housemath._core.parameters import declaration
 from housemath._core.spelling import PARAMETER
+from housemath._engine.outcomes import CardOutcome
+from housemath._engine.scheme import Seeds
 from housemath._games.registry import registry
 from housemath._questions.verify.explain import TAGS
 
@@ -30,6 +32,7 @@ sys.path.insert(0, str(Path(__file__).parent))  # For the tests, which run this 
 from help_messages import help_messages
 from page_messages import page_messages
 
+ANY_SEEDS = Seeds("ab" * 32, "client", 0)
 PACKAGE = Path(housemath.__file__).parent
 # Which arguments of each function are a message: singular and plural, or context and text.
 KEYWORDS = {"msg": (1,), "msg_in": ((1, "c"), 2), "plural": (1, 2), "count_text": (2, 3)}
@@ -51,7 +54,7 @@ def banner_notes():
 
 
 def names():
-    """The words of the names that users type: games, bets, actions and every kind of choice."""
+    """The words of the names that users type: games, bets, actions, choices and hands."""
     texts = []
     for game in registry().values():
         texts += [game.name.rpartition("/")[2] if game.on_site else game.name, *game.actions]
@@ -64,6 +67,9 @@ def names():
                 texts += [bet.text for bet in menu.every()]
                 # A kind of bet with too many to list, such as keno's numbers:4,9,17, is an example.
                 texts += re.findall(r"[\w-]+(?=:\w)", menu.about)
+        if isinstance(game.outcome, CardOutcome):
+            outcome = game.outcome_of(game.play(game.stream(ANY_SEEDS)))
+            texts += list(outcome) if isinstance(outcome, dict) else []
         texts += [choice for option in game.option_specs.values() for choice in option.choices]
     for function in (getattr(housemath, name) for name in housemath.__all__):
         if inspect.isfunction(function):

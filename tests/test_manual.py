@@ -20,7 +20,7 @@ from housemath._apps.cli.app import COMMANDS, build
 
 ROOT = Path(__file__).parent.parent
 FENCE = re.compile(r"^```(\w+)(?: title=\"(.+?)\")?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "README.es.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def run_examples(block, cli):
@@ -37,19 +37,19 @@ def run_examples(block, cli):
         yield command, shown, ran
 
 
-def check_console(block, cli):
-    for command, shown, ran in run_examples(block, cli):
-        output = " ".join((ran.out + ran.err).split())
-        for piece in (piece for line in shown for piece in line.split("...")):
-            piece = " ".join(piece.split())
-            assert piece in output, f"{command}\nshould show: {piece}\n{ran.out}{ran.err}"
-            output = output.partition(piece)[2] if piece else output
+def check_shown(command, shown, ran):
+    output = " ".join((ran.out + ran.err).split())
+    for piece in (piece for line in shown for piece in line.split("...")):
+        piece = " ".join(piece.split())
+        assert piece in output, f"{command}\nshould show: {piece}\n{ran.out}{ran.err}"
+        output = output.partition(piece)[2] if piece else output
 
 
-def check_console_in_spanish(block, cli):
-    for command, _, ran in run_examples(block, cli):
-        for_programs = re.search("--json|--csv| > |--lang en", command)
-        assert english_in(("" if for_programs else ran.out) + ran.err) == [], command
+def check_in_spanish(command, shown, ran):
+    if re.search("--json|--csv| > |--lang en", command):  # These do not change.
+        check_shown(command, shown, ran)
+    else:
+        assert english_in(ran.out + ran.err) == [], command
 
 
 @pytest.fixture
@@ -66,7 +66,8 @@ def test_examples_in_spanish_leave_no_english(page, cli, empty_folder, monkeypat
         if title:
             Path(title).write_text(block, encoding="utf-8")
         elif language == "console":
-            check_console_in_spanish(block, cli)
+            for example in run_examples(block, cli):
+                check_in_spanish(*example)
         elif language == "pycon":
             with monkeypatch.context() as patch:
                 patch.setattr(sys, "displayhook", answers.append)
@@ -87,7 +88,8 @@ def test_examples(page, cli, empty_folder):
         if title:
             Path(title).write_text(block, encoding="utf-8")
         elif language == "console":
-            check_console(block, cli)
+            for example in run_examples(block, cli):
+                check_shown(*example)
         elif language == "pycon":
             test = doctest.DocTestParser().get_doctest(block, names, page.name, None, 0)
             report = []
@@ -120,7 +122,7 @@ def test_each_published_question_has_a_command_that_runs(cli):
 
 def test_the_readme_links_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    assert [page for page in PAGES[1:] if f"({page.relative_to(ROOT)})" not in readme] == []
 
 
 def test_the_generated_pages_are_current():

@@ -13,7 +13,7 @@ from housemath._core.errors import InputError, quoted
 from housemath._core.formatting import decimal_text
 from housemath._core.limits import Limit
 from housemath._core.messages import msg
-from housemath._core.names import NameText
+from housemath._core.names import NameText, english_name
 from housemath._core.numbers import Number, read_number
 from housemath._engine.draws import Shown
 
@@ -46,6 +46,8 @@ class Outcome:
     def matches(self, claimed: Any, outcome: Any) -> bool:
         """Whether a claim is this outcome. One that cannot be read is bad input."""
         claim, true = _words_by_key(claimed, outcome), _words_by_key(outcome, outcome)
+        if isinstance(claimed, str) and claim != true:  # It may be as another language shows it.
+            claim = _words_by_key(english_name(claimed, [outcome_text(outcome)]), outcome)
         kinds = {_word_kind(word) for words in true.values() for word in words}
         if claim.keys() != true.keys() or any(
             _word_kind(w) not in kinds for p in claim.values() for w in p
