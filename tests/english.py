@@ -20,7 +20,8 @@ GRAMMAR = re.compile("the|and|of|with|for|is|are|to|that|this|it|not|from|by|or|
 def english_words():
     """The words of the English messages that no Spanish one uses."""
     with (CATALOGUES / "es.po").open("rb") as file:
-        messages = list(read_po(file))[1:]
+        # A slot's symbols keep the names in its file, which only the page's pictures translate.
+        messages = [it for it in list(read_po(file))[1:] if "symbol." not in (it.context or "")]
 
     def words(texts):
         forms = (form for text in texts for form in ([text] if isinstance(text, str) else text))
