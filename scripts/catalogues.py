@@ -33,6 +33,9 @@ from help_messages import help_messages
 from page_messages import page_messages
 
 ANY_SEEDS = Seeds("ab" * 32, "client", 0)
+HEADER = dict.fromkeys(
+    ["project", "last_translator", "language_team", "msgid_bugs_address"], "housemath"
+)
 PACKAGE = Path(housemath.__file__).parent
 # Which arguments of each function are a message: singular and plural, or context and text.
 KEYWORDS = {"msg": (1,), "msg_in": ((1, "c"), 2), "plural": (1, 2), "count_text": (2, 3)}
@@ -102,7 +105,7 @@ def template():
 def updated(code, wanted):
     """A language's catalogue with exactly the wanted messages. A reworded one is marked fuzzy."""
     path = CATALOGUES / f"{code}.po"
-    catalog = Catalog(locale=code, project="housemath", header_comment="#", fuzzy=False)
+    catalog = Catalog(locale=code, header_comment="#", fuzzy=False, **HEADER)
     if path.exists():
         catalog = pofile.read_po(io.BytesIO(path.read_bytes()))
     catalog.update(wanted, update_creation_date=False)
