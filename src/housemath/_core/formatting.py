@@ -128,7 +128,13 @@ def integer_text(number: int) -> str:
 
 
 def multiplier_text(number: str) -> str:
-    """A written number as a multiplier, such as "x1.98"."""
+    """A written number as a multiplier. A fraction is rounded first.
+
+    >>> multiplier_text("1.98"), multiplier_text("21/11")
+    ('x1.98', 'x1.9091 (21/11)')
+    """
+    if "/" in number:
+        return NumberText(f"x{number_text(Fraction(number))} ({number})")
     return NumberText(f"x{number}")
 
 

@@ -24,6 +24,10 @@ class Rounding(Enum):
 
     def allows(self, owed: Decimal, paid: Decimal, unit: Decimal, noise: Decimal) -> bool:
         """Whether a site may have paid this. `noise` is an error that saving a number can add."""
-        if self is Rounding.DOWN and round_down(owed, unit) <= paid < owed:
+        if self is _DOWN and round_down(owed, unit) <= paid < owed:
             return True
-        return abs(owed - paid) <= (unit if self is Rounding.UNPUBLISHED else 0) + noise
+        return abs(owed - paid) <= (unit + noise if self is _UNPUBLISHED else noise)
+
+
+# An audit asks about most winning bets, and a global is found faster than an enum's member.
+_DOWN, _UNPUBLISHED = Rounding.DOWN, Rounding.UNPUBLISHED

@@ -25,6 +25,7 @@ from housemath._games.sites.stake import STAKE, WORDS
 HIGHEST = 1_000_000  # The multiplier 10000.00, in hundredths.
 STAKE_FORMULAS = ("grid24", "grid1e8", "docs")
 GRID24, GRID1E8, DOCS = range(3)
+_TARGET = msg("the target")
 _USUAL_TARGETS = "1.01 1.10 1.25 1.50 1.98 2 3 5 10 20 50 100 1000 10000"
 
 
@@ -59,7 +60,7 @@ class LimboBets(BetMenu):
         return map(self._read, _USUAL_TARGETS.split())
 
     def _read(self, text: str) -> Bet:
-        target = read_hundredths(text.strip("x×"), msg("the target"), LOWEST + 1, HIGHEST)
+        target = read_hundredths(text.strip("x×"), _TARGET, LOWEST + 1, HIGHEST)
         multiplier = Fraction(target, 100)
         return Bet(
             text=hundredths(target),

@@ -15,6 +15,7 @@ from housemath._engine.rounding import Rounding
 
 ADVERTISED = Fraction(99, 100)
 SIDES = ("under", "over")
+_SIDE, _TARGET = msg_in("of a dice bet", "side"), msg("the target")
 _MIN_CHANCE, _MAX_CHANCE = 200, 9800  # Chances here are the screen's, in ten-thousandths.
 
 
@@ -57,11 +58,9 @@ class SliderBets(BetMenu):
                     about=self.about,
                 )
             )
-        side = one_of(side, msg_in("of a dice bet", "side"), SIDES)
+        side = one_of(side, _SIDE, SIDES)
         if value.strip("x×") == value:
-            return self._bet(
-                side, read_hundredths(value, msg("the target"), *self._target_range(side))
-            )
+            return self._bet(side, read_hundredths(value, _TARGET, *self._target_range(side)))
         return self._bet(side, self._convert(side, self._chance_paying(value.strip("x×"))))
 
     def _convert(self, side: str, number: int) -> int:

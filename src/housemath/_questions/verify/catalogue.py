@@ -107,7 +107,9 @@ def _details(entry: GameEntry) -> Iterator[Block]:
     if entry.actions:
         yield msg("Actions: {actions}", actions=name_list(entry.actions))
     if entry.settings:
-        rows = [(s.name, setting_text(s.default), s.allowed, s.about) for s in entry.settings]
+        rows = [
+            (s.name, NameText(setting_text(s.default)), s.allowed, s.about) for s in entry.settings
+        ]
         yield Table((msg("Setting"), msg("Default"), msg("Allowed"), msg("Meaning")), rows, "llll")
     yield msg("Evidence: {evidence}", evidence=entry.evidence)
     if entry.pays_source:

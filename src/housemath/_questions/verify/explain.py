@@ -115,7 +115,9 @@ class NarratingStream(Stream):
     def show(self, tag: str, value: Any) -> None:
         super().show(tag, value)
         label = self._game.outcome.label(tag, value, self._game.settings)
-        self.steps.append(step("show", tag=data_text(TAGS, tag), value=label))
+        name = NumberText(tag) if tag[:1].isdigit() else data_text(TAGS, tag)  # Or a formula.
+        shown = NumberText(label) if isinstance(value, float) else label
+        self.steps.append(step("show", tag=name, value=shown))
 
 
 def explained(game: Game, seeds: Seeds, actions: Sequence[str] | None) -> tuple[Step, ...]:
