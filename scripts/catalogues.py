@@ -6,6 +6,7 @@
 A test fails while any catalogue is stale, or has a missing or fuzzy translation.
 """
 
+import ast
 import inspect
 import io
 import re
@@ -15,10 +16,10 @@ from pathlib import Path
 from string import Formatter
 
 from babel.messages import Catalog, mofile, pofile
-from babel.messages.extract import extract_from_file
 
 import housemath
 from housemath._calculators.pulls.banner_files import BANNER_FOLDER, TRANSLATED_NOTES
+from housemath._core.errors import Diagnostic
 from housemath._core.language import CATALOGUES
 from housemath._core.names import CONTEXT, WORD
 from housemath._core.parameters import declaration
@@ -37,16 +38,33 @@ HEADER = dict.fromkeys(
     ["project", "last_translator", "language_team", "msgid_bugs_address"], "housemath"
 )
 PACKAGE = Path(housemath.__file__).parent
-# Which arguments of each function are a message: singular and plural, or context and text.
-KEYWORDS = {"msg": (1,), "msg_in": ((1, "c"), 2), "plural": (1, 2), "count_text": (2, 3)}
+# Which arguments of each function are a message: its text, or its singular and plural.
+MESSAGE_ARGUMENTS = {"msg": (0,), "msg_in": (1,), "plural": (0, 1), "count_text": (1, 2)}
 
 
 def source_messages():
-    """Yields (file, message, context) for each message in the Python source."""
+    """Yields (file, message, context) for each message in the Python source.
+
+    Babel's own extractor reads tokens, and misses a message in a list inside another message.
+    """
     for path in sorted(PACKAGE.rglob("*.py")):
-        for _, message, _, context in extract_from_file("python", path, KEYWORDS):
-            if not (isinstance(message, str) and PARAMETER.fullmatch(message)):
-                yield path.relative_to(PACKAGE).as_posix(), message, context
+        calls = (it for it in ast.walk(ast.parse(path.read_bytes())) if isinstance(it, ast.Call))
+        for call in sorted(calls, key=lambda it: (it.lineno, it.col_offset)):
+            name = getattr(call.func, "id", "")
+            arguments = [call.args[at] for at in MESSAGE_ARGUMENTS.get(name, ())]
+            if arguments and all(isinstance(it, ast.Constant) for it in arguments):
+                texts = tuple(it.value for it in arguments)
+                if not PARAMETER.fullmatch(texts[0]):
+                    context = call.args[0].value if name == "msg_in" else None
+                    file = path.relative_to(PACKAGE).as_posix()
+                    yield file, texts if len(texts) > 1 else texts[0], context
+
+
+def faults_in_rules():
+    """What the draws raise at a user's rule. Compiled code can raise only plain text."""
+    for path in sorted((PACKAGE / "_engine").rglob("*.py")):
+        for text in re.findall(r'(?:ValueError\(|BAD_TOTALS = )"(.+?)"', path.read_text("utf-8")):
+            yield path.relative_to(PACKAGE).as_posix(), text, Diagnostic.CONTEXT
 
 
 def banner_notes():
@@ -90,7 +108,15 @@ def step_tags():
             yield path.relative_to(PACKAGE).as_posix(), tag, TAGS
 
 
-SOURCES = [source_messages, step_tags, banner_notes, names, help_messages, page_messages]
+SOURCES = [
+    source_messages,
+    faults_in_rules,
+    step_tags,
+    banner_notes,
+    names,
+    help_messages,
+    page_messages,
+]
 
 
 def template():

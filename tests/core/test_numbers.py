@@ -103,7 +103,7 @@ def test_advice_is_read_alike_in_every_language(text, read, language):
 @pytest.mark.parametrize(
     ("text", "items"),
     [
-        ("1,2,3,4", ["1", "2", "3", "4"]),
+        ("1, 2, 3, 4", ["1", "2", "3", "4"]),
         ("1.01,2,10", ["1.01", "2", "10"]),
         ("10, 100", ["10", "100"]),
         ("1,5;2", ["1,5", "2"]),
@@ -152,3 +152,32 @@ def test_numbers_for_people():
     assert texts == ["1,234.50", "0.00", "<0.000000001%", "1 in 3.33 x 10^21"]
     with using_language("es"):
         assert translate(texts[0]) == "1.234,50"
+
+
+@pytest.mark.parametrize("language", [[], ["--lang", "en"], ["--lang", "es"]], ids=str)
+@pytest.mark.parametrize(
+    "command",
+    [
+        "dice 1d2000 --versus 1.000",
+        "dice 1d6*1.000",
+        "dice 1d2000 --event >=1.000",
+        "dice 1d2000 --event 1..1.000",
+        "pulls --rate 1/1.000",
+        "pulls --rate 1/1,000",
+        "odds 1:1.000",
+        "odds 1:1,000",
+        "odds --favour 1 1.000",
+    ],
+)
+def test_a_thousand_in_a_ratio_or_a_roll_is_never_read_as_one(command, language, refused):
+    assert "1000" in refused(*command.split(), *language)
+
+
+def test_three_decimals_in_a_roll_keep_their_reading_with_a_warning(cli):
+    ran = cli("dice", "1d1*1.125", "--json")
+    assert ran.json["mean"]["value"] == 1.125 and "1125" in ran.err
+
+
+def test_a_list_that_may_hold_a_decimal_comma_warns():
+    with choosing("es"), pytest.warns(InputWarning, match="punto y coma"):
+        assert split_values("1,5,10") == ["1", "5", "10"]

@@ -18,7 +18,7 @@ from housemath._core.view import Heading, Table, to_html
 
 @pytest.mark.parametrize("text", ["200000", "200_000", "2e5", "200k", "0.2M", "200\u202f000"])
 def test_counts_as_people_type_them(text):
-    assert read_count(text, "the count", most=10**9) == 200_000
+    assert read_count(text, "N", most=10**9) == 200_000
 
 
 @pytest.mark.parametrize("text", ["5%", "0.05", "0,05", "1/20", "5\u00a0%", 0.05])
@@ -42,7 +42,7 @@ def test_rates_as_people_type_them(text):
 )
 def test_bad_counts_name_their_cause(text, cause):
     with pytest.raises(InputError, match=cause):
-        read_count(text, "the count", most=10**9)
+        read_count(text, "N", most=10**9)
 
 
 @given(st.fractions(max_denominator=10**6).filter(lambda x: abs(x) < 10**30), st.integers(0, 8))

@@ -6,7 +6,7 @@ from housemath import InputError
 from housemath._core.limits import Limit
 from housemath._io.toml import parse_toml, read_toml
 
-SIZE = Limit("bytes in a test file", 200)
+SIZE = Limit("bytes", 200)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from housemath._core.language import ENGLISH, using_language
+from housemath._core.language import ENGLISH, catalogue, using_language
 from housemath._core.messages import Message, joined, msg, translate
 from housemath._core.names import NameText, english_name
 from housemath._core.spelling import Speller
@@ -51,6 +51,18 @@ def language_neutral() -> Iterator[None]:
             yield
     except InputError as error:
         raise InputError(error.message) from None
+
+
+class Diagnostic(Message):
+    """What Python or a library said. Other languages quote it, unless the catalogue has it."""
+
+    CONTEXT = "diagnostic"
+
+    def render(self, language: str, speller: Speller) -> str:
+        if language == ENGLISH:
+            return str(self)
+        text = catalogue(language).pgettext(self.CONTEXT, str(self))
+        return f"“{text}”" if text == self else text
 
 
 def quoted(value: object) -> str:

@@ -111,6 +111,19 @@ def read_rate(value: Number, name: str, *, most: int = 1) -> Fraction:
     return rate
 
 
+def check_not_thousands(text: str, value: object, name: str) -> None:
+    """Guard a number that is usually whole but may have decimals, such as one side of a ratio.
+
+    With no language chosen, 1.125 keeps its decimal reading with a warning, and 1.000 is refused.
+    """
+    if not (is_typed(value) and (match := TWO_READINGS.fullmatch(text))):
+        return
+    if chosen_language() or text.endswith("000") or match[1] == ",":
+        decimal = str(_decimal_spelling(text)).replace(".", match[1])  # Dice notation has a point.
+        raise _two_ways(value, name, _without_marks(text), decimal)
+    _warn_of_decimal_reading(text, value, name)
+
+
 def read_money(value: Number, name: str) -> Fraction:
     """A sum of money, of any size. With a language chosen, 1.000 and 1,000 mean what it says."""
     return _quotient(value, name, _money)
@@ -175,7 +188,21 @@ def _split_at_commas(text: str, counts: bool) -> list[str]:
             raise InputError(_list_advice(msg("{text} reads two ways.", text=quoted(text)), text))
         if grouped:
             _warn(_list_advice(msg("{text} was read as a list.", text=quoted(text)), text))
+    elif "." not in text and not counts and _has_decimal_comma(text):
+        _warn(
+            msg(
+                "{text} was split at every comma. If a number has decimals, put "
+                "semicolons between the numbers.",
+                text=quoted(text),
+            )
+        )
     return text.split(",")
+
+
+def _has_decimal_comma(text: str) -> bool:
+    """Whether the chosen language could have written a decimal in this text."""
+    marks = chosen_marks(text)
+    return marks is not None and marks[0] == "," and re.search(r"\d,\d", text) is not None
 
 
 def _list_advice(cause: str, text: str) -> str:
@@ -206,6 +233,9 @@ def _quotient(value: Number, name: str, read: _Reader, text: str | None = None) 
     if isinstance(value, int | Fraction) and not isinstance(value, bool):
         return Fraction(value)
     top, slash, bottom = (_text(value) if text is None else text).partition("/")
+    if slash and read is _number and is_typed(value):
+        for part in (top.strip(), bottom.strip()):
+            check_not_thousands(part, part, msg("the number"))
     number = read(top.strip(), value, name)
     if not slash:
         return number
@@ -260,15 +290,19 @@ def _money(text: str, value: object, name: str) -> Fraction:
         return Fraction(_without_marks(text))
     amount = _number(text, value, name)
     if is_typed(value) and not marks:
-        _warn(
-            msg(
-                "{name} was read as {decimal}. If you mean thousands, write {whole}.",
-                name=_subject(name, value),
-                decimal=_decimal_spelling(text),
-                whole=_without_marks(text),
-            )
-        )
+        _warn_of_decimal_reading(text, value, name)
     return amount
+
+
+def _warn_of_decimal_reading(text: str, value: object, name: str) -> None:
+    _warn(
+        msg(
+            "{name} was read as {decimal}. If you mean thousands, write {whole}.",
+            name=_subject(name, value),
+            decimal=_decimal_spelling(text),
+            whole=_without_marks(text),
+        )
+    )
 
 
 def _plain(text: str, value: object, name: str) -> Fraction:

@@ -16,7 +16,7 @@ from typing import Any
 from housemath._core.chart import Chart, save_chart, to_svg, translated_chart
 from housemath._core.errors import InputError
 from housemath._core.figure import Figure
-from housemath._core.formatting import count_text, decimal_text
+from housemath._core.formatting import decimal_text
 from housemath._core.messages import msg
 from housemath._core.spreadsheet import Rows, write_csv
 from housemath._core.view import Block, to_html
@@ -195,7 +195,7 @@ def _brief(value: Any) -> str:
     if isinstance(value, Figure):
         return f"about {value:.6g}" if value.how == "measured" else f"{value:.6g}"
     if isinstance(value, Sized) and not isinstance(value, str):
-        return f"<{count_text(len(value), 'item', 'items')}>"
+        return f"<{len(value):,} item{'' if len(value) == 1 else 's'}>"
     return (
         f"{type(value).__name__}(...)" if dataclasses.is_dataclass(value) else reprlib.repr(value)
     )

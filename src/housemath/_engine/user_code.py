@@ -8,7 +8,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import TypeAlias
 
-from housemath._core.errors import InputError, quoted
+from housemath._core.errors import Diagnostic, InputError, quoted
 from housemath._core.messages import Message, msg
 from housemath._core.numbers import Number, read_number
 
@@ -66,7 +66,9 @@ def user_code_error(error: BaseException, filename: str) -> InputError:
             "{where}: {kind}{cause}. Mend the game and run it again.",
             where=where,
             kind=kind,
-            cause=cause.removesuffix("."),
+            cause=cause.removesuffix(".")
+            if isinstance(error, InputError)
+            else Diagnostic(cause.removesuffix(".")),
         )
     )
 

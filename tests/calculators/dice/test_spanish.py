@@ -61,4 +61,4 @@ def test_the_longest_roll_can_be_read_in_spanish():
 
 def test_the_notation_has_a_decimal_point_in_spanish_too():
     with using_language("es"):
-        assert dice("d{2}*1.500").mean.exact == 3
+        assert dice("d{2}*1.5").mean.exact == 3

@@ -6,9 +6,10 @@ from english import english_in
 from housemath import Mismatch, verify
 from housemath._core.language import using_language
 from housemath._core.messages import translate
+from housemath._engine.scheme import HOUSE
 from housemath._games.registry import registry
 
-GAMES = {name: game for name, game in registry().items() if game.scheme.name == "house"}
+GAMES = {name: game for name, game in registry().items() if game.scheme is HOUSE}
 SEEDS = {"server": "demo", "client": "me", "nonce": 3}
 
 

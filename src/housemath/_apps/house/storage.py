@@ -18,9 +18,9 @@ from pathlib import Path
 from housemath._apps.house import schema
 from housemath._apps.house.ledger import Ledger
 from housemath._apps.house.refusals import Refusal
-from housemath._core.errors import InputError
+from housemath._core.errors import Diagnostic, InputError
 from housemath._core.files import os_reason, replacing
-from housemath._core.messages import msg
+from housemath._core.messages import Message, msg
 
 LOCK_TIMEOUT = 5.0  # Seconds to wait for another process's transaction.
 _MOVED = msg("it was moved or deleted while in use, so open it again")
@@ -191,7 +191,9 @@ class Storage:
 def _reason(error: sqlite3.Error) -> str:
     """An error's text, as a message if we raised it or know it."""
     text: str = error.args[0] if error.args else ""
-    return next((known for known in _SQLITE_REASONS if known == text), text)
+    if isinstance(text, Message):
+        return text
+    return next((known for known in _SQLITE_REASONS if known == text), Diagnostic(text))
 
 
 def _primary_code(error: sqlite3.Error) -> int:

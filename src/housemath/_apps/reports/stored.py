@@ -9,7 +9,7 @@ from typing import Any
 
 from housemath._apps.reports.experiments import ReportEntry, subject_text
 from housemath._apps.reports.fingerprint import rules_differ
-from housemath._core.errors import InputError
+from housemath._core.errors import Diagnostic, InputError
 from housemath._core.files import decode, read_bytes
 from housemath._core.formatting import number_text
 from housemath._core.limits import Limit
@@ -51,7 +51,7 @@ def read_stored(folder: Path, name: str) -> StoredReport:
             str(saved["date"]), saved["rounds"], saved["server_seed"], saved["client_seed"], figures
         )
     except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError) as error:
-        cause = f"{type(error).__name__}: {error}"
+        cause = Diagnostic(f"{type(error).__name__}: {error}")
         command = f"housemath report {name} --out {folder}"
         raise InputError(
             msg(

@@ -19,7 +19,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from housemath._apps.house.refusals import MESSAGES, Refusal
 from housemath._apps.web.forms import UPLOAD
 from housemath._apps.web.page_text import for_the_page
-from housemath._core.errors import InputError, unknown
+from housemath._core.errors import Diagnostic, InputError, unknown
 from housemath._core.language import chosen_language, language_of, languages
 from housemath._core.limits import Limit
 from housemath._core.messages import msg, translate
@@ -124,9 +124,11 @@ async def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         reason = f"{'.'.join(map(str, first['loc']))[:80]}: {first['msg']}"
-        return refusal_reply(Refusal("bad_request", reason=reason))
+        return refusal_reply(Refusal("bad_request", reason=Diagnostic(reason)))
     if isinstance(error, HTTPException):
-        reply = refusal_reply(Refusal("bad_request", reason=error.detail), error.status_code)
+        reply = refusal_reply(
+            Refusal("bad_request", reason=Diagnostic(error.detail)), error.status_code
+        )
         reply.headers.update(error.headers or {})
         return reply
     refusal = error if isinstance(error, Refusal) else Refusal("bad_input", reason=error)

@@ -5,9 +5,9 @@ import unicodedata
 from typing import Any
 
 from housemath._calculators.dice.grammar import normalise
-from housemath._calculators.dice.notation import read_value, sign_and_number
+from housemath._calculators.dice.notation import check_decimal_points, read_value, sign_and_number
 from housemath._calculators.dice.syntax import Condition, JoinedTests, NumberTest
-from housemath._core.errors import InputError, quoted
+from housemath._core.errors import InputError, language_neutral, quoted
 from housemath._core.limits import Limit
 from housemath._core.messages import (
     msg,
@@ -65,7 +65,9 @@ def read_event(text: str) -> Condition:
                     text=quoted(text),
                 )
             )
-        return NumberTest(sign, read_value(number))
+        check_decimal_points(number)
+        with language_neutral():
+            return NumberTest(sign, read_value(number))
 
     def join(word: Any, parts: list[Condition]) -> Condition:
         return JoinedTests(word, tuple(parts)) if len(parts) > 1 else parts[0]

@@ -25,7 +25,7 @@ from housemath._core.messages import (
     msg,
     plural,
 )
-from housemath._core.numbers import read_count, read_number, read_rate
+from housemath._core.numbers import check_not_thousands, read_count, read_number, read_rate
 
 SIDES = Limit(msg("sides on a die"), 100_000, msg("Use a smaller die."))
 MODIFIERS = Limit(msg("modifiers on one pool of dice"), 20, msg("Join some, as r1r2 into r<=2."))
@@ -43,6 +43,12 @@ def read_value(text: Any) -> Value:
     return checked_value(read_number(text, msg("the number")))
 
 
+def check_decimal_points(text: str) -> None:
+    """The notation has a decimal point in every language, but 1.000 may be meant as a thousand."""
+    for number in re.findall(r"\d+\.\d+", re.sub(r"\[.*?\]", "", text)):
+        check_not_thousands(number, number, msg("the number"))
+
+
 def sign_and_number(text: str) -> tuple[str, str]:
     match = _SIGN.fullmatch(text)
     assert match
@@ -57,7 +63,8 @@ class RollReader:
         self.notes: list[str] = []
 
     def read(self) -> syntax.Node:
-        with language_neutral():  # The notation has a decimal point in every language.
+        check_decimal_points(self.text)
+        with language_neutral():
             node = self._expression(parse_tree(self.text, self.dialect))
         if self.dialect.name == "d20" and not isinstance(node, syntax.Comparison):
             # d20 rounds its result towards 0, which matters only after a / or a decimal point.

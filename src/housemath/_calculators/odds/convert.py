@@ -9,7 +9,7 @@ from housemath._calculators.odds.formats import FORMATS, ParsedOdds, read_as, re
 from housemath._calculators.odds.reading import read_odds
 from housemath._core.errors import InputError, quoted
 from housemath._core.messages import joined_with_and, msg
-from housemath._core.numbers import Number, read_number, read_rate
+from housemath._core.numbers import Number, check_not_thousands, read_number, read_rate
 from housemath._core.parameters import Param
 
 if TYPE_CHECKING:
@@ -151,5 +151,9 @@ def _pair(parts: Sequence[Number] | None, side: str) -> ParsedOdds:
                 parts=quoted(parts),
             )
         )
-    a, b = (read_number(part, msg("a part of {option}", option=option)) for part in parts)
+    name = msg("a part of {option}", option=option)
+    for part in parts:
+        if isinstance(part, str):
+            check_not_thousands(part.strip(), part, name)
+    a, b = (read_number(part, name) for part in parts)
     return read_pair(a, b, side, ":".join(quoted(part)[1:-1] for part in parts))

@@ -16,6 +16,7 @@ from housemath._core.errors import InputError, quoted
 from housemath._core.messages import NumberText, msg
 from housemath._core.numbers import (
     TWO_READINGS,
+    check_not_thousands,
     chosen_marks,
     is_typed,
     normalise_text,
@@ -120,7 +121,10 @@ class OddsParser:
 
     def pair_part(self, text: str, joiner: str) -> Fraction | None:
         """One side of a pair. The joining word helps to tell what 1,500 and 1.500 mean."""
-        if not (joiner[:1].isalpha() and (match := _THOUSANDS.fullmatch(text))):
+        if not (match := _THOUSANDS.fullmatch(text)):
+            return self.number(text)
+        if not joiner[:1].isalpha():
+            check_not_thousands(text, text, msg("the number"))
             return self.number(text)
         mark, digits = match[1], text.replace(match[1], "")
         english = phrases.ENGLISH_JOINER.search(joiner)
@@ -178,7 +182,7 @@ class OddsParser:
                 raise InputError(
                     msg(
                         "{text} reads two ways, as its comma may mark thousands or decimals. Write "
-                        "it like x{whole} or {decimal}%, or add [--as].",
+                        "it like x{whole} or x{decimal}, or add [--as].",
                         text=self.shown,
                         whole=text.replace(",", ""),
                         decimal=text.replace(",", "."),

@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from housemath._core.errors import InputError, one_of
+from housemath._core.errors import Diagnostic, InputError, one_of
 from housemath._core.messages import msg
 from housemath._engine.bets import TallyKey
 from housemath._engine.compiled.game import CompiledGame, Results, RuleError, count_results
@@ -93,7 +93,7 @@ def compiled_faults(game: Game) -> Iterator[None]:
                 "rule tuples.",
                 name=name,
                 line=lines[0] if lines else code.co_firstlineno,
-                cause=(causes or text.strip().splitlines() or [repr(error)])[0][:160],
+                cause=Diagnostic((causes or text.strip().splitlines() or [repr(error)])[0][:160]),
             )
         ) from error
 
