@@ -19,7 +19,7 @@ from housemath._apps.web import npm
 from housemath._core.limits import Limit
 
 CODE = b"export default 7"
-PACKAGE = npm.Package("demo", "1.2.3", {"demo.js": hashlib.sha256(CODE).hexdigest()}, "Remedy.")
+PACKAGE = npm.Package("demo", "1.2.3", {"demo.js": hashlib.sha256(CODE).hexdigest()}, "N.")
 TARBALL = "/demo/-/demo-1.2.3.tgz"
 
 
@@ -189,6 +189,6 @@ def test_a_private_certificate_is_trusted_only_by_a_setting(home, monkeypatch, s
 def test_a_bad_download_is_refused_unsaved(registry, home, monkeypatch, status, body, cause):
     monkeypatch.setattr(npm, "PACKAGE_BYTES", Limit("bytes", 20_000))
     registry.status, registry.body = status, body
-    with pytest.raises(InputError, match=f"^Cannot fetch demo@1.2.3 from npm: .*{cause}.*Remedy.$"):
+    with pytest.raises(InputError, match=f"^Cannot fetch demo@1.2.3 from npm: .*{cause}.*N.$"):
         PACKAGE.folder()
     assert not (home / "cache").exists()

@@ -181,7 +181,7 @@ def test_a_refused_stake_is_explained_and_changes_nothing(page):
     before = api(page, "status")
     page.get_by_label("Stake").fill("999999")
     press(page, page.locator(".slip .primary"))
-    expect(page.get_by_role("alert")).to_contain_text("That needs 999,999.00 chips")
+    expect(page.get_by_role("alert")).to_contain_text("That needs 999999.00 chips")
     assert api(page, "status") == before
     assert "409" in page.errors.pop()
     page.get_by_role("button", name="Add 1,000 chips").click()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
 
-from housemath._core.errors import InputError
+from housemath._core.errors import Diagnostic, InputError
 from housemath._core.files import replacing
 from housemath._core.limits import Limit
 from housemath._core.messages import msg
@@ -48,7 +48,11 @@ class Package:
             if faulty:
                 self._fetch(folder)
         except (OSError, ValueError, tarfile.TarError) as error:
-            cause = error.message if isinstance(error, InputError) else str(error).rstrip(".")
+            cause = (
+                error.message
+                if isinstance(error, InputError)
+                else Diagnostic(str(error).rstrip("."))
+            )
             raise InputError(
                 msg(
                     "Cannot fetch {package} from npm: {cause}. {remedy}",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from housemath._core.errors import InputError, Mismatch
-from housemath._core.formatting import decimal_text
+from housemath._core.formatting import decimal_text, multiplier_text
 from housemath._core.messages import joined, msg
 from housemath._core.names import NameText, english_name, name_list
 from housemath._core.numbers import Number
@@ -76,7 +76,10 @@ class Verification(Result):
             (msg("Outcome"), self._outcome_text, verdicts[self.outcome_matches]),
             (msg("Taken as"), self._assumed, msg("change with [--set]")) if self._assumed else None,
             (msg("Actions"), name_list(self.actions)) if self.actions else None,
-            (msg("Paid back"), msg("x{multiplier} of the stake", multiplier=self.multiplier))
+            (
+                msg("Paid back"),
+                msg("{multiplier} of the stake", multiplier=multiplier_text(self.multiplier)),
+            )
             if self.multiplier
             else None,
         )
