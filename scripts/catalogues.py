@@ -24,7 +24,8 @@ from housemath._core.language import CATALOGUES
 from housemath._core.names import CONTEXT, WORD
 from housemath._core.parameters import declaration
 from housemath._core.spelling import PARAMETER
-from housemath._engine.outcomes import CardOutcome, WordList
+from housemath._engine.list_outcomes import WordList
+from housemath._engine.outcomes import CardOutcome
 from housemath._engine.scheme import Seeds
 from housemath._games.registry import registry
 from housemath._questions.verify.explain import TAGS

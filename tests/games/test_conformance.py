@@ -23,7 +23,7 @@ from games.conformance import (
 import housemath
 from housemath._core.language import using_language
 from housemath._core.messages import translate
-from housemath._engine.outcomes import WordList
+from housemath._engine.list_outcomes import WordList
 from housemath._games.registry import registry
 
 
@@ -135,6 +135,20 @@ def test_its_bets_round_trip(game):
     assert len(set(texts)) == len(texts)
     for text in [game.bet_menu.usual, *texts[:: 1 + len(texts) // 300]]:
         assert game.bet(text).text == text
+
+
+@every_variant(lambda game: game.bets)
+def test_a_written_outcome_pays_as_the_round_did(game):
+    if not can_be_checked(game):
+        game = game.set({"strategy": "basic"})
+    bets = [bet for bet in map(game.bet, some_bets(game, 5)) if not bet.incomplete]
+    for played in (play(game, nonce) for nonce in range(25)):
+        text = game.outcome.text(game.outcome_of(played))
+        for actions in (played.actions or None, None):
+            read = game.recorded_result(text, actions)
+            assert read is not None
+            assert [bet.pays(read) for bet in bets] == [bet.pays(played.result) for bet in bets]
+    assert game.recorded_result("no such outcome") is None
 
 
 @every_game(lambda game: isinstance(game.outcome, WordList) and not game.unverifiable)

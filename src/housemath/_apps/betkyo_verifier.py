@@ -12,7 +12,7 @@ from housemath._core.parameters import Positional
 from housemath._core.result import Result
 from housemath._core.view import Block, Verbatim
 from housemath._engine.draws import Stream
-from housemath._engine.outcomes import ListOutcome
+from housemath._engine.list_outcomes import ListOutcome
 from housemath._engine.scheme import NONCE, read_seed, read_seeds
 from housemath._games.registry import game
 from housemath._games.sites.betkyo import SCHEME, betkyo_die

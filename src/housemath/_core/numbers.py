@@ -71,6 +71,9 @@ def read_count(value: Number, name: str, *, least: int = 0, most: int | Limit) -
     >>> read_count("1.5M", "the rounds", most=10**9)
     1500000
     """
+    is_short_text = type(value) is str and len(value) < 4 and value.isdecimal() and value.isascii()
+    if is_short_text and isinstance(most, int) and least <= int(value) <= most:
+        return int(value)  # The picks in a long history are read millions of times.
     text = _text(value) if isinstance(value, str) else ""
     if scale := _SUFFIXES.get(text[-1:].lower()):
         number = _scaled_count(text[:-1].strip(), scale, value, name)

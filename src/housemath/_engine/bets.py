@@ -87,6 +87,11 @@ class Bet:
     hands: Mapping[int, tuple[str, str]] | None = None
     # The figures that the law gives, from a formula, where the law is too long to list quickly.
     figures: Callable[[], Chances] | None = None
+    priced_as: str = ""  # The text of a bet with the same odds, which many picks share.
+    # For a bet that is made pick by pick: the chance of each step that a result lets the player
+    # take. Its last step is the lost one, if the bet pays nothing.
+    steps: Callable[[int], Sequence[float]] | None = None
+    cashes_out_early: bool = False  # The player may stop below the target, and be paid that.
     remark: str = ""  # What a reader of its price should know, such as how it wins.
 
     def payout(self, result: int, stake: Fraction, decimals: int = 2) -> Fraction:

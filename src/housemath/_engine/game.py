@@ -89,6 +89,8 @@ class Game:
     version: int = 1  # Increase it whenever the rule or a payout changes.
     outcome: Outcome = field(default=NumberOutcome())
     spelling: Spelling | None = None
+    # In place of `outcome.read`, where the result depends on the actions too.
+    result_in: Callable[["Game", str, Sequence[str] | None], int | None] | None = None
     pay_table: PayTable | None = None  # For naming the pays' source.
     # Builds the rule's settings from the options, as a named tuple of numbers and flat arrays.
     prepare: Callable[..., Any] | None = None
@@ -331,16 +333,21 @@ class Game:
         return Stream(self.scheme, self.scheme.signer(seeds.server), seeds.client, seeds.nonce)
 
     def play(
-        self, draws: Draws, actions: Sequence[str] | None = None, *, live: bool = False
+        self,
+        draws: Draws,
+        actions: Sequence[str] | None = None,
+        *,
+        live: bool = False,
+        rule: Rule | None = None,
     ) -> PlayedRound:
         """Play a round by the recorded actions, or without any by the game's chart.
 
-        A `live` round stops, open, where the actions run out.
+        A `live` round stops, open, where the actions run out. `rule` stands in for the game's own.
         """
         if actions is None:
-            return self._run_rule(draws, self._chart_player)
+            return self._run_rule(rule or self.rule, draws, self._chart_player)
         player = ReplayPlayer(actions, self.actions, live=live)
-        played = self._run_rule(draws, player)
+        played = self._run_rule(rule or self.rule, draws, player)
         if played.allowed and not live:
             raise InputError(
                 msg(
@@ -365,14 +372,28 @@ class Game:
         assert played.result is not None
         return self.outcome.of(played.result, played.shown, self.settings)
 
+    def recorded_result(self, claimed: str, actions: Sequence[str] | None = None) -> int | None:
+        """The result that a written outcome stands for, with no seeds, or None if it is unclear.
+
+        Without actions, the round is taken to be played by the game's chart.
+        """
+        try:
+            if self.result_in:
+                return self.result_in(self, claimed, actions)
+            if self.spelling and self.spelling.read(claimed):
+                claimed = self.spelling.outcome_in(claimed)
+            return self.outcome.read(claimed, self.settings)
+        except InputError:
+            return None
+
     @cached_property
     def _chart_player(self) -> ChartPlayer:
         return ChartPlayer(self.chart(self) if self.chart else ())
 
-    def _run_rule(self, draws: Draws, player: Player) -> PlayedRound:
+    def _run_rule(self, rule: Rule, draws: Draws, player: Player) -> PlayedRound:
         recorder = RecordingPlayer(player, self.actions)
         try:
-            result = self.rule(draws, self.settings, recorder)
+            result = rule(draws, self.settings, recorder)
         except OutOfActions as stop:
             return PlayedRound(None, draws.shown, tuple(recorder.taken), stop.allowed)
         except (Exception, SystemExit) as error:

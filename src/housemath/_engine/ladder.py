@@ -6,10 +6,11 @@ also read a bet that lists the picks.
 """
 
 import math
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from housemath._core.errors import InputError, quoted, unknown
@@ -47,7 +48,7 @@ class LadderPays(NamedTuple):
             text=text,
             pays=lambda result: multiplier if key.of(result) else NOTHING,
             key=key,
-            law=WeightedLaw({0: 1 - chance, 1: chance}),
+            law=_winning_with(chance),
             rounding=self.rounding,
         )
 
@@ -122,7 +123,7 @@ class Ladder(BetMenu):
             name = msg("the number of safe steps")
             return self._cashout(read_count(value, name, least=1, most=self.top))
         if self._example.startswith(f"{kind}:"):
-            return self.with_picks(re.findall(r"[^\s,;]+", value))
+            return self.with_picks(value.replace(",", " ").replace(";", " ").split())
         raise unknown(msg("bet"), text, filter(None, [NameText(self.usual), self._example]))
 
     def _cashout(self, steps: int) -> Bet:
@@ -130,7 +131,47 @@ class Ladder(BetMenu):
             "The payout depends on the picks. Write the bet like {example}.", example=self._example
         )
         text, position = f"{CASHOUT}:{steps}", Fraction(steps)
-        return replace(self.rung(steps), text=text, position=position, incomplete=incomplete)
+        rung = replace(self.rung(steps), priced_as="", steps=None)
+        return replace(rung, text=text, position=position, incomplete=incomplete)
+
+
+class BitLadder(Ladder):
+    """A ladder whose every pick is right or wrong by one bit of the result."""
+
+    def __init__(self, pays: LadderPays, chances: Sequence[Fraction], example: str) -> None:
+        """`chances` has the chance of reaching each rung, from the first."""
+        self._pays, self._chances = pays, chances
+        self._step_chances = tuple(float(now / before) for before, now in pairwise([1, *chances]))
+        self._terms = cache(self._multiplier_and_law)  # A history may have any number of picks.
+        super().__init__(len(chances), example)
+
+    def picking(self, picks: Iterable[object], bits: Sequence[int], wanted: int) -> Bet:
+        """The bet that needs each of these bits, in turn, to be as it is in `wanted`."""
+        key, (multiplier, law) = BitsMatch(sum(bits), wanted), self._terms(len(bits))
+
+        def steps(result: int) -> Sequence[float]:
+            for taken, bit in enumerate(bits, 1):
+                if (result ^ wanted) & bit:
+                    return self._step_chances[:taken]
+            return self._step_chances[: len(bits)]
+
+        return Bet(
+            text=self.picks_text(picks),
+            pays=lambda result: multiplier if key.of(result) else NOTHING,
+            key=key,
+            law=law,
+            rounding=self._pays.rounding,
+            priced_as=f"{CASHOUT}:{len(bits)}",
+            steps=steps,
+        )
+
+    def _multiplier_and_law(self, steps: int) -> tuple[Fraction, Law]:
+        chance = self._chances[steps - 1]
+        return self._pays.multiplier(steps, chance), _winning_with(chance)
+
+
+def _winning_with(chance: Fraction) -> Law:
+    return WeightedLaw({0: 1 - chance, 1: chance})
 
 
 def chance_of_missing(traps: int, places: int, steps: int) -> Fraction:

@@ -27,6 +27,7 @@ class Option:
     pays_only: bool = False  # It changes what a round pays, and never the outcome.
     is_strategy: bool = False  # It says how the player acts, so it is no rule of the table.
     columns: tuple[str, ...] = ()  # Other column headers that a bet history may use for it.
+    column_unit: str = ""  # What a bare number in such a column is counted in.
 
 
 def integer_option(default: int, least: int, most: int, about: str, **more: Any) -> Option:

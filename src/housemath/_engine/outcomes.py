@@ -3,13 +3,12 @@
 import json
 import math
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import repeat
 from typing import Any, NamedTuple
 
-from housemath._core.cards import card_name, plain_cards
+from housemath._core.cards import card_name, plain_cards, read_cards
 from housemath._core.errors import InputError, quoted
 from housemath._core.formatting import decimal_text
 from housemath._core.limits import Limit
@@ -19,7 +18,8 @@ from housemath._core.numbers import Number, read_number
 from housemath._engine.draws import Shown
 
 CLAIM_LENGTH = Limit(msg("characters in a claimed outcome"), 100_000)
-_FLOAT_NOISE = Fraction(1, 10**14)  # A relative error, as in 40.479999999999997 for 40.48.
+_FLOAT_NOISE = 1e-14  # A relative error, as in 40.479999999999997 for 40.48.
+_PLAIN_NUMBER = re.compile(r"\d{1,12}\.\d+", re.ASCII)
 
 
 class Spelling(NamedTuple):
@@ -31,11 +31,29 @@ class Spelling(NamedTuple):
     outcome_in: Callable[[str], str]  # The game's usual outcome, from a cell in this form.
 
 
+class Dialect(NamedTuple):
+    """Another way in which files write a game's numbers. It rewrites their cells in our way."""
+
+    about: str
+    outcome: Callable[[str], str]
+    bet: Callable[[str], str]
+
+
 class Outcome:
     """An outcome is made of JSON's types. A subclass says how, in `of`."""
 
+    dialects: Sequence[Dialect] = ()
+    is_whole_result = False  # Two rounds with the same result have the same outcome.
+
     def of(self, result: int, shown: Shown, settings: Any) -> Any:
         raise NotImplementedError
+
+    def read(self, claimed: str, settings: Any) -> int | None:
+        """The inverse of `of` and `text`: the result that a written outcome stands for.
+
+        It needs no seeds. If the text settles no result, it is None or raises `InputError`.
+        """
+        return None
 
     def group(self, result: int) -> str | None:
         """What a result is called in a table of chances, if it is no number on a scale."""
@@ -81,10 +99,15 @@ class Outcome:
 
 
 class NumberOutcome(Outcome):
-    """The result, on a scale with some decimal `places`."""
+    """The result, on a scale with some decimal `places`.
 
-    def __init__(self, places: int = 0) -> None:
-        self.places = places
+    A site's files keep more decimals of an `unfloored` one, which a spreadsheet may round up.
+    """
+
+    is_whole_result = True
+
+    def __init__(self, places: int = 0, *, unfloored: bool = False) -> None:
+        self.places, self.unfloored = places, unfloored
 
     def of(self, result: int, shown: Shown, settings: Any) -> Any:
         return self.value(result)
@@ -98,17 +121,24 @@ class NumberOutcome(Outcome):
         bare = value.strip().strip("xX×") if isinstance(value, str) else value
         return read_number(bare, name) * Fraction(10) ** self.places
 
-    def damage(self, written: Fraction | int, true: int) -> str:
-        """An innocent reason, such as a spreadsheet's, why a file has `written` for `true`."""
-        if true < written < true + 1:
-            return msg("The outcome has more decimals than the game keeps. Cut it off after those.")
-        return ""
+    def read(self, claimed: str, settings: Any) -> int | None:
+        if self.places and _PLAIN_NUMBER.fullmatch(claimed):  # Ten times as fast as a fraction.
+            return _floored(float(claimed) * 10**self.places)
+        shown = self.as_shown(self.result(claimed))
+        return shown.numerator if shown.denominator == 1 else None
+
+    def saved_as(self, written: int, decimals: int) -> Sequence[int]:
+        """The results that a spreadsheet may have saved as `written`, with that many decimals."""
+        if decimals > self.places or (decimals == self.places and not self.unfloored):
+            return (written,)
+        step = 10 ** (self.places - decimals)
+        return range(written - max(step // 2, 1), written + step)  # Rounded, or cut off.
 
     def as_shown(self, written: Fraction) -> Fraction:
         """The result that a site means, which may write it unfloored or with float noise."""
-        if not self.places:
+        if not self.places or abs(written) > 2**40:
             return written
-        return Fraction(math.floor(written * (1 + _FLOAT_NOISE)))
+        return Fraction(_floored(float(written)))
 
     def matches(self, claimed: Any, outcome: Any) -> bool:
         if isinstance(claimed, str):
@@ -117,10 +147,26 @@ class NumberOutcome(Outcome):
         return self.as_shown(written) == self.result(outcome)
 
 
+def _floored(number: float) -> int:
+    return math.floor(number * (1 + _FLOAT_NOISE))
+
+
+def _from_hundredths(cell: str) -> str:
+    """
+    >>> _from_hundredths("over:9313"), _from_hundredths("57"), _from_hundredths("under:x2")
+    ('over:93.13', '0.57', 'under:x2')
+    """
+    return re.sub(r"(?<![\w.,])[0-9]{1,5}(?![\w.,])", lambda n: f"{int(n[0]) / 100:.2f}", cell)
+
+
 class RollOutcome(NumberOutcome):
     """A roll from 0.00 to 100.00. A whole number over 100 can only be a roll in hundredths."""
 
     _HIGHEST, _SCALE_WIDTH = 10_000, 50
+    dialects = (
+        Dialect(msg("rolls are in hundredths"), _from_hundredths, str),
+        Dialect(msg("rolls and targets are in hundredths"), _from_hundredths, _from_hundredths),
+    )
 
     def __init__(self) -> None:
         super().__init__(places=2)
@@ -135,121 +181,18 @@ class RollOutcome(NumberOutcome):
         return f"0 {'-' * before}O{'-' * (self._SCALE_WIDTH - before)} 100"
 
 
-class ListOutcome(Outcome):
-    """Everything that the rule showed, in order, each item through `name`.
-
-    `ways(settings)` counts the lists, if equally likely. A picture has `width` items to a line.
-    `sized_by` names the setting, if there is one, that equals the length of the list.
-    """
-
-    def __init__(
-        self,
-        name: Callable[[Any], Any] = int,
-        *,
-        ways: Callable[[Any], int] | None = None,
-        sized_by: str = "",
-        width: int = 0,
-        any_order: bool = False,
-    ) -> None:
-        self._name, self.ways, self.sized_by = name, ways, sized_by
-        self._width, self._any_order = width, any_order
-
-    def of(self, result: int, shown: Shown, settings: Any) -> Any:
-        return [self._name(value) for _, value in shown]
-
-    def matches(self, claimed: Any, outcome: Any) -> bool:
-        words = claim_words(claimed)
-        if len(words) == 1 and len(words[0]) == len(outcome):  # Digits that run together.
-            words = list(words[0])
-        if len(words) != len(outcome):
-            raise self.unreadable(claimed, outcome)
-        if self._any_order:
-            words, outcome = sorted(words), sorted(outcome, key=str)
-        return super().matches(words, outcome)
-
-    def picture(self, outcome: Any) -> str | None:
-        if not self._width:
-            return None
-        size = max(len(str(item)) for item in outcome)
-        return _in_lines([f"[{item:>{size}}]" for item in outcome], self._width)
-
-    def label(self, tag: str, value: Any, settings: Any) -> str:
-        return str(self._name(value))
-
-
-class WordList(ListOutcome):
-    """Items that are words, such as heads and tails, which every language has its own for."""
-
-    def __init__(
-        self, words: Sequence[str], width: int, ways: Callable[[Any], int] | None = None
-    ) -> None:
-        super().__init__(words.__getitem__, ways=ways, width=width)
-        self.words = words
-
-    def text(self, outcome: Any) -> str:
-        return NameText(super().text(outcome))
-
-    def matches(self, claimed: Any, outcome: Any) -> bool:
-        words = [english_name(word, self.words) for word in claim_words(claimed)]
-        if not set(words) <= set(self.words):
-            raise self.unreadable(claimed, outcome)
-        return super().matches(words, outcome)
-
-    def picture(self, outcome: Any) -> str:
-        # Unpadded, as a word's length differs between languages.
-        return NameText(_in_lines([f"[{word}]" for word in outcome], self._width))
-
-
-class MultiplierList(ListOutcome):
-    """Multipliers that the rule showed in hundredths."""
-
-    _SCALE = NumberOutcome(2)
-
-    def __init__(self, width: int) -> None:
-        super().__init__(self._SCALE.value, width=width)
-
-    def matches(self, claimed: Any, outcome: Any) -> bool:
-        if len(words := claim_words(claimed)) != len(outcome):
-            raise self.unreadable(claimed, outcome)
-        return all([*map(self._SCALE.matches, words, outcome)])  # Every word must be readable.
-
-
-class BoardOutcome(ListOutcome):
-    """Squares of a grid. A claim may list them in any order, which changes no bet.
-
-    The rule's result is a bit mask of the squares, so compiled code can compare rounds.
-    """
-
-    def __init__(
-        self, squares: range, width: int, ways: Callable[[Any], int], sized_by: str = ""
-    ) -> None:
-        super().__init__(ways=ways, sized_by=sized_by, width=width)
-        self._squares = squares
-        self._bits = {str(square): 1 << square for square in squares}
-
-    def result(self, claimed: str) -> int | None:
-        """The result that a plain list of different squares stands for."""
-        words = claimed.strip("[]").replace(",", " ").split()
-        board = sum(map(self._bits.get, words, repeat(0)))
-        return board if board.bit_count() == len(words) else None
-
-    def matches(self, claimed: Any, outcome: Any) -> bool:
-        words = claim_words(claimed)
-        squares = all(word.isascii() and word.isdigit() and len(word) < 5 for word in words)
-        if not squares or len(words) != len(outcome):
-            raise self.unreadable(claimed, outcome)
-        return sorted(map(int, words)) == sorted(outcome)
-
-    def picture(self, outcome: Any) -> str:
-        cells = [f"[{square:>2}]" if square in outcome else "  . " for square in self._squares]
-        return _in_lines(cells, self._width)
-
-
 class CardOutcome(Outcome):
     """The base of card games, whose outcome is a record of hands."""
 
     def label(self, tag: str, value: Any, settings: Any) -> str:
         return card_name(value)
+
+
+def cards_by_key(claimed: str, keys: Iterable[str]) -> dict[str, list[int]]:
+    """The cards that a claim lists under each key, such as `dealer`. A key may have none."""
+    words = _words_by_key(claimed, dict.fromkeys(keys))
+    cards = {key: [w for w in words.get(key, ()) if _word_kind(w) == "card"] for key in keys}
+    return {key: read_cards(" ".join(names)) for key, names in cards.items()}
 
 
 def marked_row(cells: Sequence[str], marked: int, width: int = 13) -> str:
@@ -260,10 +203,10 @@ def marked_row(cells: Sequence[str], marked: int, width: int = 13) -> str:
     """
     size = max(map(len, cells))
     forms = (("[{}]" if at == marked else " {} ") for at in range(len(cells)))
-    return _in_lines([*map(str.format, forms, (cell.rjust(size) for cell in cells))], width)
+    return in_lines([*map(str.format, forms, (cell.rjust(size) for cell in cells))], width)
 
 
-def _in_lines(cells: Sequence[str], width: int) -> str:
+def in_lines(cells: Sequence[str], width: int) -> str:
     starts = range(0, len(cells), width)
     return "\n".join(" ".join(cells[at : at + width]).rstrip() for at in starts)
 

@@ -26,7 +26,11 @@ class Rounding(Enum):
         """Whether a site may have paid this. `noise` is an error that saving a number can add."""
         if self is _DOWN and round_down(owed, unit) <= paid < owed:
             return True
-        return abs(owed - paid) <= (unit + noise if self is _UNPUBLISHED else noise)
+        gap = abs(owed - paid)
+        if self is _UNPUBLISHED and owed:
+            # Flooring in doubles can lose a whole unit, but not on a payout of only a few.
+            return gap < unit or (gap <= unit + noise and owed > 20 * unit)
+        return gap <= noise
 
 
 # An audit asks about most winning bets, and a global is found faster than an enum's member.

@@ -5,7 +5,7 @@ The rule's result packs the symbols into `bits` bits each, the first lowest.
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
@@ -31,6 +31,16 @@ class RunningProduct(NamedTuple):
             drawn, results = results & (1 << self.bits) - 1, results >> self.bits
             product, before = product * _look_up(factors, before, drawn), drawn
         return product
+
+    def taken(self, result: int) -> Iterator[tuple[int, Sequence[int]]]:
+        """For each step up to the one that loses: its factor, and those that it could have had."""
+        before = self.start
+        for place, factors in enumerate(self.steps):
+            drawn = result >> self.bits * place & (1 << self.bits) - 1
+            yield factors[before][drawn], factors[before]
+            if not factors[before][drawn]:
+                return
+            before = drawn
 
     def bet(
         self,

@@ -5,8 +5,8 @@ from typing import Any
 from housemath._core.cards import card_name
 from housemath._core.messages import msg
 from housemath._engine.draws import Draws
+from housemath._engine.list_outcomes import ListOutcome
 from housemath._engine.options import integer_option
-from housemath._engine.outcomes import ListOutcome
 from housemath._engine.players import Player
 from housemath._games.sites.stake import CARD_FORMULA, STAKE, stake_card
 

@@ -96,7 +96,7 @@ def _stake_game(name: str, eras: Mapping[str, ChainScheme], returned: float, **f
             "where n is four bytes",
             returned=returned,
         ),
-        bets=lambda _: TargetBets(MILLION, Rounding.NONE),
+        bets=lambda _: TargetBets(MILLION, Rounding.NONE, cashes_out_early=name == "crash"),
         law=lambda _: curves.law_of_word(lambda word: stake_multiplier(word, returned)),
         **fields,
     )
@@ -129,7 +129,7 @@ class BetkyoLaw(Law):
 
 
 def _targets(settings: Any) -> TargetBets:
-    return TargetBets(MILLION, Rounding.UNPUBLISHED)
+    return TargetBets(MILLION, Rounding.UNPUBLISHED, cashes_out_early=True)
 
 
 GAMES = (
@@ -182,7 +182,9 @@ GAMES = (
         about=msg("A multiplier climbs until it crashes. The bet wins if it passes the target."),
         rule=betkyo_rule,
         outcome=NumberOutcome(2),
-        bets=lambda _: TargetBets(_BETKYO_CAP - 1, Rounding.UNPUBLISHED, tie_wins=False),
+        bets=lambda _: TargetBets(
+            _BETKYO_CAP - 1, Rounding.UNPUBLISHED, tie_wins=False, cashes_out_early=True
+        ),
         law=lambda _: BetkyoLaw(curves.LOWEST, _BETKYO_CAP),
     ),
 )

@@ -1,12 +1,14 @@
 """Diamonds: five gems of seven colours, paid by how many are alike."""
 
+from collections.abc import Sequence
 from fractions import Fraction
+from itertools import combinations
 from typing import Any
 
 from housemath._core.messages import msg
 from housemath._engine.draws import Draws
 from housemath._engine.laws import Law, WeightedLaw
-from housemath._engine.outcomes import WordList
+from housemath._engine.list_outcomes import WordList
 from housemath._engine.players import Player
 from housemath._games.sites.stake import STAKE, THIRD_PARTY_PAYS, single_bet, stake_below
 
@@ -35,6 +37,10 @@ def stake_rule(draws: Draws, settings: Any, player: Player) -> int:
     return pairs
 
 
+def _pairs_alike(gems: Sequence[int], settings: Any) -> int | None:
+    return sum(a == b for a, b in combinations(gems, 2)) if len(gems) == 5 else None
+
+
 class Gems(WordList):
     def group(self, result: int) -> str:
         return _HANDS[result][0]
@@ -53,7 +59,7 @@ GAMES = (
         ),
         note=THIRD_PARTY_PAYS,
         rule=stake_rule,
-        outcome=Gems(GEMS, width=5),
+        outcome=Gems(GEMS, width=5, result=_pairs_alike),
         bets=lambda _: single_bet("hand", {n: Fraction(hand[1]) for n, hand in _HANDS.items()}),
         law=_law,
     ),

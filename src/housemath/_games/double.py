@@ -3,6 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
+from housemath._core.errors import one_of
 from housemath._core.messages import msg
 from housemath._engine.bets import BetMenu, table_bet
 from housemath._engine.draws import Draws, Shown
@@ -23,6 +24,9 @@ def rule(draws: Draws, settings: Any, player: Player) -> int:
 class Colour(Outcome):
     def of(self, result: int, shown: Shown, settings: Any) -> Any:
         return COLOURS[result]
+
+    def read(self, claimed: str, settings: Any) -> int | None:
+        return COLOURS.index(one_of(claimed, msg("the outcome"), COLOURS))
 
     def group(self, result: int) -> str:
         return COLOURS[result]

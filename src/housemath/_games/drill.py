@@ -1,12 +1,13 @@
 """Drill: three multipliers are drawn, and the bet wins if the chosen one reaches its target."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 from housemath._core.messages import msg
 from housemath._engine.draws import Draws
+from housemath._engine.list_outcomes import MultiplierList
 from housemath._engine.options import integer_option
-from housemath._engine.outcomes import MultiplierList
 from housemath._engine.players import Player
 from housemath._engine.rounding import Rounding
 from housemath._games.curves import MonotoneLaw
@@ -29,6 +30,10 @@ def stake_rule(draws: Draws, settings: Any, player: Player) -> int:
     return chosen
 
 
+def _chosen_drill(drills: Sequence[int], settings: Any) -> int | None:
+    return drills[settings.drill - 1] if len(drills) == DRILLS else None
+
+
 GAMES = (
     STAKE.game(
         "drill",
@@ -37,7 +42,7 @@ GAMES = (
         note=THIRD_PARTY_PAYS,
         rule=stake_rule,
         options={"drill": integer_option(1, 1, DRILLS, msg("Which drill."), pays_only=True)},
-        outcome=MultiplierList(width=DRILLS),
+        outcome=MultiplierList(DRILLS, _chosen_drill),
         bets=lambda _: TargetBets(MILLION, Rounding.NONE),
         law=lambda _: MonotoneLaw(stake_multiplier, 32),
     ),

@@ -9,10 +9,10 @@ from housemath._core.errors import one_of
 from housemath._core.messages import msg, msg_in
 from housemath._engine.bets import Bet
 from housemath._engine.draws import Draws
-from housemath._engine.ladder import BitsMatch, Ladder, LadderPays
+from housemath._engine.ladder import BitLadder, LadderPays
 from housemath._engine.laws import Law, coin_flips
+from housemath._engine.list_outcomes import ListOutcome, WordList, packed
 from housemath._engine.options import integer_option
-from housemath._engine.outcomes import ListOutcome, WordList
 from housemath._engine.players import Player
 from housemath._engine.rounding import Rounding
 from housemath._games.sites.betkyo import BETKYO, JOURNAL_PAYS
@@ -51,18 +51,23 @@ def betkyo_rule(draws: Draws, settings: Any, player: Player) -> int:
     return flips
 
 
+def _koban_result(flips: Sequence[int], settings: Any) -> int | None:
+    return packed(flips[:KOBAN_TOP], min(settings.flips, KOBAN_TOP), range(2), 1)
+
+
 class Coin(NamedTuple):
     pays: LadderPays
     sides: tuple[str, str]
     top: int
 
 
-class FlipBets(Ladder):
+class FlipBets(BitLadder):
     """A rung calls the side 1 every time."""
 
     def __init__(self, coin: Coin, settings: Any) -> None:
         self._coin, self._shown = coin, getattr(settings, "flips", coin.top)
-        super().__init__(coin.top, f"sides:{coin.sides[1]},{coin.sides[0]}")
+        chances = [Fraction(1, 2**steps) for steps in range(1, coin.top + 1)]
+        super().__init__(coin.pays, chances, f"sides:{coin.sides[1]},{coin.sides[0]}")
 
     def rung(self, steps: int) -> Bet:
         return self._calling([1] * steps)
@@ -73,9 +78,8 @@ class FlipBets(Ladder):
         return self._calling([sides.index(one_of(word, kind, sides)) for word in words])
 
     def _calling(self, calls: Sequence[int]) -> Bet:
-        key = BitsMatch(2 ** len(calls) - 1, sum(call << at for at, call in enumerate(calls)))
-        text = self.picks_text(self._coin.sides[call] for call in calls)
-        return self._coin.pays.bet(text, key, len(calls), Fraction(1, 2 ** len(calls)))
+        sides, bits = (self._coin.sides[c] for c in calls), [1 << at for at in range(len(calls))]
+        return self.picking(sides, bits, sum(call << at for at, call in enumerate(calls)))
 
 
 class KobanBets(FlipBets):
@@ -90,7 +94,12 @@ GAMES = (
         formula=msg("each flip is tails if f is 0.5 or less, and otherwise heads"),
         note=THIRD_PARTY_PAYS,
         rule=stake_rule,
-        outcome=WordList(SIDES, ways=lambda _: 2**STAKE_FLIPS, width=10),
+        outcome=WordList(
+            SIDES,
+            width=10,
+            result=lambda flips, _: packed(flips, STAKE_FLIPS, range(2), 1),
+            ways=lambda _: 2**STAKE_FLIPS,
+        ),
         bets=partial(FlipBets, Coin(LADDER_PAYS, SIDES, STAKE_FLIPS)),
     ),
     BETKYO.game(
@@ -100,7 +109,9 @@ GAMES = (
         rule=betkyo_rule,
         options={"flips": integer_option(5, 1, 1000, msg("How many flips."))},
         formula=msg("each flip is 0 if u is under 0.5, and otherwise 1"),
-        outcome=ListOutcome(ways=lambda settings: 2**settings.flips, sized_by="flips"),
+        outcome=ListOutcome(
+            ways=lambda settings: 2**settings.flips, sized_by="flips", result=_koban_result
+        ),
         bets=partial(KobanBets, Coin(_KOBAN_PAYS, ("0", "1"), KOBAN_TOP)),
     ),
 )

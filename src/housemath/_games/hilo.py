@@ -18,8 +18,9 @@ from housemath._engine.bets import NOTHING, Bet
 from housemath._engine.draws import Draws
 from housemath._engine.evidence import Basis
 from housemath._engine.ladder import Ladder, LadderPays
+from housemath._engine.list_outcomes import ListOutcome
 from housemath._engine.options import integer_option
-from housemath._engine.outcomes import ListOutcome, claim_words
+from housemath._engine.outcomes import claim_words
 from housemath._engine.players import Player
 from housemath._engine.rounding import Rounding
 from housemath._engine.running_product import Factors, RunningProduct
@@ -70,12 +71,9 @@ def _factors(call: str) -> Factors:
 
 
 class HiloOutcome(ListOutcome):
-    def result(self, claimed: str) -> int | None:
-        """The result that a list of cards stands for. Unlike the rule's, it holds them all."""
-        try:
-            cards = [card for word in claim_words(claimed) for card in read_cards(word)]
-        except InputError:
-            return None
+    def read(self, claimed: str, settings: Any) -> int | None:
+        """Unlike the rule's result, this holds every card."""
+        cards = [card for word in claim_words(claimed) for card in read_cards(word)]
         return sum(rank_of(card) << RANK_BITS * place for place, card in enumerate(cards))
 
 
@@ -101,15 +99,24 @@ class HiloBets(Ladder):
             raise InputError(
                 msg("The bet {bet} makes no call. Add higher or lower.", bet=quoted(text))
             )
+        steps = partial(
+            _step_chances, RunningProduct(tuple(map(_factors, calls)), RANK_BITS, start)
+        )
         if made <= COUNTED and len(calls) <= self._dealt:
-            return replace(_counted_bet(self._pays, start, calls), text=text)
+            return replace(_counted_bet(self._pays, start, calls), text=text, steps=steps)
         why = msg(
             "A hi-lo bet is priced up to {calls} calls and {cards} cards. Make fewer calls.",
             calls=COUNTED,
             cards=self._dealt,
         )
         pays = _settlement(self._pays, start, calls)
-        return Bet(text=text, pays=pays, rounding=self._pays.rounding, uncounted=why)
+        return Bet(text=text, pays=pays, rounding=self._pays.rounding, uncounted=why, steps=steps)
+
+
+def _step_chances(calls: RunningProduct, result: int) -> list[float]:
+    """A skip cannot lose, and is no step."""
+    winning = (max(factors) for _, factors in calls.taken(result))
+    return [ranks / len(_RANKS) for ranks in winning if ranks < len(_RANKS)]
 
 
 def _read_rank(word: str) -> int:

@@ -15,7 +15,8 @@ from housemath._engine.bets import Bet, BetMenu
 from housemath._engine.draws import Draws
 from housemath._engine.evidence import Basis
 from housemath._engine.laws import Law, WeightedLaw
-from housemath._engine.outcomes import BoardOutcome
+from housemath._engine.list_outcomes import BoardOutcome
+from housemath._engine.outcomes import Dialect
 from housemath._engine.players import Player
 from housemath._games.sites.betkyo import BETKYO
 from housemath._games.sites.stake import POOL_FORMULA, STAKE, draw_from_pool, risk_option
@@ -44,10 +45,19 @@ class HitCount(NamedTuple):
     """A ticket's tally key: how many of its numbers were drawn."""
 
     numbers: Sequence[int]
-    examples: Sequence[int]  # A result for each number of hits, from 0.
+
+    @property
+    def examples(self) -> Sequence[int]:
+        """A result for each number of hits, from 0."""
+        marked, others = self.numbers, [n for n in NUMBERS if n not in self.numbers]
+        draws = ((*marked[:hits], *others[: DRAWN - hits]) for hits in range(len(marked) + 1))
+        return [sum(1 << number for number in drawn) for drawn in draws]
 
     def of(self, results: Any) -> Any:
-        return sum(results >> number & 1 for number in self.numbers)
+        hits = 0
+        for number in self.numbers:
+            hits += results >> number & 1
+        return hits
 
 
 @cache
@@ -62,15 +72,14 @@ def _law_of_hits(spots: int) -> Law:
 def _ticket(
     text: str, numbers: Sequence[int], pays: Mapping[int, Fraction], incomplete: str = ""
 ) -> Bet:
-    others = [number for number in NUMBERS if number not in numbers]
-    draws = ((*numbers[:hits], *others[: DRAWN - hits]) for hits in range(len(numbers) + 1))
-    key = HitCount(tuple(numbers), tuple(sum(1 << number for number in drawn) for drawn in draws))
+    key = HitCount(tuple(numbers))
     return Bet(
         text=text,
         pays=lambda result: pays[key.of(result)],
         key=key,
         law=_law_of_hits(len(numbers)),
         incomplete=incomplete,
+        priced_as="" if incomplete else f"spots:{len(numbers)}",
     )
 
 
@@ -106,11 +115,20 @@ class KenoBets(BetMenu):
         return _ticket(f"numbers:{','.join(map(str, numbers))}", numbers, self._pays[len(numbers)])
 
 
+def _one_higher(cell: str) -> str:
+    return re.sub(r"\b[0-9]{1,2}\b", lambda number: str(int(number[0]) + 1), cell)
+
+
+_FROM_ZERO = Dialect(
+    msg("the numbers run from 0 to 39"),
+    _one_higher,
+    lambda bet: bet if "spots" in bet else _one_higher(bet),
+)
 _KENO: dict[str, Any] = {
     "about": msg("Ten numbers out of 40 are drawn, and a ticket pays by its hits."),
     "rule": stake_rule,
     "options": {"risk": risk_option("classic", "low", "medium", "high")},
-    "outcome": BoardOutcome(NUMBERS, 8, lambda _: math.comb(SIZE, DRAWN)),
+    "outcome": BoardOutcome(NUMBERS, 8, DRAWN, [_FROM_ZERO]),
     "bets": KenoBets,
     "pay_table": _PAYS,
 }

@@ -101,7 +101,7 @@ GAMES = (
             )
         },
         prepare=lambda formula: StakeSettings(STAKE_FORMULAS.index(formula)),
-        outcome=NumberOutcome(2),
+        outcome=NumberOutcome(2, unfloored=True),
         law=lambda settings: curves.law_of_word(lambda n: stake_multiplier(n, settings.formula)),
     ),
     BCGAME.game(

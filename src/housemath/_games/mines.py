@@ -1,6 +1,5 @@
 """Mines: a ladder on a board of 25 squares, some of which hide a mine."""
 
-import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
@@ -12,9 +11,9 @@ from housemath._core.numbers import read_count
 from housemath._engine.bets import Bet
 from housemath._engine.draws import Draws
 from housemath._engine.evidence import Basis
-from housemath._engine.ladder import BitsMatch, Ladder, LadderPays, chance_of_missing
+from housemath._engine.ladder import BitLadder, LadderPays, chance_of_missing
+from housemath._engine.list_outcomes import BoardOutcome
 from housemath._engine.options import integer_option
-from housemath._engine.outcomes import BoardOutcome
 from housemath._engine.players import Player
 from housemath._engine.rounding import Rounding
 from housemath._games.sites.betkyo import BETKYO, JOURNAL_PAYS
@@ -28,10 +27,11 @@ def stake_rule(draws: Draws, settings: Any, player: Player) -> int:
     return draw_from_pool(draws, "mine", 0, SQUARES, settings.mines)
 
 
-class MinesBets(Ladder):
+class MinesBets(BitLadder):
     def __init__(self, pays: LadderPays, settings: Any) -> None:
-        self._pays, self._mines = pays, settings.mines
-        super().__init__(SQUARES - settings.mines, "tiles:0,7,12")
+        rungs = range(1, SQUARES - settings.mines + 1)
+        chances = [chance_of_missing(settings.mines, SQUARES, steps) for steps in rungs]
+        super().__init__(pays, chances, "tiles:0,7,12")
 
     def rung(self, steps: int) -> Bet:
         return self._opening(range(steps))
@@ -42,12 +42,10 @@ class MinesBets(Ladder):
         if len(set(tiles)) < len(tiles):
             bet = quoted(self.picks_text(words))
             raise InputError(msg("The bet {bet} opens a tile twice. List each once.", bet=bet))
-        return self._opening(sorted(tiles))
+        return self._opening(tiles)
 
     def _opening(self, tiles: Sequence[int]) -> Bet:
-        key = BitsMatch(sum(1 << tile for tile in tiles), 0)
-        chance = chance_of_missing(self._mines, SQUARES, len(tiles))
-        return self._pays.bet(self.picks_text(tiles), key, len(tiles), chance)
+        return self.picking(sorted(tiles), [1 << tile for tile in tiles], 0)
 
 
 _MINES: dict[str, Any] = {
@@ -56,9 +54,7 @@ _MINES: dict[str, Any] = {
     "options": {
         "mines": integer_option(3, 1, 24, msg("How many mines."), columns=("mines count", "minas"))
     },
-    "outcome": BoardOutcome(
-        range(SQUARES), 5, lambda settings: math.comb(SQUARES, settings.mines), sized_by="mines"
-    ),
+    "outcome": BoardOutcome(range(SQUARES), 5, "mines"),
 }
 _BETKYO_PAYS = LadderPays(
     Fraction("0.99"), floors_to=2, floors_fair=True, rounding=Rounding.UNPUBLISHED

@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 from housemath._core.errors import InputError, quoted, unknown
-from housemath._core.formatting import decimal_text
-from housemath._core.messages import joined, msg
+from housemath._core.messages import msg
 from housemath._core.names import NameText
-from housemath._core.numbers import Number, read_amount
-from housemath._engine.bets import NOTHING, Bet, BetMenu, bet_text, table_bet
+from housemath._core.numbers import Number
+from housemath._engine.bets import Bet, table_bet
+from housemath._engine.combined_bets import CombinedBets
 from housemath._engine.draws import Draws
 from housemath._engine.laws import Law
 from housemath._engine.options import integer_option
@@ -26,7 +25,6 @@ NUMBERS = range(1, 37)
 RED = (1, 3, 5, 7, 9, 12, 14, 16, 18, 19, 21, 23, 25, 27, 30, 32, 34, 36)
 PAYS = {1: 35, 2: 17, 3: 11, 4: 8, 5: 6, 6: 5, 12: 2, 18: 1}  # To one, by the pockets covered.
 _ALIASES = {"six-line": "line", "sixline": "line", "double-street": "line", "square": "corner"}
-_WRITTEN_AMOUNT = re.compile(r"\d{1,19}(\.\d\d(\d{0,98}[1-9])?|/\d+)", re.ASCII)
 
 
 def house_rule(draws: Draws, settings: Any, player: Player) -> int:
@@ -83,7 +81,7 @@ def _inside_bets(zeros: int) -> dict[str, Sequence[Sequence[int]]]:
     }
 
 
-class RouletteBets(BetMenu):
+class RouletteBets(CombinedBets):
     def __init__(self, zeros: int) -> None:
         places = layout(zeros)
         basket = list(places)[-1]
@@ -97,47 +95,6 @@ class RouletteBets(BetMenu):
                 f"split:17-20, street:1-2-3, trio:0-1-2, corner:1-2-4-5, line:1-6, {basket}"
             ),
         )
-
-    def read(self, text: object) -> Bet:
-        """One bet, or several with their amounts. Amounts on the same place add up.
-
-        >>> GAMES[0].bet("red=1 + straight:17=0,5 + red=2").text
-        'red=3.00+straight:17=0.50'
-        """
-        typed = bet_text(text)
-        if "=" not in typed and "+" not in typed:
-            return super().read(typed)
-        amounts: dict[str, Fraction] = {}
-        is_own_text = self._is_own_text(typed)
-        for part in typed.split("+"):
-            place, equals, amount = part.partition("=")
-            if not equals:
-                raise InputError(
-                    msg(
-                        "{part} in {bet} has no amount. Write several bets like "
-                        "red=1.00+straight:17=0.50.",
-                        part=quoted(part.strip()),
-                        bet=quoted(typed),
-                    )
-                )
-            name = super().read(place).text
-            number = Decimal(amount) if is_own_text and "." in amount else amount
-            what = msg("the amount on {place}", place=NameText(name))
-            amounts[name] = amounts.get(name, 0) + read_amount(number, what)
-        texts = (joined([NameText(name), decimal_text(it, 2)], "=") for name, it in amounts.items())
-        parts = tuple((self._bets[name], amount) for name, amount in amounts.items())
-        stake = sum(amounts.values(), NOTHING)
-        return Bet(
-            text=joined(texts, "+"),
-            pays=lambda pocket: sum(bet.pays(pocket) * amount for bet, amount in parts) / stake,
-            stake=stake,
-            parts=parts,
-        )
-
-    def _is_own_text(self, text: str) -> bool:
-        """Whether a bet is exactly as JSON carries it. Its 1.125 is then never read as 1,125."""
-        parts = (part.partition("=") for part in text.split("+"))
-        return all(place in self._bets and _WRITTEN_AMOUNT.fullmatch(it) for place, _, it in parts)
 
     def _read(self, text: str) -> Bet:
         if text in self._bets:
@@ -190,10 +147,8 @@ class PocketOutcome(NumberOutcome):
         pockets = [*range(1, DOUBLE_ZERO), 0, DOUBLE_ZERO][: 36 + getattr(settings, "zeros", 1)]
         return marked_row([*map(pocket_name, pockets)], pockets.index(outcome), width=12)
 
-    def damage(self, written: Fraction | int, true: int) -> str:
-        if (written, true) == (0, DOUBLE_ZERO):
-            return msg("A spreadsheet may have turned the pocket 00 into 0. Export it again.")
-        return super().damage(written, true)
+    def saved_as(self, written: int, decimals: int) -> Sequence[int]:
+        return (0, DOUBLE_ZERO) if written == 0 else (written,)  # 00 is the number 0.
 
 
 GAMES = (

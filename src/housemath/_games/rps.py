@@ -1,6 +1,7 @@
 """Rock, paper, scissors: a ladder of wins against the house. A tie is played again."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -11,7 +12,7 @@ from housemath._core.names import english_name
 from housemath._engine.bets import ONE, Bet, Threshold
 from housemath._engine.draws import Draws
 from housemath._engine.ladder import Ladder, LadderPays
-from housemath._engine.outcomes import WordList
+from housemath._engine.list_outcomes import WordList, packed
 from housemath._engine.players import Player
 from housemath._engine.rounding import Rounding
 from housemath._engine.running_product import RunningProduct
@@ -65,12 +66,15 @@ class RpsBets(Ladder):
         steps = tuple(
             (tuple(_FACTORS[(mine - its) % 3] for its in range(3)),) * 3 for mine in throws
         )
-        return RunningProduct(steps, HAND_BITS).bet(
+        product = RunningProduct(steps, HAND_BITS)
+        bet = product.bet(
             self.picks_text(HANDS[throw] for throw in throws),
             dict.fromkeys(range(3), 1),
             self._multiplier,
             self._pays.rounding,
         )
+        # A tie, whose factor is 1, is no step. Any other throw is won half the time.
+        return replace(bet, steps=lambda result: [0.5 for f, _ in product.taken(result) if f != 1])
 
     def _multiplier(self, fair: int) -> Fraction:
         wins = fair.bit_length() - 1
@@ -80,7 +84,12 @@ class RpsBets(Ladder):
 _RPS: dict[str, Any] = {
     "about": msg("Rock, paper, scissors: cash out before you lose a hand."),
     "rule": stake_rule,
-    "outcome": WordList(HANDS, ways=lambda _: 3**SHOWN, width=5),
+    "outcome": WordList(
+        HANDS,
+        width=5,
+        result=lambda hands, _: packed(hands, SHOWN, range(3), HAND_BITS),
+        ways=lambda _: 3**SHOWN,
+    ),
 }
 
 GAMES = (

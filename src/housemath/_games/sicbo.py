@@ -1,7 +1,7 @@
 """Sic bo: three dice, and a layout of bets on them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, product
 from typing import Any, NamedTuple
@@ -11,8 +11,8 @@ from housemath._core.names import NameText
 from housemath._engine.bets import Bet, BetMenu, table_bet
 from housemath._engine.draws import Draws
 from housemath._engine.laws import Law, WeightedLaw
+from housemath._engine.list_outcomes import ListOutcome
 from housemath._engine.options import choice_option
-from housemath._engine.outcomes import ListOutcome
 from housemath._engine.players import Player
 from housemath._games.sites.betkyo import BETKYO, JOURNAL_PAYS, betkyo_die
 from housemath._games.sites.house import HOUSE_SITE
@@ -53,6 +53,10 @@ def betkyo_rule(draws: Draws, settings: Any, player: Player) -> int:
         draws.show("die", face)
         roll = 6 * roll + face - 1
     return roll
+
+
+def _roll_of(dice: Sequence[int], settings: Any) -> int | None:
+    return _ROLLS.index(tuple(dice)) if tuple(dice) in _ROLLS else None
 
 
 def _bet(text: str, to_one: Callable[[tuple[int, ...]], int]) -> Bet:
@@ -101,7 +105,7 @@ class SicBoBets(BetMenu):
 
 _SIC_BO: dict[str, Any] = {
     "about": msg("Three dice, and a layout of bets on them."),
-    "outcome": ListOutcome(ways=lambda _: len(_ROLLS), width=3),
+    "outcome": ListOutcome(ways=lambda _: len(_ROLLS), width=3, result=_roll_of),
     "law": lambda _: Law(0, len(_ROLLS) - 1),
 }
 

@@ -7,8 +7,8 @@ from housemath._core.messages import msg
 from housemath._engine.bets import Bet
 from housemath._engine.draws import Draws
 from housemath._engine.ladder import Ladder
+from housemath._engine.list_outcomes import ListOutcome, packed
 from housemath._engine.options import difficulty_option
-from housemath._engine.outcomes import ListOutcome
 from housemath._engine.players import Player
 from housemath._engine.running_product import Factors, RunningProduct
 from housemath._games.prizes.table import in_hundredths
@@ -54,7 +54,9 @@ GAMES = (
         note=THIRD_PARTY_PAYS,
         rule=stake_rule,
         options={"difficulty": difficulty_option(*LEVELS, "master", pays_only=True)},
-        outcome=ListOutcome(width=ROLLS),
+        outcome=ListOutcome(
+            width=ROLLS, result=lambda totals, _: packed(totals, ROLLS, range(2, 13), TOTAL_BITS)
+        ),
         bets=SnakesBets,
         pay_table=_PAYS,
     ),

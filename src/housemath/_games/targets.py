@@ -22,6 +22,7 @@ class TargetBets(BetMenu):
     highest: int
     rounding: Rounding
     tie_wins: bool = True
+    cashes_out_early: bool = False
 
     def __post_init__(self) -> None:
         about = msg(
@@ -44,4 +45,5 @@ class TargetBets(BetMenu):
             key=Threshold(wins_from),
             rounding=self.rounding,
             position=multiplier,
+            cashes_out_early=self.cashes_out_early,
         )

@@ -10,7 +10,7 @@ from housemath._core.messages import msg
 from housemath._core.numbers import read_count
 from housemath._engine.bets import Bet
 from housemath._engine.draws import Draws, Shown
-from housemath._engine.ladder import BitsMatch, Ladder, LadderPays
+from housemath._engine.ladder import BitLadder, LadderPays
 from housemath._engine.options import difficulty_option, integer_option
 from housemath._engine.outcomes import Outcome, claim_words
 from housemath._engine.players import Player
@@ -59,19 +59,18 @@ def stake_rule(draws: Draws, settings: Any, player: Player) -> int:
 class TowerOutcome(Outcome):
     """Each row's safe columns, from the first row played. A claim's row may be in any order."""
 
+    is_whole_result = True
+
     def of(self, result: int, shown: Shown, settings: Any) -> Any:
         columns, size = [column for _, column in shown], settings.safe
         return [columns[start : start + size] for start in range(0, len(columns), size)]
 
-    def result(self, claimed: str) -> int | None:
-        """The result that a whole tower stands for, written as in `text` or as JSON."""
-        rows = [re.findall(r"[^\s,\[\]]+", row) for row in re.split(r"\||\]\s*,", claimed)]
-        if len(rows) != _seven_holes(len(rows[0])).rows and len(rows) != 9:
+    def read(self, claimed: str, settings: Any) -> int | None:
+        words, columns = claim_words(claimed), list(map(str, range(settings.columns)))
+        if len(words) != settings.rows * settings.safe or not set(words) <= set(columns):
             return None
-        if any(len(row) != len(rows[0]) or not set(row) <= set("0123456") for row in rows):
-            return None
-        tiles = sum(1 << ROW_BITS * at + int(each) for at, row in enumerate(rows) for each in row)
-        return tiles if tiles and tiles.bit_count() == sum(map(len, rows)) else None
+        tiles = {ROW_BITS * (at // settings.safe) + int(word) for at, word in enumerate(words)}
+        return sum(1 << tile for tile in tiles) if len(tiles) == len(words) else None
 
     def matches(self, claimed: Any, outcome: Any) -> bool:
         words, size = claim_words(claimed), len(outcome[0])
@@ -89,10 +88,10 @@ class TowerOutcome(Outcome):
         return "\n".join(line.rstrip() for line in reversed(lines))
 
 
-class TowerBets(Ladder):
+class TowerBets(BitLadder):
     def __init__(self, pays: LadderPays, tower: Tower) -> None:
-        self._pays, self._tower = pays, tower
-        super().__init__(tower.rows, "columns:0,1,0")
+        self._tower, step = tower, Fraction(tower.safe, tower.columns)
+        super().__init__(pays, [step**n for n in range(1, tower.rows + 1)], "columns:0,1,0")
 
     def rung(self, steps: int) -> Bet:
         return self._climbing([0] * steps)
@@ -103,10 +102,8 @@ class TowerBets(Ladder):
         return self._climbing([read_count(word, msg("a column"), most=last) for word in words])
 
     def _climbing(self, columns: Sequence[int]) -> Bet:
-        tiles = sum(1 << ROW_BITS * row + column for row, column in enumerate(columns))
-        chance = Fraction(self._tower.safe, self._tower.columns) ** len(columns)
-        text = self.picks_text(columns)
-        return self._pays.bet(text, BitsMatch(tiles, tiles), len(columns), chance)
+        tiles = [1 << ROW_BITS * row + column for row, column in enumerate(columns)]
+        return self.picking(columns, tiles, sum(tiles))
 
 
 _TOWER: dict[str, Any] = {"rule": stake_rule, "outcome": TowerOutcome()}

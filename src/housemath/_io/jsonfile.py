@@ -5,10 +5,11 @@ ijson does not serve: it respells numbers, names no line in an error and stops a
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from io import TextIOWrapper
-from itertools import count
+from itertools import count, islice
 from typing import Any, TextIO, TypeAlias
 
 from housemath._core.errors import EnglishAside, InputError
@@ -25,6 +26,8 @@ class Numeral(str):
 
 
 Item: TypeAlias = tuple[int, Any]  # A value after its position in the array, or its line number.
+Items: TypeAlias = tuple[Sequence[int], Sequence[Any]]  # Those numbers, and their values.
+Decode: TypeAlias = Callable[[str], Sequence[Any]]
 
 ITEM_LENGTH = Limit(
     msg("characters in one item of a JSON history"), 1_000_000, msg("Save it as a list of bets.")
@@ -33,6 +36,8 @@ CHUNK = 2**20  # Characters that are read at a time.
 
 _JSON_START = re.compile(rb'\s*(?:\[\s*(?:[\[\]{]|$)|\{\s*")')
 _DECODER = json.JSONDecoder(parse_float=Numeral, parse_int=Numeral, parse_constant=str)
+_LINES_IN_CHUNK = 2000
+_FIRST_KEY = re.compile(r'\{\s*"\w+"')
 _SPACES = re.compile(r"\s*")
 _CUT_TOKEN = re.compile(r"[\w.+\\-]*\s*")
 _ARRAY_OF_OBJECTS = re.compile(r"\[\s*\{")
@@ -43,14 +48,50 @@ def is_json(open_file: OpenFile) -> bool:
         return bool(_JSON_START.match(file.read(4096).translate(None, b"\0\xef\xbb\xbf\xfe\xff")))
 
 
-def read_items(open_file: OpenFile, name: str) -> Iterator[Item]:
-    """The items of an array, of the one array of objects in an object, or of JSON Lines."""
+def read_items(open_file: OpenFile, name: str, *, every_list: bool = False) -> Iterator[Item]:
+    """The items of an array, of the one array of objects in an object, or of JSON Lines.
+
+    With `every_list`, an object may have several such arrays, which are read in turn.
+    """
+    with _opened(open_file, name) as (file, is_lines):
+        if is_lines:
+            yield from ((number, _parse_or_none(line)) for number, line in _lines(file))
+        else:
+            parser = _StreamingParser(file, name)
+            yield from parser.items(parser.values, every_list=every_list)
+
+
+def read_decoded(open_file: OpenFile, name: str, decode: Decode) -> Iterator[Items]:
+    """The items of every list, many at a time, which is several times as fast.
+
+    `decode` takes the text of a JSON array. An item on which it raises `ValueError` is None.
+    """
+    with _opened(open_file, name) as (file, is_lines):
+        if is_lines:
+            lines = _lines(file)
+            while chunk := list(islice(lines, _LINES_IN_CHUNK)):
+                yield [n for n, _ in chunk], [_decode_one(decode, line) for _, line in chunk]
+        else:
+            parser = _StreamingParser(file, name)
+            yield from parser.items(partial(parser.decoded, decode), every_list=True)
+
+
+def _decode_one(decode: Decode, text: str) -> Any:
+    with suppress(ValueError, RecursionError):
+        (item,) = decode(f"[{text}]")
+        return item
+    return None
+
+
+@contextmanager
+def _opened(open_file: OpenFile, name: str) -> Iterator[tuple[TextIO, bool]]:
+    """The file as text, and whether it is JSON Lines."""
     encoding = encoding_in(open_file)
     try:
         with TextIOWrapper(open_file(), encoding) as file:
             is_lines = _is_json_lines(file)
             file.seek(0)
-            yield from _line_items(file) if is_lines else _StreamingParser(file, name).items()
+            yield file, is_lines
     except UnicodeError as error:
         raise InputError(msg("{name} is not a text file. Save it as UTF-8.", name=name)) from error
     except RecursionError:
@@ -67,11 +108,11 @@ def _is_json_lines(file: TextIO) -> bool:
     return any(isinstance(_parse_or_none(line), dict) for line in (first, second))
 
 
-def _line_items(file: TextIO) -> Iterator[Item]:
+def _lines(file: TextIO) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(iter(partial(file.readline, ITEM_LENGTH.most + 1), ""), 1):
         ITEM_LENGTH.check(len(line) - line.endswith("\n"))
         if not line.isspace():
-            yield number, _parse_or_none(line)
+            yield number, line
 
 
 def _parse_or_none(line: str) -> Any:
@@ -87,31 +128,73 @@ class _StreamingParser:
     def __init__(self, file: TextIO, name: str) -> None:
         self._file, self._name = file, name
         self._buffer, self._offset = "", 0
+        self._start = 0  # Of the last value that was read.
         self._line, self._column = 1, 0  # Where the buffer begins in the file.
 
-    def items(self) -> Iterator[Item]:
-        yield from self._array() if self._peek() == "[" else self._object()
+    def items(self, read_array: Callable[[], Iterator[Any]], *, every_list: bool) -> Iterator[Any]:
+        """What `read_array` gives for each list of items in the file."""
+        if self._peek() == "[":
+            yield from read_array()
+        else:
+            yield from self._object(read_array, every_list)
         if self._peek():
             raise self._syntax_error(msg("Extra data"), self._offset)
 
-    def _array(self) -> Iterator[Item]:
+    def values(self) -> Iterator[Item]:
         return ((number, self._value()) for number in self._members("[", "]"))
 
-    def _object(self) -> Iterator[Item]:
+    def decoded(self, decode: Decode) -> Iterator[Items]:
+        done = one_by_one = 0  # After a chunk fails, so many items are decoded singly.
+        for _ in self._members("[", "]"):
+            if one_by_one or not (items := self._decode_many(decode)):
+                one_by_one = (one_by_one or 100) - 1
+                items = [_decode_one(decode, self._value_text())]
+            yield range(done + 1, done + len(items) + 1), items
+            done += len(items)
+
+    def _decode_many(self, decode: Decode) -> Sequence[Any]:
+        """Speculative parsing: guess where the buffer's last item begins, and decode up to there.
+
+        A wrong guess leaves a bracket or a string open, which `decode` refuses.
+        """
+        if len(self._buffer) - self._offset < CHUNK // 2:
+            self._refill()
+        if not (self._peek() and (key := _FIRST_KEY.match(self._buffer, self._offset))):
+            return ()
+        end = len(self._buffer)
+        for _ in range(50):  # An object inside an item may begin with the same key.
+            end = self._buffer.rfind(key[0], self._offset + 1, end)
+            before = self._buffer[max(end - 200, 0) : max(end, 0)].rstrip()
+            if before.endswith(",") and before[:-1].rstrip().endswith("}"):
+                comma = self._buffer.rindex(",", 0, end)
+                with suppress(ValueError, RecursionError):
+                    items = decode(f"[{self._buffer[self._offset : comma]}]")
+                    self._offset = comma
+                    return items
+                break
+            if end < 0:
+                break
+        return ()
+
+    def _value_text(self) -> str:
+        self._value()
+        return self._buffer[self._start : self._offset]
+
+    def _object(self, read_array: Callable[[], Iterator[Any]], every_list: bool) -> Iterator[Any]:
         record, has_array = {}, False
         for _ in self._members("{", "}"):
             key = str(self._value())
             self._expect(":")
             if not (self._peek() and _ARRAY_OF_OBJECTS.match(self._buffer, self._offset)):
                 record[key] = self._value()
-            elif has_array:
+            elif has_array and not every_list:
                 raise InputError(
                     msg("{name} holds several lists. Keep only that of the bets.", name=self._name)
                 )
             else:
                 has_array = True
-                yield from self._array()
-        if not has_array:
+                yield from read_array()
+        if not (has_array or every_list):
             yield 1, record
 
     def _members(self, opening: str, closing: str) -> Iterator[int]:
@@ -137,7 +220,7 @@ class _StreamingParser:
                         continue
                 raise self._syntax_error(error.msg, error.pos) from error
             ITEM_LENGTH.check(end - self._offset)
-            self._offset = end
+            self._start, self._offset = self._offset, end
             return value
 
     def _expect(self, allowed: str) -> str:

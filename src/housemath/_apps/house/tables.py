@@ -21,7 +21,7 @@ from housemath._core.names import english_name, name_list
 from housemath._core.numbers import normalise_text
 from housemath._engine.game import PlayedRound
 from housemath._engine.players import DECLINE
-from housemath._games.baccarat.rules import points
+from housemath._games.baccarat.outcome import points
 from housemath._games.blackjack.game import hands_on_table
 from housemath._games.blackjack.hands import ACE, best_total, card_value
 from housemath._games.roulette import NUMBERS, RED, pocket_name

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from housemath._core.messages import msg
 from housemath._core.numbers import read_count
 from housemath._engine.bets import BetMenu, table_bet
+from housemath._engine.combined_bets import CombinedBets
 from housemath._engine.draws import DECKS
 from housemath._engine.laws import Law, WeightedLaw
 from housemath._engine.options import Option, integer_option, is_endless
@@ -95,8 +96,8 @@ GAMES = (
         about=msg("Player against Banker, from an endless shoe."),
         note=msg("The pays are the standard ones."),
         rule=stake_rule,
-        outcome=Coup(),
-        bets=lambda _: bets(Table(), with_pairs=False),
+        outcome=Coup(with_pairs=False),
+        bets=lambda _: CombinedBets(bets(Table(), with_pairs=False).every()),
         law=_law_of_winners,
     ),
     BETKYO.game_without_draw(

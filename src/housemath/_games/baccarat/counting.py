@@ -9,8 +9,8 @@ from functools import cache
 from itertools import combinations_with_replacement, compress, product
 
 from housemath._engine.laws import Law, WeightedLaw
-from housemath._games.baccarat.outcome import BANKER_PAIR, PLAYER_PAIR, winner
-from housemath._games.baccarat.rules import STOOD, banker_draws, is_natural, player_draws, points
+from housemath._games.baccarat.outcome import BANKER_PAIR, PLAYER_PAIR, points, winner
+from housemath._games.baccarat.rules import STOOD, banker_draws, is_natural, player_draws
 
 
 def count_coups(shoe: list[int], *, endless: bool = False) -> Law:

@@ -4,18 +4,13 @@ from typing import Any
 
 from housemath._engine.draws import Draws
 from housemath._engine.players import Player
-from housemath._games.baccarat.outcome import BANKER_PAIR, PLAYER_PAIR, winner
+from housemath._games.baccarat.outcome import BANKER_PAIR, PLAYER_PAIR, points, winner
 from housemath._games.sites.stake import stake_card
 
 _STAKE_SHOE = -1  # In place of a number of decks, where 0 is the house's endless shoe.
 STOOD = -1  # In place of the points of Player's third card.
 # By Banker's total, a bit for each of Player's third cards (9 down to 0) on which Banker draws.
 _BANKER_DRAWS = (0x3FF, 0x3FF, 0x3FF, 0b1011111111, 0b0011111100, 0b0011110000, 0b0011000000, 0)
-
-
-def points(rank: int) -> int:
-    """Two to nine count their face, tens and court cards nothing, and the ace one."""
-    return rank + 2 if rank < 8 else rank // 12
 
 
 def is_natural(player: int, banker: int) -> bool:

@@ -15,6 +15,7 @@ from housemath._engine.options import Option, choice_option, flag_option, intege
 from housemath._engine.outcomes import CardOutcome
 from housemath._games.blackjack.analyser import BlackjackAnalyser
 from housemath._games.blackjack.hands import all_hands
+from housemath._games.blackjack.recorded import result_of_hands
 from housemath._games.blackjack.rule import (
     ACTION_COSTS,
     ACTIONS,
@@ -141,6 +142,7 @@ BLACKJACK = HOUSE_SITE.game(
     },
     formula=msg("player, dealer, player, hole card, then cards as they are asked for"),
     outcome=BlackjackOutcome(),
+    result_in=result_of_hands,
     prepare=table_rules,
     bets=lambda rules: BetMenu([main_bet(rules)]),
     analyser=BlackjackAnalyser,

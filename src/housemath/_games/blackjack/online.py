@@ -22,7 +22,7 @@ _TABLE = {
     "double": "any",
     "peek": True,
 }
-_AS_AT_THE_HOUSE = ("outcome", "bets", "analyser", "actions", "action_costs", "chart")
+_AS_AT_THE_HOUSE = ("outcome", "result_in", "bets", "analyser", "actions", "action_costs", "chart")
 _FIELDS: dict[str, Any] = {
     "about": msg(
         "Nearest to 21 from an endless shoe. Blackjack pays 3:2, the dealer peeks and stands on "

@@ -84,6 +84,8 @@ _DUEL_EDGE = Option(
     read=_read_edge,
     values=["0%", "1%"],
     pays_only=True,
+    columns=("effective edge",),
+    column_unit="%",
 )
 
 

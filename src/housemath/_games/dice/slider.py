@@ -15,6 +15,7 @@ from housemath._engine.rounding import Rounding
 
 ADVERTISED = Fraction(99, 100)
 SIDES = ("under", "over")
+_SITE_WORDS = {"below": "under", "above": "over"}
 _SIDE, _TARGET = msg_in("of a dice bet", "side"), msg("the target")
 
 
@@ -60,7 +61,7 @@ class SliderBets(BetMenu):
                     about=self.about,
                 )
             )
-        side = one_of(side, _SIDE, SIDES)
+        side = one_of(_SITE_WORDS.get(side, side), _SIDE, SIDES)
         if value.strip("x×") == value:
             return self._bet(side, read_hundredths(value, _TARGET, *self._target_range(side)))
         return self._bet(side, self._convert(side, self._chance_paying(value.strip("x×"))))

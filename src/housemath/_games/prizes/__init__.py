@@ -1,7 +1,9 @@
 """Games that draw prizes from a table, and pay one of them, their mean, sum or product."""
 
+import math
 import operator
 import re
+from collections.abc import Sequence
 from functools import cache, partial
 from typing import Any, NamedTuple
 
@@ -11,8 +13,9 @@ from housemath._core.numbers import read_count
 from housemath._engine.draws import Draws
 from housemath._engine.game import Game
 from housemath._engine.laws import Law, WeightedLaw
+from housemath._engine.list_outcomes import ListOutcome, MultiplierList
 from housemath._engine.options import Option, choice_option, difficulty_option
-from housemath._engine.outcomes import ListOutcome, MultiplierList, NumberOutcome
+from housemath._engine.outcomes import NumberOutcome
 from housemath._engine.players import Player
 from housemath._engine.rounding import Rounding
 from housemath._games.prizes.table import (
@@ -77,6 +80,17 @@ def packs_rule(draws: Draws, settings: Any, player: Player) -> int:
         draws.show("card", PACK_CARDS - index)
         total += settings.pays[index]
     return total
+
+
+def _sum_of_picked(bars: Sequence[int], settings: Bars) -> int | None:
+    picked = (pays for bar, pays in enumerate(bars) if settings.picked >> bar & 1)
+    return sum(picked) if len(bars) == BARS else None
+
+
+def _worth_of_pack(cards: Sequence[int], settings: Prizes) -> int | None:
+    if len(cards) != PACK_SIZE or not all(1 <= card <= PACK_CARDS for card in cards):
+        return None
+    return sum(settings.pays[PACK_CARDS - card] for card in cards)
 
 
 def weighted_rule(draws: Draws, settings: Any, player: Player) -> int:
@@ -164,7 +178,7 @@ GAMES = (
         rule=bars_rule,
         options={**_DIFFICULTY, "picks": _PICKS},
         prepare=_bars,
-        outcome=MultiplierList(width=6),
+        outcome=MultiplierList(6, _sum_of_picked),
         bets=lambda bars: paying_the_result("picked", 100 * bars.picked.bit_count()),
         pay_table=_BARS,
         law=lambda bars: combined_law([bars.prizes] * bars.picked.bit_count(), operator.add),
@@ -176,7 +190,7 @@ GAMES = (
         rule=tarot_rule,
         options=_DIFFICULTY,
         prepare=_tarot,
-        outcome=MultiplierList(width=3),
+        outcome=MultiplierList(3, lambda cards, _: math.prod(cards) if len(cards) == 3 else None),
         bets=lambda _: paying_the_result("hand", 100**3),
         pay_table=_TAROT,
         law=lambda tarot: combined_law([tarot.minor, tarot.major, tarot.minor], operator.mul),
@@ -187,7 +201,7 @@ GAMES = (
         about=msg("Five of 240 cards, whose multipliers are added up."),
         rule=packs_rule,
         prepare=lambda: by_floats(_PACKS["cards"]),
-        outcome=ListOutcome(width=PACK_SIZE, any_order=True),
+        outcome=ListOutcome(width=PACK_SIZE, any_order=True, result=_worth_of_pack),
         bets=lambda cards: paying_the_result(
             "pack", figures=partial(figures_of_sum, cards, PACK_SIZE)
         ),

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
@@ -12,11 +12,12 @@ from housemath._core.errors import InputError, quoted
 from housemath._core.formatting import count_text, decimal_text, multiplier_text
 from housemath._core.messages import joined, msg
 from housemath._core.names import NameText
-from housemath._engine.draws import Shown
+from housemath._engine.draws import Draws, Shown
 from housemath._engine.game import Game
 from housemath._engine.outcomes import CLAIM_LENGTH, Outcome, outcome_text
+from housemath._engine.players import ChartPlayer
 from housemath._games.slots.machine import Machine
-from housemath._games.slots.rule import Settings
+from housemath._games.slots.rule import Settings, rule
 
 
 def machine_of(game: Game) -> Machine:
@@ -91,6 +92,14 @@ class SlotOutcome(Outcome):
             "pay": _multiple_of_bet(win["pay"], settings),
         }
 
+    def read(self, claimed: str, settings: Settings) -> int | None:
+        numbers = {name.casefold(): at for at, name in enumerate(self.machine().symbols)}
+        draws = _DrawsShowing([numbers.get(word, -1) for word in _words(claimed)], settings)
+        with suppress(ValueError):  # No reel shows those symbols, or a free spin is missing.
+            result = rule(draws, settings, ChartPlayer(()))
+            return result if draws.filled == len(draws.symbols) else None
+        return None
+
     def text(self, outcome: Any) -> str:
         return "; ".join(outcome_text(spin["reels"]) for spin in outcome["spins"])
 
@@ -139,6 +148,28 @@ class SlotOutcome(Outcome):
             lines += [joined(["  ", win], "") for win in wins]
             parts.append(joined(lines, "\n"))
         return joined(parts, "\n\n")
+
+
+class _DrawsShowing(Draws):
+    """Stops each reel where it shows the given symbols, so that the rule itself pays them."""
+
+    def __init__(self, symbols: list[int], settings: Settings) -> None:
+        super().__init__()
+        self.symbols, self.filled, self._settings = symbols, 0, settings
+
+    def below(self, n: int) -> int:
+        return self._stop_showing(self._settings.rows)
+
+    def weighted(self, totals: Sequence[int]) -> int:
+        return self._stop_showing(1)
+
+    def _stop_showing(self, cells: int) -> int:
+        settings, wanted = self._settings, self.symbols[self.filled : self.filled + cells]
+        spin, reel = divmod(self.filled // settings.rows, settings.reels)
+        start, end = settings.reel_starts[min(spin, 1) * settings.reels + reel :][:2]
+        strip = list(settings.reel_symbols[start:end])
+        self.filled += cells
+        return [strip[stop : stop + cells] for stop in range(len(strip) - cells + 1)].index(wanted)
 
 
 def _multiple_of_bet(units: int, settings: Settings) -> str:

@@ -11,7 +11,12 @@ from housemath._games.sites.house import HOUSE_SITE
 from housemath._games.sites.stake import POOL_FORMULA, STAKE, THIRD_PARTY_PAYS
 from housemath._games.video_poker.chart import BestPlay
 from housemath._games.video_poker.hands import LINES
-from housemath._games.video_poker.outcome import DealAndHand, TenCards
+from housemath._games.video_poker.outcome import (
+    DealAndHand,
+    TenCards,
+    result_of_hand,
+    result_of_ten,
+)
 from housemath._games.video_poker.pay_tables import PAYS_OPTION, Machine, machine_of, machine_with
 from housemath._games.video_poker.rule import ACTIONS, house_rule, stake_rule
 
@@ -51,6 +56,7 @@ GAMES = (
         options={"pays": PAYS_OPTION},
         prepare=machine_of,
         outcome=DealAndHand(),
+        result_in=result_of_hand,
         **_EVERY_VERSION,
     ),
     STAKE.game(
@@ -61,6 +67,7 @@ GAMES = (
         rule=stake_rule,
         prepare=cache(lambda: machine_with(_STAKE_PAYS.named("pays"))),
         outcome=TenCards(),
+        result_in=result_of_ten,
         pay_table=_STAKE_PAYS,
         **_EVERY_VERSION,
     ),
@@ -71,6 +78,7 @@ GAMES = (
         rule=house_rule,
         prepare=lambda: machine_of("jacks-8/5"),
         outcome=DealAndHand(),
+        result_in=result_of_hand,
         **_EVERY_VERSION,
     ),
 )

@@ -9,7 +9,14 @@ take a `Path` or a file's bytes, and give a `TableFile` whose rows are read as t
 """
 
 from housemath._io.tables.rows import CellKind, TableBatch, TableRow
-from housemath._io.tables.table import TableFile, normalise_name, read_grid, read_table
+from housemath._io.tables.table import (
+    TableFile,
+    normalise_name,
+    read_grid,
+    read_sheets,
+    read_table,
+    split_unit,
+)
 
 __all__ = [
     "CellKind",
@@ -18,5 +25,7 @@ __all__ = [
     "TableRow",
     "normalise_name",
     "read_grid",
+    "read_sheets",
     "read_table",
+    "split_unit",
 ]

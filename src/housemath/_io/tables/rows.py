@@ -44,3 +44,4 @@ class Layout(NamedTuple):
     rows: Callable[[], Generator[TableRow]]
     # The same rows, many at a time. Those as wide as the given header may come as a `TableBatch`.
     chunks: Callable[[TableRow], Iterator[TableBatch | list[TableRow]]]
+    hidden: bool = False  # A sheet that the workbook does not show.

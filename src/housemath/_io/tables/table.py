@@ -4,10 +4,11 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from io import BytesIO
-from itertools import dropwhile, islice
+from itertools import dropwhile, islice, starmap, takewhile
 from operator import attrgetter, itemgetter
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
@@ -29,6 +30,8 @@ Names: TypeAlias = Mapping[str, Sequence[str]]
 
 _IGNORED = re.compile(r"[\s_\-.:()\"'\u0300-\u036f\u200b-\u200f\ufeff]")
 
+_UNIT = re.compile(r"(.+?)\s*(?:[(\[]\s*([^()\[\]]{1,12}?)\s*[)\]]|([$€£¥₹₿]))")
+
 
 def normalise_name(name: str) -> str:
     """A column's name without its case, spacing and accents.
@@ -37,6 +40,16 @@ def normalise_name(name: str) -> str:
     'numeroderonda'
     """
     return _IGNORED.sub("", unicodedata.normalize("NFKD", name.casefold()))
+
+
+def split_unit(name: str) -> tuple[str, str]:
+    """A column's name without the unit at its end, and that unit.
+
+    >>> split_unit("Payout (USD)"), split_unit("Stake €"), split_unit("Nonce")
+    (('Payout', 'USD'), ('Stake', '€'), ('Nonce', ''))
+    """
+    found = _UNIT.fullmatch(name.strip()[:200])
+    return (found[1], found[2] or found[3]) if found else (name, "")
 
 
 @dataclass(frozen=True)
@@ -56,6 +69,10 @@ class TableFile:
 
     def __iter__(self) -> Iterator[TableRow]:
         return self._below_header(self._layout.rows())
+
+    def above_header(self) -> list[TableRow]:
+        """Titles, mostly. But a table that was sorted with its header has rows up there too."""
+        return list(takewhile(lambda row: row.line < self.header_line, self._layout.rows()))
 
     def batches(self) -> Iterator[TableBatch]:
         """The same rows, a few thousand at a time, which is several times as fast."""
@@ -86,15 +103,52 @@ def read_table(
     A missing `required` key is refused with the columns found and the `remedy`. `name` is for
     messages, and `most` counts bytes.
     """
+    name = name or _name_of(source)
+    return _best_table(_previews(source, name, sheet, most), columns, required, name, remedy)
+
+
+def read_sheets(
+    source: Path | bytes | OpenFile,
+    columns: Names | Iterable[str],
+    *,
+    required: Iterable[str] = (),
+    name: str,
+    remedy: str,
+    hidden: bool = False,
+) -> tuple[TableFile, list[TableFile]]:
+    """The table that `read_table` finds, and every sheet that has rows, that one among them.
+
+    A text file is one sheet. A sheet with no known name has no header and no `columns`. With
+    `hidden`, the sheets that a workbook hides count too.
+    """
+    previews = _previews(source, name, None, TABLE_BYTES, hidden=hidden)
+    best = _best_table(previews, columns, required, name, remedy)
+
+    def table_in(layout: Layout, rows: list[TableRow]) -> TableFile:
+        if layout.sheet == best.sheet:
+            return best
+        with suppress(InputError):
+            return _best_table([(layout, rows)], columns, (), name, remedy)
+        return TableFile(name, (), 0, {}, None, layout.sheet, layout)
+
+    return best, [best] if best.separator else list(starmap(table_in, previews))
+
+
+def _best_table(
+    previews: list[tuple[Layout, list[TableRow]]],
+    columns: Names | Iterable[str],
+    required: Iterable[str],
+    name: str,
+    remedy: str,
+) -> TableFile:
     names = columns if isinstance(columns, Mapping) else {key: [key] for key in columns}
     known = {normalise_name(alias) for aliases in names.values() for alias in aliases} - {""}
-    name = name or _name_of(source)
 
     def score(candidate: tuple[Layout, TableRow]) -> tuple[int, int]:
         cells = [cell for cell in candidate[1].cells[: COLUMNS.most] if cell.strip()]
-        return len(known.intersection(map(normalise_name, cells))), len(cells)
+        forms = (normalise_name(form) for cell in cells for form in (cell, split_unit(cell)[0]))
+        return len(known.intersection(forms)), len(cells)
 
-    previews = _previews(source, name, sheet, most)
     layout, header = max(((layout, row) for layout, rows in previews for row in rows), key=score)
     COLUMNS.check(len(header.cells))
     indices = _match_columns(header.cells, names, name)
@@ -156,13 +210,14 @@ def _open_within_limit(path: Path, most: Limit) -> BinaryIO:
 
 
 def _previews(
-    source: Path | bytes | OpenFile, name: str, sheet: str | None, most: Limit
+    source: Path | bytes | OpenFile, name: str, sheet: str | None, most: Limit, hidden: bool = False
 ) -> list[tuple[Layout, list[TableRow]]]:
     """Each layout that has any rows, with its first rows, among which the header must be."""
     open_file = source if callable(source) else opener(source, most)
     with open_file() as file:
         is_workbook = file.read(4) in SIGNATURES
     layouts = (sheet_layouts if is_workbook else text_layouts)(open_file, name)
+    layouts = [layout for layout in layouts if hidden or not layout.hidden]
     if sheet is not None:
         title = one_of(sheet, msg("sheet"), [layout.sheet for layout in layouts if layout.sheet])
         layouts = [layout for layout in layouts if layout.sheet == title]
@@ -191,9 +246,14 @@ def _likely_header(rows: list[TableRow]) -> TableRow:
 
 def _match_columns(header: list[str], names: Names, name: str) -> dict[str, int]:
     """Each key's column. Earlier aliases are matched first, and no two keys share a column."""
+    known = {normalise_name(alias) for aliases in names.values() for alias in aliases}
     positions: dict[str, list[int]] = {}
     for index, cell in enumerate(header):
         positions.setdefault(normalise_name(cell), []).append(index)
+    # A name with a unit, like "Payout (USD)", serves if no column has the bare name.
+    for index, (bare, unit) in enumerate(map(split_unit, header)):
+        if unit and normalise_name(header[index]) not in known:
+            positions.setdefault(normalise_name(bare), [index])
     positions.pop("", None)
     ranked = [(rank, key, alias) for key in names for rank, alias in enumerate(names[key])]
     indices: dict[str, int] = {}

@@ -130,7 +130,10 @@ class _DelimitedReader:
                 if index < len(self._queue) or self._enqueue(next(self._blocks, "")):
                     yield self._queue[index]
 
-        reader = csv.reader(following(), delimiter=self._separator, strict=True)
+        padded = f'{self._separator} "' in line
+        reader = csv.reader(
+            following(), delimiter=self._separator, strict=True, skipinitialspace=padded
+        )
         try:
             return next(reader), reader.line_num - 1, ""
         except csv.Error:

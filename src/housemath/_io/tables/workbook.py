@@ -39,7 +39,7 @@ _KINDS: dict[type, CellKind] = {
 
 
 def sheet_layouts(open_file: OpenFile, name: str) -> list[Layout]:
-    """A layout for each sheet that is not hidden."""
+    """A layout for each sheet."""
     import zipfile
     import zlib
 
@@ -76,15 +76,14 @@ def sheet_layouts(open_file: OpenFile, name: str) -> list[Layout]:
     except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, *_BAD_ZIP) as error:
         raise unreadable(error) from error
 
-    def layout(title: str) -> Layout:
+    def layout(title: str, *, hidden: bool) -> Layout:
         rows = partial(_rows, partial(load_sheet, title))
-        return Layout(None, title, rows, lambda header: _chunks(rows(), len(header.cells)))
+        return Layout(None, title, rows, lambda header: _chunks(rows(), len(header.cells)), hidden)
 
     return [
-        layout(sheet.name)
+        layout(sheet.name, hidden=sheet.visible != calamine.SheetVisibleEnum.Visible)
         for sheet in book.sheets_metadata
-        if sheet.visible == calamine.SheetVisibleEnum.Visible
-        and sheet.typ == calamine.SheetTypeEnum.WorkSheet
+        if sheet.typ == calamine.SheetTypeEnum.WorkSheet
     ]
 
 

@@ -31,9 +31,11 @@ class Problem:
     found: str
     expected: str | None
     detail: str
-    command: str  # Recomputes the round.
+    command: str  # Recomputes the round. It is empty while the seed is hidden.
     price_command: str | None  # Shows what the bet pays.
     near_misses: tuple[NearMiss, ...]
+    id: str | None = None  # These two are given only if the audit was asked to identify bets.
+    time: str | None = None
 
 
 @dataclass(frozen=True)
@@ -109,3 +111,18 @@ class Evidence:
     detectable_edge: float | None
     left_out: tuple[str, ...]  # Games with bets whose chances are not known.
     _trace: tuple[tuple[int, float], ...]  # Bets so far, and the combined e-value.
+    luck: float | None = None  # The chance of no more wins than these, at the advertised odds.
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """The missing nonces under revealed seeds, each played at the bet before it.
+
+    `chance` is that of so many wins or more by luck, and under 1 in 1,000 it raises the `alarm`.
+    """
+
+    rounds: int = 0
+    wins: int = 0
+    expected_wins: float = 0.0
+    chance: float = 1.0
+    alarm: bool = False

@@ -1,20 +1,13 @@
 """Reads the outcome in a file, and compares it with the one that the seeds give."""
 
-import re
-from collections.abc import Sequence
-from fractions import Fraction
-from typing import Any
+from collections.abc import Callable, Sequence
 
-import numpy as np
-
+from housemath._core.errors import InputError
 from housemath._engine.draws import Stream
 from housemath._engine.game import Game, PlayedRound
-from housemath._engine.outcomes import NumberOutcome, Spelling, claim_words
-from housemath._questions.audit.numerals import Numerals, plain_numbers
+from housemath._engine.outcomes import Spelling, claim_words
+from housemath._questions.audit.numerals import Numerals
 from housemath._questions.audit.setups import GameSetup
-
-# The usual form of an outcome with two decimals, which a float reads quickly and exactly enough.
-_HUNDREDTHS = re.compile(r"\d{1,12}(?:[.,]\d\d?)?x?", re.ASCII)
 
 
 def spelling_of(game: Game, cell: str) -> Spelling | None:
@@ -22,25 +15,33 @@ def spelling_of(game: Game, cell: str) -> Spelling | None:
     return game.spelling if game.spelling and game.spelling.read(cell) is not None else None
 
 
-def read_hundredths(setup: GameSetup, cells: Sequence[str]) -> Any:
-    """A whole column as results, or None unless all are numbers with up to two decimals."""
-    scale = setup.game.outcome
-    if isinstance(scale, NumberOutcome) and scale.places == 2:
-        numbers = plain_numbers(_HUNDREDTHS, cells)
-        return numbers and np.rint(np.fromiter(map(float, numbers), float) * 100)
-    return None
+def actions_in(game: Game, cell: str) -> list[str] | None:
+    return (cell.lower().replace(",", " ").split() or None) if game.actions else None
 
 
-def read_result(numerals: Numerals, setup: GameSetup, cell: str) -> int | Fraction | None:
-    """A numeric outcome as the rule's result. None if the cell is empty or has a `Spelling`."""
-    scale = setup.game.outcome
-    assert isinstance(scale, NumberOutcome)
-    if scale.places == 2 and (plain := plain_numbers(_HUNDREDTHS, [cell])):
-        return round(float(plain[0]) * 100)
-    if not cell.strip() or spelling_of(setup.game, cell):
+def recorded_result(numerals: Numerals, setup: GameSetup, cell: str, actions: str) -> int | None:
+    """The rule's result according to the file, or None if the cell settles none."""
+    game = setup.game
+    if setup.caveat:
         return None
-    result = scale.result(numerals.normalise(cell))
-    return result.numerator if result.denominator == 1 else result
+    if not setup.numeric:
+        return game.recorded_result(cell, actions_in(game, actions) if actions else None)
+    # Only a comma, or three decimals, can mean something else in this file than they do to a game.
+    number = numerals.normalise(cell) if "," in cell or "." in cell[-5:-3] else cell
+    result = game.recorded_result(number)
+    return result if result is not None and result in setup.results else None
+
+
+def replayed_round(
+    game: Game, stream: Callable[[], Stream], actions: Sequence[str] | None, cell: str
+) -> PlayedRound:
+    """The round that the seeds give. It is left open if the actions suit only another deal."""
+    try:
+        return game.play(stream(), actions)
+    except InputError:
+        if deal := contradicting_deal(game, stream(), cell):
+            return deal._replace(result=None)
+        raise
 
 
 def expected_text(game: Game, played: PlayedRound, cell: str) -> str:

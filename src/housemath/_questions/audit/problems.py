@@ -1,62 +1,30 @@
 """Records the bets that fail a check or cannot be checked, and describes each for the report."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from decimal import Decimal
-from fractions import Fraction
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
 
 from housemath._core.errors import quoted
-from housemath._core.formatting import decimal_text
 from housemath._core.limits import Limit
 from housemath._core.messages import NumberText, msg
-from housemath._engine.evidence import Basis
-from housemath._engine.game import Game, PlayedRound
-from housemath._engine.outcomes import NumberOutcome
-from housemath._engine.rounding import Rounding
-from housemath._engine.scheme import Seeds
+from housemath._questions.audit.checked import COMMITMENT, OUTCOME, PAYOUT, Checked
 from housemath._questions.audit.commands import NumericWord, command, set_options
-from housemath._questions.audit.findings import EXPLAINED, Problem, Unchecked
-from housemath._questions.audit.money import CurrencyTotals
-from housemath._questions.audit.outcomes import expected_text, spelling_of
-from housemath._questions.audit.rows import CUT_OFF, LOST_ZEROS, BetRow
-from housemath._questions.audit.seeds import SeedPair
-from housemath._questions.audit.setups import GameSetup, ParsedBet
-from housemath._questions.verify.near_misses import NearMiss, commitment_misses, outcome_misses
+from housemath._questions.audit.disputes import Dispute, as_decimal
+from housemath._questions.audit.findings import EXPLAINED, KINDS, Problem, Unchecked
+from housemath._questions.audit.outcomes import spelling_of
+from housemath._questions.audit.seeds import HIDDEN
 
 LISTED = Limit(msg("problems that an audit lists (the rest are counted)"), 10_000)
 REASONS = Limit(msg("different reasons given for unchecked bets"), 1000)
-HIDDEN = msg("The server seed is not revealed yet.")
 _LINES_KEPT = 100  # For each file and reason.
-_SHORTENED = re.compile(r"\d(?:[.,]\d\d?)?E-\d+")  # As a spreadsheet shows a small amount.
-_PAID_IN_CENTS = CurrencyTotals(0, "", decimals=2)
-
-
-class RowCheck:
-    """What is known of one row so far. The defaults sit on the class, to keep a new one cheap."""
-
-    setup: GameSetup
-    pair: SeedPair
-    nonce = result = 0
-    stake = payout = Decimal(0)
-    game: Game | None = None  # Set once the row's game and settings are read.
-    currency: CurrencyTotals | None = None  # Set once its money is read.
-    parsed: ParsedBet | None = None
-    claim: int | Fraction | None = None  # The rule's result, according to a numeric outcome.
-    actions: Sequence[str] | None = None
-    played: PlayedRound | None = None
-    pays: Fraction | None = None  # Per unit staked. Set once the payout is found right.
-    nonce_reused = is_copy = wrong_multiplier = False
-    looked_up = False  # Whether the earlier files were searched for this bet.
-    damaged = False  # Whether the row seems incomplete, so that another file may have it whole.
-    unreadable = caveat = ""  # Why its money or bet cannot be read; why a mismatch proves nothing.
-
-    def __init__(self, row: BetRow) -> None:
-        self.row = row
+_KINDS = ("", *KINDS)
 
 
 class ProblemLog:
-    def __init__(self) -> None:
+    def __init__(self, *, identify: bool) -> None:
+        self._identify = identify
         self.kinds: Counter[str] = Counter()
         self.listed: list[Problem] = []
         self.hidden = 0  # The bets that are unchecked as their seed is not revealed.
@@ -64,10 +32,11 @@ class ProblemLog:
         self._counts: Counter[tuple[str, str]] = Counter()  # Unchecked bets, by file and reason.
         self._lines: dict[tuple[str, str], list[int]] = defaultdict(list)
 
-    def add_mismatch(self, kind: str, check: RowCheck) -> None:
+    def add_mismatch(self, checked: Checked, row: int) -> None:
         if len(self.listed) < LISTED.most:
-            self.listed.append(_describe(kind, check, explain=len(self.listed) < EXPLAINED.most))
-        self.kinds[kind] += 1
+            problem = _describe(Dispute(checked, row), explain=len(self.listed) < EXPLAINED.most)
+            self.listed.append(_identified(problem, checked, row) if self._identify else problem)
+        self.kinds[_KINDS[checked.failures[row]]] += 1
 
     def add_unchecked(self, file: str, lines: Sequence[int], reason: str) -> None:
         if reason == HIDDEN:
@@ -81,143 +50,101 @@ class ProblemLog:
                 most=REASONS.most,
             )
         self._counts[file, reason] += len(lines)
-        # Lines come out of order, as a batch's passed rows are added after its other rows.
-        if len(first := self._lines[file, reason]) < _LINES_KEPT or min(lines) < first[-1]:
-            first[:] = sorted([*first, *lines])[:_LINES_KEPT]
+        first = self._lines[file, reason]
+        first += lines[: _LINES_KEPT - len(first)]
 
     def unchecked(self) -> tuple[Unchecked, ...]:
         return tuple(Unchecked(*key, n, tuple(self._lines[key])) for key, n in self._counts.items())
 
 
-def excuse_for(kind: str, check: RowCheck) -> str:
-    """How the file itself could have caused this mismatch. Then the bet counts as unchecked."""
-    row, scale = check.row, check.setup.game.outcome
-    if caveat := check.pair.caveat or (row.caveat not in (CUT_OFF, LOST_ZEROS) and row.caveat):
-        return caveat
-    if kind == "payout" and check.setup.game.bases.pays is Basis.THIRD_PARTY:
-        found, expected = _found_and_expected(kind, check)
-        return msg(
-            "It paid {found}, where our table for {game} gives {expected}. That table is a third "
-            "party's record, which is too weak to accuse a site on.",
-            found=found,
-            game=check.setup.game.name,
-            expected=expected,
-        )
-    if kind in ("commitment", "nonce-reused") or check.wrong_multiplier:
-        return ""
-    if caveat := check.caveat or check.setup.caveat:
-        return caveat
-    if row.caveat == LOST_ZEROS and kind == "outcome":
-        misses = _describe(kind, check, explain=True).near_misses
-        if any(miss.kind == "zeros" for miss in misses):
-            return LOST_ZEROS
-    if row.caveat == CUT_OFF:
-        written = (row.payout if kind == "payout" else row.outcome).replace(",", ".")
-        if _found_and_expected(kind, check)[1].startswith(written):
-            return CUT_OFF
-    if kind == "payout" and _was_rounded_on_saving(check):
-        return msg(
-            "The amounts were rounded when the file was saved. Export it with all their digits."
-        )
-    if kind == "outcome" and isinstance(scale, NumberOutcome) and check.claim is not None:
-        return scale.damage(check.claim, check.result)
-    return ""
-
-
-def _was_rounded_on_saving(check: RowCheck) -> bool:
-    assert check.parsed and check.currency
-    bet, unit, row = check.parsed.bet, check.currency.unit, check.row
-    pays = bet.pays(check.result)
-    owed = check.stake * pays.numerator / pays.denominator
-    gap = abs(owed - check.payout)
-    last_digit = min(unit, Decimal(1).scaleb(int(check.payout.as_tuple().exponent)))
-    if bet.rounding is Rounding.NONE and gap <= last_digit / 2:
-        return True
-    return any(map(_SHORTENED.fullmatch, (row.stake, row.payout))) and gap < owed / 100
-
-
-def _found_and_expected(kind: str, check: RowCheck) -> tuple[str, str]:
-    """The outcome or the payout that the file has, and the right one."""
-    game, written = check.setup.game, check.row.outcome.strip()
-    if kind == "payout":
-        assert check.parsed and check.currency
-        decimals = -check.currency.unit_for(check.stake).adjusted()
-        owed = check.parsed.bet.payout(check.result, Fraction(check.stake), decimals)
-        return NumberText(f"{check.currency.padded(check.payout):f}"), decimal_text(owed, decimals)
-    if check.played and check.played.result is None:
-        cards = (game.outcome.label(*shown, game.settings) for shown in check.played.shown)
-        return written, msg("a deal that begins {cards}", cards=" ".join(cards))
-    if check.played:
-        return written, expected_text(game, check.played, check.row.outcome)
-    scale = game.outcome
-    assert isinstance(scale, NumberOutcome) and check.claim is not None
-    if written != scale.text(scale.value(int(check.claim))):  # A name, such as 00, is kept.
-        written = decimal_text(Fraction(check.claim) / 10**scale.places, scale.places)
-    return NumberText(written), NumberText(scale.text(scale.value(check.result)))
-
-
-def _describe(kind: str, check: RowCheck, *, explain: bool) -> Problem:
+def _describe(dispute: Dispute, *, explain: bool) -> Problem:
     """`explain` asks for the slow search for near misses, the innocent explanations."""
-    game, pair, row = check.setup.game, check.pair, check.row
-    seeds = Seeds(pair.server or "", pair.client, check.nonce)
-    claimed = price = expected = None
-    misses: list[NearMiss] = []
-    if kind == "commitment":
-        found, expected = pair.commitment or "", game.scheme.commitment(seeds.server)
+    game, row, nonce = dispute.game, dispute.row, dispute.seeds.nonce
+    expected = price = None
+    if dispute.kind == COMMITMENT:
+        found = dispute.pair.commitment or ""
+        expected = game.scheme.commitment(dispute.seeds.server)
         detail = msg(
             "The server seed does not hash to the commitment that was shown before the bet."
         )
-        misses = commitment_misses(game, seeds, found) if explain else []
-    elif kind == "outcome":
-        found, expected = _found_and_expected(kind, check)
+    elif dispute.kind == OUTCOME:
+        found, expected = dispute.found_and_expected()
         detail = msg(
             "The seeds give {expected}, but the file says {found}.",
             expected=expected,
             found=_escaped(found),
         )
-        claimed = spelling.outcome_in(found) if (spelling := spelling_of(game, found)) else found
-        misses = outcome_misses(game, seeds, claimed, check.actions) if explain else []
-    elif check.wrong_multiplier:
-        assert check.parsed
-        found, expected = row.multiplier, decimal_text(check.parsed.bet.pays(check.result))
-        detail = msg(
-            "The round pays x{expected}, but its {field} is {found}.",
-            expected=expected,
-            field=row.multiplier_name,
-            found=_escaped(NumberText(found)),
-        )
-    elif kind == "payout":
-        assert check.parsed and check.currency
-        (found, expected), bet = _found_and_expected(kind, check), check.parsed.bet
-        stake = f"{check.currency.padded(check.stake):f}"
-        detail = msg(
-            "The bet {bet} for {stake} should return {expected}, but paid {found}.",
-            bet=bet.text,
-            stake=NumberText(stake),
-            expected=expected,
-            found=found,
-        )
-        misses = [*_payout_misses(check, check.currency, bet.pays(check.result), bet.rounding)]
-        if (game.law or bet.law) and check.stake:
-            decimals = -check.currency.unit_for(check.stake).adjusted()
-            options = ["--stake", NumericWord(stake), "--decimals", str(decimals)]
-            words = check.setup.typed_name, NumericWord(bet.text), *options, *set_options(game)
-            price = command("price", *words)
+    elif dispute.kind == PAYOUT:
+        found, expected, detail = _wrong_payout(dispute)
+        price = _price_command(dispute)
     else:
-        found, detail = str(check.nonce), msg("Another bet has the same seeds and the same nonce.")
+        found, detail = (
+            str(nonce),
+            msg(
+                "Another bet has the same seeds and the same nonce. If this row is only a second "
+                "copy of that bet, delete it."
+            ),
+        )
     return Problem(
         file=row.file,
         line=row.line,
-        nonce=None if check.setup.chained else check.nonce,
-        kind=kind,
+        nonce=None if dispute.setup.chained or nonce < 0 else nonce,
+        kind=_KINDS[dispute.kind],
         game=game.name,
         found=found[:1000],
         expected=expected,
         detail=detail,
-        command=_reproducing_command(check, seeds, claimed),
+        command=_reproducing_command(dispute) if dispute.pair.server and nonce >= 0 else "",
         price_command=price,
-        near_misses=tuple(misses),
+        near_misses=tuple(dispute.near_misses() if explain else ()),
     )
+
+
+def _wrong_payout(dispute: Dispute) -> tuple[str, str, str]:
+    """What was found, what was expected, and a sentence on both."""
+    checked, index = dispute.checked, dispute.index
+    if checked.wrong_multiplier[index]:
+        found = NumberText(f"{dispute.row.multiplier:.15g}")
+        expected = NumberText(f"{as_decimal(dispute.pays):f}")
+        return (
+            found,
+            expected,
+            msg(
+                "The round pays x{expected}, but its {field} is {found}.",
+                expected=expected,
+                field=checked.source.multiplier_name,
+                found=found,
+            ),
+        )
+    found, expected = dispute.found_and_expected()
+    values = {"bet": dispute.bet.text, "stake": dispute.money(dispute.stake), "found": found}
+    if checked.results[index] is None and dispute.row.multiplier is None:
+        return (
+            found,
+            expected,
+            msg(
+                "The bet {bet} for {stake} paid {found}, which it never can. The nearest that it "
+                "can return is {expected}.",
+                expected=expected,
+                **values,
+            ),
+        )
+    detail = msg(
+        "The bet {bet} for {stake} should return {expected}, but paid {found}.",
+        expected=expected,
+        **values,
+    )
+    return found, expected, detail
+
+
+def _identified(problem: Problem, checked: Checked, row: int) -> Problem:
+    batch, time = checked.batch, checked.batch.time[row]
+    if isinstance(time, int | float):
+        milliseconds, time = time, None
+        with suppress(ValueError, OverflowError, OSError):
+            time = datetime.fromtimestamp(milliseconds / 1000, UTC).isoformat(timespec="seconds")
+    bet_id = batch.reference[row] or batch.id[row]
+    return replace(problem, id=bet_id[:200] or None, time=time[:200] if time else None)
 
 
 def _escaped(cell: str) -> str:
@@ -226,36 +153,32 @@ def _escaped(cell: str) -> str:
     return NumberText(text) if isinstance(cell, NumberText) else text
 
 
-def _payout_misses(
-    check: RowCheck, currency: CurrencyTotals, pays: Fraction, rounding: Rounding
-) -> Iterator[NearMiss]:
-    ratio = pays.as_integer_ratio()
-    if currency.paid_right(check.stake, check.payout + check.stake, ratio, rounding):
-        yield NearMiss(
-            "profit", "payout", msg("the column holds the profit, without the stake"), None
-        )
-    if check.payout and _PAID_IN_CENTS.paid_right(check.stake, check.payout, ratio, rounding):
-        yield NearMiss("cents", "payout", msg("the site pays in hundredths ([--decimals 2])"), None)
-    if Fraction(check.payout) == pays:
-        yield NearMiss("multiplier", "payout", msg("the column holds the multiplier"), None)
+def _price_command(dispute: Dispute) -> str | None:
+    game, bet = dispute.game, dispute.bet
+    if not ((game.law or bet.law) and dispute.stake) or bet.parts:
+        return None
+    options = ["--stake", NumericWord(dispute.money(dispute.stake))]
+    options += ["--decimals", str(dispute.decimals), *set_options(game)]
+    return command("price", dispute.setup.typed_name, NumericWord(bet.text), *options)
 
 
-def _reproducing_command(check: RowCheck, seeds: Seeds, claimed: str | None) -> str:
-    game, options = check.setup.game, set_options(check.setup.game)
-    unfinished = check.played is not None and check.played.result is None
-    if claimed is not None and not unfinished:
-        option = f"--claimed={claimed[:1000]}"
-        options.append(NumericWord(option) if check.setup.numeric else option)
-    if check.setup.chained:
-        end = ["--end", check.pair.commitment] if check.pair.commitment else []
-        return command("chain", check.setup.typed_name, seeds.server, *end, *options)
-    if check.pair.commitment:
-        options += ["--commitment", check.pair.commitment]
-    if check.actions and not unfinished:
-        options.append(f"--actions={','.join(check.actions)}")
-    if spelling_of(game, check.row.outcome):
+def _reproducing_command(dispute: Dispute) -> str:
+    game, seeds, commitment = dispute.game, dispute.seeds, dispute.pair.commitment
+    options = set_options(game)
+    unfinished = dispute.kind == OUTCOME and dispute.played.result is None
+    if dispute.kind == OUTCOME and not unfinished:
+        option = f"--claimed={dispute.claimed[:1000]}"
+        options.append(NumericWord(option) if dispute.setup.numeric else option)
+    if dispute.setup.chained:
+        end = ["--end", commitment] if commitment else []
+        return command("chain", dispute.setup.typed_name, seeds.server, *end, *options)
+    if commitment:
+        options += ["--commitment", commitment]
+    if dispute.actions and not unfinished:
+        options.append(f"--actions={','.join(dispute.actions)}")
+    if spelling_of(game, dispute.row.outcome):
         options.append("--explain")
-    values = [check.setup.typed_name, seeds.server, seeds.client, str(seeds.nonce)]
+    values = [dispute.setup.typed_name, seeds.server, seeds.client, str(seeds.nonce)]
     looks_like_option = any(value.startswith("-") for value in values)
     words = [*options, "--", *values] if looks_like_option else [*values, *options]
     return command("verify", *words)

@@ -7,14 +7,16 @@ bet, which is still checked but not counted again. Only hashes are kept, to save
 import struct
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
+from housemath._engine.archives import Apart
 from housemath._questions.audit.findings import Locations
 from housemath._questions.audit.rows import BetRow, BetSource, RowBatch, without_rows
-from housemath._questions.audit.seeds import SeedPair, is_hidden
+from housemath._questions.audit.seeds import SeedPair
 from housemath._questions.audit.setups import GameSetup
 
 _RECORD = struct.Struct("qq")
@@ -69,6 +71,8 @@ class IdFilter:
         # them, keyed by hash((row,)), and of the bets that they record, keyed by hash((id, bet)).
         repeats, copy_of, put = set(), list(batch.copy_of), self._seen.put
         for index, row in enumerate(self._row_hashes(batch)):
+            if batch.apart[index] is Apart.OPEN:  # A later archive has the same bet, settled.
+                continue
             if not (bet_id := batch.id[index]) or (earlier := put(hash(bet_id), row)) is None:
                 continue
             if earlier != row:
@@ -84,7 +88,11 @@ class IdFilter:
         return without_rows(batch._replace(copy_of=copy_of), repeats)
 
     def _row_hashes(self, batch: RowBatch) -> list[int]:
-        rows = np.fromiter(map(hash, zip(*batch[_FIRST_CELL:], strict=True)), np.int64)
+        if self._source.is_archive:  # Float noise must not make two records of a bet differ.
+            money = (np.array(it, float).astype(np.float32) for it in (batch.stake, batch.payout))
+            stakes, payouts = (np.nan_to_num(it, nan=-1).tolist() for it in money)
+            batch = batch._replace(stake=stakes, payout=payouts)
+        rows = _cell_hashes(batch)
         if self._source.merged:
             rounds = batch.game, batch.commitment, batch.client_seed, batch.nonce
             bets = map(hash, zip(*rounds, batch.stake, batch.payout, strict=True))
@@ -102,6 +110,35 @@ def _add_if_all_new(runs: list[Any], hashes: Any) -> bool:
     if len(hashes):
         runs.append(hashes)
     return True
+
+
+def _cell_hashes(batch: RowBatch) -> Any:
+    return np.fromiter(map(hash, zip(*batch[_FIRST_CELL:], strict=True)), np.int64)
+
+
+class PastedRows:
+    """Finds the rows of a table that was put together from exports that overlap.
+
+    One row that comes twice may be a nonce that the site used twice. A run of them is not.
+    """
+
+    def __init__(self, source: BetSource) -> None:
+        self._source = source
+        self._in_run = False  # Whether the last batch ended in one.
+
+    def among(self, batch: RowBatch, reused: Any, flawed: Any) -> Any:
+        """The mask of such rows, given those whose nonce was used before, and the flawed ones."""
+        pasted = np.zeros(len(reused), bool)
+        if reused.any() and not self._source.is_archive:
+            twice = (reused | flawed) & np.isin(_cell_hashes(batch), self._recurring)
+            pasted = reused & twice & (np.r_[self._in_run, twice[:-1]] | np.r_[twice[1:], False])
+        self._in_run = bool(pasted[-1])
+        return pasted
+
+    @cached_property
+    def _recurring(self) -> Any:
+        hashes = np.sort(np.concatenate(list(map(_cell_hashes, self._source.batches()))))
+        return hashes[1:][hashes[1:] == hashes[:-1]]
 
 
 class FileOverlap:
@@ -129,16 +166,16 @@ class FileOverlap:
         self, setup: GameSetup, pair: SeedPair, nonce: int, terms: Any, where: tuple[str, int, str]
     ) -> bool:
         """Record a bet, and return whether an earlier file has it. `where` is (file, line, id)."""
-        stake, payout, parsed, outcome = terms
-        wager = self.by_money and (stake, payout), self._by_bet and parsed and parsed.bet.text
+        stake, payout, placed, outcome = terms
+        wager = self.by_money and (stake, payout), self._by_bet and placed and placed.bet.text
         # With no seed or commitment, only the outcome tells the rounds of two server seeds apart.
         seeds = pair.key or (pair.client, self._by_outcome and outcome)
         return self._record(hash((seeds, nonce, setup.game.name, wager)), *where)
 
     def is_unreadable_copy(self, row: BetRow, stake: float, payout: float) -> bool:
         """`is_copy` for a row whose game, seeds or nonce cannot be read, going by its text."""
-        seed = row.server_seed if is_hidden(row.commitment) else row.commitment
-        if is_hidden(seed) and not row.id:  # Two different bets of this kind may well look alike.
+        seed = max(row.commitment, row.server_seed, key=len)
+        if len(seed) < 64 and not row.id:  # Two different bets of this kind may well look alike.
             return False
         cells = row.game, seed, row.client_seed, row.nonce, row.bet, row.outcome, row.id
         return self._record(hash((cells, stake, payout)), row.file, row.line, row.id)

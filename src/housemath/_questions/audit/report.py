@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from html import escape
+from operator import attrgetter
 
 from housemath._core.chart import Chart, to_svg, translated_chart
 from housemath._core.formatting import count_text, integer_text, number_text
 from housemath._core.language import ENGLISH, chosen_language
-from housemath._core.messages import NumberText, capitalised, joined, msg, msg_in, translate
+from housemath._core.messages import NumberText, capitalised, joined, msg, msg_in, plural, translate
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table, Verbatim, facts, to_html
 from housemath._questions.audit import charts, findings
-from housemath._questions.audit.findings import ALARM, Evidence, Problem, Total, Unchecked
+from housemath._questions.audit.findings import ALARM, Evidence, Problem, Skipped, Total, Unchecked
 
 _SHOWN = 10  # How many problems, and how many reasons, a terminal shows.
 _ALL_LISTED = msg("[--csv] and [--html] list them.")
@@ -27,6 +28,7 @@ _COUNTS_HEADER = (
     msg_in("bets", "Verified"),
     msg_in("bets", "Mismatched"),
     msg_in("bets", "Unchecked"),
+    msg_in("bets", "Paid right"),
 )
 _TOTALS_HEADER = (
     msg("Currency"),
@@ -46,22 +48,29 @@ _STYLE = (
 
 @dataclass(frozen=True)
 class Audit(Result):
-    """Each of the `bets` is verified, mismatched or unchecked. Sports bets and repeats are not."""
+    """Each of the `bets` is verified, mismatched or unchecked. Those that are counted apart, and
+    repeats, are not among them. `all_clear` says that the exit status is 0."""
 
     files: tuple[str, ...]
     bets: int
     verified: int
     mismatched: int
     unchecked: int
+    all_clear: bool
+    paid_right: int  # Bets of any kind whose payout agrees with their outcome.
+    unconfirmed_payouts: int  # Payouts in the file that were found neither right nor wrong.
     payouts_not_checked: int  # Among the verified bets.
     without_commitment: int  # Among the verified bets too.
     sports_bets: int
+    other_studio_bets: int
     repeats: int
     shared_ids: int  # Bets with the id of an earlier one that differs. Both are in `bets`.
     missing_nonces: int
+    skipped: Skipped
     kinds: dict[str, int]
     problems: tuple[Problem, ...]
     not_checked: tuple[Unchecked, ...]
+    not_read: tuple[str, ...]  # Sheets and columns that may hold bets or payouts.
     totals: tuple[Total, ...]
     evidence: Evidence
     verdict: tuple[str, ...]
@@ -79,23 +88,57 @@ class Audit(Result):
             '<meta http-equiv="Content-Security-Policy" '
             "content=\"default-src 'none'; style-src 'unsafe-inline'\">"
             f"<title>{title}</title><style>{_STYLE}</style><h1>{heading}</h1>"
-            f"{to_html(self._summary())}{drawn}{to_html(self._details(None))}</html>"
+            f"{to_html(self._message_to_support())}{to_html(self._summary())}{drawn}{to_html(self._details(None))}</html>"
         )
 
+    def _message_to_support(self) -> Iterator[Block]:
+        yield Heading(msg("To the site's support"))
+        yield msg(
+            "I checked {bets} of mine against their seeds and your published rules, with "
+            "housemath, a free and open-source program.",
+            bets=count_text(self.bets, "bet", "bets"),
+        )
+        if self.mismatched:
+            yield plural(
+                "{count:,} bet does not agree with them. It is listed under Problems, with the "
+                "figures and a command that recomputes it. Please explain the difference, or "
+                "correct the bet.",
+                "{count:,} bets do not agree with them. They are listed under Problems, with the "
+                "figures and commands that recompute them. Please explain the differences, or "
+                "correct the bets.",
+                self.mismatched,
+            )
+        if self.skipped.alarm:
+            yield msg(
+                "My history lacks some nonces, and far more of those would have won than luck "
+                "explains. Please send me the bets that were made with them."
+            )
+        if self.evidence.alarm:
+            yield msg("My results are worse than the advertised odds allow. Please look into that.")
+        if self.unchecked:
+            yield msg(
+                "Some bets could not be checked, for the reasons under Not checked. Please send "
+                "me any seeds or records that they lack."
+            )
+        if self.all_clear and not self.evidence.alarm:
+            yield msg("Everything that I checked agrees, and I dispute nothing.")
+
     def _status(self) -> int:
-        return 1 if self.mismatched else 3 if self.unchecked else 0
+        return 1 if self.mismatched else 0 if self.all_clear else 3
 
     def _view(self) -> Iterator[Block]:
         yield from self._summary()
         yield from self._details(_SHOWN)
 
     def _rows(self) -> Rows:
-        yield "file", "line", "nonce", "kind", "found", "expected", "detail", "command"
-        for p in self.problems:
-            yield p.file, p.line, p.nonce, p.kind, p.found, p.expected, p.detail, p.command
+        header = ["file", "line", "nonce", "kind", "found", "expected", "detail", "command"]
+        header += ["id", "time"] if any(it.id or it.time for it in self.problems) else []
+        yield header
+        yield from map(attrgetter(*header), self.problems)
         for group in self.not_checked:
             for line in group.lines:
-                yield group.file, line, None, "unchecked", None, None, group.reason, None
+                cells = {"file": group.file, "line": line, "detail": group.reason}
+                yield [*map((cells | {"kind": "unchecked"}).get, header)]
 
     def _chart(self) -> Chart | None:
         return charts.stacked(drawn) if (drawn := self._charts()) else None
@@ -112,7 +155,7 @@ class Audit(Result):
         yield Heading(
             msg("{bets} in {files}", bets=count_text(self.bets, "bet", "bets"), files=names)
         )
-        counts = (self.verified, self.mismatched, self.unchecked)
+        counts = (self.verified, self.mismatched, self.unchecked, self.paid_right)
         yield Table(_COUNTS_HEADER, [list(map(integer_text, counts))], "r")
         yield from self.verdict
         if self.totals:
@@ -137,7 +180,8 @@ class Audit(Result):
             yield Heading(msg("Problems"))
         for problem in (shown := self.problems[:most]):
             yield joined([self._headline(problem), *map(str, problem.near_misses)])
-            yield Verbatim(joined([problem.command, problem.price_command], "\n"))
+            if commands := joined([problem.command, problem.price_command], "\n"):
+                yield Verbatim(commands)
         if more := self.mismatched - len(shown):
             yield _and_more(more, self._where_listed() if most else "")
         if self.not_checked:
@@ -156,7 +200,9 @@ class Audit(Result):
 
     def _headline(self, problem: Problem) -> str:
         nonce = "" if problem.nonce is None else msg("nonce {nonce}", nonce=problem.nonce)
-        location = joined([self._location(problem.file, (problem.line,)), nonce], ", ")
+        bet_id = problem.id and msg("bet {id}", id=problem.id)
+        line = self._location(problem.file, (problem.line,))
+        location = joined([line, nonce, bet_id, problem.time], ", ")
         return joined([location, " (", _KIND_LABELS[problem.kind], "): ", problem.detail], "")
 
     def _where_listed(self) -> str:
@@ -165,7 +211,7 @@ class Audit(Result):
         return msg("[--csv] and [--html] list the first {count:,}.", count=len(self.problems))
 
     def _location(self, file: str, lines: tuple[int, ...]) -> str:
-        if len(self.files) > 1:
+        if self.files != (file,):
             return findings.in_file(file, lines)
         return capitalised(findings.lines_text(file, lines))
 

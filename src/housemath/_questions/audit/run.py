@@ -32,13 +32,14 @@ def audit(
     settings: TextSettings = None,
     sample: bool = False,
     html: Path | None = None,
+    identify: bool = False,
 ) -> Audit:
     """Check a whole bet history: each round, each payout, and the odds.
 
     Example: `housemath audit --sample`
 
     Args:
-        files: Histories, which are merged: CSV, TSV, xlsx, JSON, JSON Lines or Stake's archive.
+        files: Histories, which are merged: CSV, TSV, xlsx, JSON, JSON Lines or a site's archive.
         seeds: A file of revealed server seeds, one a line.
         game: The game of rows that name none, or the site (`stake`) of rows that say only `dice`.
             It may be your own game's file.
@@ -48,6 +49,7 @@ def audit(
         settings: Change a rule of the game.
         sample: Audit a small history that comes with housemath.
         html: Write the whole report as one file, to send to the site's support.
+        identify: Name each disputed bet by its id and time, so that the site can find it.
 
     Raises:
         Mismatch: A bet fails its check. The exception holds the whole result.
@@ -69,7 +71,7 @@ def audit(
     from housemath._questions.audit.pipeline import audit_files
     from housemath._questions.audit.state import AuditState
 
-    result = audit_files(named, map or {}, AuditState(setups, seeds, places, mark))
+    result = audit_files(named, map or {}, AuditState(setups, seeds, places, mark, bool(identify)))
     if html is not None:
         with replacing(html) as draft:
             draft.write_text(result.to_html(), encoding="utf-8", errors="backslashreplace")

@@ -1,49 +1,62 @@
-"""The seed pairs of a history: which are revealed, and which nonces each has used."""
+"""The seed pairs of a history: what their cells hold, and which server seeds are revealed."""
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
-from itertools import filterfalse, groupby
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import NamedTuple
 
 from housemath._core.errors import InputError, quoted
 from housemath._core.files import decode, read_bytes
 from housemath._core.limits import Limit
 from housemath._core.messages import msg
-from housemath._engine.scheme import Scheme, is_hex, read_hash, read_seed
+from housemath._engine.scheme import ChainScheme, Scheme, is_hex, read_hash, read_seed
+from housemath._questions.audit.repairs import may_be_altered, unwrapped
 from housemath._questions.audit.rows import BetSource
-from housemath._questions.audit.setups import GameSetup
 
 SEEDS_BYTES = Limit(msg("bytes in a file of seeds"), 50_000_000)
+HIDDEN = msg("The server seed is not revealed yet.")
+NO_SEEDS = msg("The file has no seeds, so its rounds cannot be recomputed.")
+UNCOMMITTED = msg(
+    "Hardly a bet fits this server seed, and no commitment ties the seed to them. Make sure that "
+    "it is the revealed seed of these bets, and not its hash, and add the commitment."
+)
 
-_HIDDEN = {"", "-", "—", "?", "n/a", "na", "#n/a", "nan", "null", "none", "hidden", "unrevealed"}
-_HIDDEN |= {"not revealed", "pending", "active", "oculta", "oculto", "no revelada", "pendiente"}
 _ROUNDED = re.compile(r"\s*(?:\d(?:[.,]\d+)?[eE]\+\d+|[1-9]\d{14}0+|inf|#NUM!|#NAME\?|#VALUE!)\s*")
+_WELL_FORMED = re.compile(r"(?:[0-9a-fA-F]{64}){1,2}")  # As every site that we know writes a seed.
+_ONE_WORD = re.compile(r"\w[\w+/=-]*")
+_PART_OF_A_HASH = re.compile(r"(?i)\d|^[a-f]+$")
 _WORD = re.compile(r'[^\s,;"]+')
-_PAGE_SIZE = 64
 # Names for refusals. They are made once, as a hash chain has a new pair in every row.
 _SERVER, _CLIENT, _GAME_HASH = msg("server"), msg("client"), msg("game hash")
 _CELL_NAMES = msg("the server seed"), msg("the commitment"), msg("the client seed")
 _NO_CLIENT_SEED = msg("The client seed is empty. Fill it in.")
+_NO_GAME_HASH = msg("The bet has no game hash. Check its round with housemath chain.")
+_ALTERED_CLIENT = msg(
+    "The bets do not fit the client seed, which looks as if saving the file changed it. Export "
+    "the history again, with the seeds as text."
+)
 
 
 class SeedPair(NamedTuple):
     """A server seed, or None while it is hidden, with its commitment and the client seed."""
 
-    server: str | None
-    commitment: str | None
-    client: str
-    commitment_holds: bool  # False only if the seed hashes to something else.
-    caveat: str  # Why a mismatch would be the file's fault.
-    key: int  # The pair's hash << 64, leaving room for a `NonceSet` page. 0 with no seed or hash.
+    scheme: Scheme | None = None
+    server: str | None = None
+    commitment: str | None = None
+    client: str = ""
+    key: int = 0  # The pair's hash << 64, leaving room for a `NonceSet` page. 0 with no hash.
+    commitment_holds: bool = True  # False only if a well-formed seed hashes to something else.
+    hidden: str = ""  # Why there is no server seed.
+    doubt: str = ""  # These two are as in `BetRow`.
+    assumption: str = ""
 
-
-def is_hidden(server: str) -> bool:
-    return server.strip().lower() in _HIDDEN
+    @property
+    def may_be_a_note(self) -> bool:
+        """Whether nothing shows that the server seed is one, but for the bets that fit it."""
+        return not (self.server is None or self.commitment or _WELL_FORMED.fullmatch(self.server))
 
 
 class RevealedSeeds:
@@ -60,18 +73,25 @@ class RevealedSeeds:
         if isinstance(seeds, Path):
             seeds = decode(read_bytes(seeds, SEEDS_BYTES), str(seeds)).splitlines()
         self.listed = listed = [read_seed(s, _SERVER) for s in seeds or () if str(s).strip()]
+        self.other_cells: list[str] = []  # From sheets that are no tables of bets.
         self.used = False  # Whether any seed was found.
         self.unread_sources: list[BetSource] = []  # Each is searched only once a seed is needed.
         # The list may be long, so it is hashed only in the way that a scheme asks for.
-        self._listed_by_hash = cache(lambda as_bytes: dict(_with_hashes(listed, as_bytes)))
+        self._listed_by_hash = cache(
+            lambda as_bytes: dict(_with_hashes([*listed, *self.other_cells], as_bytes))
+        )
         # From (as_bytes, hash) to the seed and the source that has it, or None if several do.
         self._in_sources: dict[tuple[bool, bytes], tuple[str, BetSource | None]] = {}
 
-    def find(self, scheme: Scheme, commitment: str, asker: BetSource) -> str | None:
-        """The seed of a commitment. A source cannot reveal a seed to itself."""
+    def listed_under(self, scheme: Scheme, commitment: str) -> str | None:
+        return self._listed_by_hash(scheme.hex_key).get(bytes.fromhex(commitment))
+
+    def find(self, scheme: Scheme, commitment: str, source: BetSource) -> str | None:
+        """The seed of a commitment. A table is not read twice to reveal one to itself."""
+        asker = None if source.is_archive else source
         key = scheme.hex_key, bytes.fromhex(commitment)
-        if (seed := self._listed_by_hash(scheme.hex_key).get(key[1])) is None:
-            while self._in_sources.get(key, ("", asker))[1] is asker:
+        if (seed := self.listed_under(scheme, commitment)) is None:
+            while key not in self._in_sources or (asker and self._in_sources[key][1] is asker):
                 if not (other := next((s for s in self.unread_sources if s is not asker), None)):
                     return None
                 self._read(other)
@@ -83,7 +103,7 @@ class RevealedSeeds:
         self.unread_sources.remove(source)
         cells = {cell for batch in source.batches() for cell in set(batch.server_seed)}
         for as_bytes in (False, True):
-            for digest, seed in _with_hashes(filterfalse(is_hidden, cells), as_bytes):
+            for digest, seed in _with_hashes(filter(None, cells), as_bytes):
                 _, first = self._in_sources.get((as_bytes, digest), (seed, source))
                 self._in_sources[as_bytes, digest] = seed, source if first is source else None
 
@@ -99,76 +119,102 @@ def _with_hashes(lines: Iterable[str], as_bytes: bool) -> Iterator[tuple[bytes, 
                 yield hashlib.sha256(bytes.fromhex(seed)).digest(), seed
 
 
-def read_pair(known: RevealedSeeds, source: BetSource, setup: GameSetup, *cells: str) -> SeedPair:
+def read_pair(known: RevealedSeeds, source: BetSource, scheme: Scheme, *cells: str) -> SeedPair:
     """The pair in a row's three `cells`: the server seed, the commitment and the client seed."""
-    (server, commitment, client), scheme, caveat = cells, setup.game.scheme, ""
-    for name, cell in zip(_CELL_NAMES, cells, strict=True):
-        if not caveat and _ROUNDED.fullmatch(cell):
-            caveat = msg(
+    try:
+        if isinstance(scheme, ChainScheme):
+            return _read_link(scheme, *cells[:2])
+        return _read_seeds(known, source, scheme, *cells)
+    except InputError as error:
+        return SeedPair(scheme, hidden=_rounded(*cells) or error.message)
+
+
+def _read_link(scheme: ChainScheme, cell: str, commitment: str) -> SeedPair:
+    if not cell.strip():
+        return SeedPair(scheme, hidden=_NO_GAME_HASH)
+    link, (promised, doubt) = read_hash(unwrapped(cell), _GAME_HASH), _read_commitment(commitment)
+    holds = promised in (None, link) or promised == scheme.commitment(link)
+    return SeedPair(scheme, link, promised, "", hash(link) << 64, holds, doubt=doubt)
+
+
+def _read_seeds(known: RevealedSeeds, source: BetSource, scheme: Scheme, *cells: str) -> SeedPair:
+    cell, client = read_seed(cells[0], _SERVER), read_seed(cells[2], _CLIENT)
+    seed, promised, doubt = _seed_and_commitment(scheme, cell, cells[1])
+    if seed and not promised and len(seed) == 64 and is_hex(seed):
+        listed = known.listed_under(scheme, seed)  # Then the cell holds the hash of that one.
+        seed, promised = (None, seed.lower()) if listed else (seed, None)
+    if seed is None and promised:
+        seed = known.find(scheme, promised, source)
+    hashed = promised if seed is None else scheme.commitment(seed)
+    pair = SeedPair(
+        scheme,
+        seed,
+        promised,
+        client,
+        key=hash(f"{scheme.name} {hashed} {client}") << 64 if hashed else 0,
+        commitment_holds=promised in (None, hashed),
+        doubt=_rounded("", cells[1]) or doubt if doubt else "",
+    )
+    if seed is None:
+        return pair._replace(hidden=_why_hidden(source, cell, promised))
+    if not client:
+        return pair._replace(assumption=_NO_CLIENT_SEED)
+    if may_be_altered(client):
+        return pair._replace(assumption=_rounded("", "", client) or _ALTERED_CLIENT)
+    return pair if promised else pair._replace(assumption=UNCOMMITTED)
+
+
+def _seed_and_commitment(
+    scheme: Scheme, cell: str, other: str
+) -> tuple[str | None, str | None, str]:
+    """The seed in a cell, the commitment in the other, and why that one cannot be read.
+
+    A hash that fits cannot be luck, so it settles how the seed was meant. A cell that fails its
+    hash is taken for a seed only if it has the form of one.
+    """
+    promised, doubt = _read_commitment(other)
+    plain = unwrapped(cell).strip()
+    if not promised:
+        is_seed = _ONE_WORD.fullmatch(plain) and not _ROUNDED.fullmatch(plain)
+        return plain if is_seed and (is_hex(plain) or not scheme.hex_key) else None, None, doubt
+    digits = "".join(plain.split()).lower().removeprefix("0x")
+    for seed in dict.fromkeys([cell, plain, digits, digits.zfill(64)] if cell else ()):
+        with suppress(InputError):  # The scheme may want hex digits.
+            if scheme.commitment(seed) == promised:
+                return seed, promised, ""
+    if not _WELL_FORMED.fullmatch(plain) or digits == promised or _ROUNDED.fullmatch(plain):
+        return None, promised, ""
+    if scheme.commitment(promised) == digits:  # The two columns are swapped.
+        return promised, digits, ""
+    return plain, promised, ""
+
+
+def _read_commitment(cell: str) -> tuple[str | None, str]:
+    """The hash, or why it cannot be read. A dash or a note is no commitment, and no fault."""
+    try:
+        return read_hash(unwrapped(cell)) if cell else None, ""
+    except InputError as error:
+        return None, error.message if _PART_OF_A_HASH.search(cell) else ""
+
+
+def _why_hidden(source: BetSource, cell: str, promised: str | None) -> str:
+    if "server_seed" not in source.columns and "commitment" not in source.columns:
+        return NO_SEEDS
+    if not _PART_OF_A_HASH.search(cell) or (promised and promised in cell.lower()):
+        return HIDDEN
+    return _rounded(cell) or msg(
+        "The server seed {seed} is not a whole one. Copy all of it from the site.",
+        seed=quoted(cell),
+    )
+
+
+def _rounded(*cells: str) -> str:
+    for name, cell in zip(_CELL_NAMES, cells, strict=False):
+        if _ROUNDED.fullmatch(cell):
+            return msg(
                 "A spreadsheet turned {name} into the number {cell}. Export the "
                 "history again, and do not save it from a spreadsheet.",
                 name=name,
                 cell=quoted(cell),
             )
-    try:
-        promised = None if is_hidden(commitment) else read_hash(commitment)
-        if is_hidden(server):
-            seed = known.find(scheme, promised, source) if promised else None
-        else:
-            seed = read_hash(server, _GAME_HASH) if setup.chained else read_seed(server, _SERVER)
-        hashed = promised if seed is None else scheme.commitment(seed)
-    except InputError as error:
-        raise InputError(caveat or error.message) from error
-    if not client and not setup.chained:
-        caveat = caveat or _NO_CLIENT_SEED
-    key = hash(f"{scheme.name} {hashed} {read_seed(client, _CLIENT)}") if hashed else 0
-    return SeedPair(seed, promised, client, promised in (None, hashed), caveat, key << 64)
-
-
-class NonceSet:
-    """The nonces that each seed pair has used, as a sparse bitmap.
-
-    A page is an integer with a bit for each of 64 consecutive nonces. It is stored under the pair's
-    key plus the page's number, so sorting those sums groups the pages by pair.
-    """
-
-    def __init__(self) -> None:
-        self._pages: dict[int, int] = {}
-
-    def add(self, pair: SeedPair, nonce: int) -> bool:
-        """Add a nonce, and return whether it was used before. A pair with no key is ignored."""
-        if not pair.key:
-            return False
-        page, bit = pair.key + nonce // _PAGE_SIZE, 1 << nonce % _PAGE_SIZE
-        used = self._pages.get(page, 0)
-        self._pages[page] = used | bit
-        return used & bit != 0
-
-    def add_all(self, pairs: Sequence[SeedPair], pair_codes: Any, nonces: Any) -> bool:
-        """Add `nonces[i]` of `pairs[pair_codes[i]]`. If one is reused, add none: return False."""
-        pages, bits = nonces // _PAGE_SIZE, np.uint64(1) << (nonces % _PAGE_SIZE).astype(np.uint64)
-        # Each run of rows on one page of one pair is folded into a single integer.
-        starts = np.flatnonzero(np.diff(pair_codes, prepend=-1) | np.diff(pages, prepend=-1))
-        lengths, folded = np.diff(starts, append=len(nonces)), np.bitwise_or.reduceat(bits, starts)
-        runs = (column.tolist() for column in (pair_codes[starts], pages[starts], lengths, folded))
-        changed: dict[int, int] = {}
-        for code, page, length, new in zip(*runs, strict=True):
-            if key := pairs[code].key:
-                used = changed.get(key + page) or self._pages.get(key + page, 0)
-                if used & new or new.bit_count() < length:
-                    return False
-                changed[key + page] = used | new
-        self._pages |= changed
-        return True
-
-    def count_gaps(self, filled_by: "NonceSet") -> int:
-        """How many nonces between a pair's lowest and highest are in neither of the two sets."""
-        both = {page: bits | self._pages.get(page, 0) for page, bits in filled_by._pages.items()}
-        gaps, seen = 0, self._pages | both if both else self._pages
-        for _, group in groupby(sorted(seen), lambda page: page >> 64):
-            pages = list(group)
-            lowest_bit = seen[pages[0]] & -seen[pages[0]]
-            lowest = pages[0] * _PAGE_SIZE + lowest_bit.bit_length()
-            highest = pages[-1] * _PAGE_SIZE + seen[pages[-1]].bit_length()
-            gaps += highest - lowest + 1 - sum(seen[page].bit_count() for page in pages)
-        return gaps
+    return ""

@@ -2,83 +2,139 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache, partial
+from dataclasses import replace
+from functools import partial
 from io import StringIO
-from itertools import accumulate, chain, islice, pairwise, repeat
+from itertools import accumulate, chain, islice, repeat
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from housemath._core.errors import InputError
+from housemath._core.errors import InputError, quoted
 from housemath._core.messages import msg
 from housemath._core.spreadsheet import write_csv
+from housemath._engine.archives import ArchiveReader
 from housemath._engine.outcomes import outcome_text
 from housemath._games.sites.archives import READERS
 from housemath._io.jsonfile import Item, Numeral, is_json, read_items
-from housemath._io.tables import CellKind, TableBatch, TableFile, normalise_name, read_table
+from housemath._io.tables import CellKind, TableBatch, TableFile, read_sheets
 from housemath._io.tables.rows import OpenFile
-from housemath._io.tables.table import COLUMNS, opener
-from housemath._questions.audit import rows
-from housemath._questions.audit.archive import ArchiveMerger
-from housemath._questions.audit.columns import SETTING_COLUMNS, check_columns, column_names
-from housemath._questions.audit.numerals import unambiguous
-from housemath._questions.audit.rows import BATCH_SIZE, BETS, BetRow, BetSource, RowBatch
+from housemath._io.tables.table import COLUMNS, TITLE_ROWS, opener
+from housemath._questions.audit.archive import archive_source
+from housemath._questions.audit.columns import bet_as_stake, check_columns, column_names, read_keys
+from housemath._questions.audit.rows import BETS, BetSource
 from housemath._questions.audit.setups import GameSetups
+from housemath._questions.audit.tables import BetTable
 
 NamedFile: TypeAlias = tuple[str, Path | bytes]
 
-_SHORT_ROW = msg("The row has fewer cells than the header. Mend it, or export the file again.")
-_NUMBER_SEED = msg(
-    "A seed was saved as a number, which may have changed it. Export the history again, "
-    "with the seeds as text."
-)
 _NO_BET = msg("This is not a JSON object with a bet in it. Mend it, or export the file again.")
 _USE_MAP = msg("Name the right one with [--map], like [--map nonce=Ronda].")
 _NOT_JSON = msg(
     "It was read as a table, as JSON begins with [ or {{. Delete what stands before that."
 )
 _JSON_ENDINGS = (".json", ".jsonl", ".ndjson")
-_FOOTERS = ("total", "totals", "totales", "sum", "suma", "subtotal", "grandtotal")
+_JSON_BATCH = 4096
+_PROBED_ITEMS = 100  # Among which an archive's reader must recognise one.
 
 
 class FileOpener:
-    def __init__(self, setups: GameSetups, mapped: Mapping[str, str], archives: ArchiveMerger):
-        self._names, self._archives = column_names(mapped, chained=setups.chained), archives
-        keys = (key.strip().lower().replace("-", "_") for key in mapped if mapped[key])
-        self._required = [*setups.required_columns, *keys]
+    def __init__(self, setups: GameSetups, mapped: Mapping[str, str]) -> None:
+        self._setups, self._names = setups, column_names(mapped, chained=setups.chained)
+        keys = read_keys(mapped)
+        self._required = [*setups.required_columns, *filter(keys.get, keys)]
+        self._dropped = [key for key in keys if not keys[key]]
+        self._dropped += ["client_seed", "nonce"] * setups.chained
+        self._archives: dict[ArchiveReader, list[tuple[str, OpenFile]]] = {}
         self._lines = 0  # The lines of the text tables, and the items of the JSON ones.
+        self.tables: list[BetTable] = []
+        self.unread: list[str] = []  # Parts of the files that may hold bets or payouts.
+        self.other_sheets: list[str] = []  # Those that are no tables of bets.
+        self.other_cells: list[str] = []  # Their first cells, among which may be revealed seeds.
 
     def open_all(self, files: Iterable[NamedFile]) -> list[BetSource]:
-        """A source for each table, and then a single one for all the archives."""
-        sources = [source for name, file in files if (source := self._open(name, opener(file)))]
-        if self._archives.files:
-            sources.append(self._archives.source())
+        """A source for each table, and then one for all the archives of each site."""
+        sources = [source for name, file in files for source in self._open(name, opener(file))]
         # Refuse too many bets before minutes of checking. Not every line is a bet, so count them.
-        if self._lines + len(self._archives.times) > BETS.most:
+        if self._lines > BETS.most:
             for bets in accumulate(len(batch.line) for s in sources for batch in s.batches()):
                 BETS.check(bets)
-        return sources
+        return sources + [archive_source(*site) for site in self._archives.items()]
 
-    def _open(self, name: str, opened: OpenFile) -> BetSource | None:
+    def _open(self, name: str, opened: OpenFile) -> Iterator[BetSource]:
         if not is_json(opened):
-            remedy = _NOT_JSON if name.lower().endswith(_JSON_ENDINGS) else _USE_MAP
-            table, ends_in_newline = self._read_table(name, opened, remedy), True
-            if table.separator:
-                lines, ends_in_newline = _count_lines(opened)
-                BETS.check(lines - table.header_line)
-                self._lines += lines - table.header_line
-            return _table_source(table, table.batches, ended=ends_in_newline)
-        items = partial(read_items, opened, name)
-        readers = (r for _, item in islice(items(), 100) for r in READERS if r.recognises(item))
-        if reader := next(readers, None):
-            self._archives.add(name, items(), reader)
-            return None
-        return self._json_source(name, items)
+            yield from self._table_sources(name, opened)
+            return
+        probed = islice(read_items(opened, name, every_list=True), _PROBED_ITEMS)
+        if reader := next((r for _, item in probed for r in READERS if r.recognises(item)), None):
+            self._archives.setdefault(reader, []).append((name, opened))
+        else:
+            yield self._json_source(name, partial(read_items, opened, name))
 
-    def _read_table(self, name: str, file: OpenFile | bytes, remedy: str) -> TableFile:
+    def _table_sources(self, name: str, opened: OpenFile) -> Iterator[BetSource]:
+        remedy = _NOT_JSON if name.lower().endswith(_JSON_ENDINGS) else _USE_MAP
+        best, sheets = self._read_sheets(name, opened, remedy)
+        ends_in_newline = True
+        if best.separator:
+            lines, ends_in_newline = _count_lines(opened)
+            BETS.check(lines - best.header_line)
+            self._lines += lines - best.header_line
+        for sheet in sheets:
+            table = replace(sheet, name=f"{name} [{sheet.sheet}]") if len(sheets) > 1 else sheet
+            if self._holds_bets(table, best):
+                yield self._source(table, partial(_every_batch, table), ended=ends_in_newline)
+            else:
+                self._set_aside(table, best)
+
+    def _read_sheets(
+        self, name: str, file: OpenFile | bytes, remedy: str
+    ) -> tuple[TableFile, list[TableFile]]:
         required = [key for key in self._required if key != "game"]  # It has a message of its own.
-        table = read_table(file, self._names, name=name, remedy=remedy, required=required)
-        check_columns(table, self._required)
-        return table
+        best, sheets = read_sheets(
+            file, self._names, name=name, remedy=remedy, required=required, hidden=True
+        )
+        check_columns(best := bet_as_stake(best), self._required, self._dropped)
+        return best, list(map(bet_as_stake, sheets))
+
+    def _holds_bets(self, sheet: TableFile, best: TableFile) -> bool:
+        """A sheet of sums has games, stakes and payouts too, but nothing that tells a round."""
+        try:
+            check_columns(sheet, self._required, self._dropped)
+        except InputError:
+            return False
+        keys = sheet.columns.keys()
+        return keys >= best.columns.keys() or bool(keys & {"nonce", "outcome", "server_seed"})
+
+    def _set_aside(self, sheet: TableFile, best: TableFile) -> None:
+        rows = [row.cells for row in islice(chain(sheet.above_header(), sheet), 10_000)]
+        self.other_cells += (cell for cells in rows for cell in cells[:8] if cell)
+        widest = max((sum(map(bool, cells)) for cells in rows[: TITLE_ROWS.most]), default=0)
+        if widest < max(len(best.columns) - 2, 2):
+            self.other_sheets.append(sheet.name)
+        else:
+            self.unread.append(
+                msg(
+                    "{sheet} may hold bets, but it lacks the header of the others, and was not "
+                    "read. Give it that header, or delete it.",
+                    sheet=sheet.name,
+                )
+            )
+
+    def _source(
+        self, table: TableFile, batches: Callable[[], Iterator[TableBatch]], *, ended: bool
+    ) -> BetSource:
+        self.tables.append(bets := BetTable(table, batches, self._setups))
+        has_payouts = "payout" in table.columns or "payout" in self._dropped
+        if not has_payouts and (names := bets.unread_money()):
+            self.unread.append(
+                msg(
+                    "No payout in {file} was checked, but these columns hold numbers: {names}. "
+                    "Name them with [--map stake=COLUMN] and [--map payout=COLUMN], or say that "
+                    "there are no payouts with [--map payout=].",
+                    file=table.name,
+                    names=", ".join(map(quoted, names[:10])),
+                )
+            )
+        return bets.source(ended=ended)
 
     def _json_source(self, name: str, items: Callable[[], Iterator[Item]]) -> BetSource:
         """JSON objects are read as a table whose header is their keys."""
@@ -93,18 +149,29 @@ class FileOpener:
                 msg("{name} has no bets in it. Choose a file with your bet history.", name=name)
             )
         write_csv([list(keys)], header := StringIO())
-        table = self._read_table(name, header.getvalue().encode(errors="replace"), _USE_MAP)
+        table, _ = self._read_sheets(name, header.getvalue().encode(errors="replace"), _USE_MAP)
         if len(table.header) != len(keys):
             raise InputError(
                 msg("The keys in {name} cannot be read as column names. Rename them.", name=name)
             )
+        # Without a payout, the other columns are looked at too, as one of them may hold it.
+        used = list(table.columns.values() if "payout" in table.columns else range(len(keys))[:50])
 
         def batches() -> Iterator[TableBatch]:
             rest = items()
-            while chunk := list(islice(rest, BATCH_SIZE)):
-                yield _json_batch(chunk, list(keys), table.columns.values())
+            while chunk := list(islice(rest, _JSON_BATCH)):
+                yield _json_batch(chunk, list(keys), {*used, *table.columns.values()})
 
-        return _table_source(table, batches, ended=True)
+        return self._source(table, batches, ended=True)
+
+
+def _every_batch(table: TableFile) -> Iterator[TableBatch]:
+    """The rows below the header, after any full rows above it, where sorting may have put bets."""
+    width = len(table.header)
+    above = (row for row in table.above_header() if len(row.cells) == width)
+    if full := [row for row in above if sum(map(bool, row.cells)) > max(2, width / 2)]:
+        yield TableBatch.of(full)
+    yield from table.batches()
 
 
 def _count_lines(opened: OpenFile) -> tuple[int, bool]:
@@ -137,81 +204,3 @@ def _json_text(value: Any) -> str:
         return "" if value is None else outcome_text(value)
     except RecursionError:
         return "..."
-
-
-def _table_source(
-    table: TableFile, batches: Callable[[], Iterator[TableBatch]], ended: bool
-) -> BetSource:
-    columns = table.columns
-    # Unless a newline `ended` the file, its last cell may be cut off, and so look wrong.
-    last_is_checked = len(table.header) - 1 in (columns.get("payout"), columns.get("outcome"))
-
-    def read() -> Iterator[RowBatch]:
-        filled = (batch for batch in map(partial(_row_batch, table), batches()) if batch.line)
-        for batch, following in pairwise(chain[Any](filled, [None])):
-            if following is None and last_is_checked and not ended:
-                batch.caveat[-1] = batch.caveat[-1] or rows.CUT_OFF
-            yield batch
-            del batch  # Frees it before the next one is read.
-
-    others = any(name.strip() for i, name in enumerate(table.header) if i not in columns.values())
-    return BetSource(read, columns, others, semicolons=table.separator == ";")
-
-
-def _row_batch(table: TableFile, batch: TableBatch) -> RowBatch:
-    """A table's batch under the audit's column names, without footers, and with its caveats."""
-    size, blank = len(batch.lines), [""] * len(batch.lines)
-    named: dict[str, Any] = {key: batch.columns[index] for key, index in table.columns.items()}
-    irregular = _irregular_rows(named)
-    if irregular or batch.kinds:  # Then cells may be changed below, so the columns are copied.
-        named = {key: list(column) for key, column in named.items()}
-    footers = {row for row in irregular if _is_footer(column[row] for column in batch.columns)}
-    # Spaces in a seed count, unless spaces around the header's names or the nonce show padding.
-    if sum(cell != cell.strip() for cell in table.header) > len(table.header) / 2:
-        named = {key: list(map(str.strip, column)) for key, column in named.items()}
-    elif nonces := named.get("nonce"):
-        for row in [row for row in irregular if nonces[row] != nonces[row].strip()]:
-            for column in named.values():
-                column[row] = column[row].strip()
-    caveats = [_SHORT_ROW if short else "" for short in batch.short] or [""] * size
-    for key, index in table.columns.items() if batch.kinds else ():
-        _handle_number_cells(key, named[key], batch.kinds[index], caveats)
-    for key in filter(named.__contains__, SETTING_COLUMNS):
-        settings = named.get("settings", blank)
-        named["settings"] = list(map(_add_setting, settings, repeat(key), named[key]))
-    named.update(file=[table.name] * size, line=batch.lines, damage=batch.problems, caveat=caveats)
-    return rows.without_rows(BetRow._make(named.get(f) or blank for f in BetRow._fields), footers)
-
-
-def _irregular_rows(named: Mapping[str, list[str]]) -> list[int]:
-    """The rows that lack a bare nonce or a client seed, or in a hash chain a whole hash."""
-    if "nonce" not in named or "client_seed" not in named:
-        return [row for row, cell in enumerate(named["server_seed"]) if len(cell) < 64]
-    nonces, clients = named["nonce"], named["client_seed"]
-    if all(nonces) and "".join(nonces).isdigit() and all(clients):
-        return []
-    return [row for row, nonce in enumerate(nonces) if not (nonce.isdigit() and clients[row])]
-
-
-def _is_footer(cells: Iterable[str]) -> bool:
-    return normalise_name(next(filter(str.strip, cells), "")) in _FOOTERS
-
-
-@lru_cache(1024)
-def _add_setting(settings: str, key: str, cell: str) -> str:
-    return f"{settings} {key}={cell.strip()}" if cell.strip() else settings
-
-
-def _handle_number_cells(
-    key: str, cells: Any, kinds: Sequence[CellKind], caveats: list[str]
-) -> None:
-    """Where a workbook or JSON holds a number: give a seed a caveat, and pad any other number."""
-    if key in ("server_seed", "client_seed"):
-        for row in (row for row, kind in enumerate(kinds) if kind != "text"):
-            kept_its_digits = key == "client_seed" and cells[row].isdigit() and len(cells[row]) < 15
-            if caveats[row] != _NUMBER_SEED:
-                caveats[row] = rows.LOST_ZEROS if kept_its_digits else _NUMBER_SEED
-    elif "number" in kinds:
-        for row in [row for row, cell in enumerate(cells) if cell[-4:-3] == "."]:
-            if kinds[row] == "number":
-                cells[row] = unambiguous(cells[row])

@@ -6,82 +6,123 @@ from decimal import Decimal
 
 from housemath._core.errors import InputError
 from housemath._core.messages import msg, plural
-from housemath._questions.audit.archive import ArchiveMerger
-from housemath._questions.audit.evidence import balance, e_values
+from housemath._engine.archives import Apart
+from housemath._questions.audit.evidence import e_values, is_too_many
 from housemath._questions.audit.findings import KINDS, Total
 from housemath._questions.audit.money import CurrencyTotals
 from housemath._questions.audit.report import Audit
 from housemath._questions.audit.rows import BetSource
+from housemath._questions.audit.sources import FileOpener
 from housemath._questions.audit.state import AuditState
 from housemath._questions.audit.verdict import verdict
 
 
 def summarise(
-    names: list[str], sources: list[BetSource], archives: ArchiveMerger, state: AuditState
+    names: list[str], sources: list[BetSource], opener: FileOpener, state: AuditState
 ) -> Audit:
     problems, groups = state.problems, state.problems.unchecked()
     unchecked, mismatched = sum(group.bets for group in groups), problems.kinds.total()
     if not (bets := state.verified + mismatched + unchecked):
-        raise InputError(_no_bets(", ".join(names[:5]), archives.sports_bets))
-    evidence = e_values(state.series, state.odds, sorted(state.unpriced_games))
-    state.repeats += archives.sports_repeats
-    missing = state.nonces.count_gaps(filled_by=state.damaged_nonces)
-    currencies = [currency for _, currency in sorted(state.currencies.items()) if currency.bets]
+        raise InputError(_no_bets(", ".join(names[:5]), state.apart.total()))
+    state.payouts_not_checked = +state.payouts_not_checked
+    unread = state.without_money.count
+    withheld = bool(state.without_payout) or is_too_many(unread, bets)
+    evidence = e_values(state.series, state.odds, withheld=withheld)
+    missing = sum(gap.stop - gap.start for _, gap in state.nonces.gaps(state.flawed_nonces))
+    gaps = state.nonces.gaps(state.flawed_nonces) if missing else ()
+    skipped = state.neighbours.play(gaps, state.replayer)
+    currencies = [it for _, it in sorted(state.currencies.by_name.items()) if it.bets]
+    in_doubt = unchecked or state.unconfirmed_payouts or skipped.alarm or opener.unread
     return Audit(
         files=tuple(names),
         bets=bets,
         verified=state.verified,
         mismatched=mismatched,
         unchecked=unchecked,
+        all_clear=not (mismatched or in_doubt),
+        paid_right=state.paid_right,
+        unconfirmed_payouts=state.unconfirmed_payouts,
         payouts_not_checked=state.payouts_not_checked.total(),
         without_commitment=state.without_commitment,
-        sports_bets=archives.sports_bets,
+        sports_bets=state.apart[Apart.SPORTS],
+        other_studio_bets=state.apart[Apart.OTHER_STUDIO],
         repeats=state.repeats,
         shared_ids=state.shared_ids.count,
         missing_nonces=missing,
+        skipped=skipped,
         kinds={kind: problems.kinds[kind] for kind in KINDS},
         problems=tuple(problems.listed),
         not_checked=groups,
-        totals=tuple(_total(state, currency) for currency in currencies),
+        not_read=tuple(opener.unread),
+        totals=() if withheld else tuple(_total(state, currency) for currency in currencies),
         evidence=evidence,
-        verdict=tuple(verdict(state, evidence, bets)),
-        notes=(*_notes_on_bets(state, archives, missing), *_hints(state, sources)),
+        verdict=tuple(verdict(state, bets, opener.unread, skipped, evidence, withheld=withheld)),
+        notes=(
+            *state.readings,
+            *_notes_on_files(state, opener, withheld=withheld),
+            *_notes_on_bets(state, sources, missing),
+            *_hints(state, sources),
+        ),
         seconds=time.perf_counter() - state.started - sum(state.replayer.compile_seconds.values()),
     )
 
 
-def _no_bets(files: str, sports_bets: int) -> str:
-    if sports_bets:
+def _no_bets(files: str, apart: int) -> str:
+    if apart:
         return msg(
-            "There are no bets in {files}, other than sports bets, which have no seeds. "
-            "Choose a file with your bet history.",
+            "There are no bets in {files}, other than sports bets or other studios' games, which "
+            "have no seeds. Choose a file with your bet history.",
             files=files,
         )
     return msg("There are no bets in {files}. Choose a file with your bet history.", files=files)
 
 
 def _total(state: AuditState, currency: CurrencyTotals) -> Total:
-    expected, priced, points = balance(state.series, state.odds, currency.index)
-    rounded = Decimal(f"{expected:.12g}").quantize(currency.unit_for(currency.staked))
+    expected, priced, points = state.series.balance(currency.index)
+    staked, paid = currency.totals()
+    rounded = Decimal(f"{expected:.12g}").quantize(currency.unit_for(staked))
     return Total(
         currency=currency.name or None,
         bets=currency.bets,
-        staked=currency.padded(currency.staked),
-        paid=currency.padded(currency.paid),
-        loss=currency.padded(currency.staked - currency.paid),
+        staked=currency.padded(staked),
+        paid=currency.padded(paid),
+        loss=currency.padded(staked - paid),
         expected_loss=currency.padded(rounded) if priced else None,
         priced_bets=priced,
         _balance=points,
     )
 
 
-def _notes_on_bets(state: AuditState, archives: ArchiveMerger, missing: int) -> Iterator[str]:
+def _notes_on_files(state: AuditState, opener: FileOpener, *, withheld: bool) -> Iterator[str]:
+    for table in opener.tables[:20]:
+        if table.footers.count:
+            yield msg(
+                "Rows that are totals or notes, and no bets: {rows}.", rows=table.footers.text()
+            )
+    if opener.other_sheets:
+        yield msg(
+            "Sheets with no table of bets: {sheets}.", sheets=", ".join(opener.other_sheets[:20])
+        )
+    if state.without_money.count and not withheld:
+        yield msg(
+            "Bets that are not in the totals, as their amounts cannot be read: {bets}.",
+            bets=state.without_money.text(),
+        )
+
+
+def _notes_on_bets(state: AuditState, sources: Sequence[BetSource], missing: int) -> Iterator[str]:
     if state.repeats:
         yield msg("Left out as repeats of bets already read: {count:,}.", count=state.repeats)
-    if archives.sports_bets:
+    if studio_bets := state.apart[Apart.OTHER_STUDIO]:
+        yield msg(
+            "Bets on other studios' games, which have no seeds and are not counted above: "
+            "{count:,}.",
+            count=studio_bets,
+        )
+    if sports_bets := state.apart[Apart.SPORTS]:
         yield msg(
             "Sports bets, which have no seeds and are not counted above: {count:,}.",
-            count=archives.sports_bets,
+            count=sports_bets,
         )
     if missing:
         yield msg(
@@ -104,11 +145,11 @@ def _notes_on_bets(state: AuditState, archives: ArchiveMerger, missing: int) -> 
             "the ids are the site's own, it used those nonces twice.",
             bets=state.other_ids.text(),
         )
-    if archives.inconsistent.count:
+    if state.inconsistent.count:
         yield msg(
             "Payouts that are not the amount times the {field}: {bets}.",
-            field=archives.multiplier_name,
-            bets=archives.inconsistent.text(),
+            field=max(source.multiplier_name for source in sources),
+            bets=state.inconsistent.text(),
         )
 
 
@@ -116,7 +157,8 @@ def _hints(state: AuditState, sources: Sequence[BetSource]) -> Iterator[str]:
     """Notes on a column that may have gone unrecognised, or on a list of seeds that was no use."""
     seeded = ["server_seed", "commitment", "bet", "stake", "outcome", "payout"]
     usual = ["outcome"] if state.setups.chained else seeded
-    tables = [source.columns for source in sources if source.has_other_columns]
+    tables = [{*it.columns} for it in sources if it.has_other_columns]
+    tables = [columns | {"bet"} if "target" in columns else columns for columns in tables]
     if lacking := [key for columns in tables for key in usual if key not in columns]:
         yield msg(
             "No column was found for: {keys}. If the file has one under another name, "

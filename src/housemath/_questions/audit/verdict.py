@@ -3,20 +3,70 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from housemath._core.formatting import count_text, number_text, percent
+from housemath._core.formatting import count_text, number_text, one_in, percent
 from housemath._core.messages import joined, msg, msg_in, plural
-from housemath._questions.audit.findings import ALARM, EXPLAINED, KINDS, Evidence, Problem
+from housemath._questions.audit.findings import ALARM, EXPLAINED, KINDS, Evidence, Problem, Skipped
 from housemath._questions.audit.state import AuditState
 
 
-def verdict(state: AuditState, evidence: Evidence, bets: int) -> Iterator[str]:
+def verdict(
+    state: AuditState,
+    bets: int,
+    unread: Sequence[str],
+    skipped: Skipped,
+    evidence: Evidence,
+    *,
+    withheld: bool,
+) -> Iterator[str]:
+    """`unread` names what was not read, and `withheld` says that the money is not summed up."""
     if state.problems.kinds:
         yield joined(_mismatches(state, bets))
+    if state.unconfirmed_payouts:
+        yield plural(
+            "This is no all-clear: the payout of {count:,} bet was not checked.",
+            "This is no all-clear: the payouts of {count:,} bets were not checked.",
+            state.unconfirmed_payouts,
+        )
+    if unread:
+        yield joined([msg("This is no all-clear."), *unread])
+    if skipped.alarm:
+        yield joined(_skipped(skipped))
     if state.verified:
         yield joined(_proved(state, bets))
     if unchecked := bets - state.verified - state.problems.kinds.total():
         yield joined(_unchecked(state, unchecked))
-    yield joined(_odds(evidence, bets))
+    if skipped.rounds and not skipped.alarm:
+        yield joined(_skipped(skipped))
+    if withheld:
+        yield msg(
+            "No totals or odds are given, as they could mislead without the bets whose amounts "
+            "cannot be read: {bets}.",
+            bets=state.without_money.text(),
+        )
+    else:
+        yield joined(_odds(evidence, bets))
+
+
+def _skipped(skipped: Skipped) -> Iterator[str]:
+    yield plural(
+        "{count:,} missing nonce was played at the bet before it: {wins:,} would have won, where "
+        "{expected} were expected.",
+        "{count:,} missing nonces were played at the bet before each: {wins:,} would have won, "
+        "where {expected} were expected.",
+        skipped.rounds,
+        wins=skipped.wins,
+        expected=number_text(skipped.expected_wins, 1),
+    )
+    if skipped.alarm:
+        yield msg(
+            "Alarm: the chance of so many wins by luck is {chance}. Either the file leaves out "
+            "bets that you won, or the site skipped those nonces. Ask the site for them.",
+            chance=_how_often(skipped.chance),
+        )
+
+
+def _how_often(chance: float) -> str:
+    return one_in(1 / float(f"{1 / max(chance, 1e-299):.2g}"))
 
 
 def _mismatches(state: AuditState, bets: int) -> Iterator[str]:
@@ -129,6 +179,11 @@ def _unchecked(state: AuditState, count: int) -> Iterator[str]:
         "{count:,} bets could not be checked, which is no sign of cheating.",
         count,
     )
+    if state.paid_right > state.verified - state.payouts_not_checked.total():
+        yield msg(
+            "Payouts need no seeds: {count:,} in all agree with the outcomes in the file.",
+            count=state.paid_right,
+        )
     if state.problems.hidden:
         yield msg(
             "For {bets}, the server seed is not revealed yet: rotate the seed on the site, then "
@@ -159,8 +214,10 @@ def _odds(evidence: Evidence, bets: int) -> Iterator[str]:
             wins=wins,
             alarm=ALARM,
         )
+        yield from _luck(evidence)
     else:
         yield msg("The odds raised no alarm: you had {wins}.", wins=wins)
+        yield from _luck(evidence)
         yield _what_could_be_missed(evidence)
     if evidence.bets < bets:
         games = f" ({', '.join(evidence.left_out)})" if evidence.left_out else ""
@@ -172,6 +229,18 @@ def _odds(evidence: Evidence, bets: int) -> Iterator[str]:
             games=games,
         )
     yield msg("The test holds only for a complete history, in the order of play.")
+
+
+def _luck(evidence: Evidence) -> Iterator[str]:
+    if evidence.luck is None or evidence.luck >= 0.5:
+        yield msg("In wins, that is no worse than usual.")
+        return
+    yield msg("A run this bad or worse: {chance}.", chance=_how_often(evidence.luck))
+    if not evidence.alarm and evidence.luck < 0.05:
+        yield msg(
+            "That alone raises no alarm: players stop and look when things go badly, and at some "
+            "point many honest histories look this unlucky. The alarm allows for that."
+        )
 
 
 def _what_could_be_missed(evidence: Evidence) -> str:

@@ -11,7 +11,8 @@ from housemath._core.figure import Figure
 from housemath._core.formatting import one_in
 from housemath._core.messages import joined, msg
 from housemath._engine.game import Game
-from housemath._engine.outcomes import ListOutcome, NumberOutcome, claim_words
+from housemath._engine.list_outcomes import ListOutcome
+from housemath._engine.outcomes import NumberOutcome, claim_words
 from housemath._engine.scheme import ChainScheme, Seeds, is_hex
 from housemath._games.registry import registry
 from housemath._questions.verify.claims import claim_matches, claimed_multiplier

@@ -1,99 +1,109 @@
-"""Reads Stake's bet archive. Only the fields named here are read: never the player's IP or id."""
+"""Reads Stake's bet archive: bare bets, as in 2021, or each under `data`, as since 2024.
 
-import math
+Only the fields named here are decoded: never the player's IP address or account id.
+"""
+
+import re
+from collections.abc import Sequence
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any
+
+import msgspec
 
 from housemath._core.errors import quoted
 from housemath._core.messages import msg
-from housemath._engine.archives import ArchivedBet
-from housemath._io.jsonfile import Numeral
+from housemath._engine.archives import Apart
+from housemath._games.sites.stake.states import STATES, UNREADABLE
+
+LISTS_SEEDS = False
+MULTIPLIER = "payoutMultiplier"
+
+_FIELDS: dict[str, Any] = {
+    **dict.fromkeys(["serverSeedHash", "clientSeed", "currency", "iid", "type"], str | None),
+    **dict.fromkeys(["amount", "payout", "payoutMultiplier"], float | None),
+    **dict.fromkeys(["id", "nonce", "createdAt", "active", "cashoutAt", "result"], Any),
+    **dict.fromkeys(["game", "gameName", "gameType", *STATES], Any),
+}
+_Bet = msgspec.defstruct("_Bet", [(*field, None) for field in _FIELDS.items()], gc=False)
+_Item: Any = msgspec.defstruct("_Item", [("data", _Bet | None, None)], bases=(_Bet,), gc=False)
+_TEXTS = {"commitment": "serverSeedHash", "client_seed": "clientSeed", "currency": "currency"}
+_STATE_COLUMNS = ("game", "settings", "bet", "outcome", "actions", "doubt", "assumption", "apart")
+_NO_CELLS = ("",) * 4
+_OWN_TYPES = ("casino", "crash", "slide", None)
+_UNSEEN = msg("No real archive with this game was seen, so we may be misreading its state.")
+
+decode = msgspec.json.Decoder(list[_Item], strict=False).decode
 
 
 def recognises(item: Any) -> bool:
-    data = item.get("data") if isinstance(item, dict) else None
-    return isinstance(data, dict) and ("type" in data or "gameName" in data)
+    match item:
+        case {"data": dict(bet)}:
+            return not bet.keys().isdisjoint(["type", "gameName", "gameType"])
+        case dict(bet):
+            has_state = any(re.match("state[A-Z]", key) for key in bet)
+            return has_state or {"iid", "type", "amount"} <= bet.keys()
+    return False
 
 
-def read(item: Any) -> ArchivedBet:
-    bet = item["data"]
-    bet_id = _text(bet, "id") or _text(item, "id")
-    if bet.get("type") == "sportsbook":
-        return ArchivedBet(bet_id)
-    game = _text(bet, "gameName") or _text(bet, "type")
-    settings, outcome = _settings_and_outcome(game, bet)
-    cells = {
-        "game": f"stake/{game}",
-        "commitment": _text(bet, "serverSeedHash"),
-        "client_seed": _text(bet, "clientSeed"),
-        "nonce": _text(bet, "nonce"),
-        "stake": _number(bet, "amount"),
-        "payout": _number(bet, "payout"),
-        "multiplier": _number(bet, "payoutMultiplier"),
-        "multiplier_name": "payoutMultiplier",
-        "currency": _text(bet, "currency"),
-        "settings": settings,
-        "bet": _picks(bet),
-        "outcome": outcome,
-        "unreadable": "" if outcome else _why_unreadable(game, _state_key(bet)),
+def columns(items: Sequence[Any]) -> dict[str, Sequence[Any]]:
+    bets = [item.data or item for item in items]
+    cells: dict[str, Any] = dict(zip(_STATE_COLUMNS, zip(*map(_state_cells, bets)), strict=True))  # noqa: B905
+    for key, field in _TEXTS.items():
+        cells[key] = [text or "" for text in map(attrgetter(field), bets)]
+    return cells | {
+        "id": [str(bet.id or item.id or "") for bet, item in zip(bets, items, strict=True)],
+        "reference": [bet.iid or "" for bet in bets],
+        "time": [time if type(time := bet.createdAt) is int else None for bet in bets],
+        "nonce": ["" if bet.nonce is None else str(bet.nonce) for bet in bets],
+        "stake": [bet.amount for bet in bets],
+        "payout": [bet.payout for bet in bets],
+        "multiplier": [
+            _crash_multiplier(bet) if bet.cashoutAt else bet.payoutMultiplier for bet in bets
+        ],
     }
-    time = float(bet["createdAt"]) if type(bet.get("createdAt")) is Numeral else None
-    return ArchivedBet(bet_id, time, cells, _adds_up(bet))
 
 
-def _text(record: dict[str, Any], key: str) -> str:
-    value = record.get(key)
-    return str(value) if isinstance(value, str) else ""
+def _crash_multiplier(bet: Any) -> float | None:
+    """How a crash bet ended says what it must pay, unless the player stopped it by hand."""
+    if bet.result == "autocashout" and isinstance(bet.cashoutAt, int | float):
+        return float(bet.cashoutAt)
+    return 0.0 if bet.result == "busted" else bet.payoutMultiplier
 
 
-def _number(record: dict[str, Any], key: str) -> str:
-    """A number to 15 digits, so that float noise cannot make two copies of a bet differ."""
-    value = record.get(key)
-    return f"{float(value):.15g}" if type(value) is Numeral else _text(record, key)
+def _state_cells(bet: Any) -> tuple[Any, ...]:
+    """A value for each of `_STATE_COLUMNS`."""
+    name = str(bet.gameName or bet.game or bet.gameType or bet.type)
+    if bet.type not in _OWN_TYPES and not bet.serverSeedHash:
+        apart = Apart.SPORTS if bet.type == "sportsbook" else Apart.OTHER_STUDIO
+        return "", *_NO_CELLS, "", "", apart
+    if bet.active is True:
+        return "", *_NO_CELLS, "", "", Apart.OPEN
+    key = _state_key(name)
+    if getattr(bet, key, None) is None:  # The key of the state tells the game, whatever its name.
+        key = next((key for key in STATES if getattr(bet, key) is not None), key)
+    if state := STATES.get(key):
+        try:
+            cells = state.read(getattr(bet, key))
+        except UNREADABLE:
+            return state.game, *_NO_CELLS, _unreadable(key, name), "", None
+        return state.game, *cells, "", "" if state.seen else _UNSEEN, None
+    if isinstance(bet.cashoutAt, int | float):  # A round of a chain has no state, and no hash.
+        return f"stake/{name}", "", f"{bet.cashoutAt:.4f}", "", "", "", "", None
+    return f"stake/{name}", *_NO_CELLS, _unreadable(key, name), "", None
 
 
-def _adds_up(bet: dict[str, Any]) -> bool:
-    try:
-        owed, paid = float(bet["amount"]) * float(bet["payoutMultiplier"]), float(bet["payout"])
-    except (KeyError, TypeError, ValueError):
-        return True
-    # The site does not publish how it rounds the payout or the multiplier.
-    return math.isclose(owed, paid, rel_tol=0.005, abs_tol=1.5e-8)
+@lru_cache(256)
+def _state_key(game: str) -> str:
+    """
+    >>> _state_key("videoPoker"), _state_key("Dragon Tower"), _state_key("dragon-tower")
+    ('stateVideoPoker', 'stateDragonTower', 'stateDragonTower')
+    """
+    return "state" + "".join(word[0].upper() + word[1:] for word in re.findall("[A-Za-z]+", game))
 
 
-def _settings_and_outcome(game: str, bet: dict[str, Any]) -> tuple[str, str]:
-    """Both are empty unless the layout of the game's state is known."""
-    match game, bet:
-        case "plinko", {"statePlinko": {"path": [*path], "risk": str(risk), "rows": str(rows)}}:
-            if path.count("L") + path.count("R") == len(path):
-                return f"rows={rows} risk={risk}", " ".join(path)
-        case "mines", {"stateMines": {"_mines": [*squares], "minesCount": str(count)}}:
-            if all(isinstance(square, str) for square in squares):
-                return f"mines={count}", " ".join(squares)
-    return "", ""
-
-
-def _picks(bet: dict[str, Any]) -> str:
-    match bet:
-        case {"stateMines": {"rounds": [*rounds]}} if all(isinstance(it, dict) for it in rounds):
-            return "tiles:" + ",".join(_text(pick, "field") for pick in rounds)
-    return ""
-
-
-def _state_key(bet: dict[str, Any]) -> str:
-    return next((key for key, value in bet.items() if key.startswith("state") and value), "")
-
-
-@lru_cache(64)  # Most bets of an archive may have the same reason.
-def _why_unreadable(game: str, state: str) -> str:
-    if game == "crash":
-        return msg("An archive has no game hash for a crash bet. Check it with housemath chain.")
-    if not state:
-        return msg(
-            "We cannot read a bet with no state of the game {game}. "
-            "Check it with housemath verify.",
-            game=quoted(game),
-        )
+@lru_cache(256)
+def _unreadable(state: str, game: str) -> str:
     return msg(
         "We cannot read the state {state} of the game {game}. Check it with housemath verify.",
         state=quoted(state),
