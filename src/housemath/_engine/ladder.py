@@ -141,7 +141,7 @@ class BitLadder(Ladder):
     def __init__(self, pays: LadderPays, chances: Sequence[Fraction], example: str) -> None:
         """`chances` has the chance of reaching each rung, from the first."""
         self._pays, self._chances = pays, chances
-        self._step_chances = tuple(float(now / before) for before, now in pairwise([1, *chances]))
+        self._step_chances = tuple(float(now / before) for before, now in pairwise([ONE, *chances]))
         self._terms = cache(self._multiplier_and_law)  # A history may have any number of picks.
         super().__init__(len(chances), example)
 

@@ -54,14 +54,14 @@ def main(*leading_tokens: str) -> NoReturn:
     # Imports make many objects and little garbage, so collecting less often speeds up the start.
     gc.set_threshold(50_000)
     degrade_what_cannot_be_encoded()
-    tokens = [*leading_tokens, *sys.argv[1:]]
+    tokens, status = [*leading_tokens, *sys.argv[1:]], 0
     try:
         status = run(tokens)
         sys.stdout.flush()
     except KeyboardInterrupt:
         _abort(tokens, msg("stopped."), 128 + signal.SIGINT)
     except BrokenPipeError:
-        os._exit(0)
+        os._exit(status)
     except MemoryError:
         _abort(tokens, msg("out of memory. Free some, or ask for less."), 2)
     except OSError as error:

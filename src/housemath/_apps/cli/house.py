@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from cyclopts import App
@@ -9,9 +10,10 @@ from cyclopts import App
 from housemath._apps.cli.commands import Command, make_command
 from housemath._apps.cli.help import help_text
 from housemath._apps.cli.output import Output
-from housemath._apps.cli.streams import print_data_as_utf8
+from housemath._apps.cli.streams import print_data_as_utf8, print_notice
 from housemath._apps.house.export import write_export
 from housemath._apps.house.history import PAGE
+from housemath._apps.house.paths import draft_path, ledger_path
 from housemath._apps.house.service import House, house
 from housemath._core.messages import msg
 from housemath._core.parameters import declaration
@@ -34,6 +36,19 @@ def house_app() -> App:
     return app
 
 
+def _open(name: str, db: Path | str | None) -> House:
+    """Only a command that changes a ledger creates one."""
+    if name not in ("status", "history", "export"):
+        return house(db)
+    path, draft = ledger_path(db), draft_path(ledger_path(db))
+    could_start = not path.exists() and (db is None or path.parent.is_dir())
+    if could_start and (name == "status" or (name == "history" and (db is None or draft.exists()))):
+        print_notice(msg("There is no ledger {path} yet. A first bet starts it.", path=path))
+        draft.parent.mkdir(parents=True, exist_ok=True)
+        return house(draft)
+    return House(db, read_only=True)
+
+
 def _subcommand(name: str) -> Command:
     method = declaration(getattr(House, name))
     params = [*method.params, *_HOUSE_PARAMS]
@@ -41,7 +56,7 @@ def _subcommand(name: str) -> Command:
         params[0] = replace(params[0], default=None, help=_LIMIT_HELP)
 
     def run(values: dict[str, Any], output: Output) -> int:
-        with house(values.pop("db", None)) as cashier:
+        with _open(name, values.pop("db", None)) as cashier:
             if name == "history":
                 if output.csv and not values:
                     print_data_as_utf8()

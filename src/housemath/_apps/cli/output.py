@@ -3,7 +3,7 @@
 import inspect
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Annotated, Any
@@ -33,6 +33,12 @@ class Output:
 
     def show(self, result: Result) -> int:
         """Print the result and return the exit status."""
+        # A reader such as `head` may stop early, which must not turn a mismatch into a success.
+        with suppress(BrokenPipeError):
+            self._print(result)
+        return result._status()
+
+    def _print(self, result: Result) -> None:
         if self.json or self.csv:
             print_data_as_utf8()
         if self.json:
@@ -42,7 +48,6 @@ class Output:
             write_csv(result._rows(), sys.stdout)
         else:
             print(_for_people(result))
-        return result._status()
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What a bet is expected to cost. Placing a bet calls none of this, so it never waits for it."""
+"""What a bet is expected to cost."""
 
 from fractions import Fraction
 from functools import lru_cache
@@ -21,6 +21,14 @@ _cached_chances = lru_cache(64)(lambda game, bet: analysed_chances(game, find_be
 def loss_text(chips: Fraction) -> str:
     """An expected loss, to four decimals."""
     return decimal_text(round(chips, 4), 2)
+
+
+def is_slow_to_price(terms: BetTerms) -> bool:
+    """Whether an analyser prices the game. Its expected loss is then in proportion to the stake."""
+    try:
+        return bool(game_of(terms).analyser)
+    except InputError:
+        return False
 
 
 def expected_loss(terms: BetTerms) -> Fraction | None:

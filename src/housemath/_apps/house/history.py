@@ -1,13 +1,11 @@
 """A page of settled rounds, and the loss that was expected beside the real one."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from fractions import Fraction
 from functools import cache
 from operator import attrgetter
-from threading import Lock
 
 from housemath._apps.house import costs
 from housemath._apps.house.chips import chips_text
@@ -15,11 +13,11 @@ from housemath._apps.house.export import COLUMNS, export_row
 from housemath._apps.house.ledger import StoredRound
 from housemath._apps.house.replies import Verifier, verifier_of
 from housemath._apps.house.storage import Storage
+from housemath._apps.house.totals import Sums, sums_by_game
 from housemath._core.formatting import integer_text
 from housemath._core.limits import Limit
 from housemath._core.messages import NumberText, joined, msg, msg_in, translate
 from housemath._core.names import NameText
-from housemath._core.progress import progress
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Table
@@ -27,9 +25,6 @@ from housemath._core.view import Block, Table
 PAGE = Limit(
     msg("rounds in a page of the house's history"), 10_000, msg("For them all, use house export.")
 )
-_SUM_ROUNDS = 50_000  # Rounds in one SQL sum. With the limit on a balance, it fits 64 bits.
-# Expected losses are summed in fixed point, since a sum of fractions would grow without bound.
-_FIXED_POINT = 10**24
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -141,37 +136,17 @@ def _comparison(expected_loss: str, real_loss: str) -> str:
     return msg("{forecast}, and lost {amount}.", forecast=forecast, amount=real)
 
 
-class HistoryReader:
-    """Keeps running totals. The ledger is append-only, so each round is added to them once."""
-
-    def __init__(self, storage: Storage) -> None:
-        self._storage, self._lock = storage, Lock()
-        self._overall, self._by_game = (
-            _RunningTotal(),
-            defaultdict[str, _RunningTotal](_RunningTotal),
+def history_page(storage: Storage, count: int, before: int) -> History:
+    with storage.reading() as ledger:
+        by_game, last = sums_by_game(ledger), min(before - 1, ledger.settled_count())
+        page = list(ledger.rounds(last - count + 1, last))
+        expected_loss = cache(costs.expected_loss)
+        return History(
+            rows=tuple(_past(stored, expected_loss(stored.terms)) for stored in page),
+            older=page[0].id if page and page[0].id > 1 else None,
+            totals=_totals(sum(by_game.values(), Sums())),
+            games={name: _totals(sums) for name, sums in by_game.items()},
         )
-
-    def page(self, count: int, before: int) -> History:
-        with self._lock, self._storage.reading() as ledger:
-            settled = ledger.settled_count()
-            with progress(msg("Adding up the rounds"), settled - self._overall.rounds) as advance:
-                for first in range(self._overall.rounds + 1, settled + 1, _SUM_ROUNDS):
-                    bets = ledger.totals_by_bet(first, first + _SUM_ROUNDS - 1)
-                    # Pricing is slow, so it comes first: an interruption then adds nothing.
-                    losses = [costs.expected_loss(terms) for terms, *_ in bets]
-                    for loss, (terms, *figures) in zip(losses, bets, strict=True):
-                        self._overall.add(loss, *figures)
-                        self._by_game[terms.game].add(loss, *figures)
-                    advance(_SUM_ROUNDS)
-            last = min(before - 1, settled)
-            page = list(ledger.rounds(last - count + 1, last))
-            expected_loss = cache(costs.expected_loss)
-            return History(
-                rows=tuple(_past(stored, expected_loss(stored.terms)) for stored in page),
-                older=page[0].id if page and page[0].id > 1 else None,
-                totals=self._overall.totals(),
-                games={name: self._by_game[name].totals() for name in sorted(self._by_game)},
-            )
 
 
 def _past(stored: StoredRound, expected_loss: Fraction | None) -> Past:
@@ -189,31 +164,12 @@ def _past(stored: StoredRound, expected_loss: Fraction | None) -> Past:
     )
 
 
-@dataclass
-class _RunningTotal:
-    rounds: int = 0
-    staked: int = 0
-    payout: int = 0
-    priced: bool = False  # Whether any round had an expected loss. The next two cover only those.
-    expected_loss: int = 0  # In chips times `_FIXED_POINT`.
-    compared_loss: int = 0
-
-    def add(self, loss_per_round: Fraction | None, rounds: int, staked: int, payout: int) -> None:
-        self.rounds += rounds
-        self.staked += staked
-        self.payout += payout
-        if loss_per_round is not None:
-            self.priced = True
-            self.expected_loss += round(loss_per_round * rounds * _FIXED_POINT)
-            self.compared_loss += staked - payout
-
-    def totals(self) -> Totals:
-        expected_loss = costs.loss_text(Fraction(self.expected_loss, _FIXED_POINT))
-        return Totals(
-            rounds=self.rounds,
-            staked=chips_text(self.staked),
-            payout=chips_text(self.payout),
-            loss=chips_text(self.staked - self.payout),
-            expected_loss=expected_loss if self.priced else None,
-            compared_loss=chips_text(self.compared_loss) if self.priced else None,
-        )
+def _totals(sums: Sums) -> Totals:
+    return Totals(
+        rounds=sums.rounds,
+        staked=chips_text(sums.staked),
+        payout=chips_text(sums.payout),
+        loss=chips_text(sums.staked - sums.payout),
+        expected_loss=costs.loss_text(sums.expected_loss) if sums.priced_rounds else None,
+        compared_loss=chips_text(sums.compared_loss) if sums.priced_rounds else None,
+    )

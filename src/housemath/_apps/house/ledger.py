@@ -201,6 +201,18 @@ class Ledger:
         rows = self._db.execute(query, (first, last))
         return [(BetTerms(*terms), count, staked, payout) for *terms, count, staked, payout in rows]
 
+    def last_checkpoint(self) -> tuple[int, str]:
+        """How many rounds it covers, and their totals. A ledger of format 1 has none."""
+        if not self._db.execute(
+            "SELECT 1 FROM sqlite_schema WHERE name = 'checkpoints'"
+        ).fetchone():
+            return 0, "[]"
+        query = "SELECT round, totals FROM checkpoints ORDER BY round DESC LIMIT 1"
+        return self._db.execute(query).fetchone() or (0, "[]")
+
+    def add_checkpoint(self, round_id: int, totals: str) -> None:
+        self._insert("checkpoints", round_id, totals)
+
     def _waiting_seed(self, purpose: str) -> Any:
         query = "SELECT id, server_seed, commitment FROM seeds WHERE purpose = ? ORDER BY id DESC"
         return self._fetch_one(f"{query} LIMIT 1", purpose)

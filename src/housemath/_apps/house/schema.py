@@ -48,18 +48,22 @@ _TABLE_COLUMNS = {
         balance INTEGER NOT NULL CHECK (balance >= 0)""",
 }
 
+
+def _append_only(table: str) -> tuple[str, ...]:
+    return tuple(
+        f"""CREATE TRIGGER {table}_no_{change.lower()} BEFORE {change} ON {table}
+        BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END"""
+        for change in ("UPDATE", "DELETE")
+    )
+
+
 _FORMAT_1 = (
     f"PRAGMA application_id = {APPLICATION_ID}",
     *(f"CREATE TABLE {name} ({columns}\n) STRICT" for name, columns in _TABLE_COLUMNS.items()),
     "CREATE INDEX seeds_by_purpose ON seeds (purpose)",
     "CREATE INDEX actions_by_round ON actions (round)",
     "CREATE UNIQUE INDEX rounds_by_key ON rounds (key) WHERE key IS NOT NULL",
-    *(
-        f"""CREATE TRIGGER {name}_no_{change.lower()} BEFORE {change} ON {name}
-        BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END"""
-        for name in _TABLE_COLUMNS
-        for change in ("UPDATE", "DELETE")
-    ),
+    *(trigger for name in _TABLE_COLUMNS for trigger in _append_only(name)),
     """CREATE TRIGGER balance_is_the_sum BEFORE INSERT ON entries
     WHEN NEW.balance != NEW.amount
         + coalesce((SELECT balance FROM entries ORDER BY id DESC LIMIT 1), 0)
@@ -69,5 +73,14 @@ _FORMAT_1 = (
     BEGIN SELECT RAISE(ABORT, 'the nonce is not the next one'); END""",
 )
 
+# The totals of all rounds up to one, as JSON, so that a history need not add them up again.
+_FORMAT_2 = (
+    """CREATE TABLE checkpoints (
+        round INTEGER PRIMARY KEY REFERENCES rounds,
+        totals TEXT NOT NULL
+    ) STRICT""",
+    *_append_only("checkpoints"),
+)
+
 # Migration k takes a file from format k to k + 1. The format is the file's `user_version`.
-MIGRATIONS: tuple[tuple[str, ...], ...] = (_FORMAT_1,)
+MIGRATIONS: tuple[tuple[str, ...], ...] = (_FORMAT_1, _FORMAT_2)

@@ -14,13 +14,14 @@ from housemath._apps.house import costs, tables
 from housemath._apps.house.bet_terms import game_of, read_terms, read_text, same_bet, table_rules
 from housemath._apps.house.chips import BALANCE, CHIP, REFILL, chips_text
 from housemath._apps.house.export import CsvChunk, Export, csv_chunks, write_export
-from housemath._apps.house.history import PAGE, History, HistoryReader
+from housemath._apps.house.history import PAGE, History, history_page
 from housemath._apps.house.ledger import POKER, SHARED, Ledger, StoredRound
 from housemath._apps.house.poker import PokerTable, seating_for
 from housemath._apps.house.refusals import Refusal, as_refusal
 from housemath._apps.house.replies import Quote, Revealed, Rotation, Round, Status, verifier_of
 from housemath._apps.house.storage import Storage
 from housemath._apps.house.tables import GameTable, RoundState
+from housemath._apps.house.totals import checkpoint
 from housemath._core.errors import InputError
 from housemath._core.files import replacing
 from housemath._core.messages import msg, parameter
@@ -50,9 +51,10 @@ def house(db: Path | str | None = None) -> "House":
 
 
 class House(AbstractContextManager["House"]):
-    def __init__(self, db: Path | str | None = None) -> None:
-        self._storage = Storage(db)
-        self._history = HistoryReader(self._storage)
+    """A house that is `read_only` never creates or changes its ledger, and takes no bet."""
+
+    def __init__(self, db: Path | str | None = None, *, read_only: bool = False) -> None:
+        self._storage = Storage(db, read_only=read_only)
 
     def __exit__(self, *_: object) -> None:
         self.close()
@@ -189,7 +191,7 @@ class House(AbstractContextManager["House"]):
             if before is None
             else read_count(before, parameter("before"), least=1, most=_MAX_ID)
         )
-        return self._history.page(count, end)
+        return history_page(self._storage, count, end)
 
     def export(self, file: Path | str, /) -> Export:
         """Write every round to a table that `audit` can check.
@@ -244,6 +246,7 @@ def _advance(ledger: Ledger, table: GameTable, actions: Sequence[str], debited: 
     if state.payout is not None:
         outcome = str(table.game.outcome.text(state.outcome))  # The ledger is always in English.
         ledger.settle(stored.id, outcome, state.staked, state.payout)
+        checkpoint(ledger, stored.id)
     return _reply(ledger, ledger.round(stored.id), state)
 
 

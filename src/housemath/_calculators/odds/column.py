@@ -9,10 +9,10 @@ import operator
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
-from itertools import islice
+from itertools import chain, islice
 from os.path import isfile
 from pathlib import Path
 from typing import Any, overload
@@ -31,7 +31,7 @@ from housemath._core.progress import progress
 from housemath._core.result import Result, json_pieces
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table, Verbatim
-from housemath._io.tables import TableFile, TableRow, normalise_name, read_table
+from housemath._io.tables import TableFile, TableRow, normalise_name, read_sheets, read_table
 from housemath._io.tables.rows import OpenFile
 from housemath._io.tables.table import opener
 
@@ -55,6 +55,7 @@ class ConvertedRow:
     odds: str | None
     format: str | None
     problem: str | None
+    sheet: str | None = None  # Given if several sheets were converted.
 
     __repr__ = Result.__repr__
 
@@ -99,7 +100,7 @@ def _unpacked(batch: bytes) -> Any:
     return marshal.loads(zlib.decompress(batch))
 
 
-@dataclass(frozen=True)
+@dataclass
 class _TableSource:
     """What it takes to read the table again. A `TableFile` holds closures, and does not pickle."""
 
@@ -107,12 +108,18 @@ class _TableSource:
     name: str
     column_names: Sequence[str]
     sheet: str | None
+    other_sheets: list[str] = field(default_factory=list)  # They have rows, but not the column.
 
     @cached_property
-    def table(self) -> TableFile:
+    def tables(self) -> list[TableFile]:
+        """The sheet that was asked for, or else each that has the column."""
         columns = {self.column_names[0]: self.column_names}
-        remedy = msg("Name one with [--column].")
-        return read_table(self.opened, columns, name=self.name, sheet=self.sheet, remedy=remedy)
+        about: Any = {"name": self.name, "remedy": msg("Name one with [--column].")}
+        if self.sheet is not None:
+            return [read_table(self.opened, columns, sheet=self.sheet, **about)]
+        sheets = read_sheets(self.opened, columns, **about)[1]
+        self.other_sheets += (sheet.sheet or "" for sheet in sheets if not sheet.columns)
+        return [sheet for sheet in sheets if sheet.columns]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _TableSource, (self.opened, self.name, self.column_names, self.sheet)
@@ -129,9 +136,9 @@ class OddsTable(Result):
     out: str | None
     rows: Sequence[ConvertedRow]
     _source: _TableSource
-    _problems: tuple[
-        tuple[int, str], ...
-    ]  # The first ones by line, as messages: rows hold English.
+    # The first ones, each after its line and sheet, as messages: rows hold English.
+    _problems: tuple[tuple[int, str | None, str], ...]
+    other_sheets: tuple[str, ...] = ()  # Those that lack the column, and were not converted.
 
     def __eq__(self, other: object) -> bool:
         # The base class would hold every row as an object at once.
@@ -156,13 +163,19 @@ class OddsTable(Result):
 
     def _rows(self) -> Rows:
         """The file's own columns, read again, and then the added ones."""
-        table = self._source.table
-        [place], width = table.columns.values(), len(table.header)
-        yield [*table.header, *(_unused_name(name, table.header) for name in _ADDED_COLUMNS)]
-        source = iter(table)
+        tables = self._source.tables
+        # A column is known by its name and, if a header repeats that, by which of those it is.
+        keys = [[(n, t.header[:at].count(n)) for at, n in enumerate(t.header)] for t in tables]
+        shared = list(dict.fromkeys(chain(*keys)))
+        header, added = [name for name, _ in shared], _ADDED_COLUMNS + ["sheet"] * (len(tables) > 1)
+        yield [*header, *(_unused_name(name, header) for name in added)]
+        source = (
+            (table, own, row) for table, own in zip(tables, keys, strict=True) for row in table
+        )
         for converted in self.rows:
-            row = next(source, None)
-            line, text, chance, odds, format_, problem = vars(converted).values()
+            table, own, row = next(source, (tables[0], [], None))
+            [place], width = table.columns.values(), len(table.header)
+            line, text, chance, odds, format_, problem, sheet = vars(converted).values()
             if row is None or (row.line, row.cells[place]) != (line, text):
                 raise InputError(
                     msg(
@@ -173,7 +186,9 @@ class OddsTable(Result):
             words = odds and odds.replace(":", " to ")
             decimal = float(f"{1 / chance:.15g}") if chance and chance < 1 else None
             cells = _with_numbers(row) if row.kinds else row.cells
-            yield [*cells[:width], chance, words, decimal, format_, problem, *cells[width:]]
+            first = map(dict(zip(own, cells, strict=False)).get, shared) if sheet else cells[:width]
+            answers = [chance, words, decimal, format_, problem, sheet][: len(added)]
+            yield [*first, *answers, *cells[width:]]
 
     def _view(self) -> Iterator[Block]:
         summary = plural(
@@ -208,8 +223,8 @@ class OddsTable(Result):
                 )
             )
             lines = (
-                msg("Line {line}: {problem}", line=line, problem=problem)
-                for line, problem in self._problems
+                joined([sheet, msg("Line {line}: {problem}", line=line, problem=problem)], ", ")
+                for line, sheet, problem in self._problems
             )
             yield Verbatim(joined(lines, "\n"))
         if self.unread > _PROBLEMS_SHOWN:
@@ -217,6 +232,8 @@ class OddsTable(Result):
                 "The other {count:,} are named in the whole table.",
                 count=self.unread - _PROBLEMS_SHOWN,
             )
+        if self.other_sheets:
+            yield msg("Sheets without that column: {sheets}.", sheets=", ".join(self.other_sheets))
         if self.out:
             yield msg("The whole table, with the answers added, is in {out}.", out=self.out)
         else:
@@ -235,22 +252,22 @@ def convert_column(
     is_small = is_file and file.stat().st_size <= _COPIED_BYTES
     opened = opener(read_bytes(file, FILE_BYTES) if is_small else file, FILE_BYTES)
     source = _TableSource(opened, str(file), names, sheet)
-    table = source.table
+    table = source.tables[0]
     [place] = table.columns.values()
     lines = _count_lines(file) if table.separator and is_file else 0
     if out:
         check_target(out, file, lines)
     batches: list[bytes] = []
-    problems: list[tuple[int, str]] = []
+    problems: list[tuple[int, str | None, str]] = []
     formats: Counter[str | None] = Counter()
     with progress(msg("Converting")) as advance:
-        for batch in _converted_batches(table, place, as_):
+        for batch in _converted_batches(source.tables, as_):
             formats.update(row[4] for row in batch)  # The format; None if unread.
             LINES.check(formats.total())
-            unread = ((row[0], row[5]) for row in batch if row[5])
+            unread = ((row[0], row[6], row[5]) for row in batch if row[5])
             problems += islice(unread, _PROBLEMS_SHOWN - len(problems))
             # marshal takes only plain strings.
-            plain = [(*row[:5], str(row[5])) if row[5] else row for row in batch]
+            plain = [(*row[:5], str(row[5]), row[6]) if row[5] else row for row in batch]
             batches.append(zlib.compress(marshal.dumps(plain), 1))
             advance(len(batch))
     if not batches:
@@ -266,6 +283,7 @@ def convert_column(
         rows=ConvertedRows(tuple(batches), formats.total()),
         _source=source,
         _problems=tuple(problems),
+        other_sheets=tuple(source.other_sheets),
     )
     if out:
         save(result._rows(), len(result.rows) + 1, out)
@@ -286,23 +304,29 @@ def _count_lines(file: Path) -> int:
 
 
 def _converted_batches(
-    table: TableFile, place: int, as_: str | None
+    tables: Sequence[TableFile], as_: str | None
 ) -> Iterator[list[tuple[Any, ...]]]:
     """Each row's fields of `ConvertedRow`, as a tuple."""
     # Surveys and price lists repeat themselves.
     read = lru_cache(maxsize=20_000)(partial(_convert_cell, as_=as_))
 
-    def convert(row: TableRow) -> tuple[Any, ...]:
+    def convert(place: int, sheet: str | None, row: TableRow) -> tuple[Any, ...]:
         text = row.cells[place]
         if problem := row.problem or (row.kinds and _workbook_problem(row, place, as_)):
-            return row.line, text, None, None, None, problem
-        return row.line, text, *(read(text) if len(text) < 100 else _convert_cell(text, as_))
+            return row.line, text, None, None, None, problem, sheet
+        return row.line, text, *(read(text) if len(text) < 100 else _convert_cell(text, as_)), sheet
 
-    rows = iter(table)
+    rows = chain.from_iterable(
+        map(
+            partial(convert, min(table.columns.values()), table.sheet if tables[1:] else None),
+            table,
+        )
+        for table in tables
+    )
     while True:
         try:
             with using_language(None):  # A file reads the same in every language.
-                batch = list(map(convert, islice(rows, _BATCH_ROWS)))
+                batch = list(islice(rows, _BATCH_ROWS))
         except InputError as error:
             raise InputError(error.message) from error
         if not batch:
@@ -353,7 +377,10 @@ def _unused_name(name: str, header: Sequence[str]) -> str:
 
 def _row_cells(row: ConvertedRow) -> list[str]:
     text = " ".join(row.text.split())
-    lead = [str(row.line), text if len(text) <= 40 else f"{text[:37]}..."]
+    lead = [
+        " ".join(filter(None, [row.sheet, str(row.line)])),
+        text if len(text) <= 40 else f"{text[:37]}...",
+    ]
     if row.probability is None or not row.format or not row.odds:
         return [*lead, msg_in("a row of odds", "not read"), "", "", ""]
     a, b = map(int, row.odds.split(":"))

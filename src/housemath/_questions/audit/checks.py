@@ -4,6 +4,7 @@ They record nothing, so a batch can be tried under several readings. NumPy only 
 are plainly right. Any other is judged alone, by the game's own rule and exact arithmetic.
 """
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache, partial
 from typing import Any
@@ -181,7 +182,8 @@ def _likeliest_pays(checked: Checked, row: int) -> Fraction | None:
     wanted = stated if stated >= 0 else payout / stake
     if not stated >= 0:
         slack = float(checked.currencies.at(row).unit) / stake + wanted / 1000
-        for pays in reversed(odds.pays_between(wanted - slack, wanted + slack)):
+        fitting: Sequence[Fraction] = odds.pays_between(wanted - slack, wanted + slack)
+        for pays in reversed(fitting):
             if checked.is_paid(row, pays):
                 return pays
     nearby = [*odds.pays_between(0, wanted)[-1:], *odds.pays_between(wanted, np.inf)[:1]]

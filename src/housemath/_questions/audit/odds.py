@@ -28,7 +28,7 @@ _STANDARD_ERRORS = 4  # The margin by which a measured law favours the house.
 
 
 class Odds(NamedTuple):
-    index: int  # Into `AdvertisedOdds`.
+    place: int  # Its index in `AdvertisedOdds`.
     edge: float
     win_chance: float
     pays: Sequence[Fraction]  # All that it can pay, in rising order, or none if they are unknown.

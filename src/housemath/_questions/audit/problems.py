@@ -61,6 +61,7 @@ def _describe(dispute: Dispute, *, explain: bool) -> Problem:
     """`explain` asks for the slow search for near misses, the innocent explanations."""
     game, row, nonce = dispute.game, dispute.row, dispute.seeds.nonce
     expected = price = None
+    detail: str
     if dispute.kind == COMMITMENT:
         found = dispute.pair.commitment or ""
         expected = game.scheme.commitment(dispute.seeds.server)
@@ -103,6 +104,8 @@ def _describe(dispute: Dispute, *, explain: bool) -> Problem:
 def _wrong_payout(dispute: Dispute) -> tuple[str, str, str]:
     """What was found, what was expected, and a sentence on both."""
     checked, index = dispute.checked, dispute.index
+    found: str
+    expected: str
     if checked.wrong_multiplier[index]:
         found = NumberText(f"{dispute.row.multiplier:.15g}")
         expected = NumberText(f"{as_decimal(dispute.pays):f}")

@@ -66,7 +66,7 @@ class BetSeries:
         whole = staked & given(odds) & ~(by_steps & _varies(checked, by_steps & ~tested)) & ~tested
         returns = self._returns(checked, whole)
         whole &= ~np.isnan(returns)
-        index = checked.bets.each(lambda it: it.odds.index if it and it.odds else -1)
+        index = checked.bets.each(lambda it: it.odds.place if it and it.odds else -1)
         self.trials.extend(bet=places[whole], odds=index[whole], returned=returns[whole])
         for setup, rows in checked.setups.groups(staked & checked.setups.where(bool)):
             self.staked_bets[setup.game.name] += len(rows)

@@ -53,7 +53,7 @@ class Neighbours:
             if key != last_key:
                 last_key, order = key, np.argsort(ends)
                 in_order = np.asarray(ends)[order]
-            placed = bets[order[max(np.searchsorted(in_order, gap.start) - 1, 0)]]
+            placed = bets[order[max(int(np.searchsorted(in_order, gap.start)) - 1, 0)]]
             game, odds = placed.setup.game, placed.odds
             for nonce in gap[: PLAYED.most - rounds] if odds else ():
                 with suppress(InputError):

@@ -48,18 +48,22 @@ async function uploads(values, formElement) {
   return { files, ...seeds };
 }
 
-function verdict({ mismatched, unchecked, payouts_not_checked, without_commitment }) {
+function verdict(result, text) {
+  const { mismatched, all_clear, unconfirmed_payouts, payouts_not_checked, without_commitment } =
+    result;
   const [tone, key] = mismatched
     ? ["bad", "mismatch"]
-    : unchecked
-    ? ["", "partly"]
-    : ["good", "match"];
-  const caveats = Object.entries({ payouts_not_checked, without_commitment }).filter(([, count]) =>
-    count
-  );
+    : all_clear
+    ? ["good", "match"]
+    : ["", "partly"];
+  const payouts = unconfirmed_payouts ? { unconfirmed_payouts } : { payouts_not_checked };
+  const caveats = Object.entries({ ...payouts, without_commitment }).filter(([, count]) => count);
   return [
     h(`p.notice.${tone}`, t(`audit.${key}`)),
     caveats.map(([name, count]) => h("p.note", t(`audit.${name}`, { count: number(count) }))),
+    result.skipped.alarm &&
+    h("p.notice.bad", t("audit.skipped", { count: number(result.skipped.rounds) })),
+    (text.not_read ?? []).map(libraryNote),
   ];
 }
 
@@ -123,11 +127,11 @@ function show(result, spec, text) {
   };
   return [
     facts(
-      ["bets", "verified", "mismatched", "unchecked"].map((key) =>
+      ["bets", "verified", "mismatched", "unchecked", "paid_right"].map((key) =>
         numberFact(`audit.${key}`, result[key])
       ),
     ),
-    verdict(result),
+    verdict(result, text),
     problems(result),
     result.not_checked.slice(0, MAX_LISTED).map(reason),
     totals(result.totals),
