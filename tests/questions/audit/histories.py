@@ -33,7 +33,7 @@ def amount_text(amount):
     return f"{float(amount):.15g}" if "/" in (text := decimal_text(amount, 2)) else text
 
 
-def history(count, plays=MIXED, *, salt=0, client="007", currency="EUR", stakes=None):
+def history(count, plays=MIXED, *, salt=0, client="007", currency="EUR", stakes=None, decimals=2):
     """Honest bets as dictionaries. Each scheme has a server seed of its own."""
     rng, nonces, rows = random.Random(salt), {}, []
     games = [housemath.game(name, settings) for name, _, settings in plays]
@@ -44,7 +44,7 @@ def history(count, plays=MIXED, *, salt=0, client="007", currency="EUR", stakes=
         server = seed(100 * salt + list(nonces).index(site))
         played = game.play(game.stream(Seeds(server, client, nonce)))
         stake = Fraction(rng.choice(stakes or ["0.37", "1", "2.50", "1250"]))
-        payout = game.bet(text).payout(played.result, stake) if text else 0
+        payout = game.bet(text).payout(played.result, stake, decimals) if text else 0
         settings = (f"{key}={setting_text(value)}" for key, value in game.changed.items())
         rows.append(
             {

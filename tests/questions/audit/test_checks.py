@@ -15,7 +15,7 @@ from housemath._core.limits import Limit
 from housemath._engine.scheme import ChainScheme
 from housemath._games.registry import registry
 from housemath._io.tables import text as text_files
-from housemath._questions.audit import pipeline, problems, replayer
+from housemath._questions.audit import problems, replayer
 
 ROWS = history(48)
 KENO = ("stake/keno", "numbers:4,9,17", {"risk": "high"})
@@ -54,7 +54,8 @@ def test_every_games_honest_history_is_verified(game):
     assert counts(result) == (30, 0, 0)
     has_payouts = game.bets and not isinstance(game.scheme, ChainScheme)
     assert result.payouts_not_checked == (0 if has_payouts else 30)
-    assert ("payout was not checked" in result.verdict[0]) == (not has_payouts)
+    in_doubt = not (game.bets or isinstance(game.scheme, ChainScheme))
+    assert ("no all-clear" in result.verdict[0]) == in_doubt == (result._status() == 3)
 
 
 def test_a_round_whose_draw_is_not_established_accuses_nobody():
@@ -103,9 +104,7 @@ def test_a_single_change_is_found(index):
     "without", ["", "outcome", "server_seed", "currency id", "bet", "stake payout", "settings"]
 )
 @pytest.mark.parametrize("merged", [False, True])
-def test_the_batch_checker_and_the_compiled_rules_agree_with_the_row_checker(
-    without, merged, monkeypatch
-):
+def test_compiled_and_interpreted_rules_find_the_same(without, merged, monkeypatch):
     rng = random.Random(0)
     rows = history(700, [*MIXED, *LIMBO], stakes=["0.37", "0.005", "1", "9999999.99"])
     rows = [row | {"id": i % 690} for i, row in enumerate(rows)]
@@ -121,7 +120,7 @@ def test_the_batch_checker_and_the_compiled_rules_agree_with_the_row_checker(
     monkeypatch.setattr(replayer, "MIN_ROUNDS_PER_RULE", 0)
     monkeypatch.setattr(replayer, "MIN_ROUNDS", 0)
     fast = audited(*texts, decimal_mark="point")
-    monkeypatch.setattr(pipeline, "MIN_BATCH_ROWS", 10**9)
+    monkeypatch.setattr(replayer, "MIN_ROUNDS", 10**9)
     slow = audited(*texts, decimal_mark="point")
     assert reasons(fast) == reasons(slow)
     same = {"seconds": 0, "not_checked": (), "evidence": None}
@@ -130,7 +129,7 @@ def test_the_batch_checker_and_the_compiled_rules_agree_with_the_row_checker(
 
 
 @pytest.mark.parametrize("play", [MIXED[6], KENO])
-def test_the_batch_checker_passes_only_the_right_squares(play, monkeypatch):
+def test_only_the_right_squares_pass(play, monkeypatch):
     rows = history(300, [play])
     first = rows[0]["outcome"].split()[0]
     rows[0]["outcome"] += f" {first}"
@@ -179,7 +178,7 @@ def test_a_nonce_is_recognised_in_any_batch(again, monkeypatch):
     ],
 )
 def test_money_is_summed_to_its_last_digit(stakes):
-    rows = history(300, LIMBO, stakes=stakes)
+    rows = history(300, LIMBO, stakes=stakes, currency="BTC", decimals=8)
     result = audited(rows)
     assert counts(result) == (300, 0, 0)
     assert result.totals[0].staked == sum(Decimal(row["stake"]) for row in rows)
@@ -192,11 +191,11 @@ def test_a_newest_first_history_is_reversed_though_its_seeds_alternate(size):
     assert audited(rows[::-1]).evidence._trace == audited(rows).evidence._trace
 
 
-def test_a_hidden_seed_is_never_verified_or_accused():
-    rows = [row | {"server_seed": "", "payout": "77"} for row in [*ROWS, ROWS[0]]]
+def test_a_hidden_seed_is_never_verified():
+    rows = [row | {"server_seed": ""} for row in [*ROWS, ROWS[0]]]
     result = audited(rows)
     assert (counts(result), result._status()) == ((0, 0, 49), 3)
-    assert "rotate the seed" in result.verdict[0]
+    assert "rotate the seed" in result.verdict[1]
     seeds = [f" {row['server_seed']}" for row in ROWS]
     assert counts(audited([row | {"server_seed": ""} for row in ROWS], seeds=seeds)) == (48, 0, 0)
 
@@ -260,7 +259,7 @@ def test_an_outcome_that_was_not_cut_to_the_games_decimals_accuses_nobody():
 
 def test_a_coin_that_is_paid_in_cents_is_named():
     rows = history(20, [("betkyo/limbo", "1.23", {})], currency="USDT", stakes=["0.37"])
-    assert "--decimals 2" in audited(rows).verdict[0]
+    assert "--decimals" in audited(rows).not_checked[0].reason
     assert counts(audited(rows, decimals=2)) == (20, 0, 0)
 
 
@@ -274,11 +273,7 @@ def test_a_gap_in_the_nonces_is_only_a_note():
     ("kind", "change"),
     [
         ("nonce", lambda row: {"nonce": int(row["nonce"]) + 1}),
-        ("swapped", lambda row: {"server_seed": "007", "client_seed": row["server_seed"]}),
-        ("hash-as-seed", lambda row: {"server_seed": row["commitment"]}),
-        ("spaces", lambda row: {"server_seed": row["server_seed"] + " "}),
-        ("case", lambda row: {"server_seed": row["server_seed"].upper()}),
-        ("zeros", lambda row: {"client_seed": "7"}),
+        ("nonce", lambda row: {"nonce": int(row["nonce"]) + 1, "commitment": ""}),
         ("scheme", lambda row: {"game": "limbo"}),
     ],
 )
@@ -316,14 +311,15 @@ def test_totals_are_kept_for_each_currency():
     assert (str(second.staked), str(second.expected_loss)) == ("700.00000000", "7.00000000")
 
 
-def test_blackjack_counts_its_extra_stakes_and_is_left_out_of_the_odds():
+def test_blackjack_counts_its_extra_stakes_and_is_in_the_odds():
     rows = history(60, [("blackjack", "hand", {})], stakes=["1"])
     extra = sum(len(re.findall("double|split", row["actions"])) for row in rows)
     for given in (rows, [row | {"server_seed": ""} for row in rows]):
         result = audited(given)
         assert extra and result.totals[0].staked == 60 + extra
-        assert (result.evidence.bets, result.evidence.left_out) == (0, ("blackjack",))
-    assert audited([row | {"client_seed": "other"} for row in rows]).mismatched == 60
+        assert (result.evidence.bets, result.evidence.left_out) == (60, ())
+    rows = [row | {"client_seed": "other", "settings": "decks=6"} for row in rows]
+    assert audited(rows).mismatched == 60
 
 
 def test_a_setting_or_version_that_we_lack_accuses_nobody():

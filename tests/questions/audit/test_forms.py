@@ -14,7 +14,7 @@ import housemath
 from housemath._core.limits import Limit
 from housemath._engine.scheme import Seeds
 from housemath._io import jsonfile
-from housemath._questions.audit import archive, pipeline, replayer, sources
+from housemath._questions.audit import archive, replayer, sources
 from housemath._questions.audit.run import SAMPLE
 
 ROWS = history(40, client="007ñ")
@@ -57,7 +57,7 @@ FORMS = {
     "Windows-1252": CSV.encode("cp1252"),
     "title, gaps and total": "[My bets]\n\n" + CSV.replace("\n", "\n,,,\n") + "Total,,,,78,,9\n",
     "no last newline": CSV.rstrip(),
-    "spaces after commas": CSV.replace(",", ", ").replace('"tiles:0, 7"', "tiles:0 7"),
+    "spaces after commas": CSV.replace(",", ", "),
     "other order": as_csv([dict(reversed(row.items())) for row in ROWS]),
     "newest first": as_csv(ROWS[::-1]),
     "1.86x": changed_csv(lambda row: {"outcome": row["outcome"] + "x" * ("limbo" in row["game"])}),
@@ -103,8 +103,8 @@ def test_a_bet_that_is_ambiguous_names_its_line_in_a_long_file():
 
 
 def test_a_crash_history_needs_its_hashes():
-    with pytest.raises(housemath.InputError, match="no column 'server_seed'"):
-        audited(f"commitment,at\n{seed(0)},1.00\n", game="stake/crash", map={"outcome": "at"})
+    result = audited(f"commitment,at\n{seed(0)},1.00\n", game="stake/crash", map={"outcome": "at"})
+    assert "no game hash" in result.not_checked[0].reason
 
 
 def test_too_many_lines_are_refused_before_any_is_checked(monkeypatch):
@@ -286,19 +286,21 @@ def test_an_archives_multiplier_and_path_are_checked(size, monkeypatch):
     monkeypatch.setattr(replayer, "MIN_ROUNDS", 0)
     monkeypatch.setattr(replayer, "MIN_ROUNDS_PER_RULE", 0)
     monkeypatch.setattr(archive, "BATCH_SIZE", 200)
-    monkeypatch.setattr(pipeline, "ARCHIVE_MEMORY", 1000)
     bets = [archive_item(nonce) for nonce in range(size)]
     bets[0]["data"]["statePlinko"]["path"].sort()
     bets[1]["data"] |= {"amount": 0, "payout": 0, "payoutMultiplier": 77}
     bets[2]["data"] |= {"amount": 0, "payout": 0, "payoutMultiplier": 0}
     result = audited(json.dumps(bets[::-1]), seeds=[seed(0)])
     assert counts(result) == (size - 2, 2, 0)
-    assert [(p.line, p.kind) for p in result.problems] == [(size, "outcome"), (size - 1, "payout")]
-    assert "payoutMultiplier is 77" in result.problems[1].detail
+    assert [(p.line, p.kind) for p in result.problems] == [(size - 1, "payout"), (size, "outcome")]
+    assert "payoutMultiplier is 77" in result.problems[0].detail
 
 
 def test_a_payout_that_contradicts_its_own_multiplier_is_noted():
-    bets = [archive_item(0), archive_item(1, gameName="pump", payoutMultiplier=77)]
+    bets = [
+        archive_item(0),
+        archive_item(1, gameName="pump", statePlinko=None, payoutMultiplier=77),
+    ]
     assert "payoutMultiplier: 1 (0, line 2)" in audited(json.dumps(bets)).notes[0]
     assert "payoutMultiplier: 1 (0, line 2)" in audited(*[json.dumps(bets)] * 2).notes[1]
 

@@ -27,7 +27,7 @@ def with_ambiguous_numbers(count):
     return rows
 
 
-@pytest.mark.parametrize("count", [10, pipeline.MIN_BATCH_ROWS])
+@pytest.mark.parametrize("count", [10, 100])
 @pytest.mark.parametrize("mark", [".", ","])
 def test_a_file_gives_the_same_json_csv_and_status_in_every_language(count, mark, tmp_path, cli):
     file = tmp_path / "bets.csv"

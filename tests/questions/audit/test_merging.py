@@ -6,15 +6,8 @@ from itertools import permutations
 import pytest
 from questions.audit.histories import MIXED, as_csv, audited, counts, history
 
-from housemath._questions.audit import pipeline
-
 ROWS = history(16, MIXED[:1], client="7")
 BARE = ["currency", "actions", "settings", "rules"]  # Without these, the payout ends the row.
-
-
-@pytest.fixture(autouse=True, params=[1, 10**9], ids=["in batches", "one by one"])
-def _either_path(request, monkeypatch):
-    monkeypatch.setattr(pipeline, "MIN_BATCH_ROWS", request.param)
 
 
 @pytest.mark.parametrize(

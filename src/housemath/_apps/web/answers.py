@@ -32,7 +32,7 @@ _LIST_KEYS = {"distribution", "exactly", "at_least", "rows"}
 _SENTENCE_KEYS = (
     *("reading", "verdict", "warnings", "notes", "note", "estimates", "source"),
     *("reason", "detail", "explanation", "text"),
-    *("plans", "banner", "not_checked", "problems", "near_misses", "steps"),
+    *("plans", "banner", "not_checked", "not_read", "problems", "near_misses", "steps"),
 )
 
 

@@ -52,7 +52,7 @@ class Checked:
         self.pays = np.full(size, np.nan)  # The same, as a float.
         self.flawed, self.revealed, self.has_money, self.blank_payout = np.zeros((4, size), bool)
         self.outcome_right, self.paid_right, self.wrong_multiplier = np.zeros((3, size), bool)
-        self.assumed_actions = np.zeros(size, bool)
+        self.assumed_actions, self.outcome_rounded = np.zeros((2, size), bool)
         self._decimals: dict[GameSetup, int] = {}
 
     def fail(self, rows: Any, kind: int) -> None:
@@ -90,11 +90,19 @@ class Checked:
     def confirmed(self) -> Any:
         """The rows that speak for their seeds. A loss with no outcome fits most seeds."""
         won = self.paid_right & ~self.has_outcome & (self.payouts.floats > 0)
-        return self.outcome_right | (self.revealed & won)
+        return self.outcome_right | self.outcome_rounded | (self.revealed & won)
+
+    @property
+    def contradicted(self) -> Any:
+        """The rows that speak against their seeds."""
+        by_payout = (self.failures == PAYOUT) & self.revealed & ~self.has_outcome
+        return (self.failures == OUTCOME) | by_payout
 
     @property
     def overpaid(self) -> Any:
-        return (self.failures == PAYOUT) & (self.payouts.floats > self.stakes.floats * self.pays)
+        """The rows that were paid more than they were owed, by more than rounding would give."""
+        owed = self.stakes.floats * self.pays
+        return (self.failures == PAYOUT) & (self.payouts.floats > 1.05 * owed)
 
     def is_paid(self, row: int, pays: Fraction) -> bool:
         """Whether the row's payout is right for that multiple of its stake."""
@@ -106,7 +114,7 @@ class Checked:
         return bet
 
     def results_saved_as(self, row: int) -> list[int]:
-        """The results that a spreadsheet may have saved as the row's outcome."""
+        """The other results that a spreadsheet may have saved as the row's outcome."""
         setup, written = self.setups.at(row), self.recorded[row]
         if written is None or not isinstance(scale := setup.game.outcome, NumberOutcome):
             return []
@@ -114,4 +122,4 @@ class Checked:
             rows = np.flatnonzero(self.setups.where(lambda it: it and it.game.outcome is scale))
             self._decimals[setup] = max(map(decimals_in, take(self.batch.outcome, rows)))
         saved = scale.saved_as(written, max(self._decimals[setup], 0))
-        return [result for result in saved if result in setup.results]
+        return [result for result in saved if result != written and result in setup.results]

@@ -67,6 +67,7 @@ class Checker:
         for row in indices(checked.failures == OUTCOME):
             if checked.replayed[row] in checked.results_saved_as(row):
                 checked.failures[row], checked.results[row] = 0, checked.replayed[row]
+                checked.outcome_rounded[row] = True
                 checked.add_flaw(row, ROUNDED_OUTCOME)
 
     def _read_outcomes(self, checked: Checked, mask: Any) -> None:
@@ -155,7 +156,7 @@ def _check_payouts(checked: Checked) -> None:
     right[rest] = list(map(checked.is_paid, rest, checked.owed[rest]))
     # A site may instead work its multiplier out from the payout that it rounded.
     agrees = np.isnan(stated) | np.isclose(stated, checked.pays, MULTIPLIER_NOISE, 0)
-    agrees |= (stakes > 0) & np.isclose(stated * stakes, payouts, MULTIPLIER_NOISE, 0)
+    agrees |= np.isclose(stated, payouts / np.where(stakes > 0, stakes, 1), MULTIPLIER_NOISE, 0)
     checked.wrong_multiplier = right & ~agrees
     checked.fail(known & ~(right & agrees), PAYOUT)
     # With no outcome, a possible payout is right only if the archive states how the bet ended.

@@ -13,6 +13,7 @@ from housemath._engine.scheme import Seeds
 from housemath._questions.audit import outcomes
 from housemath._questions.audit.checked import COMMITMENT, OUTCOME, PAYOUT, Checked
 from housemath._questions.audit.money import CENT, CurrencyTotals
+from housemath._questions.audit.numerals import decimals_in
 from housemath._questions.audit.rows import row_at
 from housemath._questions.audit.seeds import SeedPair
 from housemath._questions.audit.setups import GameSetup
@@ -59,7 +60,7 @@ class Dispute:
         recorded = self.checked.recorded[self.index]
         if not self.setup.numeric or outcomes.spelling_of(game, written):
             return written, expected
-        if recorded is not None:
+        if recorded is not None and decimals_in(written) <= decimals_in(expected):
             written = game.outcome.text(game.outcome.of(recorded, [], game.settings))
         elif "," in written and "." not in written:
             written = written.replace(",", ".")

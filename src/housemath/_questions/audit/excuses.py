@@ -15,6 +15,7 @@ import numpy as np
 
 from housemath._core.messages import joined, msg
 from housemath._engine.evidence import Basis
+from housemath._engine.rounding import Rounding
 from housemath._questions.audit.arrays import given, indices, take
 from housemath._questions.audit.cells import NO_MONEY
 from housemath._questions.audit.checked import COMMITMENT, OUTCOME, PAYOUT, Checked
@@ -77,26 +78,30 @@ class Excuses:
             written = (row.payout if dispute.kind == PAYOUT else row.outcome).replace(",", ".")
             if dispute.found_and_expected()[1].startswith(written.rstrip(" 0.") or written):
                 return CUT_OFF
-        return self._payout_excuse(dispute, facts) if dispute.kind == PAYOUT else ""
-
-    def _wrong_assumption(self, dispute: Dispute, facts: "_BatchFacts") -> str:
-        pair, name, index = dispute.pair, dispute.game.name, dispute.index
-        code = int(dispute.checked.pairs.codes[index])
-        # The seeds cannot be to blame for a payout that contradicts the file's own outcome.
-        by_seeds = dispute.kind == OUTCOME or not dispute.checked.has_outcome[index]
-        of_pair = pair.assumption if by_seeds else ""
-        for reason, game in (
-            (of_pair, None),
-            (dispute.row.assumption or dispute.setup.assumption, name),
-        ):
-            key = reason, pair.key, game
-            if reason and (key in self._blamed or facts.fits_poorly(reason, code, game)):
-                self._blamed.add(key)
-                return reason
-        if (_MISREAD, name) in self._blamed or facts.is_misread(name):
-            self._blamed.add((_MISREAD, name))
+        if dispute.kind == PAYOUT and (reason := self._payout_excuse(dispute, facts)):
+            return reason
+        if (key := (_MISREAD, dispute.game.name)) in self._blamed or facts.is_misread(key[1]):
+            self._blamed.add(key)
             hints = dispute.near_misses() if dispute.kind == PAYOUT else ()
             return joined([_MISREAD, *(str(hint) for hint in hints if hint.kind == "multiplier")])
+        return ""
+
+    def _wrong_assumption(self, dispute: Dispute, facts: "_BatchFacts") -> str:
+        pair, name = dispute.pair, dispute.game.name
+        # The seeds cannot be to blame for a payout that contradicts the file's own outcome.
+        by_seeds = dispute.kind == OUTCOME or not dispute.checked.has_outcome[dispute.index]
+        # Each with the game that it is about, if only one, and whether it is usually right.
+        assumptions = [
+            (pair.assumption if by_seeds else "", None, pair.assumption == UNCOMMITTED),
+            (dispute.row.assumption, name, False),
+            (dispute.setup.assumption, name, True),
+        ]
+        code = int(dispute.checked.pairs.codes[dispute.index])
+        for reason, game, is_usual in assumptions:
+            key = reason, pair.key, game
+            if reason and (key in self._blamed or facts.fits_poorly(code, game, is_usual)):
+                self._blamed.add(key)
+                return reason
         return ""
 
     def _payout_excuse(self, dispute: Dispute, facts: "_BatchFacts") -> str:
@@ -156,23 +161,19 @@ def _fits_before_rounding(dispute: Dispute, stake_digit: Decimal, payout_digit: 
         payout_digit = Decimal(1).scaleb(-decimals_in(row.payout))
     # A round stake beside a finer payout is what the player typed, and so is a whole number.
     was_cut = stake_digit > unit and (stake_digit <= payout_digit or stake >= 100 * stake_digit)
-    stake_error = stake_digit if was_cut and (stake % 1 or not stake) else 0
-    is_exact = payout_digit <= unit and dispute.bet.rounding.unit(dispute.decimals) is not None
-    payout_error = 0 if is_exact else payout_digit
+    stake_error = stake_digit if was_cut and (stake % 1 or not stake) else Decimal(0)
+    site_rounds = dispute.bet.rounding is not Rounding.NONE
+    payout_error = Decimal(0) if site_rounds and payout_digit <= unit else payout_digit
     if not (stake_error or payout_error):
         return False
-    # A spreadsheet rounds to the nearest digit. A program may cut a coin's digits off instead.
-    low, high = (
-        stake - stake_error / Decimal(2),
-        stake + stake_error / Decimal(1 + (stake_digit >= CENT)),
-    )
-    least, most = (Fraction(each) * dispute.pays for each in (low, high))
-    below = payout_error / Decimal(1 + (payout_digit >= CENT))
-    if dispute.bet.rounding.unit(dispute.decimals) and (payout_digit > unit or stake_error):
-        below += unit
-    return (
-        least <= Fraction(payout + below) and Fraction(payout - payout_error / Decimal(2)) <= most
-    )
+    least, most = (Fraction(end) * dispute.pays for end in _before_rounding(stake, stake_error))
+    low, high = _before_rounding(payout, payout_error)
+    return least < Fraction(high + unit * site_rounds) and Fraction(low) <= most
+
+
+def _before_rounding(amount: Decimal, digit: Decimal) -> tuple[Decimal, Decimal]:
+    """The range of an amount that was rounded at a digit or, at a cent or finer, cut off there."""
+    return amount - digit / 2, amount + (digit if digit <= CENT else digit / 2)
 
 
 class _BatchFacts:
@@ -185,7 +186,7 @@ class _BatchFacts:
         self.fits_poorly, self.is_misread = cache(self._fits_poorly), cache(self._is_misread)
         self.last_digits = cache(self._last_digits)
 
-    def _fits_poorly(self, assumption: str, pair: int, game: str | None) -> bool:
+    def _fits_poorly(self, pair: int, game: str | None, is_usual: bool) -> bool:
         """Whether a seed pair's bets, or those of one game, fail as they would by chance."""
         checked = self._checked
         rows = np.flatnonzero(checked.pairs.codes == pair)
@@ -193,7 +194,7 @@ class _BatchFacts:
         wrong, overpaid = (checked.failures[rows] == OUTCOME).sum(), self._overpaid[rows].sum()
         by_chance = wrong > 0 and wrong >= checked.outcome_right[rows].sum() * 1.25
         by_chance |= overpaid > 0 and 4 * overpaid >= self._paid[rows].sum()
-        if assumption == UNCOMMITTED:  # Then only the number of failures speaks against the seed.
+        if is_usual:  # Then it takes several failures, which no one slip explains.
             wrong_rows = rows[checked.failures[rows] == OUTCOME][:2].tolist()
             slips = [{it.kind for it in Dispute(checked, row).near_misses()} for row in wrong_rows]
             is_slip = len(slips) == 2 and slips[0] & slips[1]
@@ -206,7 +207,8 @@ class _BatchFacts:
         checked, rows = self._checked, self._games == game
         numeric = rows & checked.has_outcome & checked.setups.where(lambda it: it and it.numeric)
         impossible = (numeric & (checked.failures == OUTCOME) & ~given(checked.recorded)).sum()
-        overpaid = (self._overpaid & rows).sum()
+        # A column that is misread still pays nothing for some bets.
+        overpaid = (self._overpaid & rows).sum() * (rows & (checked.payouts.floats == 0)).any()
         counts = (impossible, numeric.sum()), (overpaid, (self._paid & rows).sum())
         return any(odd >= _SEVERAL and 4 * odd >= all_rows for odd, all_rows in counts)
 

@@ -65,7 +65,7 @@ def without_noise(number: Decimal) -> Decimal:
     Decimal('0.7900396775')
     """
     short = number.normalize(_14_DIGITS)
-    noisy = len(number.as_tuple().digits) > 15 and len(short.as_tuple().digits) < 12
+    noisy = 15 < len(number.as_tuple().digits) < 18 and len(short.as_tuple().digits) < 12
     return short if noisy else number
 
 

@@ -62,7 +62,7 @@ class Reader:
         scores = {name: _scores(checked).sum() for name, checked in tried.items()}
         best = tried[name := max(names, key=scores.__getitem__)]
         written = quoted(cell or name.rpartition("/")[2])
-        fits = best.confirmed.sum() > (best.revealed & (best.failures > 0) & ~best.confirmed).sum()
+        fits = best.confirmed.sum() > best.contradicted.sum()
         if fits and list(scores.values()).count(scores[name]) == 1:
             self._state.note(
                 msg(
@@ -115,8 +115,8 @@ class Reader:
         return None if batch is checked.batch else batch
 
     def _with_client_seeds(self, checked: Checked, notes: list[str]) -> RowBatch | None:
-        batch, failed = checked.batch, checked.revealed & (checked.failures > 0)
-        suspects = np.isin(checked.pairs.codes, checked.pairs.codes[failed & ~checked.confirmed])
+        batch, failed = checked.batch, checked.contradicted
+        suspects = np.isin(checked.pairs.codes, checked.pairs.codes[failed])
         trials = []  # Each has all of a pair's rows, a sample of them, and another client seed.
         for pair, rows in checked.pairs.groups(suspects):
             sample = [
@@ -133,7 +133,7 @@ class Reader:
         starts = np.cumsum([0] + [len(sample) for _, sample, _ in trials[:-1]])
         failures, confirmed = (
             np.add.reduceat(mask.astype(int), starts)
-            for mask in (tried.failures > 0, tried.confirmed)
+            for mask in (tried.contradicted, tried.confirmed)
         )
         fits_before, settled = checked.confirmed, set()
         for index in np.lexsort([-confirmed, failures]).tolist():
@@ -168,10 +168,10 @@ def _with_client_seed(
 
 def _without_notes(checked: Checked, notes: list[str]) -> RowBatch | None:
     """A word such as "pending" is a server seed only if its bets fit it."""
-    confirmed, junk = checked.confirmed, np.zeros(len(checked.failures), bool)
+    confirmed, contradicted = checked.confirmed, checked.contradicted
+    junk = np.zeros(len(confirmed), bool)
     for _, rows in checked.pairs.groups(checked.pairs.where(lambda pair: pair.may_be_a_note)):
-        against = (checked.failures[rows] > 0) & ~confirmed[rows]
-        junk[rows] = confirmed[rows].sum() <= 3 * against.sum()
+        junk[rows] = confirmed[rows].sum() <= 3 * contradicted[rows].sum()
     return with_cells(checked.batch, indices(junk), server_seed="") if junk.any() else None
 
 

@@ -10,6 +10,7 @@ from housemath._questions.audit.arrays import encode, filled, indices
 from housemath._questions.audit.cells import NO_MONEY
 from housemath._questions.audit.checked import NONCE_REUSED, Checked
 from housemath._questions.audit.excuses import Excuses, blank_is_loss
+from housemath._questions.audit.money import CENT
 from housemath._questions.audit.numerals import decimals_in
 from housemath._questions.audit.outcomes import actions_in
 from housemath._questions.audit.repeats import PastedRows
@@ -160,7 +161,7 @@ def _distrust_money(checked: Checked) -> None:
         checked.add_flaw(row, NO_MONEY)
     nothing_won = checked.paid_right & (checked.stakes.floats == 0) & (checked.pays > 0)
     for currency, rows in checked.currencies.groups(nothing_won & (not checked.source.is_archive)):
-        if currency.unit < 0.01 and max(map(decimals_in, checked.batch.stake)) < 6:
+        if currency.unit < CENT and max(map(decimals_in, checked.batch.stake)) < 6:
             checked.paid_right[rows] = False
             for row in rows.tolist():
                 checked.add_flaw(row, _ZERO_STAKE)

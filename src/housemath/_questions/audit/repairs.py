@@ -11,7 +11,7 @@ _AS_NUMBER = re.compile(r"(\d+)[.,]0+|[1-9]\d{0,2}(?:[,. ]\d{3})+|\d(?:\.\d+)?[e
 # Numbers with decimals, dates, times, truth values, errors, lost letters and shortened text.
 _ALTERED = re.compile(
     r"(?i)^[-+]?\d[\d.,]*[.,%e][+\d]*%?$|^\d{15,}$|^\d+[-/:]\w+(?:[-/: ]\d+)*$|^[a-z]{3}-\d\d$"
-    r"|^(?:true|false|inf|nan)$|^[#=]|[?*]|\.\.\.|[^ -~]"
+    r"|^(?:true|false|inf|nan)$|^#|[?*…ÃÂ√]|\.\.\."
 )
 _MISREAD_AS = ("cp1252", "latin-1", "mac-roman", "cp850")
 _MOST_ZEROS = 12
@@ -29,7 +29,7 @@ def unwrapped(cell: str) -> str:
 
 def may_be_altered(cell: str) -> bool:
     """Whether a cell looks like what spreadsheets make of text, which may be past repair."""
-    return bool(_ALTERED.search(cell[:200])) or unwrapped(cell) != cell
+    return bool(_ALTERED.search(cell[:200])) or bool(restored(cell))
 
 
 def restored(cell: str) -> list[str]:

@@ -74,7 +74,7 @@ def _crash_multiplier(bet: Any) -> float | None:
 def _state_cells(bet: Any) -> tuple[Any, ...]:
     """A value for each of `_STATE_COLUMNS`."""
     name = str(bet.gameName or bet.game or bet.gameType or bet.type)
-    if bet.type not in _OWN_TYPES and not bet.serverSeedHash:
+    if bet.type == "sportsbook" or not (bet.type in _OWN_TYPES or bet.serverSeedHash):
         apart = Apart.SPORTS if bet.type == "sportsbook" else Apart.OTHER_STUDIO
         return "", *_NO_CELLS, "", "", apart
     if bet.active is True:
