@@ -44,7 +44,7 @@ def write_history(path, rows):
 
 
 def archive_states(rng):
-    """A game, its bet and a function from a round's shown values to its state, for a run of bets."""
+    """A game, its settings, a bet, and a function from a played round to its state."""
     match rng.choice(["dice", "limbo", "keno", "mines", "plinko"]):
         case "dice":
             target = rng.randrange(200, 9800) / 100

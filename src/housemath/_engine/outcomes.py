@@ -1,7 +1,6 @@
 """How a rule's result, and what it showed, become the outcome that people see."""
 
 import json
-import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -19,6 +18,7 @@ from housemath._engine.draws import Shown
 
 CLAIM_LENGTH = Limit(msg("characters in a claimed outcome"), 100_000)
 _FLOAT_NOISE = 1e-14  # A relative error, as in 40.479999999999997 for 40.48.
+_PLAIN_COUNT = re.compile(r"0|[1-9]\d{0,11}", re.ASCII)
 _PLAIN_NUMBER = re.compile(r"\d{1,12}\.\d+", re.ASCII)
 
 
@@ -123,7 +123,9 @@ class NumberOutcome(Outcome):
 
     def read(self, claimed: str, settings: Any) -> int | None:
         if self.places and _PLAIN_NUMBER.fullmatch(claimed):  # Ten times as fast as a fraction.
-            return _floored(float(claimed) * 10**self.places)
+            return int(floored(float(claimed) * 10**self.places))
+        if not self.places and _PLAIN_COUNT.fullmatch(claimed):
+            return int(claimed)
         shown = self.as_shown(self.result(claimed))
         return shown.numerator if shown.denominator == 1 else None
 
@@ -138,7 +140,7 @@ class NumberOutcome(Outcome):
         """The result that a site means, which may write it unfloored or with float noise."""
         if not self.places or abs(written) > 2**40:
             return written
-        return Fraction(_floored(float(written)))
+        return Fraction(floored(float(written)))
 
     def matches(self, claimed: Any, outcome: Any) -> bool:
         if isinstance(claimed, str):
@@ -147,8 +149,9 @@ class NumberOutcome(Outcome):
         return self.as_shown(written) == self.result(outcome)
 
 
-def _floored(number: float) -> int:
-    return math.floor(number * (1 + _FLOAT_NOISE))
+def floored(numbers: Any) -> Any:
+    """A float, or each in an array, rounded down past its noise."""
+    return numbers * (1 + _FLOAT_NOISE) // 1
 
 
 def _from_hundredths(cell: str) -> str:

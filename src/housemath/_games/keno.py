@@ -24,6 +24,7 @@ from housemath._games.sites.stake import POOL_FORMULA, STAKE, draw_from_pool, ri
 SIZE, DRAWN, MOST_SPOTS = 40, 10, 10
 NUMBERS = range(1, SIZE + 1)
 _PAYS = BETKYO.pay_table("keno")
+_NUMBER = msg("a keno number")
 _EXAMPLE = NameText("numbers:4,9,17")
 _NUMBERS_NEEDED = msg(
     "A keno payout depends on the numbers marked. Write the bet like {example}.", example=_EXAMPLE
@@ -104,10 +105,8 @@ class KenoBets(BetMenu):
             return self._bets[f"spots:{spots}"]
         if kind != "numbers":
             raise unknown(msg("bet"), text, [NameText("spots:10"), _EXAMPLE])
-        words = re.findall(r"[^\s,;]+", value)
-        numbers = sorted(
-            read_count(word, msg("a keno number"), least=1, most=SIZE) for word in words
-        )
+        words = value.replace(",", " ").replace(";", " ").split()
+        numbers = sorted([read_count(word, _NUMBER, least=1, most=SIZE) for word in words])
         if not 1 <= len(set(numbers)) == len(numbers) <= MOST_SPOTS:
             raise InputError(
                 msg("The ticket {text} must mark 1 to 10 numbers, each once.", text=quoted(text))

@@ -20,6 +20,7 @@ from housemath._games.sites.betkyo import BETKYO, JOURNAL_PAYS
 from housemath._games.sites.stake import POOL_FORMULA, STAKE, draw_from_pool
 
 SQUARES = 25
+_TILE = msg("a tile")
 
 
 def stake_rule(draws: Draws, settings: Any, player: Player) -> int:
@@ -38,7 +39,7 @@ class MinesBets(BitLadder):
 
     def with_picks(self, words: Sequence[str]) -> Bet:
         self.check_picks(words, self.top)
-        tiles = [read_count(word, msg("a tile"), most=SQUARES - 1) for word in words]
+        tiles = [read_count(word, _TILE, most=SQUARES - 1) for word in words]
         if len(set(tiles)) < len(tiles):
             bet = quoted(self.picks_text(words))
             raise InputError(msg("The bet {bet} opens a tile twice. List each once.", bet=bet))

@@ -50,7 +50,7 @@ def duel_rule(draws: Draws, settings: Any, player: Player) -> int:
 
 def _read_path(cell: str) -> int | None:
     """Converts a path in Stake's files, like "L R R", to the integer that `stake_path` gives."""
-    if not _PATH.fullmatch(cell):
+    if len(cell) < 2 or (cell.strip("LR") and not _PATH.fullmatch(cell)):
         return None
     return int(b"1" + cell.encode(errors="ignore").translate(*_TURNS_AS_BITS), 2)
 

@@ -32,11 +32,11 @@ Decode: TypeAlias = Callable[[str], Sequence[Any]]
 ITEM_LENGTH = Limit(
     msg("characters in one item of a JSON history"), 1_000_000, msg("Save it as a list of bets.")
 )
-CHUNK = 2**20  # Characters that are read at a time.
+CHUNK = 2**17  # Characters that are read at a time. Their items fit in the processor's cache.
 
 _JSON_START = re.compile(rb'\s*(?:\[\s*(?:[\[\]{]|$)|\{\s*")')
 _DECODER = json.JSONDecoder(parse_float=Numeral, parse_int=Numeral, parse_constant=str)
-_LINES_IN_CHUNK = 2000
+_LINES_IN_CHUNK = 200
 _FIRST_KEY = re.compile(r'\{\s*"\w+"')
 _SPACES = re.compile(r"\s*")
 _CUT_TOKEN = re.compile(r"[\w.+\\-]*\s*")
@@ -246,8 +246,8 @@ class _StreamingParser:
         return bool(chunk)
 
     def _line_and_column(self, offset: int) -> tuple[int, int]:
-        if newlines := self._buffer.count("\n", 0, offset):
-            return self._line + newlines, offset - self._buffer.rfind("\n", 0, offset) - 1
+        if (last := self._buffer.rfind("\n", 0, offset)) >= 0:
+            return self._line + self._buffer.count("\n", 0, offset), offset - last - 1
         return self._line, self._column + offset
 
     def _ran_out(self, why: str, offset: int) -> bool:

@@ -65,9 +65,10 @@ def text_layouts(open_file: OpenFile, name: str) -> list[Layout]:
 def encoding_in(open_file: OpenFile) -> str:
     """The encoding, judged from the first megabyte that is not ASCII: the file may be huge."""
     with open_file() as file:
-        blocks = iter(lambda: file.read(2**20) + file.readline(2**20), b"")
-        sample = next((block for block in blocks if not block.isascii()), None)
-    return "utf-8" if sample is None else encoding_of(sample)
+        for block in iter(lambda: file.read(2**20), b""):
+            if not block.isascii():
+                return encoding_of(block + file.readline(2**20))  # No character is cut in two.
+    return "utf-8"
 
 
 class _DelimitedReader:

@@ -1,5 +1,6 @@
 """Reads all of one site's JSON archives, which are often daily files, as one source of bets."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -16,15 +17,17 @@ def archive_source(reader: ArchiveReader, files: Sequence[tuple[str, OpenFile]])
     def batches() -> Iterator[RowBatch]:
         for name, opened in files:
             lines: list[int] = []
-            items: list[Any] = []
-            for more_lines, more_items in read_decoded(opened, name, reader.decode):
-                lines += more_lines
-                items += more_items
-                if len(items) >= BATCH_SIZE:
-                    yield _batch(reader, name, lines, items)
-                    lines, items = [], []
-            if items:
-                yield _batch(reader, name, lines, items)
+            columns: dict[str, list[Any]] = defaultdict(list)
+            # Each chunk is turned into cells at once, while it is still in the processor's cache.
+            for numbers, items in read_decoded(opened, name, reader.decode):
+                lines += numbers
+                for key, cells in _columns(reader, items).items():
+                    columns[key] += cells
+                if len(lines) >= BATCH_SIZE:
+                    yield batch_of(name, lines, columns)
+                    lines, columns = [], defaultdict(list)
+            if lines:
+                yield batch_of(name, lines, columns)
 
     absent = {"target", "side", "rules", *(() if reader.LISTS_SEEDS else ["server_seed"])}
     return BetSource(
@@ -36,9 +39,7 @@ def archive_source(reader: ArchiveReader, files: Sequence[tuple[str, OpenFile]])
     )
 
 
-def _batch(reader: ArchiveReader, name: str, lines: list[int], items: list[Any]) -> RowBatch:
+def _columns(reader: ArchiveReader, items: Sequence[Any]) -> dict[str, Sequence[Any]]:
     (empty,) = reader.decode("[{}]")
-    columns = dict(reader.columns([item or empty for item in items]))
-    if None in items or empty in items:
-        columns["damage"] = [_NO_BET if item in (None, empty) else "" for item in items]
-    return batch_of(name, lines, columns)
+    items = [item or empty for item in items]
+    return {**reader.columns(items), "damage": [_NO_BET if it == empty else "" for it in items]}

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+_NONE = np.array(None)
+
 
 class Encoded(NamedTuple):
     """A dictionary-encoded column: its distinct values, and each row's index into them."""
@@ -22,14 +24,16 @@ class Encoded(NamedTuple):
         return objects(map(function, self.values))[self.codes]
 
     def where(self, test: Callable[[Any], object]) -> Any:
-        return np.fromiter((bool(test(value)) for value in self.values), bool)[self.codes]
+        return np.fromiter(map(bool, map(test, self.values)), bool)[self.codes]
 
     def groups(self, mask: Any) -> Iterator[tuple[Any, Any]]:
         """Each value that a row in the mask has, with the indices of those rows."""
         rows = np.flatnonzero(mask)
-        rows = rows[np.argsort(self.codes[rows], kind="stable")]
-        codes, starts = np.unique(self.codes[rows], return_index=True)
-        return zip(map(self.values.__getitem__, codes), np.split(rows, starts)[1:], strict=True)
+        narrow = self.codes[rows].astype(np.min_scalar_type(len(self.values)))  # For a radix sort.
+        rows = rows[np.argsort(narrow, kind="stable")]
+        starts = np.flatnonzero(np.diff(self.codes[rows], prepend=-1))
+        values = map(self.values.__getitem__, self.codes[rows[starts]].tolist())
+        return zip(values, np.split(rows, starts)[1:], strict=True)
 
 
 def encode(read: Callable[..., Any], *columns: Sequence[Any]) -> Encoded:
@@ -40,7 +44,8 @@ def encode(read: Callable[..., Any], *columns: Sequence[Any]) -> Encoded:
     varied = [col for col in columns if size and (col[0] != col[-1] or col.count(col[0]) < size)]
     keys = varied[0] if len(varied) == 1 else zip(*varied, strict=True) if varied else [0] * size
     codes = np.fromiter(map(code_of.__getitem__, keys), np.intp, size)
-    first_rows = np.unique(codes, return_index=True)[1].tolist()
+    # Codes are handed out in order, so each one's first row is where the highest so far rises.
+    first_rows = indices(np.diff(np.maximum.accumulate(codes), prepend=-1))
     return Encoded(list(map(read, *([col[row] for row in first_rows] for col in columns))), codes)
 
 
@@ -65,7 +70,7 @@ def filled(column: Sequence[Any]) -> Any:
 
 def given(values: Any) -> Any:
     """The mask of the values that are not None, in an array of objects."""
-    return np.fromiter((value is not None for value in values.tolist()), bool, len(values))
+    return np.not_equal(values, _NONE).astype(bool)
 
 
 def take(column: Sequence[Any], rows: Any) -> Sequence[Any]:

@@ -26,7 +26,7 @@ from housemath._questions.audit.seeds import SeedPair, read_pair
 from housemath._questions.audit.setups import GameSetup
 from housemath._questions.audit.state import AuditState
 
-CACHED_CELLS = 2**15
+_CACHED_CELLS = 2**15
 _NONCE = re.compile(r"\d{1,18}", re.ASCII)
 NO_MONEY = msg("The stake or the payout is empty. Fill it in, with 0 for a loss.")
 _NO_NONCES = msg("The file has no nonces, so its rounds cannot be recomputed.")
@@ -41,8 +41,8 @@ class CellReader:
         self._schemes: dict[Scheme | None, int] = {None: 0}  # Numbers are quicker to compare.
         self._setup = lru_cache(4096)(state.setups.find)
         self._pair = lru_cache(4096)(partial(read_pair, state.revealed, source))
-        self._amount = lru_cache(CACHED_CELLS)(self._read_amount)
-        self._bet = lru_cache(CACHED_CELLS)(self._read_bet)
+        self._amount = lru_cache(_CACHED_CELLS)(self._read_amount)
+        self._bet = lru_cache(_CACHED_CELLS)(self._read_bet)
 
     def read(self, batch: RowBatch) -> Checked:
         checked = Checked(self._source, batch)

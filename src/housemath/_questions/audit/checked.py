@@ -9,7 +9,7 @@ import numpy as np
 from housemath._engine.bets import Bet
 from housemath._engine.outcomes import NumberOutcome
 from housemath._questions.audit.arrays import Encoded, filled, objects, take
-from housemath._questions.audit.money import Amounts
+from housemath._questions.audit.money import Amounts, CurrencyTotals
 from housemath._questions.audit.numerals import decimals_in
 from housemath._questions.audit.odds import AdvertisedOdds, Odds
 from housemath._questions.audit.rows import BetSource, RowBatch
@@ -21,12 +21,18 @@ PASSED, COMMITMENT, OUTCOME, PAYOUT, NONCE_REUSED = range(5)  # In the order of 
 class PlacedBet:
     """A bet in a game's setup. Its odds are worked out when they are first needed."""
 
-    def __init__(self, setup: GameSetup, bet: Bet, table: AdvertisedOdds) -> None:
-        self.setup, self.bet, self._table = setup, bet, table
+    __slots__ = ("_odds", "_table", "bet", "setup")
 
-    @cached_property
+    def __init__(self, setup: GameSetup, bet: Bet, table: AdvertisedOdds) -> None:
+        self.setup, self.bet = setup, bet
+        self._table: AdvertisedOdds | None = table
+        self._odds: Odds | None = None
+
+    @property
     def odds(self) -> Odds | None:
-        return self._table.of(self.setup, self.bet)
+        if self._table:
+            self._odds, self._table = self._table.of(self.setup, self.bet), None
+        return self._odds
 
 
 class Checked:
@@ -108,6 +114,11 @@ class Checked:
         """Whether the row's payout is right for that multiple of its stake."""
         money, rounding = (self.stakes.exact(row), self.payouts.exact(row)), self.bet(row).rounding
         return bool(self.currencies.at(row).paid_right(*money, pays, rounding))
+
+    def are_paid_as_owed(self, rows: list[int]) -> list[bool]:
+        money = self.stakes.all_exact(rows), self.payouts.all_exact(rows)
+        terms = self.owed[rows], self.bets.each(lambda it: it and it.bet.rounding)[rows]
+        return list(map(CurrencyTotals.paid_right, self.currencies.each()[rows], *money, *terms))
 
     def bet(self, row: int) -> Bet:
         bet: Bet = self.bets.at(row).bet

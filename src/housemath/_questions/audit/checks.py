@@ -6,18 +6,17 @@ are plainly right. Any other is judged alone, by the game's own rule and exact a
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from housemath._core.errors import InputError
 from housemath._core.messages import msg
-from housemath._engine.bets import NOTHING
 from housemath._engine.players import DECLINE
 from housemath._questions.audit import outcomes
 from housemath._questions.audit.arrays import filled, given, indices, objects, take
-from housemath._questions.audit.cells import CACHED_CELLS, CellReader
+from housemath._questions.audit.cells import CellReader
 from housemath._questions.audit.checked import COMMITMENT, OUTCOME, PAYOUT, Checked, PlacedBet
 from housemath._questions.audit.money import NOISE
 from housemath._questions.audit.replayer import PreparedSeeds
@@ -35,9 +34,6 @@ class Checker:
     def __init__(self, state: AuditState, source: BetSource) -> None:
         self._source, self._replayer = source, state.replayer
         self._cells = CellReader(state, source)
-        self._recorded = lru_cache(CACHED_CELLS)(
-            partial(outcomes.recorded_result, self._cells.numerals)
-        )
 
     def check(self, batch: RowBatch) -> Checked:
         checked = self._cells.read(batch)
@@ -71,9 +67,10 @@ class Checker:
                 checked.add_flaw(row, ROUNDED_OUTCOME)
 
     def _read_outcomes(self, checked: Checked, mask: Any) -> None:
-        rows, batch = np.flatnonzero(mask & checked.has_outcome), checked.batch
-        cells = (take(column, rows) for column in (batch.outcome, batch.actions))
-        checked.recorded[rows] = objects(map(self._recorded, checked.setups.each()[rows], *cells))
+        numerals, columns = self._cells.numerals, (checked.batch.outcome, checked.batch.actions)
+        for setup, rows in checked.setups.groups(mask & checked.has_outcome):
+            cells = (take(column, rows) for column in columns)
+            checked.recorded[rows] = outcomes.recorded_results(numerals, setup, *cells)
 
     def _replay_in_bulk(self, checked: Checked, mask: Any) -> Any:
         """Returns the mask of the rows that need no more: their outcome is right, or absent."""
@@ -149,11 +146,11 @@ def _check_payouts(checked: Checked) -> None:
         placed & (stated >= 1) & bets.where(lambda it: it and it.bet.cashes_out_early)
     ):
         checked.owed[row] = cashed_out_at(checked, row) or checked.owed[row]
-    checked.pays = np.array([0 if it is NOTHING else _float(it) for it in checked.owed], float)
+    checked.pays = _floats(checked.owed)
     stakes, payouts, known = checked.stakes.floats, checked.payouts.floats, checked.pays >= 0
     right = np.abs(stakes * checked.pays - payouts) <= NOISE * payouts
-    rest = indices(known & ~right)
-    right[rest] = list(map(checked.is_paid, rest, checked.owed[rest]))
+    if rest := indices(known & ~right):
+        right[rest] = checked.are_paid_as_owed(rest)
     # A site may instead work its multiplier out from the payout that it rounded.
     agrees = np.isnan(stated) | np.isclose(stated, checked.pays, MULTIPLIER_NOISE, 0)
     agrees |= np.isclose(stated, payouts / np.where(stakes > 0, stakes, 1), MULTIPLIER_NOISE, 0)
@@ -163,8 +160,11 @@ def _check_payouts(checked: Checked) -> None:
     checked.paid_right = right & agrees & (settled | (~checked.has_outcome & (stated >= 0)))
 
 
-def _float(pays: Fraction | None) -> float:
-    return np.nan if pays is None else pays.numerator / pays.denominator
+def _floats(fractions: Any) -> Any:
+    """NaN for None. A batch has few different objects, so each is converted once."""
+    ids = np.fromiter(map(id, fractions), np.intp, len(fractions))
+    _, firsts, codes = np.unique(ids, return_index=True, return_inverse=True)
+    return np.array(fractions[firsts], float)[codes]
 
 
 def _pays(placed: PlacedBet, result: int) -> Fraction | None:

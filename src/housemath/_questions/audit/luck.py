@@ -17,7 +17,8 @@ def chance_of_at_most(wins: int, chances: Any, counts: Any) -> float:
     >>> round(chance_of_at_most(1, np.array([0.5]), np.array([3])), 12)
     0.5
     """
-    chances = np.clip(chances, 1e-300, 1 - 1e-15)
+    chances, groups = np.unique(np.clip(chances, 1e-300, 1 - 1e-15), return_inverse=True)
+    counts = np.bincount(groups, counts)
     if not 0 <= wins < counts.sum():
         return float(wins >= 0)
     if wins > counts @ chances:

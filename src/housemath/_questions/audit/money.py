@@ -1,7 +1,7 @@
 """Currencies, a batch's amounts, and whether a payout is the one that was owed."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -39,8 +39,13 @@ class Amounts(NamedTuple):
     cells: Sequence[Any]
 
     def exact(self, row: int) -> Decimal:
-        cell = self.cells[row]
-        return without_noise(Decimal(repr(cell))) if type(cell) is float else Decimal(cell)
+        return next(self.all_exact([row]))
+
+    def all_exact(self, rows: Sequence[int]) -> Iterator[Decimal]:
+        cells = list(map(self.cells.__getitem__, rows))
+        if cells and type(cells[0]) is float:
+            return map(without_noise, map(Decimal, map(repr, cells)))
+        return map(Decimal, cells)
 
     def total(self, rows: Any) -> Decimal:
         """A float keeps all of an amount with up to 15 digits, so those are summed as integers."""

@@ -1,13 +1,24 @@
 """Reads the outcome in a file, and compares it with the one that the seeds give."""
 
+import re
 from collections.abc import Callable, Sequence
+from functools import cache, partial
+from itertools import repeat
+from typing import Any
+
+import numpy as np
 
 from housemath._core.errors import InputError
 from housemath._engine.draws import Stream
 from housemath._engine.game import Game, PlayedRound
-from housemath._engine.outcomes import Spelling, claim_words
-from housemath._questions.audit.numerals import Numerals
+from housemath._engine.outcomes import NumberOutcome, Spelling, claim_words, floored
+from housemath._questions.audit.arrays import objects
+from housemath._questions.audit.numerals import Numerals, join_if_all_match
 from housemath._questions.audit.setups import GameSetup
+
+# Three decimals are left out, as they may be thousands.
+_WITH_DECIMALS = re.compile(r"\d{1,12}+[.,](?:\d{4,20}+|\d\d?+)", re.ASCII)
+_MARK = re.compile("[.,]")
 
 
 def spelling_of(game: Game, cell: str) -> Spelling | None:
@@ -19,17 +30,26 @@ def actions_in(game: Game, cell: str) -> list[str] | None:
     return (cell.lower().replace(",", " ").split() or None) if game.actions else None
 
 
-def recorded_result(numerals: Numerals, setup: GameSetup, cell: str, actions: str) -> int | None:
-    """The rule's result according to the file, or None if the cell settles none."""
-    game = setup.game
+def recorded_results(
+    numerals: Numerals, setup: GameSetup, cells: Sequence[str], actions: Sequence[str]
+) -> Any:
+    """The rule's results according to the file, with None for a cell that settles none."""
+    game, scale, possible = setup.game, setup.game.outcome, setup.results
     if setup.caveat:
         return None
-    if not setup.numeric:
-        return game.recorded_result(cell, actions_in(game, actions) if actions else None)
-    # Only a comma, or three decimals, can mean something else in this file than they do to a game.
-    number = numerals.normalise(cell) if "," in cell or "." in cell[-5:-3] else cell
-    result = game.recorded_result(number)
-    return result if result is not None and result in setup.results else None
+    if not isinstance(scale, NumberOutcome):
+        taken = map(partial(actions_in, game), actions) if game.actions else repeat(None)
+        return objects(map(game.recorded_result, cells, taken))
+    if scale.places and (text := join_if_all_match(_WITH_DECIMALS, cells)):
+        numbers = np.fromiter(map(float, text.replace(",", ".").split()), float)
+        results = floored(numbers * 10**scale.places).astype(np.int64)
+        return np.where((results >= possible[0]) & (results <= possible[-1]), results, None)
+
+    def read(cell: str) -> int | None:
+        result = game.recorded_result(numerals.normalise(cell) if _MARK.search(cell) else cell)
+        return result if result is not None and result in possible else None
+
+    return objects(map(cache(read), cells))
 
 
 def replayed_round(

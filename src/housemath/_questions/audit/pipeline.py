@@ -41,7 +41,8 @@ def audit_files(files: Sequence[NamedFile], mapped: Mapping[str, str], state: Au
         state.revealed.unread_sources = [each for each in sources if "server_seed" in each.columns]
         state.revealed.other_cells = opener.other_cells
         for source in sources:
-            _check_source(state, source, advance)
+            with _collecting_by_hand():
+                _check_source(state, source, advance)
             if state.overlap:
                 state.overlap.next_file()
         for file, line in state.open_bets.values():
@@ -69,29 +70,35 @@ def _reading_in_no_language() -> Iterator[None]:
         DISPLAY.reset(token)
 
 
+@contextmanager
+def _collecting_by_hand() -> Iterator[None]:
+    """Automatic garbage collection would take a quarter of the time, and find next to nothing."""
+    with ExitStack() as stack:
+        if gc.isenabled():
+            gc.disable()
+            stack.callback(gc.enable)
+        yield
+
+
 def _check_source(state: AuditState, source: BetSource, advance: Advance) -> None:
-    reader, recorder, batches = Reader(state, source), Recorder(state, source), source.batches()
+    reader, recorder = Reader(state, source), Recorder(state, source)
     ids, start = IdFilter(source, state.shared_ids), len(state.series)
     times, trend = [], 0
-    while True:
-        with ExitStack() as stack:
-            if gc.isenabled():  # Garbage collection would take a quarter of a batch's time.
-                gc.disable()
-                stack.callback(gc.enable)
-            if (batch := next(batches, None)) is None:
-                break
-            state.rows += (size := len(batch.line))
-            BETS.check(state.rows)
-            if "id" in source.columns:
-                batch = ids.without_repeats(batch)
-                state.repeats += size - len(batch.line)
-            if (batch := _without_those_apart(batch, state)).line:
-                added = recorder.record(checked := _check(reader, batch), batch)
-                trend += _nonce_trend(checked)
-                if source.is_archive:
-                    times.append(np.array(batch.time, float)[added])
-                del checked
-            del batch  # Freed now, it need not be scanned when the collector resumes.
+    for batch in source.batches():
+        state.rows += (size := len(batch.line))
+        BETS.check(state.rows)
+        if "id" in source.columns:
+            batch = ids.without_repeats(batch)
+            state.repeats += size - len(batch.line)
+        if (batch := _without_those_apart(batch, state)).line:
+            added = recorder.record(checked := _check(reader, batch), batch)
+            trend += _nonce_trend(checked)
+            if source.is_archive:
+                times.append(np.array(batch.time, float)[added])
+            if checked.flawed.any() or checked.failures.any():  # Only those leave cycles behind.
+                gc.collect(0)
+            del checked
+        del batch  # Frees it before the next one is read.
         advance(size)
     if times and not np.isnan(all_times := np.concatenate(times)).all():
         state.series.reorder_from(start, _in_order_of(all_times))

@@ -11,10 +11,11 @@ from housemath._core.errors import InputError
 from housemath._questions.audit import outcomes
 from housemath._questions.audit.arrays import given, indices
 from housemath._questions.audit.checked import PAYOUT, Checked
-from housemath._questions.audit.odds import AdvertisedOdds
+from housemath._questions.audit.odds import AdvertisedOdds, Odds
 from housemath._questions.audit.replayer import Replayer
 
 _CHART_POINTS = 400
+_UNKNOWN = Odds(-1, np.nan, np.nan, ())
 
 
 class _Columns:
@@ -51,8 +52,9 @@ class BetSeries:
     def add(self, checked: Checked, mask: Any, extra_stakes: Any) -> None:
         """`extra_stakes` is what each bet added to its first stake, as by doubling."""
         stakes, places = checked.stakes.floats, len(self) + np.cumsum(mask) - 1
-        odds = checked.bets.each(lambda it: it and it.odds)
-        edges = checked.bets.each(lambda it: it.odds.edge if it and it.odds else np.nan)
+        all_odds = [(it and it.odds) or _UNKNOWN for it in checked.bets.values]
+        figures = np.array([(it.place, it.edge, it.top) for it in all_odds])
+        index, edges, tops = figures[checked.bets.codes].T
         self.bets.extend(
             stake=stakes[mask],
             profit=(checked.payouts.floats - stakes - extra_stakes)[mask],
@@ -63,10 +65,9 @@ class BetSeries:
         staked = mask & (stakes > 0)
         by_steps = staked & checked.bets.where(lambda it: it and it.bet.steps)
         tested = self._add_steps(checked, by_steps & given(checked.results), places)
-        whole = staked & given(odds) & ~(by_steps & _varies(checked, by_steps & ~tested)) & ~tested
-        returns = self._returns(checked, whole)
+        whole = staked & (index >= 0) & ~(by_steps & _varies(checked, by_steps & ~tested)) & ~tested
+        returns = np.minimum(self._returns(checked, whole), tops)
         whole &= ~np.isnan(returns)
-        index = checked.bets.each(lambda it: it.odds.place if it and it.odds else -1)
         self.trials.extend(bet=places[whole], odds=index[whole], returned=returns[whole])
         for setup, rows in checked.setups.groups(staked & checked.setups.where(bool)):
             self.staked_bets[setup.game.name] += len(rows)
@@ -96,8 +97,7 @@ class BetSeries:
         for row in indices(mask & checked.setups.where(lambda it: it and it.game.actions)):
             result = self._result_by_chart(checked, row)
             returns[row] = np.nan if result is None else 1 + checked.bet(row).net(result)
-        tops = checked.bets.each(lambda it: it.odds.top if it and it.odds else np.inf)
-        return np.minimum(returns, tops.astype(float))
+        return returns
 
     def _result_by_chart(self, checked: Checked, row: int) -> int | None:
         """The odds are those of the game's own strategy, so a player's mistakes must not count."""

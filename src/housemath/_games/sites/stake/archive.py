@@ -73,21 +73,23 @@ def _crash_multiplier(bet: Any) -> float | None:
 
 def _state_cells(bet: Any) -> tuple[Any, ...]:
     """A value for each of `_STATE_COLUMNS`."""
-    name = str(bet.gameName or bet.game or bet.gameType or bet.type)
-    if bet.type == "sportsbook" or not (bet.type in _OWN_TYPES or bet.serverSeedHash):
+    if bet.type not in _OWN_TYPES and (bet.type == "sportsbook" or not bet.serverSeedHash):
         apart = Apart.SPORTS if bet.type == "sportsbook" else Apart.OTHER_STUDIO
         return "", *_NO_CELLS, "", "", apart
     if bet.active is True:
         return "", *_NO_CELLS, "", "", Apart.OPEN
-    key = _state_key(name)
-    if getattr(bet, key, None) is None:  # The key of the state tells the game, whatever its name.
+    name = str(bet.gameName or bet.game or bet.gameType or bet.type)
+    if (state := getattr(bet, key := _state_key(name), None)) is None:
+        # The key of the state tells the game, whatever its name.
         key = next((key for key in STATES if getattr(bet, key) is not None), key)
-    if state := STATES.get(key):
+        state = getattr(bet, key, None)
+    if key in STATES:
+        game, read, seen = STATES[key]
         try:
-            cells = state.read(getattr(bet, key))
+            settings, text, outcome, actions = read(state)
         except UNREADABLE:
-            return state.game, *_NO_CELLS, _unreadable(key, name), "", None
-        return state.game, *cells, "", "" if state.seen else _UNSEEN, None
+            return game, *_NO_CELLS, _unreadable(key, name), "", None
+        return game, settings, text, outcome, actions, "", "" if seen else _UNSEEN, None
     if isinstance(bet.cashoutAt, int | float):  # A round of a chain has no state, and no hash.
         return f"stake/{name}", "", f"{bet.cashoutAt:.4f}", "", "", "", "", None
     return f"stake/{name}", *_NO_CELLS, _unreadable(key, name), "", None
