@@ -1,5 +1,6 @@
 import asyncio
 import json
+import random
 import re
 import shutil
 import sqlite3
@@ -53,6 +54,19 @@ def fill(path):
             1000000000 + iif(h, 10000 * (i % 2), -10000 * (i % 2)) FROM n CROSS JOIN half""")
         db.execute(f"""INSERT INTO results {numbers}
             SELECT i, iif(i % 2, '25.00', '75.00'), 10000, 20000 * (i % 2), 2 * i + 1 FROM n""")
+
+
+def play_varied(path, rounds):
+    """Bets that seldom repeat, so that each has to be priced."""
+    rng = random.Random(0)
+    with house(path) as opened:
+        opened._storage._db.execute("PRAGMA synchronous = OFF")
+        for _ in range(rounds):
+            target = rng.randrange(200, 9700) / 100
+            game, bet = rng.choice([("dice", f"under:{target}"), ("limbo", str(target))])
+            if rng.random() < 0.01:
+                opened.refill()
+            opened.bet(game, bet, stake=str(rng.randrange(1, 100) / 100))
 
 
 def first_page(path):
@@ -123,8 +137,10 @@ def measure():
                     f"within {MOST_EXTRA_ROUNDS}",
                     extra <= MOST_EXTRA_ROUNDS,
                 )
-            yield budget("A first page of history on a million bets", first_page(large), repeats=2)
-            yield budget("A later page of history on a million bets", lambda: old.history(limit=50))
+            for name, rounds in (("200 varied bets", 200), ("20,000 varied bets", 20_000)):
+                play_varied(varied := Path(folder) / f"{rounds}.db", rounds + 50)
+                yield budget(f"A page of history on {name}", first_page(varied))
+            yield budget("A page of history on a million bets", first_page(large))
             export = partial(old.export, Path(folder) / "bets.csv")
             yield budget("An export of a million bets", export, repeats=1)
         yield Row(f"Bets through the API, {CLIENTS} clients", f"{api_rate(empty):,.0f} a second")

@@ -3,7 +3,7 @@
 from decimal import Decimal
 from enum import Enum, auto
 from fractions import Fraction
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Money = TypeVar("Money", int, Decimal, Fraction)
 
@@ -22,16 +22,16 @@ class Rounding(Enum):
         """What payouts are rounded down to, in a currency with that many decimals."""
         return Fraction(1, 10**decimals) if self is Rounding.DOWN else None
 
-    def allows(self, owed: Decimal, paid: Decimal, unit: Decimal, noise: Decimal) -> bool:
-        """Whether a site may have paid this. `noise` is an error that saving a number can add."""
-        if self is _DOWN and round_down(owed, unit) <= paid < owed:
-            return True
+    def allows(self, owed: Any, paid: Any, unit: Any, noise: Any) -> Any:
+        """Whether a site may have paid this. `noise` is an error that saving a number can add.
+
+        The amounts are decimals, or NumPy arrays of whole numbers.
+        """
         gap = abs(owed - paid)
-        if self is _UNPUBLISHED and owed:
+        if self is Rounding.DOWN:
+            return (gap <= noise) | ((round_down(owed, unit) <= paid) & (paid < owed))
+        if self is Rounding.UNPUBLISHED:
             # Flooring in doubles can lose a whole unit, but not on a payout of only a few.
-            return gap < unit or (gap <= unit + noise and owed > 20 * unit)
+            within_unit = (gap < unit) | ((gap <= unit + noise) & (owed > 20 * unit))
+            return (gap <= noise) | (within_unit & (owed > 0))
         return gap <= noise
-
-
-# An audit asks about most winning bets, and a global is found faster than an enum's member.
-_DOWN, _UNPUBLISHED = Rounding.DOWN, Rounding.UNPUBLISHED

@@ -40,6 +40,8 @@ def archive_source(reader: ArchiveReader, files: Sequence[tuple[str, OpenFile]])
 
 
 def _columns(reader: ArchiveReader, items: Sequence[Any]) -> dict[str, Sequence[Any]]:
+    if all(items):
+        return {**reader.columns(items), "damage": [""] * len(items)}
     (empty,) = reader.decode("[{}]")
-    items = [item or empty for item in items]
-    return {**reader.columns(items), "damage": [_NO_BET if it == empty else "" for it in items]}
+    damage = ["" if item else _NO_BET for item in items]
+    return {**reader.columns([item or empty for item in items]), "damage": damage}

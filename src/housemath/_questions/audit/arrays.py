@@ -57,6 +57,13 @@ def encode_runs(read: Callable[..., Any], *columns: Sequence[Any]) -> Encoded:
     return Encoded([read(*row) for row in code_of], np.repeat(codes, lengths))
 
 
+def by_identity(values: Any) -> Encoded:
+    """`encode` for an array of objects that are slow to hash, as fractions are."""
+    ids = np.fromiter(map(id, values), np.intp, len(values))
+    _, firsts, codes = np.unique(ids, return_index=True, return_inverse=True)
+    return Encoded(values[firsts].tolist(), codes)
+
+
 def objects(values: Iterable[Any]) -> Any:
     return np.fromiter(values, dtype=object)
 

@@ -9,7 +9,7 @@ import numpy as np
 from housemath._engine.bets import Bet
 from housemath._engine.outcomes import NumberOutcome
 from housemath._questions.audit.arrays import Encoded, filled, objects, take
-from housemath._questions.audit.money import Amounts, CurrencyTotals
+from housemath._questions.audit.money import Amounts
 from housemath._questions.audit.numerals import decimals_in
 from housemath._questions.audit.odds import AdvertisedOdds, Odds
 from housemath._questions.audit.rows import BetSource, RowBatch
@@ -84,7 +84,8 @@ class Checked:
 
     @cached_property
     def has_outcome(self) -> Any:
-        return filled(list(map(str.strip, self.batch.outcome)))
+        cells = self.batch.outcome
+        return filled(list(map(str.strip, cells)) if any(map(str.isspace, cells)) else cells)
 
     @cached_property
     def multipliers(self) -> Any:
@@ -114,11 +115,6 @@ class Checked:
         """Whether the row's payout is right for that multiple of its stake."""
         money, rounding = (self.stakes.exact(row), self.payouts.exact(row)), self.bet(row).rounding
         return bool(self.currencies.at(row).paid_right(*money, pays, rounding))
-
-    def are_paid_as_owed(self, rows: list[int]) -> list[bool]:
-        money = self.stakes.all_exact(rows), self.payouts.all_exact(rows)
-        terms = self.owed[rows], self.bets.each(lambda it: it and it.bet.rounding)[rows]
-        return list(map(CurrencyTotals.paid_right, self.currencies.each()[rows], *money, *terms))
 
     def bet(self, row: int) -> Bet:
         bet: Bet = self.bets.at(row).bet

@@ -14,8 +14,17 @@ import numpy as np
 from housemath._core.errors import InputError
 from housemath._core.messages import msg
 from housemath._engine.players import DECLINE
+from housemath._engine.rounding import Rounding
 from housemath._questions.audit import outcomes
-from housemath._questions.audit.arrays import filled, given, indices, objects, take
+from housemath._questions.audit.arrays import (
+    Encoded,
+    by_identity,
+    filled,
+    given,
+    indices,
+    objects,
+    take,
+)
 from housemath._questions.audit.cells import CellReader
 from housemath._questions.audit.checked import COMMITMENT, OUTCOME, PAYOUT, Checked, PlacedBet
 from housemath._questions.audit.money import NOISE
@@ -146,11 +155,15 @@ def _check_payouts(checked: Checked) -> None:
         placed & (stated >= 1) & bets.where(lambda it: it and it.bet.cashes_out_early)
     ):
         checked.owed[row] = cashed_out_at(checked, row) or checked.owed[row]
-    checked.pays = _floats(checked.owed)
+    owed, roundings = by_identity(checked.owed), bets.each(lambda it: it and it.bet.rounding)
+    checked.pays = np.array(owed.values, float)[owed.codes]
     stakes, payouts, known = checked.stakes.floats, checked.payouts.floats, checked.pays >= 0
     right = np.abs(stakes * checked.pays - payouts) <= NOISE * payouts
-    if rest := indices(known & ~right):
-        right[rest] = checked.are_paid_as_owed(rest)
+    for rounding in (Rounding.DOWN, Rounding.UNPUBLISHED):
+        rows = np.flatnonzero(known & ~right & (roundings == rounding))
+        right[rows] = _paid_in_whole_units(checked, rows, rounding, owed)
+    rest = indices(known & ~right)
+    right[rest] = list(map(checked.is_paid, rest, checked.owed[rest]))
     # A site may instead work its multiplier out from the payout that it rounded.
     agrees = np.isnan(stated) | np.isclose(stated, checked.pays, MULTIPLIER_NOISE, 0)
     agrees |= np.isclose(stated, payouts / np.where(stakes > 0, stakes, 1), MULTIPLIER_NOISE, 0)
@@ -160,11 +173,21 @@ def _check_payouts(checked: Checked) -> None:
     checked.paid_right = right & agrees & (settled | (~checked.has_outcome & (stated >= 0)))
 
 
-def _floats(fractions: Any) -> Any:
-    """NaN for None. A batch has few different objects, so each is converted once."""
-    ids = np.fromiter(map(id, fractions), np.intp, len(fractions))
-    _, firsts, codes = np.unique(ids, return_index=True, return_inverse=True)
-    return np.array(fractions[firsts], float)[codes]
+def _paid_in_whole_units(checked: Checked, rows: Any, rounding: Rounding, owed: Encoded) -> Any:
+    """Which rows are plainly right in 64-bit integers. Both sides are cross-multiplied."""
+    if not len(rows):
+        return False
+    ratios = np.array([it.as_integer_ratio() if it else (0, 1) for it in owed.values], float)
+    numerators, denominators = ratios[owed.codes[rows]].T
+    stakes, payouts = checked.stakes.satoshis(rows), checked.payouts.satoshis(rows)
+    units = checked.currencies.each(lambda it: int(it.unit * 10**8) if it else 0)[rows].astype(int)
+    fits = np.maximum((stakes + 1) * numerators, (payouts + units) * denominators) < 2**53
+    fits &= (np.minimum(stakes, payouts) >= 0) & (units > 0) & (stakes % np.maximum(units, 1) == 0)
+    numerators, denominators = (
+        np.where(fits, it, 1).astype(np.int64) for it in (numerators, denominators)
+    )
+    amounts = stakes * numerators, payouts * denominators, np.maximum(units, 1) * denominators
+    return fits & rounding.allows(*amounts, 0)
 
 
 def _pays(placed: PlacedBet, result: int) -> Fraction | None:

@@ -1,7 +1,7 @@
 """Currencies, a batch's amounts, and whether a payout is the one that was owed."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -39,21 +39,19 @@ class Amounts(NamedTuple):
     cells: Sequence[Any]
 
     def exact(self, row: int) -> Decimal:
-        return next(self.all_exact([row]))
+        cell = self.cells[row]
+        return without_noise(Decimal(repr(cell))) if type(cell) is float else Decimal(cell)
 
-    def all_exact(self, rows: Sequence[int]) -> Iterator[Decimal]:
-        cells = list(map(self.cells.__getitem__, rows))
-        if cells and type(cells[0]) is float:
-            return map(without_noise, map(Decimal, map(repr, cells)))
-        return map(Decimal, cells)
+    def satoshis(self, rows: Any) -> Any:
+        """The amounts as whole numbers, or -1 past the 15 digits that a float is sure to keep."""
+        units = np.rint((chosen := self.floats[rows]) * 1e8)
+        return np.where((units < 1e15) & (units / 1e8 == chosen), units, -1).astype(np.int64)
 
     def total(self, rows: Any) -> Decimal:
-        """A float keeps all of an amount with up to 15 digits, so those are summed as integers."""
-        units = np.rint((chosen := self.floats[rows]) * 1e8)
-        if ((units < 1e15) & (units / 1e8 == chosen)).all():
-            return Decimal(sum(units.astype(np.int64).tolist())).scaleb(-8)
+        if ((units := self.satoshis(rows)) >= 0).all():
+            return Decimal(sum(units.tolist())).scaleb(-8)
         if type(self.cells[rows[0]]) is float:
-            return Decimal(f"{math.fsum(chosen.tolist()):.15g}")
+            return Decimal(f"{math.fsum(self.floats[rows].tolist()):.15g}")
         return sum(map(Decimal, take(self.cells, rows)), Decimal(0))
 
 

@@ -6,7 +6,6 @@ Only the fields named here are decoded: never the player's IP address or account
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -27,7 +26,6 @@ _FIELDS: dict[str, Any] = {
 }
 _Bet = msgspec.defstruct("_Bet", [(*field, None) for field in _FIELDS.items()], gc=False)
 _Item: Any = msgspec.defstruct("_Item", [("data", _Bet | None, None)], bases=(_Bet,), gc=False)
-_TEXTS = {"commitment": "serverSeedHash", "client_seed": "clientSeed", "currency": "currency"}
 _STATE_COLUMNS = ("game", "settings", "bet", "outcome", "actions", "doubt", "assumption", "apart")
 _NO_CELLS = ("",) * 4
 _OWN_TYPES = ("casino", "crash", "slide", None)
@@ -49,9 +47,10 @@ def recognises(item: Any) -> bool:
 def columns(items: Sequence[Any]) -> dict[str, Sequence[Any]]:
     bets = [item.data or item for item in items]
     cells: dict[str, Any] = dict(zip(_STATE_COLUMNS, zip(*map(_state_cells, bets)), strict=True))  # noqa: B905
-    for key, field in _TEXTS.items():
-        cells[key] = [text or "" for text in map(attrgetter(field), bets)]
     return cells | {
+        "commitment": [bet.serverSeedHash or "" for bet in bets],
+        "client_seed": [bet.clientSeed or "" for bet in bets],
+        "currency": [bet.currency or "" for bet in bets],
         "id": [str(bet.id or item.id or "") for bet, item in zip(bets, items, strict=True)],
         "reference": [bet.iid or "" for bet in bets],
         "time": [time if type(time := bet.createdAt) is int else None for bet in bets],
@@ -78,7 +77,7 @@ def _state_cells(bet: Any) -> tuple[Any, ...]:
         return "", *_NO_CELLS, "", "", apart
     if bet.active is True:
         return "", *_NO_CELLS, "", "", Apart.OPEN
-    name = str(bet.gameName or bet.game or bet.gameType or bet.type)
+    name = str(bet.gameName or bet.game or bet.gameType or bet.type or "?")
     if (state := getattr(bet, key := _state_key(name), None)) is None:
         # The key of the state tells the game, whatever its name.
         key = next((key for key in STATES if getattr(bet, key) is not None), key)
