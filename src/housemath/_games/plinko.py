@@ -52,7 +52,7 @@ def _read_path(cell: str) -> int | None:
     """Converts a path in Stake's files, like "L R R", to the integer that `stake_path` gives."""
     if len(cell) < 2 or (cell.strip("LR") and not _PATH.fullmatch(cell)):
         return None
-    return int(b"1" + cell.encode(errors="ignore").translate(*_TURNS_AS_BITS), 2)
+    return int(b"1" + cell.encode("ascii", "ignore").translate(*_TURNS_AS_BITS), 2)
 
 
 def _write_path(shown: Shown) -> str:

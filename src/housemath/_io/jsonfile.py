@@ -32,7 +32,7 @@ Decode: TypeAlias = Callable[[str], Sequence[Any]]
 ITEM_LENGTH = Limit(
     msg("characters in one item of a JSON history"), 1_000_000, msg("Save it as a list of bets.")
 )
-CHUNK = 2**17  # Characters that are read at a time. Their items fit in the processor's cache.
+CHUNK = 2**16  # Characters that are read at a time. Their items fit in the processor's cache.
 
 _JSON_START = re.compile(rb'\s*(?:\[\s*(?:[\[\]{]|$)|\{\s*")')
 _DECODER = json.JSONDecoder(parse_float=Numeral, parse_int=Numeral, parse_constant=str)

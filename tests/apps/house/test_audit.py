@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+import housemath
 from housemath._apps.house.bet_terms import table_names
 
 BETS = {
@@ -45,7 +46,9 @@ def test_an_export_of_every_table_passes(house, audit):
             hand = house.act(random.choice(hand.allowed))
     assert audit() == (3, games.count("poker"), len(games) - games.count("poker"))
     house.rotate()
-    assert audit() == (0, len(games), 0)
+    assert audit() == (3, len(games), 0)  # An export lacks the betting that settles a poker hand.
+    house.export(path := house._storage.path.with_name("all.csv"))
+    assert housemath.audit(path).paid_right == len(games) - games.count("poker")
 
 
 def test_an_altered_export_fails(house, cli, tmp_path):

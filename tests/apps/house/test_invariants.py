@@ -159,7 +159,7 @@ def test_the_file_is_readable_only_by_its_owner(house, db):
 
 def test_tables_are_strict_and_the_file_carries_its_format(house, sql):
     strict = dict(sql("SELECT name, strict FROM pragma_table_list WHERE name NOT LIKE 'sqlite%'"))
-    assert strict == dict.fromkeys(TABLES, 1)
+    assert strict == dict.fromkeys([*TABLES, "checkpoints"], 1)
     assert sql("PRAGMA user_version") == [(len(schema.MIGRATIONS),)]
 
 

@@ -163,3 +163,23 @@ def test_lines_are_counted_before_any_is_converted(tmp_path, monkeypatch, newlin
     path.write_text(f"odds\n1:2\n1:3\n1:4{end}", encoding, newline=newline)
     with pytest.raises(InputError, match="Too many lines: 4"):
         odds(file=path)
+
+
+def test_every_sheet_with_the_column_is_converted(tmp_path):
+    book = openpyxl.Workbook()
+    sheets = {
+        "A": [["name", "odds"], ["x", "25%"]],
+        "B": [["odds", "note"], ["oops", "y"]],
+        "C": [["z"]],
+    }
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(path := tmp_path / "odds.xlsx")
+    table = odds(file=path)
+    assert [(row.sheet, row.text) for row in table.rows] == [("A", "25%"), ("B", "oops")]
+    assert (table._status(), table.other_sheets) == (3, ("C",)) and "B, Line 2" in str(table)
+    first, second = table.to_csv().splitlines()[1:]
+    assert first.startswith("x,25%,,") and second.startswith(",oops,y,") and second.endswith(",B")
+    assert odds(file=path, sheet="A")._status() == 0

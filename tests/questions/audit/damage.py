@@ -38,6 +38,11 @@ def rounded(keys, places):
     return numbers(keys, lambda number: f"{number.quantize(step, ROUND_HALF_UP):f}")
 
 
+def unless_coins(damage):
+    """Wins that are rounded to nothing beside whole stakes cannot be told from theft."""
+    return lambda rows, rng: rows if rows[0]["currency"] == "BTC" else damage(rows, rng)
+
+
 def labelled(template, mark="."):
     return numbers("stake payout", lambda number: template.format(f"{number:f}".replace(".", mark)))
 
@@ -88,8 +93,8 @@ DAMAGES = {
         "coins with six decimals": rounded("stake payout", 6),
         "money with four decimals": rounded("stake payout", 4),
         "money with two decimals": rounded("stake payout", 2),
-        "payouts with two decimals": rounded("payout", 2),
-        "payouts with one decimal": rounded("payout", 1),
+        "payouts with two decimals": unless_coins(rounded("payout", 2)),
+        "payouts with one decimal": unless_coins(rounded("payout", 1)),
         "floats": numbers("stake payout", lambda number: repr(float(number) * (1 + 2**-52))),
         "scientific": numbers(
             "stake payout", lambda n: f"{float(n):.2E}" if 0 < n < 0.001 else f"{n:f}"

@@ -274,7 +274,7 @@ def test_a_gap_in_the_nonces_is_only_a_note():
     [
         ("nonce", lambda row: {"nonce": int(row["nonce"]) + 1}),
         ("nonce", lambda row: {"nonce": int(row["nonce"]) + 1, "commitment": ""}),
-        ("scheme", lambda row: {"game": "limbo"}),
+        ("scheme", lambda row: {"game": "stake/limbo"}),
     ],
 )
 def test_a_near_miss_is_named_but_stays_a_mismatch(kind, change):

@@ -4,10 +4,14 @@ import math
 import random
 from statistics import mean
 
+import numpy as np
 import pytest
 from questions.audit.histories import audited, history, seed
+from scipy import stats
 
 import housemath
+from housemath._engine.scheme import Seeds
+from housemath._questions.audit.luck import chance_of_at_least, chance_of_at_most
 
 HEADER = "game,commitment,client_seed,nonce,bet,stake,payout\n"
 
@@ -101,3 +105,53 @@ def test_the_sample_passes_and_draws(tmp_path):
     result = housemath.audit(sample=True)
     result.plot(tmp_path / "sample.svg")
     assert "Balance in chips" in (tmp_path / "sample.svg").read_text(encoding="utf-8")
+
+
+def test_luck_is_the_exact_chance_of_so_few_wins():
+    result = audit_hidden([(2, 1, 2 * (n % 25 < 11)) for n in range(1000)])
+    assert result.evidence.luck == pytest.approx(stats.binom.cdf(440, 1000, 0.495), rel=1e-9)
+    assert "A run this bad or worse: 1 in 3,600. That alone raises no alarm" in result.verdict[-1]
+
+
+@pytest.mark.parametrize("wins", [0, 1, 5, 30, 60, 61, 100, 149, 150])
+def test_the_tails_agree_with_a_convolution(wins):
+    chances, counts, law = np.array([0.001, 0.3, 0.9]), np.array([50, 50, 50]), np.ones(1)
+    for chance in np.repeat(chances, counts):
+        law = np.convolve(law, [1 - chance, chance])
+    assert chance_of_at_most(wins, chances, counts) == pytest.approx(law[: wins + 1].sum(), 1e-8, 0)
+    assert chance_of_at_least(wins, chances, counts) == pytest.approx(law[wins:].sum(), 1e-8, 0)
+
+
+@pytest.mark.parametrize("game", ["blackjack", "slots/orchard", "stake/video-poker"])
+def test_a_game_that_drops_its_wins_raises_the_alarm(game):
+    bet = housemath.game(game).bet_menu.usual
+    rows = [row | {"server_seed": ""} for row in history(600, [(game, bet, {})], stakes=["1"])]
+    assert audited(rows).evidence.bets == 600 and not audited(rows).evidence.alarm
+    kept = [row for n, row in enumerate(rows) if float(row["payout"]) <= 1 or n % 3 == 0]
+    assert audited(kept).evidence.alarm
+
+
+def test_a_players_own_mistakes_at_blackjack_raise_no_alarm():
+    game, rows = (
+        housemath.game("blackjack"),
+        history(300, [("blackjack", "hand", {})], stakes=["1"]),
+    )
+    for row in rows:
+        seeds = Seeds(row["server_seed"], row["client_seed"], int(row["nonce"]))
+        played = game.play(game.stream(seeds), (), live=True)
+        while played.allowed:  # Hits until the hand is over.
+            action = "hit" if "hit" in played.allowed else "decline"
+            played = game.play(game.stream(seeds), (*played.actions, action), live=True)
+        row |= {"outcome": game.outcome.text(game.outcome_of(played))}
+        row |= {
+            "actions": " ".join(played.actions),
+            "payout": float(game.bet().pays(played.result)),
+        }
+    revealed, hidden = audited(rows), audited([row | {"server_seed": ""} for row in rows])
+    assert revealed.totals[0].loss > 150 and revealed.all_clear
+    assert (revealed.evidence.bets, revealed.evidence.alarm) == (300, False)
+    assert (hidden.paid_right, hidden.evidence.bets, hidden.evidence.left_out) == (
+        300,
+        0,
+        ("blackjack",),
+    )

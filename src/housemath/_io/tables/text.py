@@ -131,15 +131,16 @@ class _DelimitedReader:
                 if index < len(self._queue) or self._enqueue(next(self._blocks, "")):
                     yield self._queue[index]
 
-        padded = f'{self._separator} "' in line
+        # A quoted cell may follow a space, as in: 1, "a, b"
+        plain = next(csv.reader([line.rstrip("\r\n")], delimiter=self._separator))
+        padded = f'{self._separator} "' in line and any(cell[:2] == ' "' for cell in plain)
         reader = csv.reader(
             following(), delimiter=self._separator, strict=True, skipinitialspace=padded
         )
         try:
             return next(reader), reader.line_num - 1, ""
         except csv.Error:
-            cells = next(csv.reader([line.rstrip("\r\n")], delimiter=self._separator))
-            return cells, 0, _OPEN_QUOTE if line.count('"') % 2 else ""
+            return plain, 0, _OPEN_QUOTE if line.count('"') % 2 else ""
 
 
 def _is_damaged(text: str) -> bool:

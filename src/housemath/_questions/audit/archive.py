@@ -1,5 +1,7 @@
 """Reads all of one site's JSON archives, which are often daily files, as one source of bets."""
 
+import math
+from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -8,7 +10,14 @@ from housemath._core.messages import msg
 from housemath._engine.archives import ArchiveReader
 from housemath._io.jsonfile import read_decoded
 from housemath._io.tables.rows import OpenFile
-from housemath._questions.audit.rows import BATCH_SIZE, BetRow, BetSource, RowBatch, batch_of
+from housemath._questions.audit.rows import (
+    BATCH_SIZE,
+    NUMBERS,
+    BetRow,
+    BetSource,
+    RowBatch,
+    batch_of,
+)
 
 _NO_BET = msg("This item of the archive is not a bet that we can read. Download it again.")
 
@@ -17,15 +26,15 @@ def archive_source(reader: ArchiveReader, files: Sequence[tuple[str, OpenFile]])
     def batches() -> Iterator[RowBatch]:
         for name, opened in files:
             lines: list[int] = []
-            columns: dict[str, list[Any]] = defaultdict(list)
+            columns = _no_columns()
             # Each chunk is turned into cells at once, while it is still in the processor's cache.
             for numbers, items in read_decoded(opened, name, reader.decode):
                 lines += numbers
                 for key, cells in _columns(reader, items).items():
-                    columns[key] += cells
+                    columns[key].extend(_with_nan(cells) if key in NUMBERS else cells)
                 if len(lines) >= BATCH_SIZE:
                     yield batch_of(name, lines, columns)
-                    lines, columns = [], defaultdict(list)
+                    lines, columns = [], _no_columns()
             if lines:
                 yield batch_of(name, lines, columns)
 
@@ -37,6 +46,14 @@ def archive_source(reader: ArchiveReader, files: Sequence[tuple[str, OpenFile]])
         merged=len(files) > 1,
         multiplier_name=reader.MULTIPLIER,
     )
+
+
+def _no_columns() -> dict[str, Any]:
+    return defaultdict(list, {key: array("d") for key in NUMBERS})
+
+
+def _with_nan(numbers: Sequence[float | None]) -> Sequence[float | None]:
+    return [math.nan if it is None else it for it in numbers] if None in numbers else numbers
 
 
 def _columns(reader: ArchiveReader, items: Sequence[Any]) -> dict[str, Sequence[Any]]:

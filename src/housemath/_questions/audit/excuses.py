@@ -164,7 +164,9 @@ def _fits_before_rounding(dispute: Dispute, stake_digit: Decimal, payout_digit: 
     stake_error = stake_digit if was_cut and (stake % 1 or not stake) else Decimal(0)
     site_rounds = dispute.bet.rounding is not Rounding.NONE
     payout_error = Decimal(0) if site_rounds and payout_digit <= unit else payout_digit
-    if not (stake_error or payout_error):
+    # Rounding keeps order, so it never makes a win look smaller than its stake.
+    looks_lost = dispute.pays >= 1 and payout < stake - stake % payout_digit
+    if looks_lost or not (stake_error or payout_error):
         return False
     least, most = (Fraction(end) * dispute.pays for end in _before_rounding(stake, stake_error))
     low, high = _before_rounding(payout, payout_error)
@@ -221,4 +223,6 @@ class _BatchFacts:
         columns = (
             set(take(column, rows)) for column in (checked.batch.stake, checked.batch.payout)
         )
-        return tuple(Decimal(1).scaleb(-max(map(decimals_in, cells))) for cells in columns)
+        # A column of bare zeros shows no format.
+        most = (18 if cells == {"0"} else max(map(decimals_in, cells)) for cells in columns)
+        return tuple(Decimal(1).scaleb(-decimals) for decimals in most)

@@ -1,5 +1,6 @@
 """Records the bets that fail a check or cannot be checked, and describes each for the report."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
@@ -121,7 +122,7 @@ def _wrong_payout(dispute: Dispute) -> tuple[str, str, str]:
         )
     found, expected = dispute.found_and_expected()
     values = {"bet": dispute.bet.text, "stake": dispute.money(dispute.stake), "found": found}
-    if checked.results[index] is None and dispute.row.multiplier is None:
+    if checked.results[index] is None and math.isnan(dispute.row.multiplier):
         return (
             found,
             expected,

@@ -31,6 +31,7 @@ class Reader:
 
     def __init__(self, state: AuditState, source: BetSource) -> None:
         self._state, self._source, self._check = state, source, Checker(state, source).check
+        self._like_house_export = "rules" in source.columns
         self._sites: dict[str, dict[str, str]] = {}  # For a game's cell, the cells that it implies.
 
     def check(self, batch: RowBatch) -> Checked:
@@ -46,11 +47,11 @@ class Reader:
         return checked, notes
 
     def _with_sites(self, batch: RowBatch) -> RowBatch:
-        if "rules" in self._source.columns:  # Only the house's own export has that column.
+        if self._like_house_export and batch.currency[0] == "chips":
             return batch
         games = encode(str, batch.game)
         for cell, rows in games.groups(games.where(self._state.setups.candidates)):
-            if "game" not in (cells := self._sites.get(cell, {})) or "caveat" in cells:
+            if not (cells := self._sites.get(cell)) or "caveat" in cells:
                 sample = only_rows(batch, _spread(rows))
                 cells = self._sites[cell] = self._find_site(cell, sample)
             batch = with_cells(batch, rows.tolist(), **cells)
@@ -63,7 +64,14 @@ class Reader:
         best = tried[name := max(names, key=scores.__getitem__)]
         written = quoted(cell or name.rpartition("/")[2])
         fits = best.confirmed.sum() > best.contradicted.sum()
-        if fits and list(scores.values()).count(scores[name]) == 1:
+        fits &= list(scores.values()).count(scores[name]) == 1
+        if (
+            self._like_house_export
+            and self._state.setups.is_house(cell)
+            and (name == names[0] or not fits)
+        ):
+            return {"game": names[0]}
+        if fits:
             self._state.note(
                 msg(
                     "The file names no site for {name}. Its bets fit {game}.",
@@ -88,7 +96,13 @@ class Reader:
             return batch
         readings = [batch._replace(bet=column) for column in _bet_columns(batch)]
         sample = _spread(np.arange(len(batch.line)))
-        return max(readings, key=lambda it: _scores(self._check(only_rows(it, sample))).sum())
+
+        def score(reading: RowBatch) -> Any:
+            checked = self._check(only_rows(reading, sample))
+            respelt = self._in_dialects(checked, [])
+            return _scores(checked if respelt is None else self._check(respelt)).sum()
+
+        return max(readings, key=score)
 
     def _in_dialects(self, checked: Checked, notes: list[str]) -> RowBatch | None:
         troubled, batch = checked.flawed | (checked.failures > 0), checked.batch

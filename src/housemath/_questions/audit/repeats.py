@@ -15,7 +15,7 @@ import numpy as np
 
 from housemath._engine.archives import Apart
 from housemath._questions.audit.findings import Locations
-from housemath._questions.audit.rows import BetRow, BetSource, RowBatch, without_rows
+from housemath._questions.audit.rows import NUMBERS, BetRow, BetSource, RowBatch, without_rows
 from housemath._questions.audit.seeds import SeedPair
 from housemath._questions.audit.setups import GameSetup
 
@@ -89,9 +89,10 @@ class IdFilter:
 
     def _row_hashes(self, batch: RowBatch) -> list[int]:
         if self._source.is_archive:  # Float noise must not make two records of a bet differ.
-            money = (np.array(it, float).astype(np.float32) for it in (batch.stake, batch.payout))
-            stakes, payouts = (np.nan_to_num(it, nan=-1).tolist() for it in money)
-            batch = batch._replace(stake=stakes, payout=payouts)
+            floats = {key: np.array(getattr(batch, key), np.float32) for key in NUMBERS}
+            batch = batch._replace(
+                **{k: np.nan_to_num(it, nan=-1).tolist() for k, it in floats.items()}
+            )
         rows = _cell_hashes(batch)
         if self._source.merged:
             rounds = batch.game, batch.commitment, batch.client_seed, batch.nonce

@@ -1,5 +1,6 @@
 """The audit's input: a bet as a file gives it, a batch of bets, and a source of batches."""
 
+import math
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
@@ -15,12 +16,13 @@ BETS = Limit(
     msg("Audit the history in parts."),
 )
 BATCH_SIZE = 16_384
+NUMBERS = ("stake", "payout", "multiplier", "time")  # In an archive: floats, with NaN for none.
 # This caveat excuses only a mismatch that it explains: a cell that is a prefix of the right one.
 CUT_OFF = msg("The file ends in the middle of this row. Download it again.")
 
 
 class BetRow(NamedTuple):
-    """One bet. Its cells are text as written, and empty where the file has no such column."""
+    """One bet. Its cells, but for `NUMBERS`, are text as written, or empty."""
 
     file: str
     line: int  # In a JSON array, the item's number.
@@ -38,17 +40,17 @@ class BetRow(NamedTuple):
     bet: str = ""
     target: str = ""  # These two may hold the bet instead.
     side: str = ""
-    stake: str = ""  # An archive's stake and payout are floats, or None.
+    stake: str = ""
     outcome: str = ""
     payout: str = ""
-    multiplier: float | None = None  # The payout per unit staked, which only an archive states.
+    multiplier: float = math.nan  # The payout per unit staked, which only an archive states.
     currency: str = ""
     actions: str = ""
     settings: str = ""
     rules: str = ""
     id: str = ""
     reference: str = ""  # The id by which the site's support knows the bet, if that is another.
-    time: str | float | None = ""  # In an archive, milliseconds since 1970.
+    time: str | float = ""  # In an archive, milliseconds since 1970.
 
 
 RowBatch: TypeAlias = Any  # Rows of one file, by column: a `BetRow` with a sequence in each field.
@@ -69,7 +71,7 @@ class BetSource:
 
 
 def batch_of(file: str, lines: Sequence[int], columns: Mapping[str, Sequence[Any]]) -> RowBatch:
-    blanks = {blank: [blank] * len(lines) for blank in ("", None)}
+    blanks = {blank: [blank] * len(lines) for blank in ("", None, math.nan)}
     rest = {key: columns.get(key) or blanks[it] for key, it in BetRow._field_defaults.items()}
     named: dict[str, Any] = {"file": [file] * len(lines), "line": lines, **rest}
     return BetRow(**named)

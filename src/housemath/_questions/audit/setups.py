@@ -128,6 +128,10 @@ class GameSetups:
     def knows(self, cell: str) -> bool:
         return bool(cell) and bool(_key(cell) in self._by_key or _games_named().get(_key(cell)))
 
+    def is_house(self, cell: str) -> bool:
+        """Whether the house has a game of this bare name."""
+        return _key(_HOUSE + (cell or self._default)) in self._by_key
+
     def at_site(self, site: str, cell: str) -> str:
         """The full name of the game, in a table that has a column for the site."""
         name = cell.strip() or self._default

@@ -53,7 +53,7 @@ def columns(items: Sequence[Any]) -> dict[str, Sequence[Any]]:
         "currency": [bet.currency or "" for bet in bets],
         "id": [str(bet.id or item.id or "") for bet, item in zip(bets, items, strict=True)],
         "reference": [bet.iid or "" for bet in bets],
-        "time": [time if type(time := bet.createdAt) is int else None for bet in bets],
+        "time": [_milliseconds(bet.createdAt) for bet in bets],
         "nonce": ["" if bet.nonce is None else str(bet.nonce) for bet in bets],
         "stake": [bet.amount for bet in bets],
         "payout": [bet.payout for bet in bets],
@@ -61,6 +61,10 @@ def columns(items: Sequence[Any]) -> dict[str, Sequence[Any]]:
             _crash_multiplier(bet) if bet.cashoutAt else bet.payoutMultiplier for bet in bets
         ],
     }
+
+
+def _milliseconds(time: Any) -> float | None:
+    return time if type(time) is int and 0 <= time < 2**53 else None
 
 
 def _crash_multiplier(bet: Any) -> float | None:
