@@ -73,6 +73,7 @@ def e_values(series: BetSeries, odds: AdvertisedOdds, *, withheld: bool) -> Evid
         detectable_edge=_detectable_edge(odds, counts, capped, after_loss) if count else None,
         left_out=tuple(sorted(untested)),
         _trace=tuple((n, _exp(combined[n])) for n in np.union1d(charted, [peak]).tolist()),
+        trials=count,
         luck=chance_of_at_most(won, chances[counts > 0], counts[counts > 0]) if count else None,
     )
 

@@ -111,6 +111,7 @@ class Evidence:
     detectable_edge: float | None
     left_out: tuple[str, ...]  # Games with bets whose chances are not known.
     _trace: tuple[tuple[int, float], ...]  # Bets so far, and the combined e-value.
+    trials: int = 0  # The bets, with each step of one that is made pick by pick counted apart.
     luck: float | None = None  # The chance of no more wins than these, at the advertised odds.
 
 

@@ -1,6 +1,6 @@
 """The result of an audit, and its views."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from html import escape
@@ -76,6 +76,7 @@ class Audit(Result):
     verdict: tuple[str, ...]
     notes: tuple[str, ...]
     seconds: float
+    _findings: tuple[str, ...]  # The verdict without its advice to the player.
 
     def to_html(self) -> str:
         """The whole report as one page, with no script and nothing to load."""
@@ -88,7 +89,7 @@ class Audit(Result):
             '<meta http-equiv="Content-Security-Policy" '
             "content=\"default-src 'none'; style-src 'unsafe-inline'\">"
             f"<title>{title}</title><style>{_STYLE}</style><h1>{heading}</h1>"
-            f"{to_html(self._message_to_support())}{to_html(self._summary())}{drawn}{to_html(self._details(None))}</html>"
+            f"{to_html(self._message_to_support())}{to_html(self._summary(self._findings))}{drawn}{to_html(self._details(None))}</html>"
         )
 
     def _message_to_support(self) -> Iterator[Block]:
@@ -127,7 +128,7 @@ class Audit(Result):
         return 1 if self.mismatched else 0 if self.all_clear else 3
 
     def _view(self) -> Iterator[Block]:
-        yield from self._summary()
+        yield from self._summary(self.verdict)
         yield from self._details(_SHOWN)
 
     def _rows(self) -> Rows:
@@ -148,7 +149,7 @@ class Audit(Result):
         e_values = [charts.e_value(self.evidence)] if self.evidence.bets else []
         return [*map(charts.balance, busiest), *e_values]
 
-    def _summary(self) -> Iterator[Block]:
+    def _summary(self, verdict: Iterable[str]) -> Iterator[Block]:
         names = (
             self.files[0] if len(self.files) == 1 else count_text(len(self.files), "file", "files")
         )
@@ -157,7 +158,7 @@ class Audit(Result):
         )
         counts = (self.verified, self.mismatched, self.unchecked, self.paid_right)
         yield Table(_COUNTS_HEADER, [list(map(integer_text, counts))], "r")
-        yield from self.verdict
+        yield from verdict
         if self.totals:
             yield Table(_TOTALS_HEADER, [_total_row(total) for total in self.totals])
         if (evidence := self.evidence).bets:

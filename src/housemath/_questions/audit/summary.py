@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from functools import partial
 
 from housemath._core.errors import InputError
 from housemath._core.messages import msg, plural
@@ -33,6 +34,7 @@ def summarise(
     skipped = state.neighbours.play(gaps, state.replayer)
     currencies = [it for _, it in sorted(state.currencies.by_name.items()) if it.bets]
     in_doubt = unchecked or state.unconfirmed_payouts or skipped.alarm or opener.unread
+    sentences = partial(verdict, state, bets, opener.unread, skipped, evidence, withheld=withheld)
     return Audit(
         files=tuple(names),
         bets=bets,
@@ -56,7 +58,8 @@ def summarise(
         not_read=tuple(opener.unread),
         totals=() if withheld else tuple(_total(state, currency) for currency in currencies),
         evidence=evidence,
-        verdict=tuple(verdict(state, bets, opener.unread, skipped, evidence, withheld=withheld)),
+        verdict=tuple(sentences(advice=True)),
+        _findings=tuple(sentences(advice=False)),
         notes=(
             *state.readings,
             *_notes_on_files(state, opener, withheld=withheld),

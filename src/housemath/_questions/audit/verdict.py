@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from housemath._core.formatting import count_text, number_text, one_in, percent
 from housemath._core.messages import joined, msg, msg_in, plural
@@ -17,10 +18,15 @@ def verdict(
     evidence: Evidence,
     *,
     withheld: bool,
+    advice: bool,
 ) -> Iterator[str]:
-    """`unread` names what was not read, and `withheld` says that the money is not summed up."""
+    """`unread` names what was not read, and `withheld` says that the money is not summed up.
+
+    Without `advice`, the sentences that tell the player what to do next are left out.
+    """
+    sentences = None if advice else 1
     if state.problems.kinds:
-        yield joined(_mismatches(state, bets))
+        yield joined(islice(_mismatches(state, bets), sentences))
     if state.unconfirmed_payouts:
         yield plural(
             "This is no all-clear: the payout of {count:,} bet was not checked.",
@@ -34,7 +40,7 @@ def verdict(
     if state.verified:
         yield joined(_proved(state, bets))
     if unchecked := bets - state.verified - state.problems.kinds.total():
-        yield joined(_unchecked(state, unchecked))
+        yield joined(islice(_unchecked(state, unchecked), sentences))
     if skipped.rounds and not skipped.alarm:
         yield joined(_skipped(skipped))
     if withheld:
@@ -179,11 +185,6 @@ def _unchecked(state: AuditState, count: int) -> Iterator[str]:
         "{count:,} bets could not be checked, which is no sign of cheating.",
         count,
     )
-    if state.paid_right > state.verified - state.payouts_not_checked.total():
-        yield msg(
-            "Payouts need no seeds: {count:,} in all agree with the outcomes in the file.",
-            count=state.paid_right,
-        )
     if state.problems.hidden:
         yield msg(
             "For {bets}, the server seed is not revealed yet: rotate the seed on the site, then "
@@ -193,6 +194,11 @@ def _unchecked(state: AuditState, count: int) -> Iterator[str]:
         )
     if state.problems.hidden < count:
         yield msg("The reasons are listed under Not checked.")
+    if state.paid_right > state.verified - state.payouts_not_checked.total():
+        yield msg(
+            "Payouts need no seeds: {count:,} in all agree with the outcomes in the file.",
+            count=state.paid_right,
+        )
 
 
 def _odds(evidence: Evidence, bets: int) -> Iterator[str]:
@@ -219,6 +225,8 @@ def _odds(evidence: Evidence, bets: int) -> Iterator[str]:
         yield msg("The odds raised no alarm: you had {wins}.", wins=wins)
         yield from _luck(evidence)
         yield _what_could_be_missed(evidence)
+    if evidence.trials > evidence.bets:
+        yield msg("Where a bet is made pick by pick, each safe pick counts as a win.")
     if evidence.bets < bets:
         games = f" ({', '.join(evidence.left_out)})" if evidence.left_out else ""
         yield msg(
