@@ -174,6 +174,24 @@ def test_a_game_whose_lost_bets_cannot_be_read_is_left_out_of_the_odds():
     assert audited(rows).evidence.bets == 0
 
 
+@pytest.mark.parametrize(
+    ("line", "is_a_bet"),
+    [
+        ("Total,,,,435,,78.00,296.25,9.00,,,,", False),
+        ("Sweet Slot,,,,,,5.00,,0.00,EUR,,,", False),
+        (",,,,-,,-,-,-,,,,", False),
+        ("Exported on 1 May 2026", False),
+        ("betkyo/limbo,,,,,,5.00,,0.00,EUR,,,", True),
+        (",,,,30,1.50,5.00,2.00,0.00,EUR,,,", True),
+        ("Limbo 2,,,,30,1.50,5.00,2.00,0.00,EUR,,,", True),
+    ],
+)
+def test_only_a_row_with_nothing_of_a_round_is_left_out(line, is_a_bet):
+    result = audited(f"{as_csv(ROWS)}{line}\n")
+    assert counts(result) == (30, 0, is_a_bet)
+    assert is_a_bet or result.totals == audited(ROWS).totals
+
+
 def test_a_total_is_known_by_its_sums_in_a_table_of_money_alone():
     text = "stake,payout\n1,0.2\n1,0.2\n2,4\n4,4.4\n"
     result = audited(text, game="stake/plinko", settings={"rows": 16, "risk": "high"})

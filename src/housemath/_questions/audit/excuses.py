@@ -161,8 +161,12 @@ def _fits_before_rounding(dispute: Dispute, stake_digit: Decimal, payout_digit: 
         payout_digit = Decimal(1).scaleb(-decimals_in(row.payout))
     # A round stake beside a finer payout is what the player typed, and so is a whole number.
     was_cut = stake_digit > unit and (stake_digit <= payout_digit or stake >= 100 * stake_digit)
-    stake_error = stake_digit if was_cut and (stake % 1 or not stake) else Decimal(0)
     site_rounds = dispute.bet.rounding is not Rounding.NONE
+    # A site that rounds nothing also takes stakes with parts of a cent, converted from coins.
+    was_cut |= (
+        stake_digit == CENT and dispute.game.on_site and not site_rounds and stake % (5 * CENT) > 0
+    )
+    stake_error = stake_digit if was_cut and (stake % 1 or not stake) else Decimal(0)
     payout_error = Decimal(0) if site_rounds and payout_digit <= unit else payout_digit
     # Rounding keeps order, so it never makes a win look smaller than its stake.
     looks_lost = dispute.pays >= 1 and payout < stake - stake % payout_digit
@@ -223,6 +227,9 @@ class _BatchFacts:
         columns = (
             set(take(column, rows)) for column in (checked.batch.stake, checked.batch.payout)
         )
-        # A column of bare zeros shows no format.
-        most = (18 if cells == {"0"} else max(map(decimals_in, cells)) for cells in columns)
-        return tuple(Decimal(1).scaleb(-decimals) for decimals in most)
+        stakes, payouts = (Decimal(1).scaleb(-max(map(decimals_in, cells))) for cells in columns)
+        cents = checked.payouts.floats[rows] * 100
+        if not cents.any():  # A column of zeros may show no format.
+            return stakes, min(stakes, payouts) if payouts == 1 else payouts
+        in_cents = currency.is_coin and np.isclose(cents, np.rint(cents), 1e-12, 0).all()
+        return stakes, max(payouts, CENT) if in_cents else payouts

@@ -21,6 +21,7 @@ from housemath._io.tables.rows import OpenFile
 from housemath._io.tables.table import COLUMNS, TITLE_ROWS, opener
 from housemath._questions.audit.archive import archive_source
 from housemath._questions.audit.columns import bet_as_stake, check_columns, column_names, read_keys
+from housemath._questions.audit.numerals import looks_like_money
 from housemath._questions.audit.rows import BETS, BetSource
 from housemath._questions.audit.setups import GameSetups
 from housemath._questions.audit.tables import BetTable
@@ -166,11 +167,15 @@ class FileOpener:
 
 
 def _every_batch(table: TableFile) -> Iterator[TableBatch]:
-    """The rows below the header, after any full rows above it, where sorting may have put bets."""
-    width = len(table.header)
-    above = (row for row in table.above_header() if len(row.cells) == width)
-    if full := [row for row in above if sum(map(bool, row.cells)) > max(2, width / 2)]:
-        yield TableBatch.of(full)
+    """The rows below the header, after any bets that sorting put above it."""
+    # A title is told from a bet by having no number where a bet has one.
+    places = [table.columns[key] for key in ("stake", "nonce") if key in table.columns]
+    above = (row for row in table.above_header() if len(row.cells) == len(table.header))
+    bets = [row for row in above if sum(map(bool, row.cells)) >= min(3, len(table.header))]
+    if bets := [
+        it for it in bets if not places or any(looks_like_money(it.cells[at]) for at in places)
+    ]:
+        yield TableBatch.of(bets)
     yield from table.batches()
 
 

@@ -100,7 +100,9 @@ def _notes_on_files(state: AuditState, opener: FileOpener, *, withheld: bool) ->
     for table in opener.tables[:20]:
         if table.footers.count:
             yield msg(
-                "Rows that are totals or notes, and no bets: {rows}.", rows=table.footers.text()
+                "Rows with no seeds and no game that we know, which are left out as totals, notes "
+                "or other studios' games: {rows}.",
+                rows=table.footers.text(),
             )
     if opener.other_sheets:
         yield msg(

@@ -16,7 +16,8 @@ from housemath._questions.audit.rows import CUT_OFF, BetSource, RowBatch, batch_
 from housemath._questions.audit.setups import GameSetups
 
 _SHORT_ROW = msg("The row has fewer cells than the header. Mend it, or export the file again.")
-_OF_A_ROUND = ("game", "server_seed", "commitment", "client_seed", "nonce", "outcome")
+_SEEDS = ("server_seed", "commitment", "client_seed")
+_WORD = re.compile(r"\w")
 _TOTAL = re.compile("total|^sum(a|me)?$")
 _LABEL = re.compile(r"(?!.*[0-9a-f]{12})(?:[^,;|\t]*[,;|\t]?){2}[^,;|\t]*")  # Not a row of cells.
 _SAMPLE_ROWS = 200
@@ -95,24 +96,28 @@ class BetTable:
         return without_rows(batch_of(self._table.name, batch.lines, named), footers)
 
     def _is_footer(self, batch: TableBatch, named: Mapping[str, Sequence[str]], row: int) -> bool:
-        """Whether a row is a total or a note: it has at most a label where a round's cells go."""
-        of_a_round = [named[key][row].strip() for key in _OF_A_ROUND if key in named]
-        labels = [cell for cell in of_a_round if cell]  # A total may have a count of bets too.
-        if len(labels) > 2 or (batch.problems and batch.problems[row]):
-            return False
+        """Whether a row is a total or a note, in any language: a label, and no seeds."""
         first = next((text for column in batch.columns if (text := column[row].strip())), "")
-        if not _LABEL.fullmatch(first) or self._setups.knows(first):
-            return self._adds_up(named, row, len(of_a_round))
-        if _TOTAL.search(normalise_name(first)) and ":" not in first[:-1]:
+        label = first if re.search(r"[^\W\d]", first) and not looks_like_money(first) else ""
+        seeds = [named[key][row].strip() for key in _SEEDS if key in named]
+        is_damaged = batch.problems and batch.problems[row]
+        if is_damaged or set(seeds) - {"", label} or not _LABEL.fullmatch(label):
+            return False
+        if self._setups.knows(label):
+            return self._adds_up(named, row)
+        if _TOTAL.search(normalise_name(label)) and ":" not in label[:-1]:
             return True
-        is_whole = not (batch.short and batch.short[row]) or " " in first  # Or else it is cut off.
-        if len(of_a_round) > 2 and labels in ([], [first]) and is_whole:
-            return not labels or not first[0].isdigit()
-        return self._adds_up(named, row, len(of_a_round))
+        if not seeds:
+            return self._adds_up(named, row)
+        # Beside a label, a number in a round's column may be a sum. Without one, it is a bet's.
+        keys = ("bet", "target") if label else ("bet", "target", "nonce", "outcome")
+        cells = {named[key][row].strip() for key in keys if key in named} - {label}
+        is_cut_off = batch.short and batch.short[row] and label and " " not in label
+        return not (is_cut_off or any(map(_WORD.search, cells)))
 
-    def _adds_up(self, named: Mapping[str, Sequence[str]], row: int, round_cells: int) -> bool:
-        """With few columns to go by, a total shows itself by the sums of the rows above it."""
-        if round_cells > 2 or "stake" not in named:
+    def _adds_up(self, named: Mapping[str, Sequence[str]], row: int) -> bool:
+        """In a table without seeds, a total shows itself by the sums of the rows above it."""
+        if "stake" not in named or not named.keys().isdisjoint(_SEEDS):
             return False
         money = [rough_amount(named[key][row]) for key in ("stake", "payout")]
         *sums, count = self._sums

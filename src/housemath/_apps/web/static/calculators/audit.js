@@ -1,25 +1,11 @@
 // A place to drop a history, and what its audit found.
 
 import { chart } from "../chart.js";
-import {
-  collapsible,
-  facts,
-  libraryNote,
-  numberFact,
-  table,
-} from "../components.js";
+import { collapsible, facts, libraryNote, numberFact, table } from "../components.js";
 import { registry } from "../data.js";
 import { h } from "../dom.js";
 import { input, select } from "../forms.js";
-import {
-  decimal,
-  displayName,
-  gameTitle,
-  number,
-  percent,
-  t,
-  titles,
-} from "../i18n.js";
+import { decimal, displayName, gameTitle, number, percent, t, titles } from "../i18n.js";
 import { calculator } from "./calculator.js";
 
 const MAX_LISTED = 100;
@@ -28,52 +14,34 @@ const base64 = (file) =>
   new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(reader.result.split(",").at(-1));
-    reader.onerror = () =>
-      reject({ code: "unreadable", values: { name: file.name } });
+    reader.onerror = () => reject({ code: "unreadable", values: { name: file.name } });
     reader.readAsDataURL(file);
   });
 
 function fields(field) {
   const onchange = ({ target }) => target.form.requestSubmit();
   return [
-    input("history", null, {
-      type: "file",
-      multiple: true,
-      required: true,
-      onchange,
-    }),
+    input("history", null, { type: "file", multiple: true, required: true, onchange }),
     collapsible(
       t("audit.more"),
       input("seeds", null, { type: "file" }),
-      select(
-        "game",
-        "",
-        ["", ...registry.games.map((game) => game.name)],
-        gameTitle,
-      ),
+      select("game", "", ["", ...registry.games.map((game) => game.name)], gameTitle),
       field("decimal_mark"),
     ),
   ];
 }
 
 async function uploads(values, formElement) {
-  if (values.pressed === "sample") {
-    return { sample: true, game: null, decimal_mark: null };
-  }
+  if (values.pressed === "sample") return { sample: true, game: null, decimal_mark: null };
   const chosen = [...formElement.elements.history.files];
   // Before they are read, which for a huge file would stop the browser.
-  if (
-    [...chosen, values.seeds].reduce((sum, file) => sum + file.size, 0) >
-      registry.upload
-  ) {
+  if ([...chosen, values.seeds].reduce((sum, file) => sum + file.size, 0) > registry.upload) {
     throw { code: "too_large", values: { most: `${registry.upload}` } };
   }
   const files = {};
   for (const [i, file] of chosen.entries()) {
     // Two files may share a name, and neither may be lost.
-    const name = Object.hasOwn(files, file.name)
-      ? `${i + 1} ${file.name}`
-      : file.name;
+    const name = Object.hasOwn(files, file.name) ? `${i + 1} ${file.name}` : file.name;
     files[name] = await base64(file);
   }
   const seeds = values.seeds.size > 0 && { seeds: await base64(values.seeds) };
@@ -81,45 +49,27 @@ async function uploads(values, formElement) {
 }
 
 function verdict(result, text) {
-  const {
-    mismatched,
-    all_clear,
-    unconfirmed_payouts,
-    payouts_not_checked,
-    without_commitment,
-  } = result;
+  const { mismatched, all_clear, unconfirmed_payouts, payouts_not_checked, without_commitment } =
+    result;
   const [tone, key] = mismatched
     ? ["bad", "mismatch"]
     : all_clear
     ? ["good", "match"]
     : ["", "partly"];
-  const payouts = unconfirmed_payouts
-    ? { unconfirmed_payouts }
-    : { payouts_not_checked };
-  const caveats = Object.entries({ ...payouts, without_commitment }).filter((
-    [, count],
-  ) => count);
+  const payouts = unconfirmed_payouts ? { unconfirmed_payouts } : { payouts_not_checked };
+  const caveats = Object.entries({ ...payouts, without_commitment }).filter(([, count]) => count);
   return [
     h(`p.notice.${tone}`, t(`audit.${key}`)),
-    caveats.map(([name, count]) =>
-      h("p.note", t(`audit.${name}`, { count: number(count) }))
-    ),
+    caveats.map(([name, count]) => h("p.note", t(`audit.${name}`, { count: number(count) }))),
     result.skipped.alarm &&
-    h(
-      "p.notice.bad",
-      t("audit.skipped", { count: number(result.skipped.rounds) }),
-    ),
+    h("p.notice.bad", t("audit.skipped", { count: number(result.skipped.rounds) })),
     (text.not_read ?? []).map(libraryNote),
   ];
 }
 
 function oddsCheck({ bets, alarm, detectable_edge: edge }) {
   if (alarm) return h("p.notice.bad", t("audit.alarm"));
-  return bets > 0 &&
-    h(
-      "p",
-      edge ? t("audit.quiet", { edge: percent(edge, 1) }) : t("audit.few"),
-    );
+  return bets > 0 && h("p", edge ? t("audit.quiet", { edge: percent(edge, 1) }) : t("audit.few"));
 }
 
 function totals(rows) {
@@ -145,18 +95,11 @@ function totals(rows) {
     expected(total),
     decimal(total.loss),
   ];
-  return rows.length > 0 &&
-    table(t("history.cost"), titles(...header), rows.map(line));
+  return rows.length > 0 && table(t("history.cost"), titles(...header), rows.map(line));
 }
 
 function problems({ problems: all, mismatched }) {
-  const header = [
-    "audit.place",
-    "field.nonce",
-    "audit.problem",
-    "audit.found",
-    "audit.expected",
-  ];
+  const header = ["audit.place", "field.nonce", "audit.problem", "audit.found", "audit.expected"];
   const line = (
     problem,
   ) => [
@@ -167,24 +110,13 @@ function problems({ problems: all, mismatched }) {
     problem.expected,
   ];
   const shown = all.slice(0, MAX_LISTED);
-  const caption = t("audit.problems", {
-    shown: shown.length,
-    all: number(mismatched),
-  });
-  return shown.length > 0 &&
-    table(caption, titles(...header), shown.map(line), "lllll");
+  const caption = t("audit.problems", { shown: shown.length, all: number(mismatched) });
+  return shown.length > 0 && table(caption, titles(...header), shown.map(line), "lllll");
 }
 
 function show(result, spec, text) {
   const reason = (group, i) =>
-    h(
-      "p.note",
-      t("audit.reason", {
-        ...group,
-        ...text.not_checked[i],
-        bets: number(group.bets),
-      }),
-    );
+    h("p.note", t("audit.reason", { ...group, ...text.not_checked[i], bets: number(group.bets) }));
   const misses = result.problems.slice(0, MAX_LISTED).map((problem, i) =>
     `${problem.file}:${problem.line}: ${text.problems[i].detail}`
   );
@@ -219,8 +151,7 @@ const view = calculator({
   overrides: uploads,
   show,
   verb: "audit.run",
-  extra: () =>
-    h("button", { name: "sample", formnovalidate: true }, t("audit.sample")),
+  extra: () => h("button", { name: "sample", formnovalidate: true }, t("audit.sample")),
 });
 
 /** The whole page takes a drop, or else the browser would open a file dropped beside the field. */
