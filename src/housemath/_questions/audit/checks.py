@@ -147,7 +147,8 @@ class Checker:
 def _check_payouts(checked: Checked) -> None:
     bets, stated = checked.bets, checked.multipliers
     placed = checked.has_money & bets.where(bool)
-    settled = placed & bets.where(lambda it: it and not it.bet.incomplete) & given(checked.results)
+    complete = bets.where(lambda it: it and not it.bet.incomplete)
+    settled = placed & complete & given(checked.results)
     checked.owed[settled] = objects(map(_pays, bets.each()[settled], checked.results[settled]))
     for row in indices(placed & ~settled):
         checked.owed[row] = _likeliest_pays(checked, row)
@@ -168,7 +169,7 @@ def _check_payouts(checked: Checked) -> None:
     agrees = np.isnan(stated) | np.isclose(stated, checked.pays, MULTIPLIER_NOISE, 0)
     agrees |= np.isclose(stated, payouts / np.where(stakes > 0, stakes, 1), MULTIPLIER_NOISE, 0)
     checked.wrong_multiplier = right & ~agrees
-    checked.fail(known & ~(right & agrees), PAYOUT)
+    checked.fail(complete & known & ~(right & agrees), PAYOUT)
     # With no outcome, a possible payout is right only if the archive states how the bet ended.
     checked.paid_right = right & agrees & (settled | (~checked.has_outcome & (stated >= 0)))
 
