@@ -73,7 +73,7 @@ AREAS = {
     "_questions.audit": "`audit`",
     "_questions.price": "`price` and `outcomes`",
     "_questions.simulate": "`simulate`",
-    "_questions.sessions": "`streak` and `session`",
+    "_questions.sessions": "`streak`, `luck` and `session`",
     "_calculators.dice": "`dice`",
     "_calculators.pulls": "`pulls`",
     "_calculators.odds": "`odds` and `margin`",

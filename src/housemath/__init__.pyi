@@ -56,6 +56,10 @@ from housemath._questions.price.views import (
     Price as Price,
     Prices as Prices,
 )
+from housemath._questions.sessions.luck import luck as luck
+from housemath._questions.sessions.luck_views import Luck as Luck
+from housemath._questions.sessions.plan import Plan as Plan
+from housemath._questions.sessions.replay import SessionReplay as SessionReplay
 from housemath._questions.sessions.sessions import session as session
 from housemath._questions.sessions.streaks import Streak as Streak, streak as streak
 from housemath._questions.sessions.views import PlanComparison as PlanComparison, Session as Session

@@ -136,6 +136,17 @@ class StakeTerms:
     stake: Fraction | None
     decimals: int
 
+    def check(self, bet: Bet) -> None:
+        if self.stake and (unit := bet.rounding.unit(self.decimals)) and self.stake % unit:
+            raise InputError(
+                msg(
+                    "The stake {stake} is finer than a currency with {decimals} decimals. Give "
+                    "its decimals, such as [--decimals 8] for a coin.",
+                    stake=decimal_text(self.stake),
+                    decimals=self.decimals,
+                )
+            )
+
     def money(self, amount: Fraction) -> str:
         return decimal_text(amount, self.decimals)
 

@@ -1,29 +1,32 @@
 """What a run of equal bets is expected to cost, and the range of its likely results."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from housemath._core.figure import Figure, map_figure
-from housemath._core.formatting import count_text, money_text
+from housemath._core.formatting import count_text, how_known, money_text, number_text, percent
 from housemath._core.limits import Limit
 from housemath._core.messages import NumberText, msg
-from housemath._engine.bets import Bet, StakeTerms
+from housemath._engine.bets import NOTHING, ONE, Bet, StakeTerms
 from housemath._engine.game import Game
 from housemath._engine.laws import Law, WeightedLaw
 from housemath._engine.sampling import sample_rounds
 
+if TYPE_CHECKING:
+    from housemath._engine.totals import Totals
+
 OUTLOOK_ROUNDS = Limit(msg("rounds in a range of results"), 10_000_000)
-_MOST_CELLS = 2**21
 
 
 @dataclass(frozen=True)
 class Outlook:
     """At least 95% of such runs end with a profit from `low` to `high`.
 
-    The range is `measured` where it rests on a sample of the game's rounds.
+    `ahead` is the chance of a profit. It and the range are `measured` where they rest on a sample
+    of the game's rounds.
     """
 
     rounds: int
@@ -32,6 +35,8 @@ class Outlook:
     high: float
     how: Literal["computed", "measured"]
     _decimals: int = field(default=2, repr=False)
+    ahead: Figure | None = None
+    _measured_sd: Figure | None = field(default=None, repr=False)
 
     @property
     def _loss_text(self) -> str:
@@ -48,66 +53,74 @@ class Outlook:
 
 
 def outlook(
-    game: Game, bet: Bet, law: Law | None, edge: Figure, terms: StakeTerms, rounds: int
+    game: Game,
+    bet: Bet,
+    law: Law | None,
+    edge: Figure,
+    terms: StakeTerms,
+    rounds: int,
+    rakeback: Fraction = NOTHING,
 ) -> Outlook:
-    stake = terms.stake or Fraction(1)
-    returns = bet.returns(
-        law or WeightedLaw(sample_rounds(game).results), terms.stake, terms.decimals
+    """`edge` is before the `rakeback`."""
+    stake, even = terms.stake or ONE, (1 - rakeback) * rounds
+    totals = totals_of(game, bet, law, map_figure(lambda share: 1 - share, edge), terms, rounds)
+    low, high = (float(stake * (end - even)) for end in totals.quantiles(0.025, 0.975))
+    loss = map_figure(lambda share: (share - rakeback) * stake * rounds, edge)
+    how: Literal["computed", "measured"] = "computed" if law else "measured"
+    return Outlook(
+        rounds, loss, low, high, how, terms.decimals, totals.above(even), totals.measured_sd
     )
-    # Without a law, a sample gives the spread, and `drift` shifts its mean to the known return.
-    drift = 0 if law else 1 - edge.value - sum(pay * chance for pay, chance in returns.items())
-    low, high = (
-        float(stake * (end + (drift - 1) * rounds)) for end in middle_range(returns, rounds)
-    )
-    loss = map_figure(lambda share: share * stake * rounds, edge)
-    return Outlook(rounds, loss, low, high, "computed" if law else "measured", terms.decimals)
 
 
-def middle_range(returns: Mapping[Fraction, Fraction], rounds: int) -> tuple[Fraction, Fraction]:
-    """The 2.5% and 97.5% points of the total return of `rounds` rounds, by FFT convolution.
+def totals_of(
+    game: Game, bet: Bet, law: Law | None, rtp: Figure | None, terms: StakeTerms, rounds: int
+) -> "Totals":
+    """What so many bets return in all, in stakes. Without a law, a sample gives the spread."""
+    from housemath._engine.totals import SampledTotals, Totals
 
-    One round's distribution is put on a grid. Its Fourier transform, raised to the power
-    `rounds`, is the transform of the total's distribution.
+    if law:
+        return Totals(bet.returns(law, terms.stake, terms.decimals), rounds)
+    counts = sample_rounds(game).results
+    returns = bet.returns(WeightedLaw(counts), terms.stake, terms.decimals)
+    return SampledTotals(returns, rounds, counts.total(), rtp)
 
-    >>> middle_range({Fraction(0): Fraction(1, 2), Fraction(1): Fraction(1, 2)}, 100)
-    (Fraction(40, 1), Fraction(60, 1))
+
+def rounds_to_outweigh(edge: Figure, sd: Figure | None) -> Figure | None:
+    """The rounds after which the expected loss is two standard deviations of the result.
+
+    >>> int(rounds_to_outweigh(Figure.of(Fraction(1, 100)), Figure.of(1)))
+    40000
     """
-    import numpy as np
+    if sd is None or abs(edge.value) < 1e-12 or (edge.low or 0) < 0 < (edge.high or 0):
+        return None
 
-    least = min(returns)
-    chance_by_offset = {returned - least: float(chance) for returned, chance in returns.items()}
-    if len(chance_by_offset) == 1:
-        return least * rounds, least * rounds
-    mean = sum(offset * chance for offset, chance in chance_by_offset.items())
-    spread = math.sqrt(
-        rounds * sum((offset - mean) ** 2 * chance for offset, chance in chance_by_offset.items())
-    )
-    # The convolution is circular. By Bernstein's inequality, under 1e-8 of the chance wraps round.
-    widest = float(max(chance_by_offset))
-    half_width = 6.5 * spread + 14 * widest
-    start = max(0.0, rounds * mean - half_width)
-    end = min(rounds * widest, rounds * mean + half_width)
-    common = math.lcm(*(offset.denominator for offset in chance_by_offset))
-    step = Fraction(math.gcd(*(int(offset * common) for offset in chance_by_offset)), common)
-    step *= math.ceil((end - start) / step / (_MOST_CELLS - 2))
-    size, first = 2 ** math.ceil(math.log2((end - start) / step + 2)), math.floor(start / step)
-    one_round = np.zeros(size)
-    for offset, chance in chance_by_offset.items():
-        # On a coarser grid a prize is shared between two cells, which keeps its mean.
-        cell, part = divmod(offset / step, 1)
-        one_round[cell % size] += chance * (1 - part)
-        one_round[(cell + 1) % size] += chance * part
-    totals = np.roll(np.fft.irfft(np.fft.rfft(one_round) ** rounds, size), -first).cumsum()
-    low, high = (first + int(np.argmax(totals >= share)) for share in (0.025, 0.975))
-    return least * rounds + low * step, least * rounds + high * step
+    def rounds(share: float, swing: float) -> float:
+        return float(math.ceil((2 * swing / share) ** 2 * (1 - 1e-12)))  # Less a float's noise.
+
+    if edge.how == "measured":
+        return map_figure(lambda share: rounds(share, sd.value), edge)
+    return map_figure(lambda swing: rounds(edge.value, swing), sd)
+
+
+def outweigh_sentences(rounds: Figure | None) -> Iterator[str]:
+    if rounds and rounds > 1:
+        yield msg(
+            "It takes about {rounds} rounds for the edge to outweigh luck: by then the expected "
+            "result is two standard deviations from even.",
+            rounds=number_text(float(f"{rounds.value:.3g}"), 0),
+        )
 
 
 def outlook_sentence(outlook: Outlook, stake: str | None) -> str:
+    assert outlook.ahead
     return msg(
         "Over {rounds} at {stake} each, the expected loss is {expected_loss}. At least "
-        "19 runs in 20 end with a result of {outlook}.",
+        "19 runs in 20 end with a result of {outlook}. The chance of being ahead is then "
+        "{ahead} ({how}).",
         rounds=count_text(outlook.rounds, "round", "rounds"),
         stake=stake or 1,
         expected_loss=outlook._loss_text,
         outlook=str(outlook),
+        ahead=percent(outlook.ahead, 2),
+        how=how_known(outlook.ahead, share=True),
     )

@@ -1,17 +1,15 @@
 """A user's own game, from a Python file."""
 
-import sys
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from types import ModuleType
 
 from housemath._core.errors import InputError
 from housemath._core.files import decode, read_bytes
 from housemath._core.limits import Limit
 from housemath._core.messages import msg
 from housemath._engine.game import Game
-from housemath._engine.user_code import running_user_code
+from housemath._engine.user_code import run_as_module
 
 GAME_FILE = Limit(msg("bytes in a game's Python file"), 1_000_000)
 
@@ -22,11 +20,7 @@ def load_own_game(path: Path) -> Game:
 
 
 def _run(source: str, path: Path) -> Game:
-    # Listed as a module, because dataclasses look theirs up.
-    module = sys.modules["own_game"] = ModuleType("own_game")
-    module.__file__, names = str(path), vars(module)
-    with running_user_code(str(path)):
-        exec(compile(source, str(path), "exec"), names)
+    names = run_as_module(source, path)
     games = {value for value in names.values() if isinstance(value, Game)}
     if len(games) != 1:
         raise InputError(

@@ -12,7 +12,7 @@ from housemath._apps.reports.stored import PUBLISHED
 from housemath._core.language import using_language
 from housemath._games import baccarat, roulette
 from housemath._games.registry import registry
-from housemath._questions.sessions import plans
+from housemath._questions.sessions import rules as session_rules
 
 
 @pytest.fixture(scope="module")
@@ -103,14 +103,14 @@ def test_the_fingerprint_follows_behaviour_and_settings_but_not_names():
     assert len({game_fingerprint(game, None) for game in tables}) == 2
 
 
-def no_limits(rules, plan_state, head, tail, balance):
-    return max(1, min(plan_state[head], balance))
+def no_limits(rules, state):
+    return min(state[session_rules.STAKE], state[session_rules.BALANCE])
 
 
 def test_the_checks_can_fail(monkeypatch, fresh_bets):
     monkeypatch.setitem(roulette.PAYS, 2, 16)
     monkeypatch.setattr(checks, "hand_strength", lambda cards: 0)
-    monkeypatch.setattr(plans, "next_stake", no_limits)
+    monkeypatch.setattr(session_rules, "next_stake", no_limits)
     with pytest.raises(housemath.Mismatch) as caught:
         housemath.report("checks", rounds=3000)
     failed = {entry.section for entry in caught.value.result.entries if not entry.holds}

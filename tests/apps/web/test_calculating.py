@@ -91,6 +91,7 @@ def test_a_rounds_verifier_can_be_sent_back(client):
         ("price", {"game": "slots/comet", "xlsx": "x.xlsx"}, "xlsx"),
         ("odds", {"text": "1:4", "out": "x.csv"}, "out"),
         ("session", {"game": "dice", "bankroll": "5", "workers": 9}, "workers"),
+        ("session", {"game": "dice", "bankroll": "5", "plan": "mine.py"}, "Unknown plan"),
         ("price", {"game": "roulette", "stake": 0.1}, "stake"),
         ("audit", {"sample": True, "game": __file__}, "Unknown"),
         ("price", {"game": __file__}, "Unknown game"),

@@ -7,6 +7,7 @@ from housemath._apps.web.forms import UPLOAD
 from housemath._questions.audit.run import SAMPLE
 
 WIDE, NARROW = {"width": 1200, "height": 800}, {"width": 360, "height": 700}
+ON_RED = "session?game=roulette&bet=red&plan=flat&bankroll=9"
 SERIOUS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
     .filter(fault => ["serious", "critical"].includes(fault.impact))
     .map(fault => `${location.hash} ${fault.id}: ${fault.nodes[0].html}`)"""
@@ -35,6 +36,12 @@ def page(serving, visiting, pyodide):
         ("outs?hand=AhKh&board=2h7h9c&against=QsQd", ["exact: 1/3"], 0),
         ("equity?hands=AhKh;QsQd&board=2h7h9c", ["54.14%"], 1),
         ("session?game=roulette&bet=red&plan=flat&bankroll=1&goal=2", ["exact: 18/37"], 1),
+        (f"{ON_RED}&on_loss=%2B50%25&stop_loss=2&rounds=2", ["stop-loss", "26.3696%"], 1),  # q².
+        (f"{ON_RED}&bonus=2&bonus_times=1", ["wagering target", "bonus is worth", "1.95"], 1),
+        (f"{ON_RED}&rounds=4&server=server&client=client", ["Plays every round", "No plan"], 1),
+        ("luck", ["about 1 player in 20", "audit"], 1),
+        ("luck?win_chance=50%25&rounds=10&wins=2", ["5.4688%"], 1),  # 56 in 1,024.
+        ("luck?game=roulette&bet=red&rounds=2&longest=2", ["exact: 361/1369"], 1),
     ],
 )
 def test_calculators(page, link, figures, charts):

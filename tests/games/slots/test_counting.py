@@ -200,7 +200,7 @@ def test_simulate_and_streak_take_no_second_sample_for_the_price(monkeypatch):
     assert housemath.simulate(game_of(table | {"cap": 4}), rounds=10).exact.rtp.value == 4 / 9
     monkeypatch.setattr(budget, "STEPS", budget.Limit("steps", 0))
     monkeypatch.setattr("housemath._games.slots.analysis.figures.RoundSample", None)
-    monkeypatch.setattr("housemath._questions.sessions.streaks.SAMPLE", 1000)
+    monkeypatch.setattr("housemath._questions.sessions.repeated_bets.SAMPLE", 1000)
     assert housemath.simulate(game_of(table | {"cap": 4}), rounds=10).exact is None
     exact = housemath.simulate(game_of(table), rounds=10).exact
     assert (exact.rtp.exact, exact.hit_rate) == (Fraction(8, 9), None)

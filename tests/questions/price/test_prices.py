@@ -10,7 +10,7 @@ from scipy.stats import binom
 
 import housemath
 from housemath._core.chart import to_svg
-from housemath._engine.outlook import middle_range
+from housemath._engine.totals import Totals
 
 
 @given(st.integers(101, 10**6))
@@ -97,7 +97,7 @@ def test_the_range_of_a_bet_with_several_prizes():
         next(t for t in sorted(totals) if sum(p for s, p in totals.items() if s <= t) >= share)
         for share in (0.025, 0.975)
     ]
-    assert list(middle_range(one, 25)) == ends
+    assert Totals(one, 25).quantiles(0.025, 0.975) == ends
 
 
 def test_every_game_is_compared_cheapest_first():

@@ -6,7 +6,7 @@ import pytest
 
 from housemath import Game, InputError, session
 from housemath._core.limits import Limit
-from housemath._questions.sessions import counting, playing, views
+from housemath._questions.sessions import counting, playing, wording
 from housemath._questions.sessions.lattice import new_lattice
 from housemath._questions.simulate.shards import read_workers, thread_pool
 
@@ -72,7 +72,7 @@ def test_simulated_ruin_agrees_with_the_formula():
 
 
 def test_a_simulated_session_that_is_cut_off_says_so(monkeypatch):
-    for module in (playing, views):
+    for module in (playing, wording):
         monkeypatch.setattr(module, "ROUNDS", Limit("rounds", 50))
     answer = session("roulette", "red", bankroll=10, goal=20, simulate=100, **SEEDS)
     assert answer.ends.time.value > 0

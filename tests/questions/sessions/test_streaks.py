@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from housemath import Game, outcomes, price, streak
-from housemath._questions.sessions import runs, streaks
+from housemath._questions.sessions import repeated_bets, runs
 
 SEEDS = {"server": "s", "client": "c"}
 
@@ -83,7 +83,7 @@ def test_rounding_makes_no_certainty():
 
 
 def test_blackjack_is_measured_and_says_so(monkeypatch):
-    monkeypatch.setattr(streaks, "SAMPLE", 200_000)
+    monkeypatch.setattr(repeated_bets, "SAMPLE", 200_000)
     answer = streak("blackjack", length=5, rounds=100, **SEEDS)
     assert answer.chance.value == pytest.approx(0.48, abs=0.01)
     for figure in (answer.in_a_row, answer.within, answer.mean_longest, answer.mean_wait):

@@ -31,6 +31,7 @@ COMMANDS: dict[str, type[Output] | None] = {
     "equity": ChartOutput,
     "games": Output,
     "house": Output,
+    "luck": ChartOutput,
     "margin": Output,
     "odds": Output,
     "outcomes": ChartOutput,

@@ -70,6 +70,11 @@ def _default_as_typed(param: DeclaredParam) -> Any:
 
 def argument(param: DeclaredParam, typed: Any) -> Any:
     """What the library takes for the value that Cyclopts parsed."""
+    if param.repeatable and param.kind == "name":  # A path may hold a comma, unlike a name.
+        parts = (
+            part for text in typed for part in ([text] if Path(text).is_file() else text.split(","))
+        )
+        return list(map(_path_or_name, parts))
     if param.repeatable:
         return ",".join(typed)
     if param.kind == "words":

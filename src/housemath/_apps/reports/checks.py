@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from typing import Any
 
 from housemath._apps.house.poker import hand_strength
 from housemath._apps.reports.experiments import Experiment, ReportEntry, ReportRun
@@ -14,7 +15,10 @@ from housemath._core.intervals import measured_share
 from housemath._games import registry
 from housemath._questions.price.prices import price
 from housemath._questions.price.views import Prices
-from housemath._questions.sessions import plans
+from housemath._questions.sessions.named_plans import PLANS
+from housemath._questions.sessions.plan import Plan
+from housemath._questions.sessions.summary import PLAYING
+from housemath._questions.sessions.terms import ROUNDS, SessionTerms
 from housemath._questions.verify.replays import replay
 
 BANKROLL, GOAL, TABLE_MAX = 50, 100, 20
@@ -97,24 +101,40 @@ def _plans(run: ReportRun) -> Iterator[ReportEntry]:
     nets = [int(game.bet("red").net(pocket)) for pocket in range(37)]
     # Arbitrary wins and losses. The stakes that a plan places on them are its fingerprint.
     fixed_nets = [1 if digit in "02468" else -1 for digit in str(3**300)]
-    for number, name in enumerate(plans.PLANS):
-        line = plans.fibonacci_terms(1, TABLE_MAX) if name == "fibonacci" else [1, 2, 3, 4]
-        rules = plans.SessionRules(number, BANKROLL, 1, GOAL, TABLE_MAX, True, 1, line)
-        stakes = _stakes(rules, (nets[pocket] for pocket in run.roulette_spins(rounds)))
+    for name, plan in PLANS.items():
+        stakes = _stakes(plan, (nets[pocket] for pocket in run.roulette_spins(rounds)))
         wrong = sum(not 0 < stake <= min(TABLE_MAX, balance) for stake, balance in stakes)
-        behaviour = fingerprint(_stakes(rules, fixed_nets))
+        behaviour = fingerprint(_stakes(plan, fixed_nets))
         experiment = Experiment(run, "plans", game.name, name, rounds, behaviour)
         yield _expect_zero(experiment, "stakes_over", wrong)
 
 
-def _stakes(rules: plans.SessionRules, nets: Iterable[int]) -> Iterator[tuple[int, int]]:
+def _stakes(plan: Plan, nets: Iterable[int]) -> Iterator[tuple[int, int]]:
     """Each stake that a plan places, with the balance before it. An ended session starts again."""
-    plan_state: dict[int, int] = {}
-    balance = head = tail = 0
+    from housemath._engine.compiled.jit import compiled
+    from housemath._questions.sessions import rules as session
+    from housemath._questions.sessions.compiled_plan import CompiledPlan
+    from housemath._questions.sessions.setup import mixed_numbers, new_state, rules_for
+
+    amounts = {"bankroll": BANKROLL, "base": 1, "goal": GOAL, "table_max": TABLE_MAX}
+    money: dict[str, Any] = {name: Fraction(amount) for name, amount in amounts.items()}
+    terms = SessionTerms(
+        plan=plan.name,
+        staking=plan,
+        **money,
+        rounds=ROUNDS.most,
+        short="all-in",
+        line=(),
+        currency_unit=Fraction(1),
+        payout_unit=None,
+    )
+    rules, play = rules_for(terms, CompiledPlan(plan), scale=1), compiled(session.play)
+    # The rows are a loss, a push and a win at even money: what each pays, and what it stakes.
+    table = mixed_numbers(map(Fraction, (0, 1, 2, 1, 1, 1))).reshape(2, 3, 3)
+    length = session.start(rules, state := new_state(rules, terms.rounds))
     for net in nets:
-        if plans.end_at(rules, balance) != plans.PLAYING:
-            balance, (head, tail) = BANKROLL, plans.start_plan(rules, plan_state)
-        stake = plans.next_stake(rules, plan_state, head, tail, balance)
-        yield stake, balance
-        head, tail = plans.update_plan(rules, plan_state, head, tail, stake, stake * net)
-        balance += stake * net
+        if session.end_of(rules, state) != PLAYING:
+            length = session.start(rules, state)
+        stake = int(session.next_stake(rules, state))
+        yield stake, int(state[session.BALANCE])
+        length = play(rules, state, length, stake, table, net + 1)

@@ -24,7 +24,7 @@ from housemath._core.spelling import as_option, spelling
 
 # The library's functions that the page may call, and `chance`, which is the page's own.
 CALCULATORS = (
-    *("audit", "chance", "dice", "equity", "margin", "odds"),
+    *("audit", "chance", "dice", "equity", "luck", "margin", "odds"),
     *("outs", "price", "pulls", "session", "strategy", "verify"),
 )
 _LIST_KEYS = {"distribution", "exactly", "at_least", "rows"}
@@ -63,7 +63,12 @@ def answer(name: str, question: str) -> str:
 
 
 def _reply(name: str, request: dict[str, Any], *, translated: bool) -> dict[str, Any]:
-    wants_chart, longest = request.pop("chart", False), request.pop("longest", None)
+    # A calculator's own parameter of that name comes first.
+    is_own = any(param.key == "longest" for param in calculator(name).params)
+    wants_chart, longest = (
+        request.pop("chart", False),
+        None if is_own else request.pop("longest", None),
+    )
     result = _ask(name, request)
     fields = result.to_dict()
     if longest is not None:

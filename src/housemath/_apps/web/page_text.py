@@ -15,7 +15,7 @@ from housemath._core.spelling import SWITCHED_ON, Speller, as_option, spelling
 ENGLISH_LINES = Path(__file__).with_name("static") / "lang" / "en.json"
 # The parameters whose label is not the line `field.NAME`, everywhere or in one calculator.
 _LABELS = {"set": "settings", "sample": "audit.sample"}
-_LABELS_IN = {"strategy": {"hand": "field.held"}}
+_LABELS_IN = {"strategy": {"hand": "field.held"}, "session": {"times": "field.bonus_times"}}
 
 
 @cache

@@ -8,8 +8,9 @@ import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
-from types import CellType, CodeType, FunctionType
+from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
@@ -32,6 +33,15 @@ def compiled(function: F, *, allocates: bool = False, checked: bool = False) -> 
     as such code may read values that the cache key does not cover.
     """
     return cast(F, _compiled(function, allocates, checked))
+
+
+@cache
+def c_address(function: Callable[..., int], *, checked: bool = False) -> int:
+    """Compile a function of five integers, and give its address for `call_at`."""
+    dispatcher: Any = compiled(function, allocates=checked, checked=checked)
+    dispatcher.compile(signature := (numba.int64,) * 5)
+    overload = dispatcher.overloads[signature]
+    return int(overload.library.get_pointer_to_function(overload.fndesc.llvm_cfunc_wrapper_name))
 
 
 @cache
@@ -85,16 +95,18 @@ def _compiled(function: FunctionType, allocates: bool, checked: bool) -> Any:
     return dispatcher
 
 
-def snapshot(function: F) -> F:
+def snapshot(function: F, code_of: Callable[[Any], CodeType] = attrgetter("__code__")) -> F:
     """A copy of a function and its callees that Numba has not seen, and so compiles afresh.
 
     Numba keeps the globals that it first saw, while a notebook may have changed them since.
+    `code_of` may give each copy other code.
     """
     copies = {
         old: _copy(old, dict(old.__globals__), tuple(CellType() for _ in old.__closure__ or ()))
         for old in _call_graph(function)
     }
     for old, new in copies.items():
+        new.__code__ = code_of(old)
         cells = dict(zip(old.__code__.co_freevars, new.__closure__ or (), strict=True))
         for name, value in _references(old).items():
             value = copies[value] if isinstance(value, FunctionType) else value
@@ -103,6 +115,20 @@ def snapshot(function: F) -> F:
             else:
                 new.__globals__[name] = value
     return cast(F, copies[cast(FunctionType, function)])
+
+
+def names_in(function: Callable[..., Any]) -> set[str]:
+    """Every global and attribute that a function or its callees name."""
+    codes = (code for callee in _call_graph(function) for code in _code_objects(callee.__code__))
+    return {name for code in codes for name in code.co_names}
+
+
+def draws_at_random(function: Callable[..., Any]) -> bool:
+    """Whether a function or its callees use Python's or NumPy's random numbers."""
+    values = (each for callee in _call_graph(function) for each in _references(callee).values())
+    owners = (getattr(value, "__self__", value) for value in values)
+    modules = (it.__name__ if isinstance(it, ModuleType) else type(it).__module__ for it in owners)
+    return "random" in names_in(function) or any("random" in name.split(".") for name in modules)
 
 
 def _copy(function: FunctionType, scope: dict[str, Any], closure: Any) -> FunctionType:

@@ -19,6 +19,22 @@ def _cast(element: Any) -> Any:
 
 
 words_at, bytes_at, integers_at = _cast(types.uint32), _cast(types.uint8), _cast(types.int64)
+floats_at = _cast(types.float64)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def array_at(_: Any, pointer: Any, size: Any) -> Any:
+    """`numba.carray` for 64-bit items, which code that may not allocate can call."""
+    kind = types.Array(pointer.dtype, 1, "C")
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        array, step = context.make_array(kind)(context, builder), args[1].type(8)
+        context.populate_array(
+            array, data=args[0], shape=args[1:], strides=[step], itemsize=step, meminfo=None
+        )
+        return array._getvalue()
+
+    return kind(pointer, types.intp), emit
 
 
 @intrinsic  # type: ignore[untyped-decorator]

@@ -18,7 +18,7 @@ from numba import int64, uint64
 from numpy.typing import NDArray
 
 from housemath._engine.compiled import sha
-from housemath._engine.compiled.jit import compiled
+from housemath._engine.compiled.jit import c_address, compiled
 from housemath._engine.compiled.pointers import copy_block, integers_at, words_at
 from housemath._engine.scheme import Scheme
 
@@ -50,7 +50,7 @@ def open_source(scheme: Scheme, server: str, client: str, rng: str) -> WordSourc
     if rng == "xoshiro":
         digest = hmac.digest(scheme.key_bytes(server), client.encode(), "sha256")
         seed = np.frombuffer(digest, "<u8").astype(np.uint64)
-        return WordSource("xoshiro256++", _c_address(_fill_xoshiro), seed.view(np.uint32))
+        return WordSource("xoshiro256++", c_address(_fill_xoshiro), seed.view(np.uint32))
     form = _KERNEL_MESSAGE.fullmatch(scheme.message)
     if form and scheme.hash == "hmac-sha256" and scheme.key_is_seed:
         return _kernel_source(scheme, server, client, separator=form[1])
@@ -102,14 +102,6 @@ _FILL_FROM_PYTHON = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 6)(_fill_from_python)
 
 def _as_words(data: bytes) -> NDArray[np.uint32]:
     return np.frombuffer(data, ">u4").astype(np.uint32)
-
-
-@cache
-def _c_address(fill: Callable[..., int]) -> int:
-    dispatcher: Any = compiled(fill)
-    dispatcher.compile((int64,) * 5)
-    overload = dispatcher.overloads[(int64,) * 5]
-    return int(overload.library.get_pointer_to_function(overload.fndesc.llvm_cfunc_wrapper_name))
 
 
 def _add_byte(words: Any, offset: int, byte: int) -> None:
@@ -178,7 +170,7 @@ def _hmac_functions(kernel: Any, alone: Any) -> tuple[Callable[..., None], int]:
             nonce, count, out = nonce + run, count - run, out + 32 * run
         return 0
 
-    return compiled(absorb), _c_address(fill)
+    return compiled(absorb), c_address(fill)
 
 
 def _rotate_left(x: Any, bits: int) -> Any:

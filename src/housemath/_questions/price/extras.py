@@ -10,7 +10,6 @@ from housemath._core.limits import Limit
 from housemath._core.messages import msg, parameter
 from housemath._core.numbers import Number, read_count, read_rate
 from housemath._engine.bets import NOTHING, ONE, StakeTerms
-from housemath._engine.outlook import Outlook
 from housemath._questions.price.one_bet import BetPrice
 
 PER_HOUR = Limit(msg("rounds in an hour"), 10**7)
@@ -46,13 +45,6 @@ class Extras:
         staked = self._stake * (self.per_hour or 0)
         hourly = map_figure(lambda share: share * staked, edge) if staked else None
         return replace(priced, rtp=rtp, edge=edge, hourly_cost=hourly)
-
-    def shifted(self, outlook: Outlook) -> Outlook:
-        """A range of results, moved up by the rakeback that all its rounds earn."""
-        earned = self.rakeback * self._stake * outlook.rounds
-        loss = map_figure(lambda amount: amount - earned, outlook.expected_loss)
-        low, high = outlook.low + float(earned), outlook.high + float(earned)
-        return replace(outlook, expected_loss=loss, low=low, high=high)
 
     def money(self, amount: Figure) -> str:
         return money_text(amount, self.terms.decimals)

@@ -4,10 +4,8 @@ import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from housemath._core.errors import InputError
 from housemath._core.figure import Figure
 from housemath._core.formatting import decimal_text
-from housemath._core.messages import msg
 from housemath._engine.bets import Bet, Chances, StakeTerms
 from housemath._engine.chances import EXACT_BITS, chances_from_returns
 from housemath._engine.laws import Law
@@ -50,15 +48,7 @@ def price_from_chances(bet: Bet, chances: Chances) -> BetPrice:
 
 def price_bet(bet: Bet, law: Law, terms: StakeTerms) -> BetPrice:
     stake = terms.stake
-    if stake and (unit := bet.rounding.unit(terms.decimals)) and stake % unit:
-        raise InputError(
-            msg(
-                "The stake {stake} is finer than a currency with {decimals} decimals. Give "
-                "its decimals, such as [--decimals 8] for a coin.",
-                stake=decimal_text(stake),
-                decimals=terms.decimals,
-            )
-        )
+    terms.check(bet)
     chances = chances_from_returns(bet.returns(law, stake, terms.decimals))
     priced = price_from_chances(bet, chances)
     cases = [(result, bet.pays(result), chance) for result, chance in bet.cases(law)]

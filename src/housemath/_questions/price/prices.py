@@ -23,7 +23,7 @@ from housemath._engine.chances import analysed_chances, analyser_of, law_of
 from housemath._engine.game import Game
 from housemath._engine.laws import Uncountable
 from housemath._engine.options import settings_of
-from housemath._engine.outlook import OUTLOOK_ROUNDS, outlook
+from housemath._engine.outlook import OUTLOOK_ROUNDS, outlook, rounds_to_outweigh
 from housemath._games import registry
 from housemath._questions.price.comparison import GameComparison, GameRow
 from housemath._questions.price.extras import Extras
@@ -231,16 +231,20 @@ def _one_bet(
         law, warning = law_of(game, bet), ""
         priced = price_bet(bet, law, terms)
     priced = with_wins_within(priced, within_counts[0]) if within_counts else priced
-    results = outlook(game, bet, law, priced.edge, terms, rounds) if rounds else None
+    results = (
+        outlook(game, bet, law, priced.edge, terms, rounds, extras.rakeback) if rounds else None
+    )
+    priced, sd = extras.applied_to(priced), priced.sd or (results._measured_sd if results else None)
     return Price(
-        **vars(extras.applied_to(priced)),
+        **vars(priced),
         game=game.name,
         basis=game.bases,
         _extras=extras,
         settings=settings_of(game.chosen),
         stake=terms.money(terms.stake) if terms.stake else None,
         seconds=time.perf_counter() - start,
-        outlook=results and extras.shifted(results),
+        outlook=results,
+        rounds_to_outweigh=rounds_to_outweigh(priced.edge, sd),
         warnings=(warning,) if warning else (),
         hands=hand_shares(bet, law) if law else None,
         _title=game.bet_title(bet),

@@ -35,7 +35,7 @@ from housemath._engine.chances import law_of
 from housemath._engine.evidence import Bases
 from housemath._engine.game import Game
 from housemath._engine.options import setting_text
-from housemath._engine.outlook import Outlook, outlook_sentence
+from housemath._engine.outlook import Outlook, outlook_sentence, outweigh_sentences
 from housemath._engine.rounding import Rounding
 from housemath._questions.price import charts
 from housemath._questions.price.extras import HOURLY, Extras, hourly_fact
@@ -61,6 +61,7 @@ class Price(BetPrice, Result):
     basis: Bases
     stake: str | None
     outlook: Outlook | None
+    rounds_to_outweigh: Figure | None = None
     seconds: float
     warnings: tuple[str, ...]
     hands: dict[str, HandShare] | None
@@ -103,6 +104,7 @@ class Price(BetPrice, Result):
         yield from self._extras.sentences()
         yield from self.warnings
         yield from self._remarks
+        yield from outweigh_sentences(self.rounds_to_outweigh)
         if self.outlook:
             yield outlook_sentence(self.outlook, self.stake)
         yield from _settings_sentence(self.settings)

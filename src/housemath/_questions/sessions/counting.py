@@ -7,7 +7,7 @@ that every machine counts, or gives up on, the same sessions.
 """
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -23,14 +23,25 @@ from housemath._core.progress import progress
 from housemath._engine.compiled.jit import compiled
 from housemath._engine.laws import Uncountable
 from housemath._questions.sessions import summary
-from housemath._questions.sessions.chain import NoRoom
+from housemath._questions.sessions.chain import NoRoom, PayTables
+from housemath._questions.sessions.compiled_plan import CompiledPlan
 from housemath._questions.sessions.graph import StateGraph, expand_all, new_graph, play_graph_round
 from housemath._questions.sessions.lattice import BalanceLattice, new_lattice, play_lattice_round
-from housemath._questions.sessions.plans import SHORT, SessionRules
-from housemath._questions.sessions.summary import BalanceHistory, SessionSummary
-from housemath._questions.sessions.terms import SessionTerms, mixed_numbers
+from housemath._questions.sessions.named_plans import PLANS
+from housemath._questions.sessions.rules import SessionRules
+from housemath._questions.sessions.setup import mixed_numbers, new_state, rules_for
+from housemath._questions.sessions.summary import (
+    CEILING,
+    PLAYING,
+    SHORT,
+    WAGERED,
+    BalanceHistory,
+    SessionSummary,
+)
+from housemath._questions.sessions.terms import ROUNDS, SessionTerms
 
 Chain: TypeAlias = StateGraph | BalanceLattice
+Pays: TypeAlias = Sequence[Mapping[Fraction, Fraction]]  # For each bet, the chance of each pay.
 STATES = Limit(msg("states of a session that are counted (more are simulated)"), 4_000_000)
 STEPS = Limit(msg("steps in counting a session (more are simulated)"), 2_000_000_000)
 _SMALL_STATES, _SMALL_STEPS = 60_000, 1_000_000  # Most sessions need no more than these.
@@ -41,10 +52,10 @@ _HALVINGS = 50  # A chance that has halved this often is negligible.
 _TOO_MANY = msg("This session can reach too many states to count")
 
 
-def count(terms: SessionTerms, pays: Mapping[Fraction, Fraction], steps: int) -> SessionSummary:
-    """Count from the chance of each pay, within about so many steps. Raises `Uncountable`."""
-    counter = _SessionCounter(terms, pays)
-    max_states = steps // 100 if terms.rounds else _MAX_MATRIX_ENTRIES // max(len(pays), 8)
+def count(terms: SessionTerms, plan: CompiledPlan, pays: Pays, steps: int) -> SessionSummary:
+    """Count within about so many steps. Raises `Uncountable`."""
+    counter, most_pays = _SessionCounter(terms, plan, pays), max(map(len, pays))
+    max_states = steps // 100 if counter.rounds else _MAX_MATRIX_ENTRIES // max(most_pays, 8)
     with suppress(NoRoom, Uncountable):
         return counter.on_graph(min(_SMALL_STATES, max_states), min(steps, _SMALL_STEPS))
     try:
@@ -59,15 +70,26 @@ def count(terms: SessionTerms, pays: Mapping[Fraction, Fraction], steps: int) ->
 
 def warm_up(terms: SessionTerms) -> None:
     """Import and compile what these terms need, on one base stake and a bet that always loses."""
-    rules = replace(terms, bankroll=terms.base).rules(terms.scale(1)[0])
-    pays, chances = mixed_numbers([Fraction(0)]), np.ones(1)
+    flat = replace(
+        terms, bankroll=terms.base, staking=PLANS["flat"], first_bet=0, goal=2 * terms.base
+    )
+    rules = rules_for(flat, CompiledPlan(flat.staking), flat.scale(1)[0])
+    pays, scratch = _pay_tables([{Fraction(0): Fraction(1)}]), new_state(rules, 1)
     with suppress(NoRoom):
-        graph = new_graph(rules, pays, chances, 2, len(terms.line) + 1)
-        if terms.rounds is None:
-            _solve_absorbing(rules, graph)
-        else:
+        graph = new_graph(rules, pays, 2, scratch)
+        if terms.rounds or terms.wager:
             _compiled_rounds(play_graph_round)(rules, graph, 0)
-            _compiled_rounds(play_lattice_round)(rules, new_lattice(rules, pays, chances), 0)
+            _compiled_rounds(play_lattice_round)(rules, new_lattice(rules, pays, scratch), 0)
+        else:
+            _solve_absorbing(rules, graph)
+
+
+def _pay_tables(pays: Pays) -> PayTables:
+    width = max(map(len, pays))
+    padded = [[*each.items(), *[(min(each), Fraction(0))] * (width - len(each))] for each in pays]
+    staked = mixed_numbers([Fraction(1)] * width)
+    tables = [[mixed_numbers(pay for pay, _ in each), staked] for each in padded]
+    return PayTables(np.array(tables), np.array([[float(p) for _, p in each] for each in padded]))
 
 
 @cache
@@ -87,34 +109,47 @@ def _compiled_rounds(play_round: Callable[[SessionRules, Any], bool]) -> Callabl
 class _SessionCounter:
     """Each way to count raises `NoRoom` if the states do not fit, or `Uncountable` if too slow."""
 
-    def __init__(self, terms: SessionTerms, pays: Mapping[Fraction, Fraction]) -> None:
-        self.scale, self.cut_to = terms.scale(math.lcm(*(pay.denominator for pay in pays)))
-        self.rules, self.rounds = terms.rules(self.scale), terms.rounds or 0
-        self.pays, self.chances = mixed_numbers(pays), np.array(list(map(float, pays.values())))
-        self.longest_state = len(terms.line) + self.rounds if terms.line else 1
+    def __init__(self, terms: SessionTerms, plan: CompiledPlan, pays: Pays) -> None:
+        self.scale, self.cut_to = terms.scale(
+            math.lcm(*(pay.denominator for each in pays for pay in each))
+        )
+        self.plan, self.rules, self.pays = (
+            plan,
+            rules_for(terms, plan, self.scale),
+            _pay_tables(pays),
+        )
+        # A wagering target ends every session, so it is played round by round until then.
+        self.rounds = terms.rounds or (ROUNDS.most if terms.wager else 0)
+        self.checkpoints = summary.checkpoints(self.rounds) if terms.rounds else [self.rounds]
+        self.usual_rounds = min(self.rounds, (terms.wager or math.inf) / terms.base)
 
     def on_lattice(self, steps: int) -> SessionSummary:
-        if not self.rounds:
+        if not self.rounds or self.plan.reads_balance:
             raise NoRoom
-        lattice = new_lattice(self.rules, self.pays, self.chances)
+        lattice = new_lattice(self.rules, self.pays, new_state(self.rules, self.rounds))
         return self._play(lattice, play_lattice_round, steps)
 
     def on_graph(self, max_states: int, steps: int) -> SessionSummary:
-        graph = new_graph(self.rules, self.pays, self.chances, max_states, self.longest_state)
-        if self.rounds:
-            return self._play(graph, play_graph_round, steps)
-        _solve_absorbing(self.rules, graph)
-        return self._summary(graph, ())
+        graph = new_graph(self.rules, self.pays, max_states, new_state(self.rules, self.rounds))
+        try:
+            if self.rounds:
+                return self._play(graph, play_graph_round, steps)
+            _solve_absorbing(self.rules, graph)
+            return self._summary(graph, ())
+        finally:
+            self.plan.raise_any_fault(self.rules.exchange)
 
     def _play(self, chain: Chain, play_round: Callable[..., bool], steps: int) -> SessionSummary:
         play_rounds, history, played, totals = _compiled_rounds(play_round), [], 0, chain.totals
         with progress(msg("Counting every state"), self.rounds) as advance:
-            for checkpoint in summary.checkpoints(self.rounds):
+            for checkpoint in self.checkpoints:
                 while played < checkpoint:
                     steps_before, played_before = totals["steps"], totals["played"]
                     if (done := play_rounds(self.rules, chain, checkpoint - played)) < 0:
                         raise NoRoom
                     played += done
+                    if totals["played"] == played_before:  # Every session has ended.
+                        played = checkpoint
                     left = self._rounds_left(played, (totals["played"] - played_before) / done)
                     forecast = (totals["steps"] - steps_before) / done * left
                     if totals["steps"] > steps or forecast > _GIVE_UP_RATIO * steps:
@@ -123,16 +158,17 @@ class _SessionCounter:
                 balances, ended = chain.final_balances()
                 ranks = np.searchsorted(np.cumsum(sum(ended.T)), summary.QUANTILES)
                 history.append((checkpoint, tuple((balances[ranks] / self.scale).tolist())))
-        return self._summary(chain, tuple(history))
+        return self._summary(chain, tuple(history) if len(history) > 1 else ())
 
     def _rounds_left(self, played: int, still_playing: float) -> float:
         """A forecast: to the last round, or until the chance to be playing is negligible."""
         halvings = -math.log2(still_playing) if still_playing > 0 else math.inf
-        return min(self.rounds - played, played * _HALVINGS / max(halvings, 1e-9))
+        return min(float(self.usual_rounds - played), played * _HALVINGS / max(halvings, 1e-9))
 
     def _summary(self, chain: Chain, history: BalanceHistory) -> SessionSummary:
         balances, ended = chain.final_balances()
         chances, bankroll, scale = ended.sum(axis=1), self.rules.bankroll, self.scale
+        worth = ended[:, WAGERED] @ balances / scale
         balances, chances = balances[chances > 0], chances[chances > 0]
 
         def figure(value: float) -> Figure:
@@ -145,6 +181,7 @@ class _SessionCounter:
             mean_loss=figure(chances @ (bankroll - balances) / scale),
             mean_wagered=figure(chain.totals["wagered"] / scale),
             mean_rounds=figure(chain.totals["played"]),
+            worth=figure(worth) if self.rules.wager < CEILING else None,
             **summary.distribution_fields(balances.tolist(), chances.tolist(), scale, Figure.of),
             _history=history,
             _cut_to=self.cut_to,
@@ -164,8 +201,8 @@ def _solve_absorbing(rules: SessionRules, graph: StateGraph) -> None:
     size = int(graph.states.size[0])
     playing, short = np.flatnonzero(graph.expanded[:size]), np.flatnonzero(~graph.expanded[:size])
     moves = graph.moves[playing].ravel()
-    origins = np.repeat(playing, len(graph.chances))
-    chances, goes_on = np.tile(graph.chances, len(playing)), moves >= 0
+    origins = np.repeat(playing, graph.moves.shape[1])
+    chances, goes_on = graph.pays.chances[graph.bet[playing]].ravel(), moves >= 0
     # With the states in order of balance the matrix is banded, which bounds its LU factors.
     rank = np.argsort(np.argsort(graph.balances.values[graph.balance_id[:size]]))
     rows, columns = rank[moves[goes_on]], rank[origins[goes_on]]
@@ -175,6 +212,6 @@ def _solve_absorbing(rules: SessionRules, graph: StateGraph) -> None:
     factors = splu(matrix.tocsc(), permc_spec="NATURAL", diag_pivot_thresh=0)
     visits = factors.solve(np.where(np.arange(size) == rank[0], 1.0, 0.0))[rank]
     np.add.at(graph.ended, ~moves[~goes_on], (visits[origins] * chances)[~goes_on])
-    graph.ended[4 * graph.balance_id[short] + SHORT] = visits[short]
-    graph.totals["wagered"] = visits @ graph.stake[:size]
+    graph.ended[PLAYING * graph.balance_id[short] + SHORT] = visits[short]
+    graph.totals["wagered"] = visits[playing] @ graph.stake[playing]
     graph.totals["played"], graph.totals["used"] = visits[playing].sum(), 0

@@ -1,7 +1,7 @@
 """A session's Markov chain as a sparse graph, whose states are found as they are reached.
 
-A state is the plan's state followed by the balance. States and distinct balances are each numbered
-in a hash table. A move is the transition for one pay. It is the next state's number or, where the
+States, which `rules.py` describes, and distinct balances are each numbered in a hash table.
+ A move is the transition for one pay. It is the next state's number or, where the
 session ends, the negative number `~i` for entry i of `ended`. This form suits any plan.
 """
 
@@ -10,24 +10,25 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from housemath._engine.compiled.jit import compiled
-from housemath._questions.sessions.chain import NoRoom, negligible, new_totals
+from housemath._questions.sessions.chain import NoRoom, PayTables, negligible, new_totals
 from housemath._questions.sessions.key_index import KeyIndex, find_or_add, new_index
-from housemath._questions.sessions.plans import (
-    CEILING,
-    PLAYING,
-    SHORT,
-    TIME,
+from housemath._questions.sessions.rules import (
+    BALANCE,
+    BET,
+    FAULT,
+    UNCOVERED,
     SessionRules,
-    end_at,
+    end_of,
     next_stake,
-    payout,
-    start_plan,
-    update_plan,
+    play,
+    start,
 )
+from housemath._questions.sessions.summary import CEILING, PLAYING, SHORT, TIME
 
+_ENDS = PLAYING
 _FULL = -(2**31)  # Stands for a move where there is no room for its state.
 _NEGLIGIBLE = 1e-24
-_MAX_KEY_VALUES, _MAX_MOVES, _MAX_BALANCES = 28_000_000, 24_000_000, 1_000_000
+_MAX_KEY_VALUES, _MAX_MOVES, _MAX_BALANCES = 40_000_000, 24_000_000, 1_000_000
 _STEPS_TO_FIND_MOVE = 25
 
 
@@ -35,47 +36,46 @@ class StateGraph(NamedTuple):
     states: KeyIndex
     balances: KeyIndex
     balance_id: Any  # [state]: its balance's number in `balances`.
-    stake: Any  # [state]: 0 if the balance cannot cover it, so the session ends SHORT.
+    stake: Any  # [state]: UNCOVERED if the balance cannot cover it, so the session ends SHORT.
     expanded: Any  # [state]: whether its moves have been found.
     moves: Any  # [state, pay]
-    pays: Any
-    chances: Any  # [pay]
+    bet: Any  # [state]
+    pays: PayTables
     scratch: Any  # The state that is being built.
     live: Any  # [buffer, i]: the states that hold some mass.
     mass: Any  # [buffer, state]
-    ended: Any  # [4 * balance_id + end]: the chance to have ended at that balance and end.
+    ended: Any  # [_ENDS * balance_id + end]: the chance to have ended at that balance and end.
     totals: Any
 
     def final_balances(self) -> tuple[Any, Any]:
         """The balances in rising order, and the chance of each end there if time ran out now."""
         count, now, used = self.balances.size[0], self.totals["buffer"], self.totals["used"]
-        ended, live = self.ended.reshape(-1, 4)[:count].copy(), self.live[now, :used]
+        ended, live = self.ended.reshape(-1, _ENDS)[:count].copy(), self.live[now, :used]
         ended[:, TIME] = np.bincount(self.balance_id[live], self.mass[now, live], count)
         order = np.argsort(self.balances.values[:count])
         return self.balances.values[order], ended[order]
 
 
-def new_graph(rules: SessionRules, pays: Any, chances: Any, room: int, longest: int) -> StateGraph:
-    """The graph at the start, with `room` for so many states. `longest` bounds a plan's state."""
-    room = min(room, _MAX_MOVES // len(pays))
+def new_graph(rules: SessionRules, pays: PayTables, room: int, scratch: Any) -> StateGraph:
+    """The graph at the start, with `room` for so many states. `scratch` holds any one state."""
+    room = min(room, _MAX_MOVES // (width := pays.chances.shape[1]))
     max_balances = min(room, _MAX_BALANCES)
     graph = StateGraph(
-        states=new_index(room, min(_MAX_KEY_VALUES, room * (longest + 1))),
+        states=new_index(room, min(_MAX_KEY_VALUES, room * len(scratch))),
         balances=new_index(max_balances, max_balances),
         balance_id=np.empty(room, np.int32),
         stake=np.empty(room, np.int64),
         expanded=np.zeros(room, np.bool_),
-        moves=np.empty((room, len(pays)), np.int32),
+        moves=np.empty((room, width), np.int32),
+        bet=np.empty(room, np.int16),
         pays=pays,
-        chances=chances,
-        scratch=np.empty(longest + 2, np.int64),
+        scratch=scratch,
         live=np.empty((2, room + 1), np.int32),
         mass=np.zeros((2, room)),
-        ended=np.zeros(4 * max_balances),
+        ended=np.zeros(_ENDS * max_balances),
         totals=new_totals(),
     )
-    first = compiled(_move_to)(rules, graph, *start_plan(rules, graph.scratch), rules.bankroll)
-    if first == _FULL:
+    if (first := compiled(_move_to)(rules, graph, start(rules, scratch))) == _FULL:
         raise NoRoom
     if first < 0:
         graph.ended[~first] = 1
@@ -84,34 +84,31 @@ def new_graph(rules: SessionRules, pays: Any, chances: Any, room: int, longest: 
     return graph
 
 
-def _move_to(rules: SessionRules, graph: StateGraph, head: int, tail: int, balance: int) -> int:
-    """The move to the plan state `scratch[head:tail]` with this balance, which may be new."""
-    graph.scratch[tail] = balance
-    balance_id = find_or_add(graph.balances, graph.scratch, tail, tail + 1)
-    if balance_id < 0 or balance >= CEILING:
+def _move_to(rules: SessionRules, graph: StateGraph, length: int) -> int:
+    """The move to the state `scratch[:length]`, which may be new."""
+    balance_id = find_or_add(graph.balances, graph.scratch, BALANCE, BALANCE + 1)
+    if balance_id < 0 or graph.scratch[BALANCE] >= CEILING or length == FAULT:
         return _FULL
-    end = end_at(rules, balance)
+    end = end_of(rules, graph.scratch)
     if end != PLAYING:
-        return ~(4 * balance_id + end)
-    state = find_or_add(graph.states, graph.scratch, head, tail + 1)
+        return ~(_ENDS * balance_id + end)
+    state = find_or_add(graph.states, graph.scratch, 0, length)
     if state < 0:
         return _FULL
-    graph.balance_id[state] = balance_id
-    graph.stake[state] = next_stake(rules, graph.scratch, head, tail, balance)
+    graph.balance_id[state], graph.bet[state] = balance_id, graph.scratch[BET]
+    graph.stake[state] = next_stake(rules, graph.scratch)
     return state
 
 
 def _expand(rules: SessionRules, graph: StateGraph, state: int) -> bool:
     """Find a state's moves. False if there is no room for the states that they lead to."""
-    start, stake = graph.states.starts[state], graph.stake[state]
-    length = graph.states.starts[state + 1] - start - 1  # Of the plan's state, without the balance.
-    for pay in range(len(graph.pays)):
+    first, table = graph.states.starts[state], graph.pays.tables[graph.bet[state]]
+    length = graph.states.starts[state + 1] - first
+    for pay in range(graph.moves.shape[1]):
         for i in range(length):
-            graph.scratch[i] = graph.states.values[start + i]
-        balance = graph.states.values[start + length]
-        gain = payout(rules, stake, graph.pays, pay) - stake
-        head, tail = update_plan(rules, graph.scratch, 0, length, stake, gain)
-        graph.moves[state, pay] = _move_to(rules, graph, head, tail, balance + gain)
+            graph.scratch[i] = graph.states.values[first + i]
+        new_length = play(rules, graph.scratch, length, graph.stake[state], table, pay)
+        graph.moves[state, pay] = _move_to(rules, graph, new_length)
         if graph.moves[state, pay] == _FULL:
             return False
     graph.expanded[state] = True
@@ -122,7 +119,7 @@ def expand_all(rules: SessionRules, graph: StateGraph) -> bool:
     """Find every state, by breadth-first search. False if there is no room."""
     state = 0
     while state < graph.states.size[0]:
-        if graph.stake[state] and not _expand(rules, graph, state):
+        if graph.stake[state] != UNCOVERED and not _expand(rules, graph, state):
             return False
         state += 1
     return True
@@ -130,14 +127,14 @@ def expand_all(rules: SessionRules, graph: StateGraph) -> bool:
 
 def play_graph_round(rules: SessionRules, graph: StateGraph) -> bool:
     """Push the mass of each live state along its moves. False if there is no room."""
-    totals, now, pays = graph.totals, graph.totals["buffer"], len(graph.chances)
+    totals, now, pays = graph.totals, graph.totals["buffer"], graph.moves.shape[1]
     after, reached, wagered, played = 1 - now, 0, 0.0, 0.0
     for i in range(totals["used"]):
         state = graph.live[now, i]
         mass, stake = graph.mass[now, state], graph.stake[state]
         graph.mass[now, state] = 0.0
-        if stake == 0:
-            graph.ended[4 * graph.balance_id[state] + SHORT] += mass
+        if stake == UNCOVERED:
+            graph.ended[_ENDS * graph.balance_id[state] + SHORT] += mass
             continue
         if mass < _NEGLIGIBLE and negligible(
             rules, mass, graph.balances.values[graph.balance_id[state]], _NEGLIGIBLE
@@ -150,7 +147,7 @@ def play_graph_round(rules: SessionRules, graph: StateGraph) -> bool:
                 return False
         wagered, played = wagered + mass * stake, played + mass
         for pay in range(pays):
-            move, share = graph.moves[state, pay], mass * graph.chances[pay]
+            move, share = graph.moves[state, pay], mass * graph.pays.chances[graph.bet[state], pay]
             if move < 0:
                 graph.ended[~move] += share
             else:  # Append without a branch: the entry stays only if this is its first mass.

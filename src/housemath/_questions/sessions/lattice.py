@@ -12,20 +12,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from housemath._questions.sessions.chain import NoRoom, negligible, new_totals
-from housemath._questions.sessions.plans import (
-    CEILING,
-    LABOUCHERE,
-    PLAYING,
-    SHORT,
-    TIME,
+from housemath._engine.compiled.jit import compiled
+from housemath._questions.sessions.chain import NoRoom, PayTables, negligible, new_totals
+from housemath._questions.sessions.compiled_plan import FAILED_STREAK
+from housemath._questions.sessions.rules import (
+    BET,
+    FAULT,
+    STAKE,
+    WANTED,
     SessionRules,
     end_at,
-    next_stake,
-    payout,
-    start_plan,
+    end_of,
+    multiply,
+    profit_of,
     update_plan,
 )
+from housemath._questions.sessions.summary import CEILING, PLAYING, SHORT, TIME
 
 _MAX_ROWS, _MAX_MOVES, _MAX_CELLS, _MAX_WIDTH = 128, 5000, 12_000_000, 1_000_000
 _BLOCK = 1024  # This many cells stay in the L1 cache while every pay moves them.
@@ -41,7 +43,8 @@ class BalanceLattice(NamedTuple):
     stake: Any  # [row]
     moves: Any  # [row, pay]: the next row (-1 if it is left out), and the shift in cells.
     handover: Any  # [row]: a pay whose move is the only way into its next row, or -1.
-    chances: Any  # [pay]
+    wanted: Any  # [row]: 0 if the plan stops there.
+    chances: Any  # [row, pay]
     storage: Any  # The mass of cell i is `factor * storage[start + offset + i]`.
     start: Any  # [buffer, row]
     offset: Any  # [buffer, row]
@@ -60,48 +63,68 @@ class BalanceLattice(NamedTuple):
         return self.lowest + self.spacing * np.arange(len(ended)), ended
 
 
-def new_lattice(rules: SessionRules, pays: Any, chances: Any) -> BalanceLattice:
-    """The lattice at the start. It cannot hold all-in stakes or a Labouchere list."""
-    if rules.all_in or rules.plan == LABOUCHERE or end_at(rules, rules.bankroll) != PLAYING:
+def _plan_states(rules: SessionRules, pays: PayTables, scratch: Any) -> tuple[Any, Any, Any]:
+    """The plan's states, each one's stake, and its moves as (next state, gain), by search.
+
+    Most plans have endless states, so a move past the last row, or from a huge stake, leads to -1.
+    A session that makes such a move has no room.
+    """
+    width = pays.chances.shape[1]
+    most_rows = min(_MAX_ROWS, _MAX_MOVES // width)
+    most_stake = min(_MAX_WIDTH * rules.base + rules.bankroll, CEILING // _MAX_WIDTH)
+    states, stakes, moves = [tuple(rules.first_state.tolist())], [], []
+    for state in states:  # A breadth-first search, so the list grows as it is read.
+        stakes.append(stake := min(state[STAKE], rules.table_max))
+        moves.append([(-1, 0)] * width)
+        table = pays.tables[state[BET]]
+        for pay in range(width) if stake <= most_stake and state[WANTED] else ():
+            scratch[: len(state)] = state
+            profit = int(profit_of(rules, stake, table, pay))
+            length = compiled(update_plan)(rules, scratch, len(state), stake, table, pay, profit)
+            rules.exchange[FAILED_STREAK] = (
+                0  # No session may get this far. If one does, a graph says so.
+            )
+            after = tuple(scratch[: max(length, 0)].tolist())
+            if length != FAULT and after not in states and len(states) < most_rows:
+                states.append(after)
+            gain = profit + int(multiply(stake, rules.rakeback, 0))
+            moves[-1][pay] = (states.index(after), gain) if after in states else (-1, 0)
+    return states, stakes, moves
+
+
+def new_lattice(rules: SessionRules, pays: PayTables, scratch: Any) -> BalanceLattice:
+    """The lattice at the start, for a plan that does not read the balance."""
+    if rules.all_in or rules.grows or end_of(rules, rules.first_state) != PLAYING:
         raise NoRoom
-    start_plan(rules, first_state := [0])
-    plan_states, stakes, moves = [first_state], [], []
-    for state in plan_states:  # A breadth-first search, so the list grows as it is read.
-        if len(plan_states) > min(_MAX_ROWS, _MAX_MOVES // len(pays)):
-            raise NoRoom
-        stakes.append(stake := int(next_stake(rules, state, 0, 1, CEILING)))
-        # Doubling has endless states, so stop at a huge stake. A session that bets it has no room.
-        if stake > min(_MAX_WIDTH * rules.base + rules.bankroll, CEILING // _MAX_WIDTH):
-            moves.append([(-1, 0)] * len(pays))
-            continue
-        moves.append([])
-        for pay in range(len(pays)):
-            next_state, gain = state.copy(), int(payout(rules, stake, pays, pay)) - stake
-            update_plan(rules, next_state, 0, 1, stake, gain)
-            if next_state not in plan_states:
-                plan_states.append(next_state)
-            moves[-1].append((plan_states.index(next_state), gain))
-    spacing = math.gcd(*(gain for row in moves for _, gain in row)) or 1
-    (cell, lowest), rows = divmod(rules.bankroll, spacing), len(plan_states)
-    width = min(_MAX_CELLS // rows, _MAX_WIDTH, (CEILING - lowest) // spacing)
-    if cell >= width:
+    states, stakes, moves = _plan_states(rules, pays, scratch)
+    if rules.wager < CEILING and len(set(stakes)) > 1:  # Then a cell's turnover is not known.
+        raise NoRoom
+    spacing, rows = math.gcd(*(gain for row in moves for _, gain in row)) or 1, len(states)
+    width = min(_MAX_CELLS // rows, _MAX_WIDTH)
+    # The cells begin at no balance or, if that is far off, at half their width below the bankroll.
+    cell = min(rules.bankroll // spacing, width // 2)
+    lowest = rules.bankroll - cell * spacing
+    if (width := min(width, (CEILING - lowest) // spacing)) <= cell:
         raise NoRoom
     ways_in = Counter(to for row in moves for to, _ in row)
-    only_ways = ([pay for pay, (to, _) in enumerate(row) if ways_in[to] == 1] for row in moves)
+    only_ways = (
+        [pay for pay, (to, _) in enumerate(row) if to >= 0 and ways_in[to] == 1] for row in moves
+    )
     lattice = BalanceLattice(
         lowest=lowest,
         spacing=spacing,
         stake=np.array(stakes),
         moves=np.array(moves) // (1, spacing),
         handover=np.array([max(ways, default=-1) for ways in only_ways]),
-        chances=chances,
+        wanted=np.array([state[WANTED] for state in states]),
+        chances=pays.chances[[state[BET] for state in states]],
         storage=np.zeros(2 * rows * width),
         start=width * np.arange(2 * rows).reshape(2, rows),
         offset=np.zeros((2, rows), np.int64),
         factor=np.ones((2, rows)),
         span=np.zeros((2, rows, 2), np.int64),
         row_mass=np.zeros((2, rows)),
-        ended=np.zeros((width, 4)),
+        ended=np.zeros((width, PLAYING)),
         totals=new_totals(),
     )
     lattice.storage[cell] = lattice.row_mass[0, 0] = 1
@@ -116,6 +139,8 @@ def play_lattice_round(rules: SessionRules, lattice: BalanceLattice) -> bool:
         _trim(rules, lattice, now, row, True)
         if not _play_row(lattice, now, row):
             return False
+    if rules.wager < CEILING:
+        lattice.totals["turnover"] += lattice.stake[0]
     for row in range(len(lattice.stake)):
         _trim(rules, lattice, 1 - now, row, False)
     lattice.totals["buffer"] = 1 - now
@@ -136,7 +161,8 @@ def _trim(
             cell = span[upper] - upper
             balance, i = lattice.lowest + cell * lattice.spacing, _index(lattice, buffer, row, cell)
             mass = lattice.storage[i] * lattice.factor[buffer, row]
-            end = SHORT if before_bet and balance < lattice.stake[row] else end_at(rules, balance)
+            end = end_at(rules, balance, lattice.totals["turnover"], lattice.wanted[row])
+            end = SHORT if before_bet and balance < lattice.stake[row] else end
             if end != PLAYING:
                 lattice.ended[cell, end] += mass
             elif before_bet and negligible(rules, mass, balance, _NEGLIGIBLE):
@@ -151,7 +177,7 @@ def _trim(
 def _play_row(lattice: BalanceLattice, now: int, row: int) -> bool:
     """Play a round from every cell of a row, and empty it. False if that leaves the lattice."""
     low, high, after = lattice.span[now, row, 0], lattice.span[now, row, 1], 1 - now
-    mass, pays = max(lattice.row_mass[now, row], 0.0), len(lattice.chances)
+    mass, pays = max(lattice.row_mass[now, row], 0.0), lattice.chances.shape[1]
     lattice.span[now, row, 0] = lattice.span[now, row, 1] = lattice.row_mass[now, row] = 0
     copies = pays - 1 if lattice.handover[row] >= 0 else pays
     lattice.totals["steps"] += 1 + copies * (high - low) // _CELLS_PER_STEP
@@ -161,13 +187,13 @@ def _play_row(lattice: BalanceLattice, now: int, row: int) -> bool:
     lattice.totals["played"] += mass
     for pay in range(pays):
         to, shift = lattice.moves[row, pay, 0], lattice.moves[row, pay, 1]
-        if to < 0 or high + shift > len(lattice.ended):
+        if to < 0 or low + shift < 0 or high + shift > len(lattice.ended):
             return False
         span = lattice.span[after, to]
         span[0] = min(span[0], low + shift) if span[1] else low + shift
         span[1] = max(span[1], high + shift)
         lattice.totals["used"] = max(lattice.totals["used"], span[1])
-        lattice.row_mass[after, to] += mass * lattice.chances[pay]
+        lattice.row_mass[after, to] += mass * lattice.chances[row, pay]
     _move_cells(lattice, now, row, low, high)
     return True
 
@@ -177,11 +203,11 @@ def _move_cells(lattice: BalanceLattice, now: int, row: int, low: int, high: int
     after, handover, factor = 1 - now, lattice.handover[row], lattice.factor[now, row]
     for first in range(low, high, _BLOCK):
         source = lattice.storage[_index(lattice, now, row, first) :][: min(_BLOCK, high - first)]
-        for pay in range(len(lattice.chances)):
+        for pay in range(lattice.chances.shape[1]):
             if pay != handover:
                 to, shift = lattice.moves[row, pay, 0], lattice.moves[row, pay, 1]
                 target = lattice.storage[_index(lattice, after, to, first + shift) :]
-                chance = factor * lattice.chances[pay]
+                chance = factor * lattice.chances[row, pay]
                 for cell in range(len(source)):
                     target[cell] += chance * source[cell]
         if handover < 0:
@@ -190,4 +216,4 @@ def _move_cells(lattice: BalanceLattice, now: int, row: int, low: int, high: int
         to, start = lattice.moves[row, handover, 0], lattice.start
         start[after, to], start[now, row] = start[now, row], start[after, to]
         lattice.offset[after, to] = lattice.offset[now, row] - lattice.moves[row, handover, 1]
-        lattice.factor[after, to] = factor * lattice.chances[handover]
+        lattice.factor[after, to] = factor * lattice.chances[row, handover]

@@ -9,21 +9,29 @@ from housemath._core.figure import Figure
 from housemath._core.intervals import measured_mean, measured_share
 from housemath._engine.sampling import affordable_count
 from housemath._questions.sessions import summary
+from housemath._questions.sessions.compiled_plan import CompiledPlan
 from housemath._questions.sessions.playing import SessionLog, SessionSimulator
 from housemath._questions.sessions.terms import SessionTerms
 
 _PILOT_SESSIONS, _MIN_SESSIONS, _MAX_SESSIONS, _ROUND_BUDGET = 100, 1000, 100_000, 30_000_000
+_AUTO_BET_ROUNDS = 5_000_000  # These settings are tried one after another, so they answer sooner.
 _FEW_SESSIONS = 20
 
 
 def measure(
-    simulator: SessionSimulator, terms: SessionTerms, sessions: int | None, edge: Figure | None
+    simulator: SessionSimulator,
+    terms: SessionTerms,
+    plan: CompiledPlan,
+    sessions: int | None,
+    edge: Figure | None,
 ) -> summary.SessionSummary:
+    """`edge` is what is lost of each stake, after any rakeback."""
     if sessions is None:  # A pilot run picks a round number of sessions that takes a few seconds.
-        mean_rounds = simulator.play(terms, _PILOT_SESSIONS).rounds.mean()
-        affordable = affordable_count(simulator.game, _ROUND_BUDGET) / (1 + mean_rounds)
+        budget = _AUTO_BET_ROUNDS if terms.auto_bet else _ROUND_BUDGET
+        mean_rounds = simulator.play(terms, plan, _PILOT_SESSIONS).rounds.mean()
+        affordable = affordable_count(simulator.game, budget) / (1 + mean_rounds)
         sessions = min(max(int(float(f"{affordable:.0e}")), _MIN_SESSIONS), _MAX_SESSIONS)
-    log = simulator.play(terms, sessions)
+    log = simulator.play(terms, plan, sessions)
     scale, cut_to = terms.scale(simulator.denominator)
     losses = (int(terms.bankroll * scale) - log.balance) / scale
     balances, counts = np.unique(log.balance, return_counts=True)
@@ -38,7 +46,7 @@ def measure(
         return measured_mean(float(values.mean()), float(values.var(ddof=1)), sessions)
 
     return summary.SessionSummary(
-        ends=summary.EndChances(*map(share, np.bincount(log.end, minlength=4))),
+        ends=summary.EndChances(*map(share, np.bincount(log.end, minlength=summary.PLAYING))),
         ahead=share(np.count_nonzero(losses < 0)),
         mean_balance=mean(log.balance / scale),
         mean_loss=mean(losses),
@@ -46,6 +54,7 @@ def measure(
         mean_rounds=mean(log.rounds),
         mean_added=mean(log.added / scale) if stakes_grow else None,
         uncovered=share(log.uncovered.sum()) if stakes_grow else None,
+        worth=mean(log.balance * (log.end == summary.WAGERED) / scale) if terms.wager else None,
         **summary.distribution_fields(balances.tolist(), counts.tolist(), scale, share),
         _history=tuple(history) if terms.rounds else (),
         _cut_to=cut_to,

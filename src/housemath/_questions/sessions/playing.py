@@ -3,10 +3,11 @@
 A round's result does not depend on the stake, so threads deal results ahead, and one compiled loop
 runs the sessions through them in order. That loop pauses when it needs more results, and when a
 double or split costs more than the balance. Such a round is replayed in Python, by a player who
-keeps within the balance, and the loop resumes. Money is in whole units, as in `plans`.
+keeps within the balance, and the loop resumes. Money is in whole units, as in `rules`.
 """
 
 import math
+from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -18,35 +19,41 @@ from housemath._core.errors import InputError
 from housemath._core.messages import msg
 from housemath._core.names import NameText
 from housemath._core.progress import progress
-from housemath._engine.bets import Bet
+from housemath._engine.bets import Bet, Threshold
 from housemath._engine.compiled.game import count_results
 from housemath._engine.compiled.jit import compiled
+from housemath._engine.draws import Shown
 from housemath._engine.game import Game
 from housemath._engine.players import ChartPlayer
 from housemath._engine.sampling import affordable_count
 from housemath._engine.scheme import NONCE, Seeds
-from housemath._questions.sessions.plans import (
-    CEILING,
-    PLAYING,
-    SHORT,
-    TIME,
+from housemath._questions.sessions.compiled_plan import CompiledPlan
+from housemath._questions.sessions.rules import (
+    BALANCE,
+    BET,
+    FAULT,
+    UNCOVERED,
     SessionRules,
-    end_at,
+    end_of,
     multiply,
     next_stake,
-    payout,
-    start_plan,
-    update_plan,
+    play,
+    start,
 )
-from housemath._questions.sessions.summary import checkpoints
-from housemath._questions.sessions.terms import ROUNDS, SIMULATED, SessionTerms, mixed_numbers
+from housemath._questions.sessions.setup import mixed_numbers, new_state, rules_for
+from housemath._questions.sessions.summary import CEILING, PLAYING, SHORT, TIME, checkpoints
+from housemath._questions.sessions.terms import ROUNDS, SIMULATED, SessionTerms
 from housemath._questions.simulate.jobs import compile_game, compiled_faults
 from housemath._questions.simulate.shards import read_workers, shards, thread_pool
 from housemath._questions.simulate.simulation import RESULTS
 
 # The entries of `saved`, which keeps the loop's variables while it is paused.
-_SESSION, _PLAYED, _BALANCE, _HEAD, _TAIL, _CHECKPOINT, _STAKE = range(7)
-_DONE, _UNCOVERED, _OVERFLOW = range(3)  # Why the loop paused.
+_SESSION, _PLAYED, _LENGTH, _CHECKPOINT, _STAKE = range(5)
+_DONE, _UNCOVERED, _FAILED = range(3)  # Why the loop paused.
+OVERFLOW = msg(
+    "A session's balance grew past 10^18 of the smallest unit of money. Give a [--goal] or a "
+    "[--table-max]."
+)
 _HISTORY_SESSIONS = 20_000
 _SHARD_ROUNDS = 128_000
 
@@ -65,22 +72,22 @@ class SessionLog(NamedTuple):
 
 
 def _play_sessions(
-    rules: SessionRules, log: SessionLog, saved: Any, plan: Any, table: Any, rows: Any, at: int
+    rules: SessionRules, log: SessionLog, saved: Any, state: Any, tables: Any, rows: Any, at: int
 ) -> tuple[int, int]:
     """Play from round `at`, and return why and where it paused.
 
-    `rows` gives each round's row in the pay `table`, and `plan[head:tail]` is the plan's state.
+    `rows` gives each round's row in the pay table of every bet.
     """
-    session, played, balance = saved[_SESSION], saved[_PLAYED], saved[_BALANCE]
-    head, tail, checkpoint = saved[_HEAD], saved[_TAIL], saved[_CHECKPOINT]
-    pays, staked, reason, stake = table[0], table[1], _DONE, 0
+    session, played, length = saved[_SESSION], saved[_PLAYED], saved[_LENGTH]
+    checkpoint, reason, stake = saved[_CHECKPOINT], _DONE, 0
     while session < len(log.end):
-        if tail == 0:  # A new session begins.
-            head, tail = start_plan(rules, plan)
-            played, balance, checkpoint = 0, rules.bankroll, 0
-        end, stake = end_at(rules, balance), next_stake(rules, plan, head, tail, balance)
+        if length == 0:  # A new session begins.
+            length, played, checkpoint = start(rules, state), 0, 0
+        end, stake, balance = end_of(rules, state), next_stake(rules, state), state[BALANCE]
         if end == PLAYING:
-            end = TIME if played == log.checkpoints[-1] else SHORT if stake == 0 else PLAYING
+            end = (
+                TIME if played == log.checkpoints[-1] else SHORT if stake == UNCOVERED else PLAYING
+            )
         while checkpoint < len(log.checkpoints) and (
             end != PLAYING or played == log.checkpoints[checkpoint]
         ):
@@ -89,21 +96,25 @@ def _play_sessions(
             checkpoint += 1
         if end != PLAYING:
             log.end[session], log.balance[session], log.rounds[session] = end, balance, played
-            session, tail = session + 1, 0
+            session, length = session + 1, 0
             continue
         if at == len(rows):
             break
-        cost, paid = multiply(stake, staked, rows[at]), payout(rules, stake, pays, rows[at])
-        if cost > balance or balance - cost + paid >= CEILING:
-            reason = _UNCOVERED if cost > balance else _OVERFLOW
+        table = tables[state[BET]]
+        cost = multiply(stake, table[1], rows[at])
+        if cost > balance:
+            reason = _UNCOVERED
             break
-        head, tail = update_plan(rules, plan, head, tail, stake, paid - cost)
+        length = play(rules, state, length, stake, table, rows[at])
+        if length == FAULT or state[BALANCE] >= CEILING - cost:
+            reason = _FAILED
+            break
         log.wagered[session] += stake
         if cost != stake:
             log.added[session] += cost - stake
-        balance, played, at = balance + paid - cost, played + 1, at + 1
-    saved[_SESSION], saved[_PLAYED], saved[_BALANCE] = session, played, balance
-    saved[_HEAD], saved[_TAIL], saved[_CHECKPOINT], saved[_STAKE] = head, tail, checkpoint, stake
+        played, at = played + 1, at + 1
+    saved[_SESSION], saved[_PLAYED], saved[_LENGTH] = session, played, length
+    saved[_CHECKPOINT], saved[_STAKE] = checkpoint, stake
     return reason, at
 
 
@@ -121,54 +132,57 @@ class BankrollLimitedPlayer:
         return action
 
 
-class _ScaleChanged(Exception):
+class ScaleChanged(Exception):
     """A new pay needs a smaller unit of money, so play starts again from the first nonce."""
 
 
 class SessionSimulator:
-    """Plays one bet on one pair of seeds, and builds its pay table from results as they come."""
+    """Plays a plan's bets on one pair of seeds, and builds their pay tables as results come."""
 
     def __init__(
-        self, game: Game, bet: Bet, server: str | None, client: str | None, workers: int
+        self, game: Game, bets: Sequence[Bet], server: str | None, client: str | None, workers: int
     ) -> None:
         if game.analyser:
             game.analyser(game).warm_up()
-        self.game, self.bet, self.compiled_game = game, bet, compile_game(game, server, client)
+        self.game, self.bets, self.compiled_game = game, bets, compile_game(game, server, client)
         # Threads deal ahead of need, so more threads than cores would only waste rounds.
         self._workers = min(workers, read_workers(None))
         self.denominator = 1  # The common denominator of all pays so far.
         self._chart = self.compiled_game.chart.tolist()
-        self._row_of: dict[int, int] = {}  # Each result's row in the table.
-        # What each row pays and what it stakes, as `mixed_numbers` of the first stake.
-        self._table = np.empty((2, 0, 3), np.int64)
+        self._row_of: dict[int, int] = {}  # Each result's row in the tables.
+        self.tables = np.empty((len(bets), 2, 0, 3), np.int64)  # [bet], each as in `profit_of`.
 
-    def compile(self, terms: SessionTerms) -> Any:
+    def compile(self, terms: SessionTerms, plan: CompiledPlan) -> Any:
         """The compiled loop itself: Numba's dispatcher would check every type on each call."""
         loop: Any = compiled(_play_sessions)
         if not loop.signatures:
-            array = np.empty(0, np.int64)
-            sample = (terms.rules(1), _new_log(0, 1), array, array, self._table, array, 0)
+            array, rules = np.empty(0, np.int64), rules_for(terms, plan, terms.scale(1)[0])
+            sample = (rules, _new_log(0, 1), array, array, self.tables, array, 0)
             loop.compile(tuple(map(typeof, sample)))
         return loop.overloads[loop.signatures[0]].entry_point
 
-    def play(self, terms: SessionTerms, sessions: int) -> SessionLog:
+    def play(self, terms: SessionTerms, plan: CompiledPlan, sessions: int) -> SessionLog:
         """Without a last round, a session is cut off at the most rounds that one may have."""
         while True:
-            with suppress(_ScaleChanged):
-                return self._play(terms, sessions)
+            with suppress(ScaleChanged):
+                return self._play(terms, plan, sessions)
 
-    def _play(self, terms: SessionTerms, sessions: int) -> SessionLog:
-        rounds, scale = terms.rounds or ROUNDS.most, terms.scale(self.denominator)
-        rules, log, loop = terms.rules(scale[0]), _new_log(sessions, rounds), self.compile(terms)
-        saved, plan_state = np.zeros(7, np.int64), np.empty(len(terms.line) + rounds + 1, np.int64)
+    def rows_of(self, results: list[int], terms: SessionTerms) -> list[int]:
+        """Each result's row in the tables. Raises `ScaleChanged`."""
+        if new := [result for result in results if result not in self._row_of]:
+            scale = terms.scale(self.denominator)
+            self._add_rows(new)
+            if terms.scale(self.denominator) != scale:
+                raise ScaleChanged
+        return [self._row_of[result] for result in results]
 
-        def rows_of(results: list[int]) -> list[int]:
-            if new := [result for result in results if result not in self._row_of]:
-                self._add_rows(new)
-                if terms.scale(self.denominator) != scale:
-                    raise _ScaleChanged
-            return [self._row_of[result] for result in results]
-
+    def _play(self, terms: SessionTerms, plan: CompiledPlan, sessions: int) -> SessionLog:
+        rounds, loop = terms.rounds or ROUNDS.most, self.compile(terms, plan)
+        rules, log = (
+            rules_for(terms, plan, terms.scale(self.denominator)[0]),
+            _new_log(sessions, rounds),
+        )
+        saved, state = np.zeros(5, np.int64), new_state(rules, rounds)
         ranges = shards(NONCE.most, affordable_count(self.game, 10 * _SHARD_ROUNDS) // 10)
         dealing = thread_pool(self._deal, ranges, self._workers)
         with dealing as pool, progress(msg("Playing sessions"), sessions) as advance:
@@ -176,36 +190,35 @@ class SessionSimulator:
                 with compiled_faults(self.game):
                     _, (first, results, indices) = next(pool.answers)
                 SIMULATED.check(first)
-                rows = np.array(rows_of(results), np.int64)[indices]
-                reason, at = loop(rules, log, saved, plan_state, self._table, rows, 0)
+                rows = np.array(self.rows_of(results, terms), np.int64)[indices]
+                reason, at = loop(rules, log, saved, state, self.tables, rows, 0)
                 while reason == _UNCOVERED:
                     log.uncovered[saved[_SESSION]] = True
-                    balance = Fraction(int(saved[_BALANCE]), int(saved[_STAKE]))
-                    (rows[at],) = rows_of([self._replay(first + at, balance)])
-                    reason, at = loop(rules, log, saved, plan_state, self._table, rows, at)
-                if reason == _OVERFLOW:
-                    raise InputError(
-                        msg(
-                            "A session's balance grew past 10^18 of the smallest unit of "
-                            "money. Give a [--goal] or a [--table-max]."
-                        )
-                    )
+                    result, _ = self.round_within(first + at, state, int(saved[_STAKE]))
+                    (rows[at],) = self.rows_of([result], terms)
+                    reason, at = loop(rules, log, saved, state, self.tables, rows, at)
+                if reason == _FAILED:
+                    plan.raise_any_fault(rules.exchange)
+                    raise InputError(OVERFLOW)
                 advance(int(saved[_SESSION]) - finished)
         return log
 
     def _add_rows(self, results: list[int]) -> None:
-        RESULTS.check(len(self._row_of) + len(results))
-        pays, staked = list(map(self.bet.pays, results)), list(map(self.bet.staked, results))
-        self.denominator = math.lcm(self.denominator, *(x.denominator for x in pays + staked))
+        RESULTS.check((len(self._row_of) + len(results)) * len(self.bets))
+        columns = [[[*map(bet.pays, results)], [*map(bet.staked, results)]] for bet in self.bets]
+        denominators = {x.denominator for both in columns for column in both for x in column}
+        self.denominator = math.lcm(self.denominator, *denominators)
         self._row_of |= {result: row for row, result in enumerate(results, len(self._row_of))}
-        self._table = np.hstack([self._table, [mixed_numbers(pays), mixed_numbers(staked)]])
+        more = [list(map(mixed_numbers, both)) for both in columns]
+        self.tables = np.concatenate([self.tables, more], axis=2)
 
-    def _replay(self, nonce: int, balance: Fraction) -> int:
-        """A round's result for a player with this balance, which is in first stakes."""
+    def round_within(self, nonce: int, state: Any, stake: int) -> tuple[int, Shown]:
+        """A round's result and what it showed, for a player who keeps within the balance."""
         game, seeds = self.game, Seeds(self.compiled_game.server, self.compiled_game.client, nonce)
-        player = BankrollLimitedPlayer(game, self._chart, balance - 1)
-        result = game.rule(game.stream(seeds), game.settings, player)
-        if self.bet.staked(result) > balance:
+        balance = Fraction(int(state[BALANCE]), stake) if stake else Fraction(CEILING)
+        draws, player = game.stream(seeds), BankrollLimitedPlayer(game, self._chart, balance - 1)
+        result = game.rule(draws, game.settings, player)
+        if self.bets[state[BET]].staked(result) > balance:
             raise InputError(
                 msg(
                     "A round of {game} put up more than the balance, with no choice to stake "
@@ -213,13 +226,16 @@ class SessionSimulator:
                     game=NameText(game.name),
                 )
             )
-        return result
+        return result, draws.shown
 
     def _deal(self, first: int, count: int) -> tuple[int, list[int], Any]:
-        """The first nonce, the distinct results, and each round's index among those."""
-        results = self.compiled_game.results(first, count)
-        if key := self.bet.key:
-            return first, list(key.examples), key.of(results).astype(np.intp)
+        """The first nonce, results that stand for all, and each round's index among those."""
+        results, keys = self.compiled_game.results(first, count), [bet.key for bet in self.bets]
+        if len(keys) == 1 and keys[0]:
+            return first, list(keys[0].examples), keys[0].of(results).astype(np.intp)
+        if len(cuts := [key.at for key in keys if isinstance(key, Threshold)]) == len(keys):
+            cuts = sorted(set(cuts))
+            return first, [cuts[0] - 1, *cuts], np.searchsorted(cuts, results, side="right")
         distinct = sorted(count_results(results))
         return first, distinct, np.searchsorted(distinct, results)
 

@@ -14,7 +14,8 @@ from housemath._questions.sessions.terms import SessionTerms
 
 def ruin(terms: SessionTerms, pays: Mapping[Fraction, Fraction]) -> SessionSummary | None:
     """The closed form for a simple random walk in whole stakes, or None where it does not apply."""
-    assert terms.goal is not None
+    if terms.goal is None or terms.stop_loss or terms.wager or terms.rakeback:
+        return None
     stake = min(terms.base, terms.table_max or terms.base)
     down, rest = divmod(terms.bankroll, stake)  # A ruined player keeps the rest.
     up = max(math.ceil((terms.goal - terms.bankroll) / stake), 0)
@@ -29,7 +30,7 @@ def ruin(terms: SessionTerms, pays: Mapping[Fraction, Fraction]) -> SessionSumma
     finals = {int(end * scale): p for end, p in ((rest, ruined), (top, reached)) if p}
     ends = (reached, zero, ruined, zero) if rest else (reached, ruined, zero, zero)
     return SessionSummary(
-        ends=EndChances(*map(Figure.of, ends)),
+        ends=EndChances(*map(Figure.of, (*ends, zero, zero, zero))),
         ahead=Figure.of(reached if up else zero),
         mean_balance=Figure.of(balance),
         mean_loss=Figure.of(terms.bankroll - balance),

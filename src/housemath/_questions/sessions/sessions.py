@@ -1,46 +1,38 @@
 """`session`: what a staking plan does to a bankroll.
 
-The answer comes from the first of these that applies: the closed form in `ruin`, the Markov chain
-in `counting`, or the simulation in `playing`.
+This module reads the question, and `solver` answers it.
 """
 
-import time
-from collections import defaultdict
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
 from fractions import Fraction
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path
+from typing import Annotated, Any, TypeAlias
 
-from housemath._core.errors import InputError, one_of
-from housemath._core.figure import Figure, map_figure
+from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.language import using_language
 from housemath._core.limits import Limit
 from housemath._core.messages import msg, parameter
-from housemath._core.names import NameText
-from housemath._core.numbers import Number, read_amount, read_count, split_values
+from housemath._core.numbers import Number, read_amount, read_count, read_rate, split_values
 from housemath._core.parameters import Amount, Count, Local, NameOrFile, Param, Settings
 from housemath._engine.bets import Bet
-from housemath._engine.chances import analyser_of, law_of
 from housemath._engine.game import Game
-from housemath._engine.laws import Uncountable
-from housemath._engine.options import settings_of
+from housemath._engine.scheme import read_nonce
 from housemath._games import registry
-from housemath._questions.sessions.plans import PLANS
-from housemath._questions.sessions.ruin import ruin
-from housemath._questions.sessions.summary import BalanceHistory, SessionSummary
+from housemath._questions.sessions.auto_bet import AutoBet, read_change
+from housemath._questions.sessions.named_plans import PLANS, USUAL_LINE, labouchere_with
+from housemath._questions.sessions.plan import Plan, load_plan
+from housemath._questions.sessions.replay import SessionReplay
+from housemath._questions.sessions.solver import SessionSolver
 from housemath._questions.sessions.terms import ROUNDS, SIMULATED, SessionTerms
-from housemath._questions.sessions.views import PlanComparison, Session, notes_on
+from housemath._questions.sessions.views import PlanComparison, Session
 from housemath._questions.simulate.shards import read_workers
 
-if TYPE_CHECKING:
-    from housemath._questions.sessions.playing import SessionSimulator
+PlanLike: TypeAlias = str | Path | Plan
 
 SESSIONS = Limit(msg("simulated sessions"), 5_000_000)
 LINE = Limit(msg("entries in a Labouchere line"), 1000)
 _WHEN_SHORT = ("stop", "all-in")
-_QUICK_STEPS = 100_000_000  # The budget of a count that only accompanies a simulation or a chart.
+_PLAIN_SPELLING = str.maketrans("èÈ", "ee", "'’")
 
 
 def session(
@@ -49,23 +41,34 @@ def session(
     /,
     *,
     plan: Annotated[
-        str | Iterable[str], Param(choices=[*PLANS, "all"], example="martingale", repeatable=True)
-    ] = "flat",
-    bankroll: Annotated[Amount, Param(example="255")],
+        PlanLike | Iterable[PlanLike] | None,
+        Param(kind="name", choices=[*PLANS, "all"], example="martingale", repeatable=True),
+    ] = None,
+    bankroll: Annotated[Amount | None, Param(example="255")] = None,
     base: Annotated[Amount, Param(example="1")] = 1,
     goal: Amount | None = None,
     rounds: Annotated[Count | None, Param(example=200)] = None,
     table_max: Amount | None = None,
     short: Annotated[str, Param(choices=_WHEN_SHORT)] = "stop",
     line: Number | Iterable[Number] | None = None,
+    on_loss: str | None = None,
+    on_win: str | None = None,
+    reset_after: Count | None = None,
+    stop_loss: Amount | None = None,
+    wager: Amount | None = None,
+    rakeback: Number | None = None,
+    bonus: Amount | None = None,
+    times: Amount | None = None,
     decimals: Count = 2,
+    replay: Annotated[tuple[str, str] | None, Param(kind="pair", metavar="SERVER CLIENT")] = None,
+    nonce: Count = 0,
     simulate: Annotated[Count | None, Param(metavar="SESSIONS")] = None,
     server: str | None = None,
     client: str | None = None,
     workers: Local[Count | None] = None,
     multiplier: Number | None = None,
     settings: Settings = None,
-) -> Session | PlanComparison:
+) -> Session | PlanComparison | SessionReplay:
     """What a staking plan does to a bankroll: how the session ends, and what it costs.
 
     Example: `housemath session roulette red --plan martingale --bankroll 255 --rounds 200`
@@ -74,15 +77,27 @@ def session(
         game: A name from `housemath games`, a slot file (.toml) or your own (.py).
         bet: The bet, unless the game has only one.
         bankroll: The balance at the start.
-        plan: `flat`, `martingale`, `dalembert`, `fibonacci`, `paroli` or `labouchere`. Several,
-            or `all`, stand side by side.
+        plan: `flat` (the default), `martingale`, `dalembert`, `fibonacci`, `paroli`, `labouchere`
+            or your own (.py). Several, or `all`, stand side by side.
         base: The stake that a plan starts from.
         goal: Stop at this balance or above.
         rounds: Stop after so many. A flat plan with a goal may do without: the gambler's ruin.
         table_max: No stake is larger than this.
         short: When the next stake is above the balance: `stop`, or go `all-in`.
         line: Labouchere's first line, in base stakes. By default, 1,2,3,4.
-        decimals: The currency's decimals, to which some games round their payouts down.
+        on_loss: In place of a plan, the stake after a loss: `reset` (the default), `keep`, `x3`,
+            `+12%`, `-10%`, or `+2` base stakes.
+        on_win: The stake after a win, written in the same way.
+        reset_after: After so many losses in a row, go back to the base stake.
+        stop_loss: Stop once the balance is this much or more below the start.
+        wager: Stop once this much has been staked in all.
+        rakeback: The share of each stake that the site gives back, like `0.05%`.
+        bonus: A bankroll that must be wagered `--times` times before it is yours.
+        times: How many times the bonus must be wagered.
+        decimals: The currency's decimals. Your plan's stakes and some games' payouts are rounded
+            down to them.
+        replay: Play one session through these revealed seeds, and show each round.
+        nonce: The first nonce of a replay.
         simulate: Play so many sessions through the game's real rule.
         server: The server seed. Without one, it is random.
         client: The client seed. Without one, it is random.
@@ -91,176 +106,168 @@ def session(
         settings: Change a rule of the game.
 
     Returns:
-        A result whose `kind` is "plan", or "plans" for several side by side.
+        A result whose `kind` is "plan", "plans" for several side by side, or "replay".
 
     >>> session("roulette", "red", bankroll=1, goal=2).ends.goal.exact
     Fraction(18, 37)
     """
     rules = registry.with_multiplier(game, settings, multiplier)
-    wager, plans = rules.bet(bet), _read_plans(plan)
-    entries = _read_line(line, plans)
-    places = read_count(decimals, parameter("decimals"), most=18)
-    make_terms = partial(
-        SessionTerms,
-        bankroll=read_amount(bankroll, msg("the bankroll")),
-        base=read_amount(base, msg("the base stake")),
-        goal=None if goal is None else read_amount(goal, msg("the goal")),
-        rounds=None
+    auto_bet = _read_auto_bet(on_loss, on_win, reset_after)
+    plans = _read_plans("flat" if plan is None else plan)
+    if auto_bet and plan is not None:
+        raise InputError(
+            msg("[--on-loss], [--on-win] and [--reset-after] make a plan. Leave out [--plan].")
+        )
+    if bonus is not None and goal is not None:
+        raise InputError(msg("A bonus is played until it is cleared. Leave out [--goal]."))
+    entries, places = _read_line(line, plans), read_count(decimals, parameter("decimals"), most=18)
+    shared: dict[str, Any] = {
+        **_read_bankroll(bankroll, wager, bonus, times),
+        "base": read_amount(base, msg("the base stake")),
+        "goal": None if goal is None else read_amount(goal, msg("the goal")),
+        "rounds": None
         if rounds is None
         else read_count(rounds, parameter("rounds"), least=1, most=ROUNDS),
-        table_max=None if table_max is None else read_amount(table_max, msg("the table maximum")),
-        short=one_of(short, msg("value of [--short]"), _WHEN_SHORT),
-        payout_unit=wager.rounding.unit(places),
-    )
-    asked = [make_terms(plan=name, line=entries if name == "labouchere" else ()) for name in plans]
+        "table_max": None
+        if table_max is None
+        else read_amount(table_max, msg("the table maximum")),
+        "stop_loss": None if stop_loss is None else _read_stop_loss(stop_loss),
+        "rakeback": Fraction(0) if rakeback is None else read_rate(rakeback, parameter("rakeback")),
+        "short": one_of(short, msg("value of [--short]"), _WHEN_SHORT),
+        "currency_unit": Fraction(1, 10**places),
+    }
+    if auto_bet:
+        plans, shared["auto_bet"], shared["reset_after"] = (
+            [auto_bet.plan],
+            auto_bet,
+            auto_bet.reset_after,
+        )
+        shared |= {"on_loss": str(auto_bet.on_loss), "on_win": str(auto_bet.on_win)}
+    if replay is not None:
+        server, client = _read_replay(replay, len(plans), server, client, simulate)
+    solvers: dict[tuple[str, ...], SessionSolver] = {}  # Plans on the same bets share their rounds.
+    asked = []
+    for each in plans:
+        bets, first = _bets_of(rules, each, bet)
+        own: dict[str, Any] = {
+            "plan": str(each.name),
+            "staking": each,
+            "first_bet": first,
+            "line": (),
+        }
+        if each is PLANS["labouchere"]:
+            own |= {"staking": labouchere_with(entries), "line": entries}
+        solver = SessionSolver(rules, bets, server, client, read_workers(workers))
+        terms = SessionTerms(**shared, **own, payout_unit=bets[0].rounding.unit(places))
+        asked.append((solvers.setdefault(tuple(it.text for it in bets), solver), terms))
+    if replay is not None:
+        return asked[0][0].replay(asked[0][1], read_nonce(nonce), places)
     sessions = None
     if simulate is not None:
         sessions = read_count(simulate, parameter("simulate"), least=2, most=SESSIONS)
-        SIMULATED.check(sessions * len(asked) * (asked[0].rounds or 0))
-    solver = _SessionSolver(rules, wager, server, client, read_workers(workers))
-    answers = tuple(solver.answer(terms, sessions, places) for terms in asked)
+        SIMULATED.check(sessions * len(asked) * (shared["rounds"] or 0))
+    answers = tuple(solver.answer(terms, sessions, places) for solver, terms in asked)
     if len(answers) == 1:
         return answers[0]
     return PlanComparison(plans=answers, seconds=sum(answer.seconds for answer in answers))
 
 
-def _read_plans(plans: str | Iterable[str]) -> list[str]:
+def _read_stop_loss(amount: Number) -> Fraction:
+    """People write it as 30 or as -30."""
+    size: Any = amount.strip().lstrip("-−") if isinstance(amount, str) else abs(amount)
+    return read_amount(size, parameter("stop-loss"))
+
+
+def _read_replay(seeds: object, plans: int, *others: object) -> tuple[str, str]:
+    if not isinstance(seeds, tuple | list) or len(seeds) != 2:
+        raise InputError(msg("[--replay] takes the server seed and then the client seed."))
+    if plans > 1 or any(other is not None for other in others):
+        raise InputError(
+            msg(
+                "[--replay] plays one plan once, on its own seeds. Leave out the other plans, "
+                "[--server], [--client] and [--simulate]."
+            )
+        )
+    return seeds[0], seeds[1]
+
+
+def _read_plans(plans: PlanLike | Iterable[PlanLike]) -> list[Plan]:
     """The plans that are named, once each.
 
-    >>> _read_plans(["D'Alembert, flat", "flat"])
+    >>> [plan.name for plan in _read_plans(["D'Alembert, flat", "flat"])]
     ['dalembert', 'flat']
     """
-    spelling = str.maketrans("èÈ", "ee", "'’")
-    typed = [
-        str(name).translate(spelling) for part in split_values(plans) for name in split_values(part)
-    ]
-    names = [one_of(name, msg("plan"), (*PLANS, "all")) for name in typed or [""]]
-    return list(PLANS if "all" in names else dict.fromkeys(names))
+    found: list[Plan] = []
+    for each in [plans] if isinstance(plans, str | Plan | Path) else list(plans) or [""]:
+        if isinstance(each, Plan | Path):
+            found.append(load_plan(each) if isinstance(each, Path) else each)
+            continue
+        for typed in map(str, split_values(each) or [""]):
+            if typed.lower().endswith(".py"):
+                raise InputError(
+                    msg(
+                        "Unknown plan {name}. In Python, only a Path loads a file.",
+                        name=quoted(typed),
+                    )
+                )
+            name = one_of(typed.translate(_PLAIN_SPELLING), msg("plan"), (*PLANS, "all"))
+            found += PLANS.values() if name == "all" else [PLANS[name]]
+    found = list({id(plan): plan for plan in found}.values())
+    if len({plan.name for plan in found}) < len(found):
+        raise InputError(msg("Two of the plans have the same name. Rename yours."))
+    return found
 
 
-def _read_line(line: Number | Iterable[Number] | None, plans: list[str]) -> tuple[Fraction, ...]:
-    if line is not None and "labouchere" not in plans:
+def _read_auto_bet(
+    on_loss: Number | None, on_win: Number | None, reset_after: Number | None
+) -> AutoBet | None:
+    if on_loss is None and on_win is None and reset_after is None:
+        return None
+    losses = None
+    if reset_after is not None:
+        losses = read_count(reset_after, parameter("reset-after"), least=1, most=ROUNDS)
+    return AutoBet(read_change(on_loss, "on-loss"), read_change(on_win, "on-win"), losses)
+
+
+def _read_line(line: Number | Iterable[Number] | None, plans: list[Plan]) -> tuple[Fraction, ...]:
+    if line is not None and PLANS["labouchere"] not in plans:
         raise InputError(
             msg("[--line] belongs to Labouchere's plan. Add [--plan labouchere], or drop it.")
         )
-    entries = split_values((1, 2, 3, 4) if line is None else line) or [""]
+    entries = split_values(USUAL_LINE if line is None else line) or [""]
     LINE.check(len(entries))
     return tuple(read_amount(entry, msg("an entry of [--line]")) for entry in entries)
 
 
-@dataclass
-class _SessionSolver:
-    """Answers for each plan in turn, and keeps what they share."""
-
-    game: Game
-    bet: Bet
-    server: str | None
-    client: str | None
-    workers: int
-    _warm_up_seconds: float = 0.0  # Importing and compiling, which `Session.seconds` leaves out.
-
-    def answer(self, terms: SessionTerms, sessions: int | None, decimals: int) -> Session:
-        start, counted, why_simulated = time.perf_counter() - self._warm_up_seconds, None, ""
-        try:
-            counted = self.count(terms, quickly=sessions is not None)
-        except Uncountable as error:
-            why_simulated = "" if sessions else error.message
-        if counted and sessions:  # Without a last round, only the count tells the cost.
-            SIMULATED.check(sessions * min(counted.mean_rounds.value, ROUNDS.most))
-        summary = counted if counted and not sessions else self.measure(terms, sessions)
-        # A measured figure knows the size of its sample, which here is a number of sessions.
-        sessions, edge, wagered = summary.ahead.rounds, self.edge, summary.mean_wagered
-        return Session(
-            game=self.game.name,
-            settings=settings_of(self.game.chosen),
-            basis=self.game.bases,
-            bet=self.bet.text,
-            **{key: value for key, value in vars(terms).items() if key != "payout_unit"},
-            **vars(summary),
-            edge=edge,
-            expected_loss=edge and map_figure(lambda total: edge.number * total, wagered),
-            exact=counted if sessions else None,
-            sessions=sessions,
-            server_seed=self.simulator.compiled_game.server if sessions else None,
-            client_seed=self.simulator.compiled_game.client if sessions else None,
-            notes=tuple(notes_on(terms, summary, self.bet, self.pays, why_simulated)),
-            seconds=time.perf_counter() - self._warm_up_seconds - start,
-            _title=self.game.bet_title(self.bet),
-            _decimals=terms.shown_decimals(decimals),
-            _lazy_history=None if terms.rounds else self._lazy_history(terms, summary),
-        )
-
-    @cached_property
-    def pays(self) -> dict[Fraction, Fraction]:
-        """The chance of each pay. It is empty if that is not counted, or if a stake can grow."""
-        pays: dict[Fraction, Fraction] = defaultdict(Fraction)
-        with suppress(Uncountable):
-            for result, chance in self.bet.cases(law_of(self.game, self.bet)):
-                if self.bet.staked(result) != 1:
-                    return {}
-                pays[self.bet.pays(result)] += chance
-        return dict(pays)
-
-    @cached_property
-    def edge(self) -> Figure | None:
-        if self.pays:
-            return Figure.of(1 - sum(pay * chance for pay, chance in self.pays.items()))
-        with suppress(Uncountable):
-            return analyser_of(self.game, self.bet).counted_chances().edge
-        return None
-
-    @cached_property
-    def simulator(self) -> "SessionSimulator":
-        from housemath._questions.sessions.playing import SessionSimulator
-
-        return SessionSimulator(self.game, self.bet, self.server, self.client, self.workers)
-
-    def count(self, terms: SessionTerms, *, quickly: bool) -> SessionSummary:
-        if not self.pays:
-            raise Uncountable(
-                msg(
-                    "The chance of each payout of {game} is not counted",
-                    game=NameText(self.game.name),
-                )
+def _read_bankroll(
+    bankroll: Number | None, wager: Number | None, bonus: Number | None, times: Number | None
+) -> dict[str, Any]:
+    """The bankroll, the wagering target and the bonus that is short for both."""
+    if bonus is None and times is None:
+        if bankroll is None:
+            raise InputError(msg("Give the balance at the start, such as [--bankroll 100]."))
+        target = None if wager is None else read_amount(wager, parameter("wager"))
+        return {"bankroll": read_amount(bankroll, msg("the bankroll")), "wager": target}
+    if bonus is None or times is None or bankroll is not None or wager is not None:
+        raise InputError(
+            msg(
+                "Give a bonus as [--bonus 100] with [--times 40], which stand for [--bankroll] and "
+                "[--wager]. With a deposit on top, give those two instead."
             )
-        if terms.rounds is None:
-            if self.pays.keys() == {1}:
-                raise InputError(
-                    msg("This bet always pushes, so nothing ends it. Give [--rounds].")
-                )
-            if closed_form := ruin(terms, self.pays):
-                return closed_form
-        start = time.perf_counter()
-        from housemath._questions.sessions.counting import STEPS, count, warm_up
-
-        warm_up(terms)
-        self._warm_up_seconds += time.perf_counter() - start
-        return count(terms, self.pays, _QUICK_STEPS if quickly else STEPS.most)
-
-    def measure(self, terms: SessionTerms, sessions: int | None) -> SessionSummary:
-        start = time.perf_counter()
-        from housemath._questions.sessions.measuring import measure
-
-        self.simulator.compile(terms)
-        self._warm_up_seconds += time.perf_counter() - start
-        return measure(self.simulator, terms, sessions, self.edge)
-
-    def _lazy_history(
-        self, terms: SessionTerms, summary: SessionSummary
-    ) -> Callable[[], BalanceHistory]:
-        """Without a last round, a chart shows three times the mean length, worked out on demand."""
-        rounds = min(max(round(3 * summary.mean_rounds.value), 1), ROUNDS.most)
-        seeds, limited = (self.server, self.client), replace(terms, rounds=rounds)
-        history = partial(_history, self.game, self.bet.text, seeds, self.workers, limited)
-        # A game that was made in Python may not pickle, so its history is worked out now.
-        return history if self.game.reload else partial(tuple, history())
+        )
+    amount = read_amount(bonus, parameter("bonus"))
+    multiple = read_amount(
+        times.strip("xX× ") if isinstance(times, str) else times, parameter("times")
+    )
+    return {"bankroll": amount, "wager": amount * multiple, "bonus": amount}
 
 
-def _history(
-    game: Game, bet: str, seeds: tuple[str | None, str | None], workers: int, terms: SessionTerms
-) -> BalanceHistory:
-    with using_language(None):  # The text is the bet's own, and not what was typed.
-        solver = _SessionSolver(game, game.bet(bet), *seeds, workers)
-    with suppress(Uncountable):
-        return solver.count(terms, quickly=True)._history
-    return solver.measure(terms, 1000)._history
+def _bets_of(game: Game, plan: Plan, typed: Number | None) -> tuple[tuple[Bet, ...], int]:
+    """The plan's bets, and the place of the one that it starts with."""
+    if not plan.bets:
+        return (game.bet(typed),), 0
+    with using_language(None):  # A plan's file means the same to every user.
+        bets = tuple(game.bet(str(text)) for text in plan.bets)
+    texts = [bet.text for bet in bets]
+    first = texts[0] if typed is None else game.bet(typed).text
+    return bets, texts.index(one_of(first, msg("bet of this plan"), texts))

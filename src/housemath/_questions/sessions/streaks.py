@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
@@ -12,27 +11,17 @@ from housemath._core.chart import BLUE, ORANGE, Chart, chart, quantity
 from housemath._core.errors import one_of
 from housemath._core.figure import Figure, map_figure
 from housemath._core.formatting import count_text, one_in
-from housemath._core.intervals import measured_share
 from housemath._core.limits import Limit
 from housemath._core.messages import joined, msg, parameter
 from housemath._core.numbers import Number, read_count
 from housemath._core.parameters import Count, NameOrFile, Param, Settings
 from housemath._core.result import Result
 from housemath._core.view import Block, Heading, Verbatim, facts, number_fact, share_fact
-from housemath._engine.bets import Bet
-from housemath._engine.chances import analyser_of, law_up_to
 from housemath._engine.evidence import Bases
-from housemath._engine.game import Game
-from housemath._engine.laws import Uncountable
-from housemath._engine.options import settings_of
-from housemath._engine.sampling import affordable_count
-from housemath._games import registry
 from housemath._questions.sessions import runs
-from housemath._questions.simulate.shards import read_workers, shards, thread_pool
-from housemath._questions.simulate.simulation import collect
+from housemath._questions.sessions.repeated_bets import GameOrChance, RepeatedBet, read_repeated_bet
 
 ROUNDS = Limit(msg("rounds in a streak's [--length] or [--rounds]"), 10**12)
-SAMPLE = 4_000_000  # Rounds played where the chance of one round is not counted.
 _MAX_DOUBLINGS = 100  # A martingale's stake is not given for longer runs.
 
 
@@ -75,7 +64,7 @@ class Streak(Result):
 
     game: str
     settings: dict[str, Any]
-    basis: Bases
+    basis: Bases | None
     bet: str
     of: str
     length: int
@@ -133,7 +122,8 @@ class Streak(Result):
                 "figures and their intervals follow from it.",
                 rounds=self.chance.rounds,
             )
-        yield from self.basis._view()
+        if self.basis:
+            yield from self.basis._view()
         if self.server_seed is not None:
             yield Verbatim(
                 msg(
@@ -178,7 +168,7 @@ class Streak(Result):
 
 
 def streak(
-    game: NameOrFile[registry.GameLike],
+    game: NameOrFile[GameOrChance],
     bet: Number | None = None,
     /,
     *,
@@ -197,7 +187,8 @@ def streak(
     Example: `housemath streak betkyo/limbo 2.00 --length 10 --rounds 1000`
 
     Args:
-        game: A name from `housemath games`, a slot file (.toml) or your own (.py).
+        game: A name from `housemath games`, a slot file (.toml), your own (.py), or just the
+            chance of a win, like `49.5%`.
         bet: The bet, unless the game has only one.
         length: How many in a row.
         rounds: Also look for such a run anywhere in this many rounds.
@@ -210,16 +201,15 @@ def streak(
     >>> streak("roulette", "red", length=2).in_a_row.exact
     Fraction(361, 1369)
     """
-    rules = registry.with_multiplier(game, settings, multiplier)
-    wager, of = rules.bet(bet), one_of(of, msg("value of [--of]"), _WORDINGS)
+    repeated = read_repeated_bet(game, bet, multiplier, settings, (server, client))
+    of = one_of(of, msg("value of [--of]"), _WORDINGS)
     run = read_count(length, parameter("length"), least=1, most=ROUNDS)
     span = None if rounds is None else read_count(rounds, parameter("rounds"), least=1, most=ROUNDS)
-    try:
-        single, may_push = _counted_chance(rules, wager, of)
-        server = client = None
-    except Uncountable:
-        single, server, client = _measured_chance(rules, wager, of, server, client)
-        may_push = True
+    return streak_of(repeated, of, run, span)
+
+
+def streak_of(repeated: RepeatedBet, of: str, run: int, span: int | None) -> Streak:
+    single = repeated.chance(of)
 
     def chance(formula: Callable[[Any], Any]) -> Figure:
         figure = map_figure(formula, single)
@@ -232,10 +222,7 @@ def streak(
     wait_fits = lowest > 0 and run * math.log10(lowest) > -280  # In a float.
     stake = Fraction(2**run) if of == "losses" and run <= _MAX_DOUBLINGS else None
     return Streak(
-        game=rules.name,
-        settings=settings_of(rules.chosen),
-        basis=rules.bases,
-        bet=wager.text,
+        **repeated.fields,
         of=of,
         length=run,
         rounds=span,
@@ -246,38 +233,7 @@ def streak(
         mean_wait=map_figure(lambda p: runs.mean_wait(p, run), single) if wait_fits else None,
         martingale_stake=stake,
         martingale_lost=stake - 1 if stake else None,
-        server_seed=server,
-        client_seed=client,
-        _title=rules.bet_title(wager),
-        _may_push=may_push,
+        server_seed=repeated.server,
+        client_seed=repeated.client,
+        _may_push=repeated.may_push,
     )
-
-
-def _counts_as(of: str, bet: Bet, result: int) -> bool:
-    if of == "blanks":
-        return bet.pays(result) == 0
-    return bet.net(result) > 0 if of == "wins" else bet.net(result) < 0
-
-
-def _counted_chance(game: Game, bet: Bet, of: str) -> tuple[Figure, bool]:
-    """The chance of one such round, and whether a round may push. Raises `Uncountable`."""
-    if of == "blanks":
-        with suppress(Uncountable):
-            return analyser_of(game, bet).no_payout_chance(), True
-    cases = bet.cases(law_up_to(game, bet, Fraction(1), quickly=True))
-    chance = sum(share for result, share in cases if _counts_as(of, bet, result))
-    return Figure.of(chance), any(bet.net(result) == 0 for result, _ in cases)
-
-
-def _measured_chance(
-    game: Game, bet: Bet, of: str, server: str | None, client: str | None
-) -> tuple[Figure, str, str]:
-    """The share of such rounds among real ones, and the seeds of those."""
-    from housemath._questions.simulate.jobs import SimulationJob, compile_game, compiled_faults
-
-    compiled_game, rounds = compile_game(game, server, client), affordable_count(game, SAMPLE)
-    job = SimulationJob((compiled_game,), (bet.key,))
-    with compiled_faults(game), thread_pool(job, shards(rounds), read_workers(None)) as pool:
-        tally, _ = collect(pool.answers, rounds)
-    hits = sum(count for (result,), count in tally.items() if _counts_as(of, bet, result))
-    return measured_share(hits, rounds), compiled_game.server, compiled_game.client

@@ -14,6 +14,10 @@ QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
 # Pairs of (rounds played, the balance at each quantile). An ended session keeps its last balance.
 BalanceHistory: TypeAlias = tuple[tuple[int, tuple[float, ...]], ...]
 
+# The ways to end, in the order of `EndChances`. The last number is "not ended", and their count.
+GOAL, BROKE, SHORT, TIME, STOP_LOSS, WAGERED, STOPPED, PLAYING = range(8)
+CEILING = 2**60  # No balance may reach this many units.
+
 _MAX_BANDS, _HISTORY_STEPS = 5000, 50
 
 
@@ -23,6 +27,9 @@ class EndChances:
     broke: Figure
     short: Figure  # Some money is left, but less than the next stake.
     time: Figure
+    stop_loss: Figure
+    wagered: Figure
+    stopped: Figure  # By the plan itself.
 
 
 @dataclass(frozen=True)
@@ -39,7 +46,8 @@ class SessionSummary:
     """`mean_wagered` sums first stakes, and `mean_added` the doubles and splits on top of them.
 
     `ahead` is the chance to end above the bankroll. `uncovered` is the chance of a session in which
-    the balance could not pay for a double or split that the strategy wanted.
+    the balance could not pay for a double or split that the strategy wanted. With a wagering
+    target, `worth` is the mean final balance, with 0 for each session that missed the target.
     """
 
     ends: EndChances
@@ -50,6 +58,7 @@ class SessionSummary:
     mean_rounds: Figure
     mean_added: Figure | None = None
     uncovered: Figure | None = None
+    worth: Figure | None = None
     percentiles: dict[int, Fraction]
     distribution: tuple[BalanceBand, ...]
     _history: BalanceHistory = ()

@@ -1,8 +1,7 @@
 """The player's terms for a session, checked and turned into whole units of money."""
 
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from fractions import Fraction
 from typing import Any
 
@@ -10,7 +9,9 @@ from housemath._core.errors import InputError
 from housemath._core.formatting import decimal_text
 from housemath._core.limits import Limit
 from housemath._core.messages import msg
-from housemath._questions.sessions.plans import CEILING, PLANS, SessionRules, fibonacci_terms
+from housemath._questions.sessions.auto_bet import AutoBet
+from housemath._questions.sessions.named_plans import PLANS
+from housemath._questions.sessions.plan import Plan
 
 ROUNDS = Limit(msg("rounds in a session"), 1_000_000)
 SIMULATED = Limit(
@@ -37,18 +38,29 @@ class SessionChoices:
     table_max: Fraction | None
     short: str
     line: tuple[Fraction, ...]
+    on_loss: str | None = None
+    on_win: str | None = None
+    reset_after: int | None = None
+    stop_loss: Fraction | None = None
+    wager: Fraction | None = None
+    rakeback: Fraction = Fraction(0)
+    bonus: Fraction | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class SessionTerms(SessionChoices):
+    staking: Plan
+    auto_bet: AutoBet | None = None
+    first_bet: int = 0  # Its place among the plan's bets.
+    currency_unit: Fraction
     payout_unit: Fraction | None  # What payouts are rounded down to, if they are.
 
     def __post_init__(self) -> None:
-        if self.rounds is None and (self.plan != "flat" or self.goal is None):
+        if not (self.rounds or self.wager or (self.staking is PLANS["flat"] and self.goal)):
             raise InputError(
                 msg(
                     "Say how long the session lasts, such as [--rounds 200]. Only a flat "
-                    "plan with a [--goal] can do without."
+                    "plan with a [--goal], or any with a [--wager], can do without."
                 )
             )
         for amount in self._amounts:
@@ -62,7 +74,27 @@ class SessionTerms(SessionChoices):
                         unit=decimal_text(self.payout_unit),
                     )
                 )
-        MONEY_UNITS.check(self._largest * self._least_scale)
+        for amount in (self.base, self.table_max or self.base) if self.stake_unit else ():
+            if amount % self.currency_unit:
+                raise InputError(
+                    msg(
+                        "The amount {amount} is finer than the currency's {unit}, to which this "
+                        "plan's stakes are rounded down. Give the currency's decimals, such as "
+                        "[--decimals 8] for a coin.",
+                        amount=decimal_text(amount),
+                        unit=decimal_text(self.currency_unit),
+                    )
+                )
+        MONEY_UNITS.check(max(self._largest, self.wager or 0) * self._least_scale)
+
+    @property
+    def choices(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(SessionChoices)}
+
+    @property
+    def stake_unit(self) -> Fraction | None:
+        """What stakes are rounded down to. A textbook plan only adds up whole amounts."""
+        return self.currency_unit if self.auto_bet or self.staking.user_defined else None
 
     @property
     def _line_stakes(self) -> list[Fraction]:
@@ -79,7 +111,9 @@ class SessionTerms(SessionChoices):
 
     @property
     def _least_scale(self) -> int:
-        return math.lcm(*(x.denominator for x in (*self._amounts, self.payout_unit or 1)))
+        return math.lcm(
+            *(x.denominator for x in (*self._amounts, self.payout_unit or self.stake_unit or 1))
+        )
 
     def shown_decimals(self, currency: int) -> int:
         """Decimals for showing money: the currency's, or more if the player's amounts need it."""
@@ -93,7 +127,8 @@ class SessionTerms(SessionChoices):
         that payouts are cut to. Going all in divides a balance again and again, so it always cuts.
         """
         scale = self._least_scale
-        if self.payout_unit or denominator == 1:
+        denominator = math.lcm(1 if self.payout_unit else denominator, self.rakeback.denominator)
+        if denominator == 1:
             return scale, None
         if (needed := self._largest * scale * denominator) <= MONEY_UNITS.most:
             scale *= denominator
@@ -105,30 +140,3 @@ class SessionTerms(SessionChoices):
         if min(self._amounts) * scale < _MIN_STAKE_UNITS:
             MONEY_UNITS.check(needed)
         return scale, Fraction(1, scale)
-
-    def rules(self, scale: int) -> SessionRules:
-        import numpy as np
-
-        def units(amount: Fraction | None) -> int:
-            return CEILING if amount is None else min(math.ceil(amount * scale), CEILING)
-
-        base, table_max = units(self.base), units(self.table_max)
-        fibonacci = fibonacci_terms(base, table_max) if self.plan == "fibonacci" else None
-        return SessionRules(
-            plan=PLANS.index(self.plan),
-            bankroll=units(self.bankroll),
-            base=base,
-            goal=units(self.goal),
-            table_max=table_max,
-            all_in=self.short == "all-in",
-            payout_unit=units(self.payout_unit) if self.payout_unit else 1,
-            sequence=np.array(fibonacci or [units(x) for x in self._line_stakes], np.int64),
-        )
-
-
-def mixed_numbers(multiples: Iterable[Fraction]) -> Any:
-    """Each multiple as a row (whole, numerator, denominator), whose products fit in 64 bits."""
-    import numpy as np
-
-    near = (multiple.limit_denominator(2**31) for multiple in multiples)
-    return np.array([(*divmod(x.numerator, x.denominator), x.denominator) for x in near], np.int64)

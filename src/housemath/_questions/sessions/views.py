@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from operator import attrgetter
 from typing import Any, Literal
 
@@ -11,27 +10,27 @@ from housemath._core.figure import Figure
 from housemath._core.formatting import (
     HOW,
     count_text,
-    decimal_text,
     how_known,
-    json_percent,
     money_text,
     number_text,
     percent,
 )
 from housemath._core.messages import NumberText, joined, msg, msg_in
-from housemath._core.names import NameText, name_list
+from housemath._core.names import name_list
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
 from housemath._core.view import Block, Heading, Table, Verbatim, facts
-from housemath._engine.bets import Bet
 from housemath._engine.evidence import Bases
-from housemath._engine.rounding import Rounding
 from housemath._questions.sessions.charts import balance_chart
 from housemath._questions.sessions.summary import BalanceHistory, SessionSummary
-from housemath._questions.sessions.terms import ROUNDS, SessionChoices, SessionTerms
+from housemath._questions.sessions.terms import SessionChoices
+from housemath._questions.sessions.wording import NO_PLAN_WINS, heading, plan_title, terms_text
 
 _CHANCES = {
     "ends.goal": msg("Chance of reaching the goal"),
+    "ends.wagered": msg("Chance of wagering it all"),
+    "ends.stop_loss": msg("Chance of reaching the stop-loss"),
+    "ends.stopped": msg("Chance that the plan stops"),
     "ends.broke": msg("Chance of losing everything"),
     "ends.short": msg("Chance of not covering the next stake"),
     "ends.time": msg("Chance of playing every round"),
@@ -41,27 +40,20 @@ _CHANCES = {
 _LABELS = _CHANCES | {
     "mean_rounds": msg("Mean rounds played"),
     "mean_balance": msg("Mean final balance"),
+    "worth": msg("Mean kept, if only a session that wagers it all counts"),
     "mean_wagered": msg("Mean total wagered"),
     "mean_added": msg("Mean added by doubles and splits"),
     "mean_loss": msg("Mean loss"),
     "expected_loss": msg("Edge times total wagered"),
 }
-_UNDERSAMPLED_NOTE = msg(
-    "Rare sessions weigh heavily here and came too few times, so the intervals of the "
-    "means may be too narrow. Simulate more sessions."
-)
-_UNCOVERED_NOTE = msg(
-    "A double or split that the balance cannot cover is not allowed: that hand takes the "
-    "strategy's next best action, which loses a little more than the edge says. The "
-    "edge, the total wagered, the plan and the table maximum go by first stakes."
-)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Session(SessionSummary, SessionChoices, Result):
     """One plan's result. If `sessions` were simulated, `exact` has any counted figures.
 
-    `expected_loss` is the `edge` times `mean_wagered`.
+    `expected_loss` is the `edge`, less any rakeback, times `mean_wagered`. A plan whose bets have
+    different edges has neither.
     """
 
     kind: Literal["plan"] = "plan"
@@ -83,8 +75,16 @@ class Session(SessionSummary, SessionChoices, Result):
 
     def _view(self) -> Iterator[Block]:
         yield Heading(self._heading())
-        yield self._terms_text()
+        yield terms_text(self)
         yield facts(*map(self._fact, self._keys()))
+        if self.bonus and self.worth:
+            yield msg(
+                "This bonus of {bonus} is cleared {chance} of the time. On average it is worth "
+                "{worth}.",
+                bonus=money_text(self.bonus, self._decimals),
+                chance=percent(self.ends.wagered),
+                worth=money_text(self.worth.value, self._decimals),
+            )
         low, _, median, _, high = (money_text(x, self._decimals) for x in self.percentiles.values())
         yield msg(
             "The median final balance is {median}, and at least 9 in 10 {sessions} end "
@@ -98,7 +98,7 @@ class Session(SessionSummary, SessionChoices, Result):
         yield from self.basis._view()
 
     def _heading(self) -> str:
-        return msg("{title}: the {plan} plan", title=self._title, plan=NameText(self.plan))
+        return heading(self._title, self.plan)
 
     def _fact(self, key: str) -> tuple[str, str, str]:
         figure = attrgetter(key)(self)
@@ -135,40 +135,34 @@ class Session(SessionSummary, SessionChoices, Result):
         two_digits = float(f"{100 * margin if key in _CHANCES else margin:.2g}")
         return joined([self._figure_text(key, figure), number_text(two_digits)], " ±")
 
-    def _terms_text(self) -> str:
-        amounts = (self.bankroll, self.base, self.table_max, self.goal)
-        bankroll, base, table_max, goal = (number_text(amount or 0, 8) for amount in amounts)
-        parts = [
-            msg("A bankroll of {amount}", amount=bankroll),
-            msg("a base stake of {amount}", amount=base),
-            msg("a table maximum of {amount}", amount=table_max) if self.table_max else "",
-            msg("a goal of {amount}", amount=goal) if self.goal else "",
-        ]
-        if self.rounds:
-            rounds = count_text(self.rounds, "round", "rounds")
-            terms = msg("{amounts} and up to {rounds}.", amounts=joined(parts, ", "), rounds=rounds)
-        else:
-            terms = msg("{amounts} and no last round.", amounts=joined(parts, ", "))
-        if self.short == "stop":
-            return joined([terms, msg("A stake above the balance ends the session.")])
-        return joined([terms, msg("A stake above the balance is cut to the balance.")])
-
     def _keys(self) -> list[str]:
         """The keys of the figures that apply to these terms."""
         impossible = {
             "ends.goal": not self.goal,
+            "ends.wagered": not self.wager,
+            "ends.stop_loss": not self.stop_loss,
+            "ends.stopped": not self.ends.stopped.value,
             "ends.short": self.short == "all-in",
             "ends.time": not (self.rounds or self.ends.time.value),
         }
         return [key for key in _LABELS if attrgetter(key)(self) and not impossible.get(key)]
 
     def _footnotes(self, notes: Iterable[str], plans: list["Session"]) -> Iterator[Block]:
-        if self.edge:
+        if self.edge and any(plan.edge != self.edge for plan in plans):
+            yield NO_PLAN_WINS
+        elif self.edge:
             yield msg(
-                "The house edge is {edge} of each round's stake. A plan changes how much "
-                "is wagered and how the results are spread, never that share.",
+                "The house edge is {edge} of each round's stake, and no plan beats it. A plan "
+                "changes how much is wagered and how the results are spread, never that share.",
                 edge=percent(self.edge),
             )
+        if self.edge and self.rakeback:
+            yield msg(
+                "After the rakeback, the edge is {edge}. That is the one in the table.",
+                edge=percent(self.edge.value - float(self.rakeback)),
+            )
+        if not self.edge:
+            yield NO_PLAN_WINS
         yield from notes
         if lost := max(plan.mean_balance.lost or 0 for plan in plans):
             yield msg(
@@ -210,7 +204,7 @@ class PlanComparison(Result):
     def _view(self) -> Iterator[Block]:
         first, plans = self.plans[0], list(self.plans)
         yield Heading(self._heading())
-        yield first._terms_text()
+        yield terms_text(first)
         rows = []
         for key, label in _LABELS.items():
             if any(key in plan._keys() for plan in plans):
@@ -223,7 +217,7 @@ class PlanComparison(Result):
             else msg_in("found from", "counted")
             for p in plans
         )
-        header = ("", *(NameText(plan.plan) for plan in plans))
+        header = ("", *(plan_title(plan.plan) for plan in plans))
         yield Table(header, [*rows, (msg("Found from"), *methods)])
         if any(plan.sessions for plan in plans):
             yield msg("A figure with ± is measured, and its 95% interval lies within that margin.")
@@ -241,47 +235,15 @@ class PlanComparison(Result):
         return msg("{title}: {count} plans", title=self.plans[0]._title, count=len(self.plans))
 
     def _rows(self) -> Rows:
-        yield "plan", *_LABELS, "how"
+        # A column that only some terms need comes last, so that the others keep their places.
+        optional = ("ends.wagered", "ends.stop_loss", "ends.stopped", "worth")
+        keys = [key for key in _LABELS if key not in optional]
+        more = [key for key in optional if any(key in plan._keys() for plan in self.plans)]
+        yield "plan", *keys, "how", *more
         for plan in self.plans:
-            yield plan.plan, *attrgetter(*_LABELS)(plan), plan.mean_balance.how
+            figures = [attrgetter(key)(plan) for key in (*keys, *more)]
+            yield plan.plan, *figures[: len(keys)], plan.mean_balance.how, *figures[len(keys) :]
 
     def _chart(self) -> Chart:
         first, plans = self.plans[0], {plan.plan: plan._with_history() for plan in self.plans}
         return balance_chart(self._heading(), plans, first.bankroll)
-
-
-def notes_on(
-    terms: SessionTerms, summary: SessionSummary, bet: Bet, pays: Iterable[Fraction], reason: str
-) -> Iterator[str]:
-    """The caveats that go with the figures. `reason` says why a count failed, if one did."""
-    if terms.line:
-        entries = joined(map(decimal_text, terms.line), msg_in("between numbers", ", "))
-        yield msg("The line starts as {entries}.", entries=entries)
-    if terms.goal and terms.goal <= terms.bankroll:
-        yield msg("The goal is a balance, not a profit, and the bankroll has already reached it.")
-    if reason:
-        yield msg("{reason}, so the sessions are simulated.", reason=reason)
-    if summary.uncovered:
-        yield _UNCOVERED_NOTE
-    if terms.payout_unit and any(pay.denominator > 1 for pay in pays):
-        yield msg(
-            "Each payout is rounded down to {unit}. That is counted in the "
-            "balances and the mean loss, and comes on top of the edge.",
-            unit=decimal_text(terms.payout_unit),
-        )
-    if bet.rounding is Rounding.UNPUBLISHED:
-        yield msg("The site does not say how it rounds a payout, so none is rounded here.")
-    if summary._cut_to:
-        yield msg(
-            "This game rounds no payout, but any part below {unit:.1g} is cut.",
-            unit=float(summary._cut_to),
-        )
-    if terms.rounds is None and summary.ends.time.value:
-        yield msg(
-            "{share} of the sessions had not ended after {most:,} rounds and were cut off "
-            "there, so every figure is for sessions of at most that length.",
-            share=json_percent(summary.ends.time),
-            most=ROUNDS.most,
-        )
-    if summary._undersampled:
-        yield _UNDERSAMPLED_NOTE

@@ -1,6 +1,5 @@
 """Compiles a game for simulation, and tallies its results over a range of nonces."""
 
-import re
 import secrets
 from collections import Counter
 from collections.abc import Iterator
@@ -11,7 +10,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from housemath._core.errors import Diagnostic, InputError, one_of
+from housemath._core.errors import InputError, one_of
 from housemath._core.messages import msg
 from housemath._engine.bets import TallyKey
 from housemath._engine.compiled.game import CompiledGame, Results, RuleError, count_results
@@ -19,6 +18,7 @@ from housemath._engine.compiled.sources import GENERATORS
 from housemath._engine.game import Game
 from housemath._engine.sampling import chart_of
 from housemath._engine.scheme import Seeds, new_server_seed, read_seed
+from housemath._engine.user_code import compile_failure
 
 # How often each result came; with --versus, each pair of results.
 Tally: TypeAlias = Counter[tuple[int, ...]]
@@ -67,8 +67,7 @@ def compiled_faults(game: Game) -> Iterator[None]:
     except Exception as error:
         if not game.user_defined or isinstance(error, InputError | OSError):
             raise
-        code, text = game.rule.__code__, re.sub(r"\x1b\[[\d;]*m", "", str(error))
-        name = Path(code.co_filename).name
+        name = Path(game.rule.__code__.co_filename).name
         if isinstance(error, RuleError):
             # Compiled code has no line numbers, but the interpreter meets the same fault.
             if error.dealer.rng == "hmac":
@@ -82,18 +81,12 @@ def compiled_faults(game: Game) -> Iterator[None]:
                     cause=error.cause,
                 )
             ) from error
-        lines = re.findall(rf'{re.escape(name)}"?,? (?:line |\()(\d+)', text)
-        causes = re.findall(
-            r"^\s*((?:Untyped|Unknown|Cannot|Invalid|Use of|The use).*)", text, re.M
-        )
         raise InputError(
             msg(
                 "{name}, line {line}: this cannot be compiled ({cause}). For simulate, "
                 "keep to numbers, loops and plain functions, and make tables outside the "
                 "rule tuples.",
-                name=name,
-                line=lines[0] if lines else code.co_firstlineno,
-                cause=Diagnostic((causes or text.strip().splitlines() or [repr(error)])[0][:160]),
+                **compile_failure(error, game.rule.__code__),
             )
         ) from error
 

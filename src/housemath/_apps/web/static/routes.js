@@ -3,6 +3,7 @@
 
 import { audit } from "./calculators/audit.js";
 import { dice } from "./calculators/dice.js";
+import { luck } from "./calculators/luck.js";
 import { margin, odds } from "./calculators/odds.js";
 import { equity, outs } from "./calculators/poker.js";
 import { compare, price } from "./calculators/price.js";
@@ -37,6 +38,7 @@ const PAGES = [
   { name: "compare", section: "calculators", view: compare, served: true },
   { name: "strategy", section: "calculators", view: strategy, served: true },
   { name: "session", section: "calculators", view: session, served: true },
+  { name: "luck", section: "calculators", view: luck, served: true },
   { name: "rolls", section: "calculators", view: dice, served: true },
   { name: "pulls", section: "calculators", view: pulls },
   { name: "odds", section: "calculators", view: odds },

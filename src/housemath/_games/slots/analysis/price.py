@@ -12,7 +12,7 @@ from housemath._core.messages import msg
 from housemath._core.progress import progress
 from housemath._engine.bets import StakeTerms
 from housemath._engine.game import Game
-from housemath._engine.outlook import outlook
+from housemath._engine.outlook import outlook, rounds_to_outweigh
 from housemath._games.slots.analysis import views
 from housemath._games.slots.analysis.figures import SlotFigures
 from housemath._games.slots.analysis.line_automaton import Win
@@ -52,6 +52,7 @@ def slot_price(
         feature=_feature(figures) if figures.mean_free_spins else None,
         pays=pays,
         outlook=outlook(game, game.bet(), None, edge, terms, rounds) if rounds else None,
+        rounds_to_outweigh=rounds_to_outweigh(edge, headline["sd"]),
         xlsx=str(xlsx) if xlsx else None,
         seconds=seconds,
         _machine=machine,

@@ -22,7 +22,7 @@ from housemath._core.view import (
     number_fact,
     share_fact,
 )
-from housemath._engine.outlook import Outlook, outlook_sentence
+from housemath._engine.outlook import Outlook, outlook_sentence, outweigh_sentences
 from housemath._games.slots.machine import Machine
 from housemath._games.slots.outcome import slot_title
 
@@ -102,6 +102,7 @@ class SlotPrice(Result):
     feature: FreeSpinFeature | None
     pays: tuple[PayRow, ...]
     outlook: Outlook | None
+    rounds_to_outweigh: Figure | None = None
     xlsx: str | None
     seconds: float
     _machine: Machine
@@ -136,6 +137,7 @@ class SlotPrice(Result):
                 "What was too large to count is measured on {rounds:,} rounds.",
                 rounds=measured[0].rounds,
             )
+        yield from outweigh_sentences(self.rounds_to_outweigh)
         if self.outlook:
             yield outlook_sentence(self.outlook, self.stake)
         if self.xlsx:

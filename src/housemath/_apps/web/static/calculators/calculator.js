@@ -35,10 +35,10 @@ export function calculator({ question, fields, show, overrides, verb, extra, ...
       async (signal, values) => {
         fill(answer, waiting(registry.served ? "working" : "working.here"));
         const request = {
+          longest: LONGEST,
           ...declared.request(values),
           ...(await overrides?.(values, formElement)),
           chart: true,
-          longest: LONGEST,
         };
         return ask(request, AbortSignal.any([signal, pageSignal]));
       },

@@ -73,7 +73,7 @@ function publishedReturn({ game, bet, settings }) {
   );
 }
 
-function outlookOf({ rounds, expected_loss, low, high, how }) {
+function outlookOf({ rounds, expected_loss, low, high, how, ahead }) {
   const range = low != null && t("range", { low: money(low), high: money(high) });
   return h(
     ".stack.outlook",
@@ -81,6 +81,7 @@ function outlookOf({ rounds, expected_loss, low, high, how }) {
     facts(
       figureFact("figure.expected_loss", expected_loss, money),
       range && fact(t("figure.range"), range, t(`range.${how}`)),
+      percentFact("figure.ahead", ahead),
     ),
   );
 }
@@ -97,6 +98,7 @@ const singleBet = (result, spec) => [
     figureFact("figure.fair_multiplier", result.fair_multiplier, (value) => `×${number(value)}`),
     fact(t("figure.payout"), result.payout && decimal(result.payout)),
     numberFact("figure.swing", result.sd),
+    numberFact("figure.rounds_to_outweigh", result.rounds_to_outweigh),
   ),
   result.outlook && outlookOf(result.outlook),
   // A lone bar would only repeat the edge.
