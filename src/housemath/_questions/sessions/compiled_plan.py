@@ -20,7 +20,7 @@ from housemath._engine.loop_guard import guarded_code
 from housemath._engine.user_code import compile_failure, running_user_code
 from housemath._questions.sessions.plan import MEND_PLAN, LastRound, Plan
 
-STAKE, PLACED, PROFIT, BALANCE, NEXT_STAKE, BASE, BANKROLL, TABLE_MAX, UNIT = range(9)
+LAST_STAKE, PLACED, PROFIT, LAST_BALANCE, NEXT_STAKE, BASE, BANKROLL, TABLE_MAX, UNIT = range(9)
 # After a fault: the rule's streak and bet, and how much memory it had. A copy of that memory's
 # start follows the settings.
 FAILED_STREAK, FAILED_BET, FAILED_SIZE, BET_COUNT, SETTING_COUNT, SETTINGS = range(9, 15)
@@ -63,7 +63,7 @@ class CompiledPlan:
     def exchange(self, base: float, bankroll: float, table_max: float, unit: float) -> Any:
         settings = self.plan.settings
         exchange = np.zeros(SETTINGS + len(settings) + _COPIED_MEMORY)
-        exchange[[STAKE, PLACED, BASE]], exchange[[BALANCE, BANKROLL]] = base, bankroll
+        exchange[[LAST_STAKE, PLACED, BASE]], exchange[[LAST_BALANCE, BANKROLL]] = base, bankroll
         exchange[TABLE_MAX], exchange[UNIT] = table_max, unit
         exchange[BET_COUNT], exchange[SETTING_COUNT] = max(len(self.plan.bets), 1), len(settings)
         exchange[SETTINGS:][: len(settings)] = settings
@@ -132,13 +132,13 @@ class CompiledPlan:
 
 def _last_round(numbers: Any, settings: Any, streak: int, bet: int) -> LastRound:
     return LastRound(
-        numbers[STAKE],
+        numbers[LAST_STAKE],
         numbers[PLACED],
         streak > 0,
         streak < 0,
         numbers[PROFIT],
         streak,
-        numbers[BALANCE],
+        numbers[LAST_BALANCE],
         bet,
         numbers[BASE],
         numbers[BANKROLL],

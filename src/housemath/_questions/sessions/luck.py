@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from housemath._engine.totals import Totals
 
 ROUNDS = Limit(msg("rounds in a question of luck"), 10**9)
+_BARS = 60
 
 
 def luck(
@@ -97,7 +98,7 @@ def luck(
         server_seed=repeated.server,
         client_seed=repeated.client,
         _decimals=terms.decimals,
-        _totals=totals,
+        _histogram=partial(totals.histogram, _BARS) if totals else None,
         _streak=streak,
     )
 

@@ -1,24 +1,20 @@
 """The answer of `luck`, in words that can be quoted, and its chart."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from housemath._core.chart import BLUE, ORANGE, Chart, chart, quantity
 from housemath._core.figure import Figure
 from housemath._core.formatting import count_text, how_known, money_text, number_text
 from housemath._core.messages import NumberText, joined, msg
 from housemath._core.result import Result
-from housemath._core.view import Block, Heading, Verbatim, facts, number_fact, share_fact
+from housemath._core.view import Block, Heading, facts, number_fact, share_fact
 from housemath._engine.evidence import Bases
 from housemath._questions.sessions.streaks import Streak
-from housemath._questions.sessions.wording import NO_PLAN_WINS
+from housemath._questions.sessions.wording import NO_PLAN_WINS, sources
 
-if TYPE_CHECKING:
-    from housemath._engine.totals import Totals
-
-_BARS = 60
 _AFTER_THE_FACT = msg(
     "You chose the moment to ask after seeing the results. Anyone who plays long enough meets a "
     "rare stretch, so it is less surprising than it looks. These figures neither prove cheating "
@@ -54,7 +50,7 @@ class Luck(Result):
     client_seed: str | None
     _title: str
     _decimals: int
-    _totals: "Totals | None"
+    _histogram: Callable[[], list[tuple[Fraction, Fraction, float]]] | None  # Of the totals.
     _streak: Streak | None
 
     def __post_init__(self) -> None:
@@ -108,16 +104,7 @@ class Luck(Result):
             share_fact(msg("Chance of such a run in {rounds}", rounds=rounds), self.longest),
         )
         yield from self.notes
-        if self.basis:
-            yield from self.basis._view()
-        if self.server_seed is not None:
-            yield Verbatim(
-                msg(
-                    "Server seed: {server_seed}\nClient seed: {client_seed}",
-                    server_seed=self.server_seed,
-                    client_seed=self.client_seed,
-                )
-            )
+        yield from sources(self.basis, self.server_seed, self.client_seed)
 
     def _result_facts(self) -> Iterator[tuple[str, ...] | None]:
         if self.wins is not None:
@@ -129,14 +116,14 @@ class Luck(Result):
             yield msg("Mean result"), mean, how_known(self.expected)
 
     def _chart(self) -> Chart:
-        if self._totals is None:
+        if self._histogram is None:
             assert self._streak
             return self._streak._chart()
 
         def shown(total: Fraction) -> float:
             return float((total - self.rounds) * self.stake if self.stake else total)
 
-        bars = self._totals.histogram(_BARS)
+        bars = self._histogram()
         rows = [{"from": shown(low), "to": shown(high), "chance": p} for low, high, p in bars]
         yours = {"values": [{"from": float(self.net or self.wins or 0), "name": msg("You")}]}
         label = {"type": "text", "color": ORANGE, "y": -6, "fontWeight": "bold"}

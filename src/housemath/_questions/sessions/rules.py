@@ -13,7 +13,13 @@ import numpy as np
 
 from housemath._engine.compiled.pointers import call_at
 from housemath._engine.rounding import round_down
-from housemath._questions.sessions import compiled_plan as slots
+from housemath._questions.sessions.compiled_plan import (
+    LAST_BALANCE,
+    LAST_STAKE,
+    NEXT_STAKE,
+    PLACED,
+    PROFIT,
+)
 from housemath._questions.sessions.summary import (
     BROKE,
     CEILING,
@@ -112,11 +118,11 @@ def update_plan(
     if rules.reads_streak:
         state[STREAK] = sign + (state[STREAK] if state[STREAK] * sign > 0 else 0)
     exact, placed = np.int64(state[WANTED]).view(np.float64), stake / rules.scale
-    exchange[slots.STAKE], exchange[slots.PLACED] = (
+    exchange[LAST_STAKE], exchange[PLACED] = (
         exact if stake == state[STAKE] else placed,
         placed,
     )
-    exchange[slots.PROFIT], exchange[slots.BALANCE] = (
+    exchange[PROFIT], exchange[LAST_BALANCE] = (
         profit / rules.scale,
         state[BALANCE] / rules.scale,
     )
@@ -129,7 +135,7 @@ def update_plan(
     if bet < 0:
         return FAULT
     state[BET], length = bet, MEMORY + size
-    set_stake(rules, state, exchange[slots.NEXT_STAKE])
+    set_stake(rules, state, exchange[NEXT_STAKE])
     while length > MEMORY and state[length - 1] == 0:
         length -= 1
     return length

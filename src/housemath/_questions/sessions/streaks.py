@@ -16,10 +16,11 @@ from housemath._core.messages import joined, msg, parameter
 from housemath._core.numbers import Number, read_count
 from housemath._core.parameters import Count, NameOrFile, Param, Settings
 from housemath._core.result import Result
-from housemath._core.view import Block, Heading, Verbatim, facts, number_fact, share_fact
+from housemath._core.view import Block, Heading, facts, number_fact, share_fact
 from housemath._engine.evidence import Bases
 from housemath._questions.sessions import runs
 from housemath._questions.sessions.repeated_bets import GameOrChance, RepeatedBet, read_repeated_bet
+from housemath._questions.sessions.wording import sources
 
 ROUNDS = Limit(msg("rounds in a streak's [--length] or [--rounds]"), 10**12)
 _MAX_DOUBLINGS = 100  # A martingale's stake is not given for longer runs.
@@ -122,16 +123,7 @@ class Streak(Result):
                 "figures and their intervals follow from it.",
                 rounds=self.chance.rounds,
             )
-        if self.basis:
-            yield from self.basis._view()
-        if self.server_seed is not None:
-            yield Verbatim(
-                msg(
-                    "Server seed: {server_seed}\nClient seed: {client_seed}",
-                    server_seed=self.server_seed,
-                    client_seed=self.client_seed,
-                )
-            )
+        yield from sources(self.basis, self.server_seed, self.client_seed)
 
     def _chart(self) -> Chart:
         p, rounds = self.chance.value, self.rounds

@@ -19,12 +19,18 @@ from housemath._core.messages import NumberText, joined, msg, msg_in
 from housemath._core.names import name_list
 from housemath._core.result import Result
 from housemath._core.spreadsheet import Rows
-from housemath._core.view import Block, Heading, Table, Verbatim, facts
+from housemath._core.view import Block, Heading, Table, facts
 from housemath._engine.evidence import Bases
 from housemath._questions.sessions.charts import balance_chart
 from housemath._questions.sessions.summary import BalanceHistory, SessionSummary
 from housemath._questions.sessions.terms import SessionChoices
-from housemath._questions.sessions.wording import NO_PLAN_WINS, heading, plan_title, terms_text
+from housemath._questions.sessions.wording import (
+    NO_PLAN_WINS,
+    heading,
+    plan_title,
+    sources,
+    terms_text,
+)
 
 _CHANCES = {
     "ends.goal": msg("Chance of reaching the goal"),
@@ -170,13 +176,7 @@ class Session(SessionSummary, SessionChoices, Result):
                 lost=lost,
             )
         if seeded := next((plan for plan in plans if plan.sessions), None):
-            yield Verbatim(
-                msg(
-                    "Server seed: {server_seed}\nClient seed: {client_seed}",
-                    server_seed=seeded.server_seed,
-                    client_seed=seeded.client_seed,
-                )
-            )
+            yield from sources(None, seeded.server_seed, seeded.client_seed)
         if len(plans) == 1 and self.sessions:
             sessions = count_text(self.sessions, "session", "sessions")
             yield msg("{sessions} were played through the game's real rule.", sessions=sessions)

@@ -6,7 +6,9 @@ from fractions import Fraction
 from housemath._core.formatting import count_text, decimal_text, json_percent, number_text, percent
 from housemath._core.messages import joined, msg, msg_in
 from housemath._core.names import NameText
+from housemath._core.view import Block, Verbatim
 from housemath._engine.bets import Bet
+from housemath._engine.evidence import Bases
 from housemath._engine.rounding import Rounding
 from housemath._questions.sessions.auto_bet import AUTO_BET
 from housemath._questions.sessions.named_plans import PLANS
@@ -125,3 +127,17 @@ def notes_on(
         )
     if summary._undersampled:
         yield _UNDERSAMPLED_NOTE
+
+
+def sources(basis: Bases | None, server: str | None, client: str | None) -> Iterator[Block]:
+    """What an answer rests on: the evidence for the game's rules, and the seeds of any sample."""
+    if basis:
+        yield from basis._view()
+    if server is not None:
+        yield Verbatim(
+            msg(
+                "Server seed: {server_seed}\nClient seed: {client_seed}",
+                server_seed=server,
+                client_seed=client,
+            )
+        )

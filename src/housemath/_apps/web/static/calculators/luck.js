@@ -1,7 +1,14 @@
 // How unusual a player's results are, if the game is honest.
 
 import { chart } from "../chart.js";
-import { facts, figureFact, libraryNote, numberFact, percentFact } from "../components.js";
+import {
+  collapsible,
+  facts,
+  figureFact,
+  libraryNote,
+  numberFact,
+  percentFact,
+} from "../components.js";
 import { h } from "../dom.js";
 import { gameFields, input, row } from "../forms.js";
 import { money, t } from "../i18n.js";
@@ -16,6 +23,7 @@ export const luck = calculator({
     row(field("rounds"), field("stake")),
     row(field("net"), field("wins")),
     field("longest"),
+    collapsible(t("luck.more"), row(field("multiplier"), field("decimals"))),
   ],
   overrides: ({ win_chance, ...values }) =>
     win_chance ? { game: win_chance, bet: null, settings: {} } : { bet: betOf(values) },

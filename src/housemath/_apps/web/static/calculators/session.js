@@ -17,7 +17,7 @@ import { calculator } from "./calculator.js";
 import { betField, betOf, pricedGames } from "./price.js";
 
 const TERMS = ["bankroll", "base", "rounds", "goal", "table_max"];
-const AUTO_BET = ["on_loss", "on_win", "reset_after", "stop_loss"];
+const AUTO_BET = ["on_loss", "on_win", "reset_after", "stop_loss", "decimals"];
 const BONUS = ["bonus", "times", "wager", "rakeback"];
 const ENDS = ["goal", "wagered", "stop_loss", "broke", "short", "time", "stopped"];
 const REPLAY = ["server", "client", "nonce"];
