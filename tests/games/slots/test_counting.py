@@ -14,6 +14,7 @@ from housemath._engine.compiled.game import CompiledGame
 from housemath._engine.scheme import Seeds
 from housemath._engine.walk import walk
 from housemath._games.slots.analysis import budget
+from housemath._games.slots.analysis.figures import SlotFigures
 
 
 def mean(law, value):
@@ -87,6 +88,9 @@ def test_a_cap_is_priced_in(table, cap):
     assert price.sd.value**2 == pytest.approx(deviation(law, float) ** 2, abs=1e-7)
     assert price.base.rtp.exact == mean(spin_chances(table), lambda s: min(s[0] + s[1], cap))
     assert sum(part.value for part in vars(price.parts).values()) == pytest.approx(price.rtp.value)
+    if feature := price.feature:
+        added = mean(law, float) - price.base.rtp.value
+        assert feature.mean_win * feature.chance == pytest.approx(added, abs=1e-8)
 
 
 @settings(max_examples=25)
@@ -185,6 +189,22 @@ def test_what_is_too_large_to_count_is_measured(monkeypatch, cap):
         assert abs(figure.value - getattr(counted, key).value) < figure.high - figure.low < 0.5
     assert result.base.max_win_how == "at least"
     assert "measured on 200,000 rounds" in str(result)
+
+
+@pytest.mark.parametrize(
+    ("cap", "top_pay", "widest"), [(60, 90, 0.004), (2, 90, 0.01), (60, 10**9, 0.1)]
+)
+def test_a_measured_cap_estimates_only_what_it_removes(monkeypatch, cap, top_pay, widest):
+    table = {"rows": 1, "reels": 3, "lines": [[0, 0, 0]], "cap": cap}
+    table["weights"] = {"J": 1, "S": 40, "A": 100, "B": 200}  # Three J come once in 40 million.
+    table["pays"] = {"J": {"3": top_pay}, "A": {"3": 20}, "B": {"3": 1}}
+    table["scatter"] = {"symbol": "S", "free_spins": {"2": 5}, "multiplier": 2}
+    counted = housemath.price(game_of(table))
+    monkeypatch.setattr(SlotFigures, "_capped_moments", None)
+    monkeypatch.setattr("housemath._games.slots.analysis.sample._MOST_ROUNDS", 400_000)
+    result = housemath.price(game_of(table))
+    assert result.rtp.low <= counted.rtp <= result.rtp.high < result.rtp.low + widest
+    assert result.feature.mean_win.low <= counted.feature.mean_win <= result.feature.mean_win.high
 
 
 @pytest.mark.parametrize("name", ["orchard", "tidepool", "comet"])

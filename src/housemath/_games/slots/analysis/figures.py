@@ -68,15 +68,24 @@ class SlotFigures:
     def rtp(self) -> Figure:
         with suppress(Uncountable):
             return Figure.of(self.counted_rtp())
-        # Narrow the measured interval by two proven bounds: a cap c lowers a pay x by at least 0
-        # and by at most x^2 / 4c.
-        measured, high, low = self._sample.rtp(), float(self.uncapped_rtp), 0.0
+        mean_square = None
         with suppress(Uncountable):
-            low = max(low, high - self._uncapped_square() / (4 * float(self.machine.cap or 0)))
-        overlap = max(measured.low or 0, low), min(measured.high or 0, high)
-        if overlap[0] < overlap[1]:
-            low, high = overlap
-        return Figure.measured((low + high) / 2, low, high, self._sample.rounds)
+            mean_square = self._uncapped_square()
+        return self._sample.capped_rtp(float(self.uncapped_rtp), mean_square)
+
+    @cached_property
+    def free_spins_rtp(self) -> Figure:
+        """What free spins add to the return, once the cap has taken its part."""
+        if not self._may_exceed_cap():
+            return Figure.of(self.parts[-1])
+        whole, base, most = self.rtp, self.base_spin.rtp, float(self.parts[-1])
+        rounds = whole.rounds or base.rounds
+        if not rounds:
+            return Figure.of(max(whole - base, 0.0))
+        (least, greatest), (base_least, base_greatest) = map(_interval, (whole, base))
+        ends = whole - base, least - base_greatest, greatest - base_least
+        value, low, high = (min(max(end, 0.0), most) for end in ends)
+        return Figure.measured(value, low, high, rounds)
 
     @cached_property
     def sd(self) -> Figure:
@@ -244,6 +253,12 @@ class SlotFigures:
             return None
         most = largest(machine.base, free.pay * machine.multiplier)
         return LargestWin(most.pay, most.proven and free.proven and chained.proven)
+
+
+def _interval(figure: Figure) -> tuple[float, float]:
+    if figure.low is None or figure.high is None:
+        return figure.value, figure.value
+    return figure.low, figure.high
 
 
 def _chance_no_win(losing: dict[int, Fraction]) -> Fraction | float:

@@ -74,8 +74,9 @@ def _headline(figures: SlotFigures) -> dict[str, Any]:
 def _feature(figures: SlotFigures) -> views.FreeSpinFeature:
     machine, triggers = figures.machine, [award > 0 for award in figures.machine.free_spins]
     chance, retrigger = (machine.scatter_mean(r, triggers) for r in (machine.base, machine.free))
-    spins, win = figures.mean_free_spins / chance, figures.parts[-1] / chance
-    return views.FreeSpinFeature(*map(Figure.of, (chance, retrigger, spins, win)))
+    counted = map(Figure.of, (chance, retrigger, figures.mean_free_spins / chance))
+    win = map_figure(lambda share: share / chance, figures.free_spins_rtp)
+    return views.FreeSpinFeature(*counted, win)
 
 
 def _pay_rows(figures: SlotFigures, *, free: bool) -> Iterator[views.PayRow]:

@@ -15,13 +15,18 @@ _MOST_ROUNDS = 10_000_000
 
 
 class RoundSample:
+    """Rounds are played without the cap, which is applied afterwards to see what it removes."""
+
     def __init__(self, machine: Machine) -> None:
-        game = Game(name=machine.name, rule=rule, prepare=lambda: settings_for(machine))
+        uncapped = machine._replace(cap=None)
+        game = Game(name=machine.name, rule=rule, prepare=lambda: settings_for(uncapped))
         counts, self.compile_seconds = sample_rounds(
             game, min(_MOST_ROUNDS, affordable_rounds(machine))
         )
         self.rounds, self._losses, self._cap = counts.total(), counts[0], float(machine.cap or 0)
-        self._pays = np.array(list(counts)) / game.settings.unit
+        pays = np.array(list(counts)) / game.settings.unit
+        self._pays = np.minimum(pays, self._cap or math.inf)
+        self._removed = pays - self._pays
         self._shares = np.array(list(counts.values())) / self.rounds
         self._mean = float(self._pays @ self._shares)
         self._squares = (self._pays - self._mean) ** 2
@@ -30,12 +35,34 @@ class RoundSample:
     def hit_rate(self) -> Figure:
         return measured_share(self.rounds - self._losses, self.rounds)
 
-    def rtp(self) -> Figure:
-        # Widened as if one more round had reached the cap, in case the sample has too few.
-        return measured_mean(self._mean, self._variance + self._cap**2 / self.rounds, self.rounds)
+    def capped_rtp(self, uncapped: float, mean_square: float | None) -> Figure:
+        """The return under the cap, given the return and the pay's mean square without it.
+
+        The uncapped pay is a control variate: only what the cap removes has to be estimated. Under
+        a very low cap that varies more than the capped pay does, whose plain mean is then better.
+        """
+        # Both are widened as if one more round had reached the cap, in case the sample has too few.
+        unseen, removed = self._cap**2 / self.rounds, float(self._removed @ self._shares)
+        plain = measured_mean(self._mean, self._variance + unseen, self.rounds)
+        square = float(self._removed**2 @ self._shares)
+        if mean_square is not None:  # This also tells of prizes too rare for the sample to meet.
+            capped_square = self._variance + self._mean**2
+            square = max(square, mean_square - capped_square - 2 * self._cap * removed)
+        controlled = measured_mean(uncapped - removed, square + unseen, self.rounds)
+        agree = abs(controlled - plain) <= 2 * (_margin(plain) + _margin(controlled))
+        best = min(controlled, plain, key=_margin) if agree else plain
+        # Two proven bounds: a cap c lowers a pay x by at least 0 and by at most x^2 / 4c.
+        least = 0 if mean_square is None else max(uncapped - mean_square / (4 * self._cap), 0)
+        value = min(max(best.value, least), uncapped)
+        low, high = max(value - _margin(best), least), min(value + _margin(best), uncapped)
+        return Figure.measured(value, low, high, self.rounds)
 
     def sd(self) -> Figure:
         """The variance is the mean of the squared deviations, so it has a mean's interval."""
         spread = float((self._squares - self._variance) ** 2 @ self._shares)
         variance = measured_mean(self._variance, spread + self._cap**4 / self.rounds, self.rounds)
         return map_figure(lambda value: math.sqrt(max(value, 0)), variance)
+
+
+def _margin(figure: Figure) -> float:
+    return (figure.high or 0) - figure.value

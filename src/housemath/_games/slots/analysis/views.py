@@ -56,7 +56,10 @@ class BaseSpin:
 
 @dataclass(frozen=True)
 class FreeSpinFeature:
-    """Free spins: the chance that a paid spin starts them, and that a free one wins more."""
+    """Free spins: the chance that a paid spin starts them, and that a free one wins more.
+
+    `mean_win` is what they add to the round once they start, after any cap.
+    """
 
     chance: Figure
     retrigger: Figure
