@@ -28,6 +28,7 @@ from housemath._engine.list_outcomes import WordList
 from housemath._engine.outcomes import CardOutcome
 from housemath._engine.scheme import Seeds
 from housemath._games.registry import registry
+from housemath._questions.sessions.auto_bet import AUTO_BET, CHANGE_WORDS
 from housemath._questions.verify.explain import TAGS
 
 sys.path.insert(0, str(Path(__file__).parent))  # For the tests, which run this file by its path.
@@ -77,7 +78,7 @@ def banner_notes():
 
 def names():
     """The words of the names that users type: games, bets, actions, choices and hands."""
-    texts = []
+    texts = [AUTO_BET, *CHANGE_WORDS]
     for game in registry().values():
         texts += [game.name.rpartition("/")[2] if game.on_site else game.name, *game.actions]
         for settings in (

@@ -134,10 +134,17 @@ def test_random_own_plans_are_counted_and_simulated_alike(moves):
     assert answer.exact.mean_loss.value == pytest.approx(answer.exact.mean_wagered.value / 37)
 
 
-def test_a_plan_that_reads_the_streak_matches_the_same_settings():
-    def rule(last, memory):
-        return last.base if last.won or last.streak % 3 == 0 else 2 * last.stake
+def by_name(last, memory):
+    return last.base if last.won or last.streak % 3 == 0 else 2 * last.stake
 
+
+def by_place(last, memory):
+    stake, _, won, _, _, run = last[:6]
+    return 1.0 if won or run % 3 == 0 else 2 * stake
+
+
+@pytest.mark.parametrize("rule", [by_name, by_place])
+def test_a_plan_that_reads_the_streak_matches_the_same_settings(rule):
     terms = {"bankroll": 30, "goal": 40, "rounds": 40}
     own = session("roulette", "red", plan=Plan(name="own", rule=rule), **terms)
     site = session("roulette", "red", on_loss="x2", reset_after=3, **terms)
@@ -151,6 +158,13 @@ def test_a_bonus_is_a_bankroll_with_a_wagering_target(cli):
     assert answer.worth.value == pytest.approx(2 - answer.mean_wagered.value / 37)
     words = " ".join(cli("session", "roulette", "red", "--bonus", 2, "--times", 3).out.split())
     assert "is cleared" in words and "no plan beats it" in words
+
+
+def test_a_stake_that_can_shrink_to_nothing_needs_a_last_round():
+    terms = {"on_loss": "-10%", "bonus": 3, "times": 2}
+    with pytest.raises(InputError, match="never ends"):
+        session("roulette", "red", **terms, on_win="keep")
+    assert session("roulette", "red", **terms, on_win="keep", rounds=9).ends.time > 0
 
 
 def test_a_replay_stakes_on_the_rounds_that_the_seeds_give():

@@ -12,7 +12,7 @@ from housemath._core.numbers import Number, normalise_text, read_number
 from housemath._questions.sessions.plan import LastRound, Plan
 
 AUTO_BET = "auto-bet"
-_WORDS = {"reset": (0, 1), "keep": (1, 0), "double": (2, 0)}
+CHANGE_WORDS = {"reset": (0, 1), "keep": (1, 0), "double": (2, 0)}
 _MOST = 10**6
 
 
@@ -59,8 +59,8 @@ def read_change(value: Number | None, option: str) -> Change:
     """
     text = normalise_text("reset" if value is None else str(value)[:200]).lower().replace(" ", "")
     name, one = parameter(option), Fraction(1)
-    if (word := english_name(text, _WORDS)) in _WORDS:
-        return Change(*map(Fraction, _WORDS[word]))
+    if (word := english_name(text, CHANGE_WORDS)) in CHANGE_WORDS:
+        return Change(*map(Fraction, CHANGE_WORDS[word]))
     change = None
     if text.endswith("%") and any(map(str.isdigit, text)):
         change = Change(1 + read_number(text[:-1], name) / 100, 0 * one)
@@ -104,6 +104,13 @@ class AutoBet(NamedTuple):
     def plan(self) -> Plan:
         settings = (*self.on_loss, *self.on_win, self.reset_after or 0)
         return Plan(name=AUTO_BET, rule=auto_bet, memory=1, settings=tuple(map(float, settings)))
+
+    @property
+    def may_vanish(self) -> bool:
+        """Whether the stake can shrink without end, as nothing brings it back up to the base."""
+        changes = self.on_loss, self.on_win
+        only_multiplied = all(change.factor and not change.bases for change in changes)
+        return only_multiplied and not self.reset_after and any(it.factor < 1 for it in changes)
 
     def sentences(self) -> Iterator[str]:
         yield msg(

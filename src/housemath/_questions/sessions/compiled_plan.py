@@ -3,9 +3,11 @@
 The session and the rule exchange numbers through one array of floats, whose entries are named here.
 """
 
+import dis
 import sys
 from collections.abc import Callable
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -41,7 +43,7 @@ class CompiledPlan:
                 )
             )
         self._rule = snapshot(plan.rule, guarded_code) if plan.user_defined else plan.rule
-        names = names_in(self._rule)
+        names = _fields_read(self._rule) if plan.user_defined else names_in(self._rule)
         # A plan that never reads these has far fewer states to count.
         self.reads_streak, self.reads_balance = "streak" in names, "balance" in names
         try:
@@ -128,6 +130,20 @@ class CompiledPlan:
         if isinstance(answer, int | float) and answer >= 0:
             return ""
         return msg("A stake is a number above 0, or 0 to stop.")
+
+
+def _fields_read(rule: Callable[..., Any]) -> set[str]:
+    """The fields of `last` that a rule reads. All of them, if it indexes `last` or hands it on."""
+    code, read = rule.__code__, set[str]()
+    if not code.co_argcount or (last := code.co_varnames[0]) in code.co_cellvars:
+        return set(LastRound._fields)
+    for step, following in pairwise(dis.get_instructions(code)):
+        loaded = step.argval if isinstance(step.argval, tuple) else (step.argval,)
+        if "LOAD_FAST" in step.opname and last in loaded:
+            if following.opname != "LOAD_ATTR" or last in loaded[:-1]:
+                return set(LastRound._fields)
+            read.add(following.argval)
+    return read
 
 
 def _last_round(numbers: Any, settings: Any, streak: int, bet: int) -> LastRound:

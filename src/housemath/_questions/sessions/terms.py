@@ -63,6 +63,13 @@ class SessionTerms(SessionChoices):
                     "plan with a [--goal], or any with a [--wager], can do without."
                 )
             )
+        if not self.rounds and self.auto_bet and self.auto_bet.may_vanish:
+            raise InputError(
+                msg(
+                    "This stake can shrink to nothing, and then the session never ends. Give it a "
+                    "last round, such as [--rounds 5000]."
+                )
+            )
         for amount in self._amounts:
             if self.payout_unit and amount % self.payout_unit:
                 raise InputError(

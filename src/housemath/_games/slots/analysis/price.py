@@ -74,9 +74,12 @@ def _headline(figures: SlotFigures) -> dict[str, Any]:
 def _feature(figures: SlotFigures) -> views.FreeSpinFeature:
     machine, triggers = figures.machine, [award > 0 for award in figures.machine.free_spins]
     chance, retrigger = (machine.scatter_mean(r, triggers) for r in (machine.base, machine.free))
-    counted = map(Figure.of, (chance, retrigger, figures.mean_free_spins / chance))
-    win = map_figure(lambda share: share / chance, figures.free_spins_rtp)
-    return views.FreeSpinFeature(*counted, win)
+    return views.FreeSpinFeature(
+        chance=Figure.of(chance),
+        retrigger=Figure.of(retrigger),
+        mean_spins=Figure.of(figures.mean_free_spins / chance),
+        mean_win=map_figure(lambda share: share / chance, figures.free_spins_rtp),
+    )
 
 
 def _pay_rows(figures: SlotFigures, *, free: bool) -> Iterator[views.PayRow]:
