@@ -164,7 +164,9 @@ def test_a_stake_that_can_shrink_to_nothing_needs_a_last_round():
     terms = {"on_loss": "-10%", "bonus": 3, "times": 2}
     with pytest.raises(InputError, match="never ends"):
         session("roulette", "red", **terms, on_win="keep")
-    assert session("roulette", "red", **terms, on_win="keep", rounds=9).ends.time > 0
+    # Five stakes of at most 1 cannot reach the 6 that must be wagered.
+    ends = session("roulette", "red", **terms, on_win="keep", rounds=5).ends
+    assert ends.wagered == 0 < ends.time and ends.time + ends.short == pytest.approx(1)
 
 
 def test_a_replay_stakes_on_the_rounds_that_the_seeds_give():
