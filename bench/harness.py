@@ -62,10 +62,10 @@ def in_plain_rounds(work, repeats=5):
     return seconds, seconds / min(plain) * PLAIN_ROUNDS
 
 
-def rate(name, work, rounds, at_least=0):
+def rate(name, work, rounds, at_least=0, repeats=25):
     """A work that plays `rounds` rounds, as a multiple of the plain loop's rate."""
     # Many turns, as the work is longer than the yardstick and so meets fewer quiet moments.
-    seconds, plain = in_plain_rounds(work, repeats=25)
+    seconds, plain = in_plain_rounds(work, repeats)
     times = rounds / plain
     measured = f"{times:.0f}x the plain loop ({rounds / seconds / 1e6:.1f} M/s)"
     return Row(name, measured, f"at least {at_least}x" if at_least else "", times >= at_least)

@@ -45,6 +45,8 @@ from housemath._games.blackjack.advice import (
 )
 from housemath._games.registry import game as game
 from housemath._games.slots.analysis.views import SlotPrice as SlotPrice
+from housemath._games.slots.forced import ForcedSpin as ForcedSpin, spin as spin
+from housemath._games.slots.payouts import Payouts as Payouts, payouts as payouts
 from housemath._games.slots.tuning.tune import Tuning as Tuning, tune as tune
 from housemath._questions.audit.report import Audit as Audit
 from housemath._questions.audit.run import audit as audit

@@ -12,33 +12,32 @@ from housemath._engine.compiled.jit import snapshot
 from housemath._engine.options import choice_option, flag_option
 from housemath._games.blackjack import rule as blackjack
 from housemath._games.blackjack.game import BLACKJACK
-from housemath._games.slots import rule as slots
 from housemath._games.slots.analyser import SlotAnalyser
 from housemath._games.slots.game import slot_game
 from housemath._games.slots.outcome import machine_of
+from housemath._games.slots.rule import rounds as slots
 
 ORCHARD = housemath.game("slots/orchard")
-usual_actions, usual_fill = blackjack.opening_actions, slots._fill_grid
+usual_actions, usual_fill = blackjack.opening_actions, slots.fill
 
 
 def hit_split_aces(first, second, hands, rules):
     return usual_actions(first, second, hands, rules) | 1 << blackjack.HIT
 
 
-def expanding_wilds(draws, settings, rows, free, grid):
-    """A wild, which is symbol 0, fills its whole reel."""
-    scatters, wild = usual_fill(draws, settings, rows, free, grid), settings.symbol_bits[0]
-    for cell in range(rows * settings.reels):
-        if grid[cell] == wild:
-            for row in range(rows):
-                grid[cell - cell % rows + row] = wild
-    return scatters
+def expanding_wilds(draws, settings, mode, window):
+    """A wild, which is the first symbol, fills its whole reel."""
+    usual_fill(draws, settings, mode, window)
+    for cell in range(mode.rows * settings.reels):
+        if window.landed[cell] == mode.first_tile:
+            for row in range(mode.rows):
+                window.landed[cell - cell % mode.rows + row] = mode.first_tile
 
 
 @pytest.fixture(scope="module")
 def expanding():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(slots, "_fill_grid", expanding_wilds)
+        patch.setattr(slots, "fill", expanding_wilds)
         return replace(ORCHARD, rule=snapshot(slots.rule))
 
 

@@ -63,7 +63,7 @@ def test_the_par_sheet_is_in_spanish(spanish, tmp_path):
     housemath.price("slots/comet", xlsx=tmp_path / "par.xlsx")
     book = openpyxl.load_workbook(tmp_path / "par.xlsx")
     assert {"Resumen", "Símbolos", "Pagos", "Pagos en giros gratis"} <= set(book.sheetnames)
-    assert book["Resumen"]["A5"].value == "Retorno al jugador"
+    assert book["Resumen"]["A9"].value == "Retorno al jugador"
 
 
 def test_a_slot_file_keeps_its_numbers_and_its_names(spanish, tmp_path):

@@ -59,9 +59,9 @@ def facts(*rows: Sequence[str] | None) -> Table:
     return Table((), [(*row, "")[:3] for row in rows if row], "lll")
 
 
-def share_fact(label: str, figure: Figure | None) -> tuple[str, str, str] | None:
+def share_fact(label: str, figure: Figure | None, places: int = 4) -> tuple[str, str, str] | None:
     """A row for `facts`: a percentage and how it is known."""
-    return (label, percent(figure), how_known(figure, share=True)) if figure else None
+    return (label, percent(figure, places), how_known(figure, share=True)) if figure else None
 
 
 def number_fact(label: str, figure: Figure | None) -> tuple[str, str, str] | None:

@@ -8,7 +8,7 @@ conformance tests compare it with the rule under every value of every setting.
 from collections.abc import Container, Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
-from typing import ClassVar, Protocol
+from typing import ClassVar, NamedTuple, Protocol
 
 from housemath._core.figure import Figure
 from housemath._core.messages import msg
@@ -23,6 +23,18 @@ class _AnyValue:
 
 
 ANY_VALUE = _AnyValue()
+
+
+class PriceRequest(NamedTuple):
+    """The options of `price` that an analyser's own answer takes."""
+
+    terms: StakeTerms
+    rounds: int | None
+    xlsx: Path | None
+    places: int  # The decimals of percentages.
+    scan: bool
+    workers: int | None
+    cluster: str | None
 
 
 class Analyser(Protocol):
@@ -53,7 +65,7 @@ class Analyser(Protocol):
     def no_payout_chance(self) -> Figure:
         raise Uncountable(msg("The chance that a round pays nothing is not counted."))
 
-    def price(self, terms: StakeTerms, rounds: int | None, xlsx: Path | None) -> Result | None:
+    def price(self, request: PriceRequest) -> Result | None:
         """A fuller answer to `price` than `chances` gives, if the game has one."""
         return None
 

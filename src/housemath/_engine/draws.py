@@ -6,13 +6,14 @@ replay through them, so their results must never change.
 
 import struct
 from collections.abc import MutableSequence, Sequence
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from housemath._core.errors import InputError
 from housemath._core.limits import Limit
 from housemath._core.messages import msg
 from housemath._engine.scheme import Scheme, Signer
 
+T = TypeVar("T")
 Shown: TypeAlias = list[tuple[str, Any]]
 
 BLOCKS = Limit(msg("HMAC blocks in one round"), 200_000, msg("Make sure that the rule ends."))
@@ -102,11 +103,22 @@ class Draws:
         """Record a card or a symbol for the outcome. Compiled, it does nothing."""
         self.shown.append((tag, value))
 
+    def keeps_shown(self) -> bool:
+        """False in compiled code, where a rule can skip the work of what it would only `show`."""
+        return True
+
     def scratch(self, size: int) -> MutableSequence[int]:
         """Zeroed working space for this round, so that compiled code allocates nothing."""
         self._scratch_used += size
         SCRATCH.check(self._scratch_used)
         return [0] * size
+
+    def unchecked(self, lists: T) -> T:
+        """A list, or a named tuple of them, that compiled code reads without any check.
+
+        It has no length there, and takes no negative index. Only the built-in rules use it.
+        """
+        return lists
 
 
 def unit52(draws: Draws) -> float:

@@ -14,9 +14,9 @@ from typing import Any, NamedTuple, TypeAlias
 from housemath._core.errors import InputError, one_of, quoted
 from housemath._core.limits import Limit
 from housemath._core.messages import joined, msg
-from housemath._core.names import NameText, name_list
+from housemath._core.names import NameText, english_name, name_list
 from housemath._engine.analyser import Analyser
-from housemath._engine.bets import NOTHING, Bet, BetMenu
+from housemath._engine.bets import NOTHING, Bet, BetMenu, bet_text
 from housemath._engine.draws import Draws, Shown, Stream
 from housemath._engine.evidence import Bases, Basis
 from housemath._engine.laws import Law
@@ -98,6 +98,8 @@ class Game:
     fields_for: Callable[..., Mapping[str, Any]] | None = None
     # A game with neither a law nor an analyser is priced by walking every branch of its rule.
     law: Callable[[Any], Any] | Mapping[int, Any] | range | None = None
+    # Bets that change how a round is played, each with the settings that it implies.
+    bet_settings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     # Says which results win, so that a game without pays can take a typed multiplier.
     winning_bets: Callable[[Any], BetMenu] | None = None
     analyser: Callable[["Game"], Analyser] | None = None
@@ -197,8 +199,8 @@ class Game:
 
     @cached_property
     def chosen(self) -> dict[str, Any]:
-        """Every setting's value: the one given, or else its default."""
-        return self._rule_settings | self.typed_pays
+        """Every setting's value: the one given, or else its default, if it has one."""
+        return {k: it for k, it in self._rule_settings.items() if it is not None} | self.typed_pays
 
     @cached_property
     def _rule_settings(self) -> dict[str, Any]:
@@ -293,6 +295,11 @@ class Game:
         game = replace(self, changed=changed)
         game._check_typed_pays()
         return replace(game, **self.fields_for(**game._rule_settings)) if self.fields_for else game
+
+    def for_bet(self, text: object) -> "Game":
+        """This game as it is played under a bet, such as a slot's bonus buy."""
+        name = english_name(bet_text(text), self.bet_settings)
+        return self.set(self.bet_settings.get(name))
 
     def _check_typed_pays(self) -> None:
         if len(self.typed_pays) > 1:

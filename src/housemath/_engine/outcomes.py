@@ -86,8 +86,12 @@ class Outcome:
         )
 
     def label(self, tag: str, value: Any, settings: Any) -> str:
-        """A shown value, for `--explain`."""
+        """A shown value, for `--explain`, or "" to leave it out."""
         return str(value)
+
+    def columns(self, outcome: Any) -> dict[str, str]:
+        """What a table of rounds gives beside the outcome's text, by the name of each column."""
+        return {}
 
     def picture(self, outcome: Any) -> str | None:
         """A fixed-width drawing, for outcomes that are easier seen than read."""

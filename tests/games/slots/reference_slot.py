@@ -11,7 +11,7 @@ from hypothesis import assume, strategies as st
 
 from housemath import InputError
 from housemath._games.slots.game import slot_game
-from housemath._games.slots.slot_file import machine_from
+from housemath._games.slots.reading.slot_file import machine_from
 
 _SPIN_CACHE = {}
 

@@ -14,7 +14,7 @@ from housemath._engine.compiled.game import CompiledGame
 from housemath._engine.scheme import Seeds
 from housemath._engine.walk import walk
 from housemath._games.slots.analysis import budget
-from housemath._games.slots.analysis.figures import SlotFigures
+from housemath._games.slots.analysis.rounds import RoundCounts
 
 
 def mean(law, value):
@@ -24,6 +24,12 @@ def mean(law, value):
 def deviation(law, value=lambda pay: pay):
     centre = mean(law, value)
     return math.sqrt(mean(law, lambda key: (value(key) - centre) ** 2))
+
+
+def allow_no_work(monkeypatch):
+    """Only the rates of single wins are then counted."""
+    monkeypatch.setattr(budget.Effort, "budget", lambda *_: budget.WorkBudget(0))
+    monkeypatch.setattr(budget.Effort, "most_spins", lambda *_: 0)
 
 
 def whole_round(table):
@@ -87,7 +93,9 @@ def test_a_cap_is_priced_in(table, cap):
     assert price.rtp.value == pytest.approx(mean(law, float), abs=1e-8)
     assert price.sd.value**2 == pytest.approx(deviation(law, float) ** 2, abs=1e-7)
     assert price.base.rtp.exact == mean(spin_chances(table), lambda s: min(s[0] + s[1], cap))
-    assert sum(part.value for part in vars(price.parts).values()) == pytest.approx(price.rtp.value)
+    assert sum(part.value for part in vars(price.parts).values() if part) == pytest.approx(
+        price.rtp.value
+    )
     if feature := price.feature:
         added = mean(law, float) - price.base.rtp.value
         assert feature.mean_win * feature.chance == pytest.approx(added, abs=1e-8)
@@ -108,7 +116,7 @@ def test_bands_that_are_too_large_to_count_are_measured(monkeypatch):
     counted = housemath.outcomes("slots/orchard")
     assert 1 - counted.bands[0].chance.exact == housemath.price("slots/orchard").hit_rate.exact
     assert [band.name for band in counted.bands[:2]] == ["0", "0.6 to under 1"]
-    monkeypatch.setattr(budget, "STEPS", budget.Limit("steps", 1))
+    allow_no_work(monkeypatch)
     result = housemath.outcomes("slots/orchard")
     for seen, true in zip(result.bands, counted.bands, strict=True):
         assert abs(seen.chance.value - true.chance.value) < seen.chance.high - seen.chance.low
@@ -179,15 +187,16 @@ def test_what_is_too_large_to_count_is_measured(monkeypatch, cap):
         "scatter": {"symbol": "S", "free_spins": {"3": 4}, "multiplier": 2},
     }
     counted = housemath.price(game_of(table | cap))
-    monkeypatch.setattr(budget, "STEPS", budget.Limit("steps", 1))
+    allow_no_work(monkeypatch)
     monkeypatch.setattr("housemath._games.slots.analysis.sample._MOST_ROUNDS", 200_000)
+    monkeypatch.setattr("housemath._games.slots.analysis.sample._DETAIL_SHARE", 1)
     result = housemath.price(game_of(table | cap))
     assert result.rtp.how == ("measured" if cap else "exact")
     for key in ("sd", "hit_rate", *["rtp"] * bool(cap)):
         figure = getattr(result, key)
         assert figure.how == "measured"
         assert abs(figure.value - getattr(counted, key).value) < figure.high - figure.low < 0.5
-    assert result.base.max_win_how == "at least"
+    assert result.base.max_win_how == ("exact" if cap else "at least")  # The cap was seen.
     assert "measured on 200,000 rounds" in str(result)
 
 
@@ -200,25 +209,25 @@ def test_a_measured_cap_estimates_only_what_it_removes(monkeypatch, cap, top_pay
     table["pays"] = {"J": {"3": top_pay}, "A": {"3": 20}, "B": {"3": 1}}
     table["scatter"] = {"symbol": "S", "free_spins": {"2": 5}, "multiplier": 2}
     counted = housemath.price(game_of(table))
-    monkeypatch.setattr(SlotFigures, "_capped_moments", None)
+    monkeypatch.setattr(RoundCounts, "_law_and_noise", lambda *_: budget.WorkBudget(0).spend(1))
     monkeypatch.setattr("housemath._games.slots.analysis.sample._MOST_ROUNDS", 400_000)
     result = housemath.price(game_of(table))
     assert result.rtp.low <= counted.rtp <= result.rtp.high < result.rtp.low + widest
     assert result.feature.mean_win.low <= counted.feature.mean_win <= result.feature.mean_win.high
 
 
-@pytest.mark.parametrize("name", ["orchard", "tidepool", "comet"])
+@pytest.mark.parametrize("name", ["orchard", "tidepool", "comet", "landslide"])
 def test_a_built_in_machine_returns_95_to_97_percent(name):
     price = housemath.price(f"slots/{name}")
-    assert Fraction(95, 100) < price.rtp.exact < Fraction(97, 100)
-    assert price.hit_rate.how == price.base.max_win_how == "exact"
+    assert Fraction(95, 100) < price.rtp < Fraction(97, 100)
+    assert price.base.hit_rate.how == price.base.max_win_how == "exact"
 
 
 def test_simulate_and_streak_take_no_second_sample_for_the_price(monkeypatch):
     table = {"rows": 1, "reels": 2, "lines": [[0, 0]], "weights": {"A": 1, "B": 2}}
     table["pays"] = {"A": {"2": 8}}
     assert housemath.simulate(game_of(table | {"cap": 4}), rounds=10).exact.rtp.value == 4 / 9
-    monkeypatch.setattr(budget, "STEPS", budget.Limit("steps", 0))
+    allow_no_work(monkeypatch)
     monkeypatch.setattr("housemath._games.slots.analysis.figures.RoundSample", None)
     monkeypatch.setattr("housemath._questions.sessions.repeated_bets.SAMPLE", 1000)
     assert housemath.simulate(game_of(table | {"cap": 4}), rounds=10).exact is None

@@ -49,7 +49,7 @@ def saved(tmp_path):
 
 def strips_of(path):
     machine = machine_of(housemath.game(path))
-    return [[machine.symbols[stop] for stop in reel.stops] for reel in machine.base]
+    return [[machine.symbols[stop] for stop in reel.stops] for reel in machine.reels]
 
 
 def words(nonce):
@@ -80,14 +80,21 @@ def test_a_strips_draw_is_its_top_row(saved):
 
 @pytest.mark.parametrize(
     ("name", "digest"),
-    [("orchard", "39e4ed145ee3"), ("tidepool", "1e7bf0119182"), ("comet", "d5c776217e17")],
+    [
+        ("orchard", "e7406ddcdc83"),
+        ("tidepool", "cd92fc700660"),
+        ("comet", "1e66052ba98f"),
+        ("landslide", "b8fc16d1fa82"),
+    ],
 )
 def test_a_built_in_machine_never_changes(name, digest):
     """A snapshot of our own output. It proves no figure, but stored rounds depend on it."""
-    machine = machine_of(housemath.game(f"slots/{name}"))
-    played = repr((machine.symbols, machine.base, machine.free, machine.lines, machine.pays))
-    rtp = housemath.price(f"slots/{name}").rtp.exact
-    assert hashlib.sha256(f"{played}{rtp}".encode()).hexdigest()[:12] == digest
+    played = [
+        [(it["reels"], it["pay"], [win["symbol"] for win in it["wins"]]) for it in outcome["spins"]]
+        for _, outcome in housemath.replay(f"slots/{name}", **SEEDS, nonces="0..499")
+    ]
+    rtp = housemath.price(f"slots/{name}").rtp
+    assert hashlib.sha256(f"{played}{rtp:.12f}".encode()).hexdigest()[:12] == digest
 
 
 def test_a_win_names_its_line_and_its_cells(saved):
@@ -183,18 +190,16 @@ def test_a_doubtful_table_of_strips_is_refused(saved, tmp_path, refused, text, n
         ("[0, 1, 1]", "[0, 1]", "weights.W has 2 weights"),
         ("A = 5", "A = -5", "weights.A must be 0 or more"),
         ('wild = "W"', 'wild = "X"', "wild names a symbol on no reel"),
-        ('wild = "W"', 'wild = "S"', "both wild and scatter"),
         ("A = {", "Bell = {", "Unknown symbol 'Bell'"),
-        ("A = {", "S = {", "pays.S is for the scatter"),
         ("3 = 4", "4 = 4", "pays.A has the count '4'"),
         ("3 = 4", "3 = 0", "pays.A pays 0 for a longer run"),
         ("3 = 4", "3 = 1e18", "smallest units"),
         ("3 = 4", "3 = 1e-30", "smallest units"),
         ("{ 2 = 2 }", "{ 1 = 9 }", "free spins never end"),
-        ("{ 2 = 2 }", "{ 2 = 1.5 }", "free_spins must be a whole number"),
+        ("{ 2 = 2 }", "{ 2 = 1.5 }", "free_spins.2 must be a whole number"),
         ("{ 2 = 2 }", "{ 2 = 2 }\nmultiplyer = 2", "Did you mean multiplier"),
         ("{ 2 = 2 }", "{ 2 = 2 }\ncap = 50", "above the first heading"),
-        ("{ 2 = 2 }", "{ 2 = 2 }\n[free]\nrows = 3", "key in [free]"),
+        ("{ 2 = 2 }", "{ 2 = 2 }\n[free]\nreels = 3", "key in [free]"),
         ("{ 2 = 2 }", "{ 2 = 2 }\n[free]\nstrips = 'gone.csv'", "free.strips: Cannot read"),
     ],
 )

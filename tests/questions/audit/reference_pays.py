@@ -12,6 +12,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from games.slots.reference_mechanics import Cell, Spin, overridden
 from games.slots.reference_slot import settle
 
 import housemath
@@ -113,6 +114,25 @@ def slot(name):
     return Play("spin", pays)
 
 
+def cascading_slot(name):
+    machine = table(f"slots/machines/{name}") | {"reels": 5}
+    paid, free = Spin(machine), Spin(overridden(machine, machine["free"]))
+
+    def spin_pay(spin, record):
+        reels = enumerate(record["reels"])
+        grid = {(x, y): Cell(it, None, None) for x, reel in reels for y, it in enumerate(reel)}
+        (((pay, *_), _),) = spin.windows(grid, record["stops"], 0, 0, 0)
+        return pay * spin.table.get("multiplier", 1)
+
+    def pays(outcome, _):
+        first, *later = outcome["spins"]
+        return min(
+            spin_pay(paid, first) + sum(spin_pay(free, it) for it in later), F(machine["cap"])
+        )
+
+    return Play("spin", pays)
+
+
 def hilo(cards, _):
     """From a 3: higher or the same, then a skip, then lower or the same."""
     first, second, third = ("A23456789TJQK".index(card[0]) + 1 for card in cards[:3])
@@ -170,6 +190,7 @@ PLAYS = {
     "roulette": ROULETTE,
     "sic-bo": SIC_BO,
     **{f"slots/{name}": slot(name) for name in ("comet", "orchard", "tidepool")},
+    "slots/landslide": cascading_slot("landslide"),
     "video-poker": video_poker(800, 50, 25, 9, 6),
     "bcgame/classic-dice": UNKNOWN,
     "bcgame/crash": target(),

@@ -6,9 +6,9 @@ import pytest
 
 from housemath import Game, InputError, session
 from housemath._core.limits import Limit
+from housemath._engine.workers.threads import read_workers, thread_pool
 from housemath._questions.sessions import counting, playing, wording
 from housemath._questions.sessions.lattice import new_lattice
-from housemath._questions.simulate.shards import read_workers, thread_pool
 
 SEEDS = {"server": "s", "client": "c"}
 RED = ("session", "roulette", "red")

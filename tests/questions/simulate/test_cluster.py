@@ -17,7 +17,7 @@ import housemath
 from housemath import InputError, simulate
 from housemath._core.limits import Limit
 from housemath._core.progress import DISPLAY
-from housemath._questions.simulate import cluster
+from housemath._engine.workers import cluster
 
 SEEDS = {"server": "0" * 63 + "1", "client": "many"}
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -200,13 +200,18 @@ def test_a_late_fault_in_an_own_game_names_its_line(machines, tmp_path):
         simulate(game, rounds="2M", cluster=machines.address, **SEEDS)
 
 
+def test_a_slot_is_scanned_on_a_cluster_as_on_this_machine(machines):
+    here = housemath.price("slots/landslide")
+    assert housemath.price("slots/landslide", cluster=machines.address) == here
+
+
 def test_a_worker_that_plays_differently_is_refused(monkeypatch):
     from housemath._questions.simulate.jobs import SimulationJob, compile_game
 
     limbo = housemath.game("limbo")
     job = SimulationJob((compile_game(limbo, "s", "c"),), (limbo.bet(2).key,))
     with monkeypatch.context() as patch:
-        patch.setattr(cluster, "_TRIAL_ROUNDS", 999)
+        patch.setattr("housemath._questions.simulate.jobs._TRIAL_ROUNDS", 999)
         payload = cluster._pack(job)
     with pytest.raises(InputError, match="differently"):
         cluster._play(payload, 0, 10)

@@ -22,13 +22,14 @@ from housemath._games.registry import at_version, registry
 
 TEXT_LENGTH = Limit(msg("characters in a client seed or a bet's key at the house"), 200)
 _LEAST_BUY_IN = CHIP
-_WITHOUT_TABLE = ("sicbo", "video_poker")  # These are for pricing and simulating only.
+# Families and games that are for pricing and simulating only.
+_WITHOUT_TABLE = {"sicbo", "video_poker", "slots/landslide"}
 
 
 @cache
 def table_names() -> list[str]:
     games = (game for game in registry().values() if not game.on_site)
-    return [game.name for game in games if game.family not in _WITHOUT_TABLE]
+    return [game.name for game in games if _WITHOUT_TABLE.isdisjoint({game.family, game.name})]
 
 
 def read_terms(
@@ -107,6 +108,8 @@ def _read_game(name: str, settings: Mapping[str, Any]) -> tuple[str, int, str]:
                 raise InputError(
                     msg("At the table you choose each action. Leave out the strategy.")
                 )
+            if any(game.option_specs[name].default is None for name in game.changed):
+                raise InputError(msg("The house plays a slot as it is, with no settings."))
     pairs = (f"{key}={setting_text(value)}" for key, value in table_rules(game).items())
     return game.name, game.version, " ".join(pairs)
 

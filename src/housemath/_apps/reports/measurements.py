@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import islice
 
+from housemath._apps.house.bet_terms import table_names
 from housemath._apps.reports.experiments import Experiment, ReportEntry, ReportRun
 from housemath._apps.reports.fingerprint import game_fingerprint, poker_fingerprint
 from housemath._calculators.poker.equity_calculator import equity
@@ -23,7 +24,7 @@ SLOT_SPINS, SLOT_BANKROLL = 200, 100
 
 
 def _slot_names() -> list[str]:
-    return [name for name, game in registry.registry().items() if game.family == "slots"]
+    return [name for name in table_names() if name.startswith("slots/")]
 
 
 def quick(run: ReportRun) -> Iterator[ReportEntry]:

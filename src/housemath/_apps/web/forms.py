@@ -3,6 +3,7 @@
 from functools import cache
 from typing import Any
 
+from housemath._apps.house.bet_terms import table_names
 from housemath._apps.web.answers import CALCULATORS, calculator
 from housemath._core.language import languages
 from housemath._core.limits import Limit
@@ -12,6 +13,7 @@ from housemath._engine.game import Game
 from housemath._games.registry import registry
 from housemath._games.roulette import layout
 from housemath._games.slots.outcome import machine_of
+from housemath._games.slots.reels import ONE
 from housemath._questions.verify.catalogue import games
 
 UPLOAD = Limit(msg("bytes in the files of an audit on the page"), 48_000_000)
@@ -29,7 +31,7 @@ def page_registry() -> dict[str, Any]:
         "baccarat": [bet.text for bet in known["baccarat"].bet_menu.every()],
         "dice": {side: _slider_ends(known["dice"], side) for side in ("under", "over")},
         "roulette": to_json(layout(zeros=1)),
-        "slots": {name: _pays(game) for name, game in known.items() if name.startswith("slots/")},
+        "slots": {name: _pays(known[name]) for name in table_names() if name.startswith("slots/")},
     }
 
 
@@ -81,21 +83,26 @@ def _slider_ends(game: Game, side: str) -> list[float]:
 
 
 def _pays(game: Game) -> Any:
-    """A slot's pay table. Every pay is times the whole stake, and is indexed by a count from 0."""
+    """The pay table of a house's slot, which has one wild and one scatter at most.
+
+    Every pay is times the whole stake, and is indexed by a count from 0.
+    """
     machine = machine_of(game)
-    names, counts = dict(enumerate(machine.symbols)), range(machine.reels + 1)
-    best_first = sorted(machine.paying, key=lambda symbol: -machine.pays[symbol][-1])
+    mode, free = machine.modes[0], machine.modes[-1]
+    wild, scatter = next(iter(mode.wilds), None), next(iter(mode.scatters), None)
+    best_first = sorted(mode.entries, key=lambda entry: entry.pays[-1], reverse=True)
+    nothing = [0] * (mode.rows * len(mode.reels) + 1)
     return to_json(
         {
-            "reels": machine.reels,
-            "rows": machine.rows,
-            "lines": machine.lines,
-            "pays": {names[s]: [machine.pay(s, run) for run in counts] for s in best_first},
-            "wild": names.get(machine.wild),
-            "wild_multiplier": machine.wild_multiplier,
-            "scatter": names.get(machine.scatter),
-            "scatter_pays": machine.scatter_pays,
-            "free_spins": machine.free_spins,
-            "multiplier": machine.multiplier,
+            "reels": len(mode.reels),
+            "rows": mode.rows,
+            "lines": mode.lines,
+            "pays": {entry.name: entry.pays for entry in best_first},
+            "wild": machine.symbols[wild.symbol] if wild else None,
+            "wild_multiplier": ((wild and wild.multiplier) or ONE).mean(),
+            "scatter": scatter.name if scatter else None,
+            "scatter_pays": scatter.pays if scatter else list(map(str, nothing)),
+            "free_spins": scatter.free_spins if scatter else nothing,
+            "multiplier": free.multiplier.mean(),
         }
     )

@@ -14,6 +14,7 @@ from numba.extending import overload_method
 
 from housemath._engine.compiled.pointers import bytes_at, call_at, integers_at, unlikely, words_at
 from housemath._engine.compiled.sources import BATCH, SLACK
+from housemath._engine.compiled.unchecked import as_unchecked
 from housemath._engine.draws import BLOCKS, DECKS, SCRATCH, Draws
 from housemath._engine.players import ChartPlayer
 
@@ -103,6 +104,10 @@ def _show(self: Any, tag: str, value: float) -> None:
     pass  # Compiled rounds keep no outcome.
 
 
+def _keeps_shown(self: Any) -> bool:
+    return False
+
+
 def _scratch(self: Any, size: int) -> Any:
     state = self.state
     if size < 0 or state[SCRATCH_USED] + size > _MOST_SCRATCH:
@@ -114,21 +119,37 @@ def _scratch(self: Any, size: int) -> Any:
     return carray(space, size)
 
 
-def _add_method(owner: type, name: str, body: Callable[..., Any]) -> None:
-    """Give a named tuple a method in compiled code."""
+def _unchecked(self: Any, lists: Any) -> Any:
+    return as_unchecked(lists)
+
+
+_BODIES: dict[str, dict[tuple[type, str | None], Callable[..., Any]]] = {}
+
+
+def add_method(owner: type, name: str, body: Callable[..., Any], tag: str | None = None) -> None:
+    """Give a named tuple a method in compiled code.
+
+    With a `tag`, the body serves only the calls whose first argument is that constant text.
+    """
+    is_new, bodies = name not in _BODIES, _BODIES.setdefault(name, {})
+    bodies[owner, tag] = body
+    if not is_new:  # Numba asks only the first overload of each name.
+        return
 
     @wraps(body)  # Numba reads the arguments from the signature.
     def implementation(self: Any, *arguments: Any) -> Any:
-        return body if self.instance_class is owner else None
+        given = getattr(arguments[0], "literal_value", None) if arguments else None
+        return bodies.get((self.instance_class, given)) or bodies.get((self.instance_class, None))
 
     options = {"forceinline": True, "error_model": "numpy", "boundscheck": True}
     # Numba returns an array only with its runtime (NRT) on, even a view that nothing owns.
     options["_nrt"] = body is _scratch
-    overload_method(types.NamedUniTuple, name, strict=False, jit_options=options)(implementation)
+    more = {"strict": False, "prefer_literal": body is _show, "jit_options": options}
+    overload_method(types.NamedUniTuple, name, **more)(implementation)
 
 
 for _shared in (Draws.unit, Draws.below, Draws.weighted, Draws.digits, Draws.card):
-    _add_method(BatchDraws, _shared.__name__, _shared)
-for _replacement in (_word, _digit, _dealt, _take, _show, _scratch):
-    _add_method(BatchDraws, _replacement.__name__[1:], _replacement)
-_add_method(ChartPlayer, "choose", ChartPlayer.choose)
+    add_method(BatchDraws, _shared.__name__, _shared)
+for _replacement in (_word, _digit, _dealt, _take, _show, _keeps_shown, _scratch, _unchecked):
+    add_method(BatchDraws, _replacement.__name__[1:], _replacement)
+add_method(ChartPlayer, "choose", ChartPlayer.choose)

@@ -25,14 +25,17 @@ F = TypeVar("F", bound=Callable[..., Any])
 _registered: set[FunctionType] = set()
 
 
-def compiled(function: F, *, allocates: bool = False, checked: bool = False) -> F:
+def compiled(
+    function: F, *, allocates: bool = False, checked: bool = False, methods: tuple[Any, ...] = ()
+) -> F:
     """Compile a function, and every plain function that it calls. The result releases the GIL.
 
     Unless it `allocates` arrays or lists, it has no reference counting and its callees are inlined.
     `checked` is for a user's code: it adds bounds and division checks, and is never kept on disk,
-    as such code may read values that the cache key does not cover.
+    as such code may read values that the cache key does not cover. `methods` are functions that
+    it reaches only as methods, which the cache key should cover too.
     """
-    return cast(F, _compiled(function, allocates, checked))
+    return cast(F, _compiled(function, allocates, checked, methods))
 
 
 @cache
@@ -72,13 +75,15 @@ class _TolerantCache(FunctionCache):  # type: ignore[misc]
 
 
 @cache
-def _compiled(function: FunctionType, allocates: bool, checked: bool) -> Any:
+def _compiled(
+    function: FunctionType, allocates: bool, checked: bool, methods: tuple[Any, ...]
+) -> Any:
     options = {
         "_nrt": allocates,
         "boundscheck": checked,
         "error_model": "python" if checked else "numpy",
     }
-    digest = hashlib.sha256(_engine_source() + repr(options).encode())
+    digest = hashlib.sha256(_engine_source() + repr((options, _cache_key(methods))).encode())
     digest.update(repr(cpu_target.target_context.codegen().magic_tuple()).encode())
     for callee in _call_graph(function):
         digest.update(_cache_key(callee).encode())

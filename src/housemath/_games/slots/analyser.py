@@ -3,26 +3,26 @@
 from collections.abc import Container, Mapping
 from contextlib import suppress
 from fractions import Fraction
-from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from housemath._core.figure import Figure
 from housemath._core.result import Result
-from housemath._engine.analyser import ANY_VALUE, Analyser
-from housemath._engine.bets import Chances, StakeTerms
+from housemath._engine.analyser import ANY_VALUE, Analyser, PriceRequest
+from housemath._engine.bets import Chances
 from housemath._engine.game import Game
 from housemath._engine.laws import Law, Uncountable
 from housemath._games.slots.outcome import machine_of
-from housemath._games.slots.rule import affordable_rounds, rule
+from housemath._games.slots.rule.rounds import rule
+from housemath._games.slots.work import affordable_rounds
 
 if TYPE_CHECKING:
     from housemath._games.slots.analysis.figures import SlotFigures
 
 _QUICK = 0.1  # The share of the work budget for figures that are only shown beside a simulation.
-# The fields of `Machine` that the counting covers. A slot with any other is measured.
-_MECHANICS = (
-    "name files rows symbols base free has_free_reels lines pays wild wild_multiplier "
-    "scatter scatter_pays free_spins multiplier cap"
+# The fields of `Machine` and `Mode` that the counting covers. A slot with any other is measured.
+_FIELDS = (
+    "name symbols reels paid free cap buy bought files warnings heights evaluation lines coins "
+    "entries wilds wild_stacking scatters multiplier multiplier_symbols stacks cascade hold"
 )
 
 
@@ -30,15 +30,15 @@ class SlotAnalyser(Analyser):
     understands: ClassVar[Mapping[str, Container[object]]] = {
         "rule": [rule],
         "actions": [()],
-        "bet": ["spin"],
-        **dict.fromkeys(_MECHANICS.split(), ANY_VALUE),
+        "bet": ["spin", "buy"],
+        **dict.fromkeys(_FIELDS.split(), ANY_VALUE),
     }
 
     def __init__(self, game: Game) -> None:
         self._game, self._machine = game, machine_of(game)
 
     def more_features(self) -> Mapping[str, object]:
-        return self._machine._asdict()
+        return self._machine.modes[0]._asdict() | self._machine._asdict()
 
     def chances(self) -> Chances:
         figures = self._figures()
@@ -59,15 +59,16 @@ class SlotAnalyser(Analyser):
     def no_payout_chance(self) -> Figure:
         return Figure.of(1 - self._figures().counted_hit_rate())
 
-    def price(self, terms: StakeTerms, rounds: int | None, xlsx: Path | None) -> Result:
+    def price(self, request: PriceRequest) -> Result:
         from housemath._games.slots.analysis.price import slot_price
 
-        return slot_price(self._game, terms, rounds, xlsx)
+        return slot_price(self._game, request)
 
     def affordable_rounds(self) -> int:
         return affordable_rounds(self._machine)
 
     def _figures(self, budget_share: float = 1) -> "SlotFigures":
+        from housemath._games.slots.analysis.budget import Effort
         from housemath._games.slots.analysis.figures import SlotFigures
 
-        return SlotFigures(self._machine, budget_share)
+        return SlotFigures(self._machine, Effort(budget_share))

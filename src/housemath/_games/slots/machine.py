@@ -1,160 +1,256 @@
 """A slot machine as a value. Symbols are numbered by their place in `Machine.symbols`.
 
-Chances are counted in whole numbers, as on a PAR sheet. The *cycle* is the number of equally
-likely results of a reel or of all reels, and an event's *weight* is how many of them give it.
+A table "by count" has an entry for every count from 0. All pays are times the total bet.
 """
 
 import math
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
-from itertools import product
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from housemath._core.formatting import count_text
 from housemath._core.messages import msg
+from housemath._games.slots.reels import ONE, Drawn, Reel, Reels, Strip, convolve, weights_of
 
-CellScore: TypeAlias = Callable[[int, int], int]  # A number for a cell, from its row and symbol.
-NO_SYMBOL = -1  # The number of a wild or a scatter that the machine does not have.
-
-
-class Cells(NamedTuple):
-    """A reel whose cells are drawn independently. The weights are in the file's order."""
-
-    weights: Mapping[int, int]
-
-    def counts(self) -> Mapping[int, int]:
-        return self.weights
-
-    def cycle(self, rows: int) -> int:
-        return int(sum(self.weights.values()) ** rows)
-
-    def tally(self, rows: int, score: CellScore) -> Counter[int]:
-        """The weight of each sum of `score` over the reel's visible cells."""
-        sums = Counter({0: 1})
-        for row in range(rows):
-            cell: Counter[int] = Counter()
-            for symbol, weight in self.weights.items():
-                cell[score(row, symbol)] += weight
-            sums = _convolve(sums, cell)
-        return sums
+Evaluation: TypeAlias = Literal["line", "ways", "anywhere", "cluster"]
+Direction: TypeAlias = Literal["left", "any", "scattered", "both"]
+Stacking: TypeAlias = Literal["highest", "product", "sum"]
 
 
-class Strip(NamedTuple):
-    """A reel that shows consecutive stops of a strip, which wraps around."""
-
-    stops: tuple[int, ...]
-
-    def counts(self) -> Mapping[int, int]:
-        return Counter(self.stops)
-
-    def cycle(self, rows: int) -> int:
-        return len(self.stops)
-
-    def tally(self, rows: int, score: CellScore) -> Counter[int]:
-        symbols, scores_by_row = set(self.stops), []
-        for row in range(rows):
-            top = row % len(self.stops)
-            scores = {symbol: score(row, symbol) for symbol in symbols}
-            scores_by_row.append(map(scores.__getitem__, self.stops[top:] + self.stops[:top]))
-        return Counter(map(sum, zip(*scores_by_row, strict=True)))
-
-    def windows(self, rows: int) -> Counter[tuple[int, ...]]:
-        """The weight of each column of symbols that the reel can show, top first."""
-        repeated = self.stops * rows
-        return Counter(repeated[top : top + rows] for top in range(len(self.stops)))
-
-
-Reel: TypeAlias = Cells | Strip
-Reels: TypeAlias = tuple[Reel, ...]
-
-
-class Machine(NamedTuple):
-    """A slot file's content. Pays and awards have an entry for every count from 0."""
+class Prize(NamedTuple):
+    """A pick bonus, wheel or jackpot. It pays the sum of `draws` independent values."""
 
     name: str
-    rows: int
-    symbols: tuple[str, ...]
-    base: Reels  # The reels of the paid spin.
-    free: Reels  # The reels of free spins: the same, unless `has_free_reels`.
-    has_free_reels: bool
-    lines: tuple[tuple[int, ...], ...]  # The row on each reel. Empty if the machine pays by ways.
-    pays: tuple[tuple[Fraction, ...], ...]  # By symbol and run length, as the file gives them.
-    wild: int
-    wild_multiplier: Fraction
-    scatter: int
-    scatter_pays: tuple[Fraction, ...]  # By the number of scatters, times the total bet.
-    free_spins: tuple[int, ...]  # The award of free spins, by the number of scatters.
-    multiplier: Fraction  # On every win in free spins.
-    cap: Fraction | None  # The most that a round pays, times the total bet.
-    files: tuple[Path, ...]  # The slot file, and those that hold its strips.
+    value: Drawn
+    draws: int
+
+    def mean(self) -> Fraction:
+        return self.draws * self.value.mean()
+
+    def variance(self) -> Fraction:
+        return self.draws * (self.value.mean(2) - self.value.mean() ** 2)
+
+    def largest(self) -> Fraction:
+        return self.draws * max(self.value.values)
+
+
+Pay: TypeAlias = Fraction | Prize
+
+
+class PayEntry(NamedTuple):
+    """A name in `[pays]` that pays for some count."""
+
+    name: str
+    naturals: frozenset[int]  # The symbol itself, or the members of a group.
+    pays: tuple[Pay, ...]  # By count, for one line, way or cluster.
+    direction: Direction
+    is_wild: bool  # A wild's own pay takes no wild's multiplier.
 
     @property
-    def reels(self) -> int:
-        return len(self.base)
+    def shortest(self) -> int:
+        return list(map(bool, self.pays)).index(True)
+
+
+class Wild(NamedTuple):
+    symbol: int
+    excepted: frozenset[str]  # Names in `[pays]` that it does not stand for.
+    alone: bool  # Whether it joins a run that holds no natural.
+    multiplier: Drawn | None
+    expands: Literal["reel"] | tuple[tuple[int, int], ...]  # Or offsets: reels right, rows down.
+    sticky: bool
+
+
+class Scatter(NamedTuple):
+    name: str
+    symbols: frozenset[int]
+    per_reel: bool
+    pays: tuple[Pay, ...]  # By count.
+    free_spins: tuple[int, ...]  # By count.
+
+
+class MultiplierSymbol(NamedTuple):
+    symbol: int
+    value: Drawn
+    stacking: Stacking
+
+
+class Stack(NamedTuple):
+    """What reels full of one symbol win, by their count."""
+
+    symbol: int
+    direction: Direction
+    multipliers: tuple[Drawn, ...]
+    pays: tuple[Pay, ...]
+
+
+class Cascade(NamedTuple):
+    multipliers: tuple[Fraction, ...]
+    keep: bool
+    counts_each: bool  # Scatters and multiplier symbols count on every window, not just the last.
+
+
+class HoldAndSpin(NamedTuple):
+    symbol: int
+    least: int
+    respins: int
+    chance: Fraction
+    value: Drawn
+    full: Fraction
+
+
+class Mode(NamedTuple):
+    """The reels and rules of one kind of spin, with every override of the file applied."""
+
+    reels: Reels
+    heights: Drawn  # The rows of each reel.
+    evaluation: Evaluation
+    lines: tuple[tuple[int, ...], ...]  # The row on each reel.
+    coins: Fraction  # In the total bet.
+    entries: tuple[PayEntry, ...]  # The first wins a tie on a line.
+    wilds: tuple[Wild, ...]
+    wild_stacking: Stacking
+    scatters: tuple[Scatter, ...]
+    multiplier: Drawn  # On all the spin's wins but prizes.
+    multiplier_symbols: tuple[MultiplierSymbol, ...]
+    stacks: tuple[Stack, ...]
+    cascade: Cascade | None
+    hold: HoldAndSpin | None
+
+    @property
+    def rows(self) -> int:
+        """The height of the tallest reel."""
+        return int(max(self.heights.values))
+
+    @property
+    def on_strips(self) -> bool:
+        return isinstance(self.reels[0], Strip)
+
+    @property
+    def remembers(self) -> bool:
+        """Whether a free spin depends on those before it."""
+        return any(wild.sticky for wild in self.wilds) or bool(self.cascade and self.cascade.keep)
+
+    @property
+    def multiplies_windows(self) -> bool:
+        """Whether what a line or way pays depends on the rest of the window."""
+        by_stacks = (each != ONE for stack in self.stacks for each in stack.multipliers)
+        return bool(self.multiplier_symbols) or any(by_stacks)
 
     @property
     def layout(self) -> str:
         """In words: "5 reels, 3 rows and 20 lines"."""
-        ways = count_text(self.rows**self.reels, "way", "ways")
-        paths = count_text(len(self.lines), "line", "lines") if self.lines else ways
+        rows, ways = (
+            count_text(self.rows, "row", "rows"),
+            count_text(self.rows ** len(self.reels), "way", "ways"),
+        )
+        if not self.heights.is_plain:
+            rows, ways = (msg("up to {most}", most=text) for text in (rows, ways))
+        paths = {
+            "line": count_text(len(self.lines), "line", "lines"),
+            "ways": ways,
+            "anywhere": msg("pays anywhere"),
+            "cluster": msg("cluster pays"),
+        }
         return msg(
             "{reels}, {rows} and {paths}",
-            reels=count_text(self.reels, "reel", "reels"),
-            rows=count_text(self.rows, "row", "rows"),
-            paths=paths,
+            reels=count_text(len(self.reels), "reel", "reels"),
+            rows=rows,
+            paths=paths[self.evaluation],
         )
 
+    def cycle(self) -> int:
+        """The number of equally likely ways to fill the window."""
+        return math.prod(sum(self._scales(reel).values()) for reel in self.reels)
+
+    def scatter_weights(self, scatter: Scatter) -> Counter[int]:
+        """The weight of each count of a scatter in a window that has just been filled."""
+
+        def on_reel(reel: Reel) -> Iterator[tuple[int, int]]:
+            for rows, scale in self._scales(reel).items():
+                for count, n in reel.tally(rows, lambda s: int(s in scatter.symbols)).items():
+                    yield (
+                        min(count, 1) if scatter.per_reel else count,
+                        n * scale // reel.cycle(rows),
+                    )
+
+        return convolve(weights_of(on_reel(reel)) for reel in self.reels)
+
+    def mean_award(self) -> Fraction:
+        """The mean number of free spins that a window awards when it has just been filled."""
+        awards = (
+            scatter.free_spins[count] * weight
+            for scatter in self.scatters
+            if any(scatter.free_spins)
+            for count, weight in self.scatter_weights(scatter).items()
+        )
+        return Fraction(sum(awards), self.cycle())
+
+    def _scales(self, reel: Reel) -> Counter[int]:
+        """The share of a reel's cycle that each height has."""
+        return weights_of(
+            (int(rows), n * reel.cycle(self.rows)) for rows, n in self.heights.items()
+        )
+
+
+class Variant(NamedTuple):
+    """A mode, drawn by its weight for a paid spin or for all of a round's free spins."""
+
+    weight: int
+    mode: Mode
+    spins: int = 0  # Replaces the number of free spins first won or bought, unless it is 0.
+    limit: int = 0  # The most free spins in a round, unless it is 0.
+
+    def first_spins(self, won: int) -> int:
+        return min(self.spins or won, self.limit or self.spins or won)
+
+
+class Buy(NamedTuple):
+    cost: Fraction
+    free_spins: int
+
+
+class Machine(NamedTuple):
+    """A slot file's content, with its settings."""
+
+    name: str
+    symbols: tuple[str, ...]
+    reels: Reels  # The file's main reels. A mode without reels of its own holds this very object.
+    paid: tuple[Variant, ...]
+    free: tuple[Variant, ...]  # Empty if nothing starts free spins.
+    cap: Fraction | None  # The most that a round pays.
+    buy: Buy | None
+    bought: bool  # Whether rounds are played as the bet `buy`.
+    files: tuple[Path, ...]  # The slot file, and those that hold its strips.
+    warnings: tuple[str, ...]
+
     @property
-    def paying(self) -> list[int]:
-        """The symbols that pay for some run."""
-        return [symbol for symbol, pays in enumerate(self.pays) if any(pays)]
+    def modes(self) -> list[Mode]:
+        return [variant.mode for variant in (*self.paid, *self.free)]
 
-    def pay(self, symbol: int, run: int, with_wild: bool = False) -> Fraction:
-        """What one line or one way pays in a paid spin, times the total bet."""
-        pay = self.pays[symbol][run] / (len(self.lines) or 1)
-        return pay * self.wild_multiplier if with_wild and symbol != self.wild else pay
+    @property
+    def layout(self) -> str:
+        return self.paid[0].mode.layout
 
-    def all_pays(self) -> list[Fraction]:
-        """Every `pay`: by symbol, then by run, then without and with a wild."""
-        entries = product(range(len(self.symbols)), range(self.reels + 1), (False, True))
-        return [self.pay(*entry) for entry in entries]
+    @property
+    def cost(self) -> Fraction:
+        """The stake of a round, in total bets."""
+        return self.buy.cost if self.buy and self.bought else Fraction(1)
 
-    def unit(self) -> int:
-        """The number of *units* in the total bet, chosen so that every pay is whole in units."""
-        pays = {*self.scatter_pays, *self.all_pays()}
-        pays |= {pay * self.multiplier for pay in pays} | {self.cap or Fraction(1)}
-        return math.lcm(*(pay.denominator for pay in pays))
+    @property
+    def bought_spins(self) -> int:
+        return self.buy.free_spins if self.buy and self.bought else 0
 
-    def cycle(self, reels: Reels) -> int:
-        return math.prod(reel.cycle(self.rows) for reel in reels)
+    def with_reels(self, reels: Reels) -> "Machine":
+        """The same machine with other main reels."""
 
-    def scatter_weights(self, reels: Reels) -> Counter[int]:
-        """The weight of each number of scatters in the window."""
-        weights = Counter({0: 1})
-        for reel in reels:
-            weights = _convolve(weights, reel.tally(self.rows, lambda _, s: int(s == self.scatter)))
-        return weights
+        def changed(variants: tuple[Variant, ...]) -> tuple[Variant, ...]:
+            return tuple(
+                each._replace(mode=each.mode._replace(reels=reels))
+                if each.mode.reels is self.reels
+                else each
+                for each in variants
+            )
 
-    def scatter_mean(self, reels: Reels, by_count: Sequence[Fraction | int]) -> Fraction:
-        """The mean in one spin of a value that is listed by the number of scatters."""
-        weights = self.scatter_weights(reels) if any(by_count) else Counter()
-        return Fraction(sum(by_count[count] * n for count, n in weights.items()), self.cycle(reels))
-
-    def mean_award(self, reels: Reels) -> Fraction:
-        """The mean number of free spins that one spin awards."""
-        return self.scatter_mean(reels, self.free_spins)
-
-    def mean_free_spins(self) -> Fraction:
-        """The mean number of free spins in a round. Retriggers make it a geometric series."""
-        return self.mean_award(self.base) / (1 - self.mean_award(self.free))
-
-
-def _convolve(left: Mapping[int, int], right: Mapping[int, int]) -> Counter[int]:
-    """The weight of each sum of two independent numbers."""
-    sums: Counter[int] = Counter()
-    for a, left_weight in left.items():
-        for b, right_weight in right.items():
-            sums[a + b] += left_weight * right_weight
-    return sums
+        return self._replace(reels=reels, paid=changed(self.paid), free=changed(self.free))

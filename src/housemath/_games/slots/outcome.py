@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import pairwise
+from functools import cache
 from typing import Any
 
 from housemath._core.errors import InputError, quoted
-from housemath._core.formatting import count_text, decimal_text, multiplier_text
+from housemath._core.formatting import decimal_text, multiplier_text
 from housemath._core.messages import joined, msg
 from housemath._core.names import NameText
 from housemath._engine.draws import Draws, Shown
@@ -17,7 +17,10 @@ from housemath._engine.game import Game
 from housemath._engine.outcomes import CLAIM_LENGTH, Outcome, outcome_text
 from housemath._engine.players import ChartPlayer
 from housemath._games.slots.machine import Machine
-from housemath._games.slots.rule import Settings, rule
+from housemath._games.slots.rule.rounds import rule
+from housemath._games.slots.rule.tables import Settings
+from housemath._games.slots.rule.tabulate import Tabulated, tabulate
+from housemath._games.slots.spin_records import spin_picture, spin_records, stops_text
 
 
 def machine_of(game: Game) -> Machine:
@@ -42,63 +45,32 @@ def slot_title(name: str) -> str:
 
 
 class SlotOutcome(Outcome):
-    """`spins` lists the paid spin, then each free one. A `pay` is times the bet, before any cap.
-
-    A spin has its `reels`, `wins`, `pay` and the `free_spins` that it awards. A win has its `kind`
-    (line, ways or scatter), `symbol`, `count`, `pay` and `cells` as [reel, row], and by its kind
-    the `line`, from 1, or the number of `ways`.
-    """
+    """`spins` has each spin's record (see `spin_records`), and `pay` is the round's, capped."""
 
     def __init__(self, machine: Callable[[], Machine]) -> None:
         self.machine = machine
+        self.tabulated: Callable[[], Tabulated] = cache(lambda: tabulate(machine()))
 
     def of(self, result: int, shown: Shown, settings: Settings) -> Any:
-        starts = [at for at, (tag, _) in enumerate(shown) if tag == "spin"]
-        parts = (shown[start + 1 : end] for start, end in pairwise([*starts, len(shown)]))
-        return {"spins": [self._spin(part, settings) for part in parts]}
-
-    def _spin(self, shown: Shown, settings: Settings) -> dict[str, Any]:
-        names, rows = self.machine().symbols, settings.rows
-        grid = [symbol for _, symbol in shown[: rows * settings.reels]]
-        wins: list[dict[str, int]] = []
-        for tag, value in shown[len(grid) :]:
-            if tag in ("line", "ways", "scatters"):  # Each of these begins a win.
-                wins.append({})
-            wins[-1][tag] = value
-        return {
-            "reels": [[names[s] for s in grid[at : at + rows]] for at in range(0, len(grid), rows)],
-            "wins": [self._win(win, grid, settings) for win in wins],
-            "pay": _multiple_of_bet(sum(win["pay"] for win in wins), settings),
-            "free_spins": sum(win.get("free spins", 0) for win in wins),
-        }
-
-    def _win(self, win: dict[str, int], grid: list[int], settings: Settings) -> dict[str, Any]:
-        machine, rows = self.machine(), settings.rows
-        symbol, count = win.get("winner", machine.scatter), win.get("run") or win["scatters"]
-        kind: dict[str, Any]
-        if "line" in win:
-            kind = {"kind": "line", "line": win["line"]}
-            cells = list(enumerate(machine.lines[win["line"] - 1][:count]))
-        elif "ways" in win:
-            kind, matching = {"kind": "ways", "ways": win["ways"]}, (symbol, machine.wild)
-            cells = [divmod(at, rows) for at in range(count * rows) if grid[at] in matching]
-        else:
-            kind = {"kind": "scatter"}
-            cells = [divmod(at, rows) for at in range(len(grid)) if grid[at] == symbol]
-        return kind | {
-            "symbol": machine.symbols[symbol],
-            "count": count,
-            "cells": list(map(list, cells)),
-            "pay": _multiple_of_bet(win["pay"], settings),
-        }
+        spins = spin_records(self.machine(), self.tabulated(), shown)
+        return {"spins": spins, "pay": decimal_text(Fraction(result, settings.unit), 2)}
 
     def read(self, claimed: str, settings: Settings) -> int | None:
-        numbers = {name.casefold(): at for at, name in enumerate(self.machine().symbols)}
+        machine = self.machine()
+        if any(mode.cascade or not mode.heights.is_plain for mode in machine.modes):
+            return None  # The first window of such a spin does not settle its pay.
+        numbers = {name.casefold(): at for at, name in enumerate(machine.symbols)}
         draws = _DrawsShowing([numbers.get(word, -1) for word in _words(claimed)], settings)
-        with suppress(ValueError):  # No reel shows those symbols, or a free spin is missing.
+        with suppress(ValueError):  # No reel shows those symbols, or something else is drawn.
             result = rule(draws, settings, ChartPlayer(()))
             return result if draws.filled == len(draws.symbols) else None
         return None
+
+    def columns(self, outcome: Any) -> dict[str, str]:
+        stops = "; ".join(stops_text(spin) for spin in outcome["spins"] if "stops" in spin)
+        multiplier = decimal_text(Fraction(outcome["pay"]) / self.machine().cost, 2)
+        has_stops = any(mode.on_strips for mode in self.machine().modes)
+        return {"multiplier": multiplier} | ({"stops": stops} if has_stops else {})
 
     def text(self, outcome: Any) -> str:
         return "; ".join(outcome_text(spin["reels"]) for spin in outcome["spins"])
@@ -129,24 +101,25 @@ class SlotOutcome(Outcome):
         )
 
     def label(self, tag: str, value: Any, settings: Settings) -> str:
-        if tag in ("symbol", "winner"):
+        if tag == "symbol":
             return self.machine().symbols[int(value)]
         if tag == "spin":
             return msg("free spin {number}", number=value) if value else msg("the paid spin")
-        return multiplier_text(_multiple_of_bet(value, settings)) if tag == "pay" else str(value)
+        if tag == "win":
+            win = self.tabulated().wins[value]
+            return msg("{count} of {symbol}", count=win.size, symbol=win.name)
+        if tag in ("pay", "window pay", "spin pay", "prize", "held pay"):
+            return multiplier_text(decimal_text(Fraction(value, settings.unit), 2))
+        return str(value) if tag in ("stop", "line", "ways", "respin") else ""
 
     def picture(self, outcome: Any) -> str:
-        width, parts = max(map(len, self.machine().symbols)), []
-        for number, spin in enumerate(outcome["spins"]):
-            rows = zip(*spin["reels"], strict=True)
-            lines: list[str] = [msg("Free spin {number}", number=number)] if number else []
-            lines += ["  ".join(name.ljust(width) for name in row) for row in rows]
-            wins = list(map(_win_text, spin["wins"]))
-            if spin["free_spins"]:
-                award = count_text(spin["free_spins"], "free spin", "free spins")
-                wins.append(msg("That wins {free_spins}", free_spins=award))
-            lines += [joined(["  ", win], "") for win in wins]
-            parts.append(joined(lines, "\n"))
+        machine = self.machine()
+        spins = enumerate(outcome["spins"], int(machine.bought))
+        parts = [spin_picture(machine, number, spin) for number, spin in spins]
+        if Fraction(outcome["pay"]) < sum(Fraction(spin["pay"]) for spin in outcome["spins"]):
+            parts.append(
+                msg("The cap limits the round to {pay}.", pay=multiplier_text(outcome["pay"]))
+            )
         return joined(parts, "\n\n")
 
 
@@ -156,36 +129,28 @@ class _DrawsShowing(Draws):
     def __init__(self, symbols: list[int], settings: Settings) -> None:
         super().__init__()
         self.symbols, self.filled, self._settings = symbols, 0, settings
+        self._mode = settings.modes[0]
+
+    def show(self, tag: str, value: Any) -> None:
+        super().show(tag, value)
+        self._mode = self._settings.modes[value] if tag == "mode" else self._mode
 
     def below(self, n: int) -> int:
-        return self._stop_showing(self._settings.rows)
+        return self._stop_showing(self._mode.rows)
 
     def weighted(self, totals: Sequence[int]) -> int:
         return self._stop_showing(1)
 
     def _stop_showing(self, cells: int) -> int:
-        settings, wanted = self._settings, self.symbols[self.filled : self.filled + cells]
-        spin, reel = divmod(self.filled // settings.rows, settings.reels)
-        start, end = settings.reel_starts[min(spin, 1) * settings.reels + reel :][:2]
-        strip = list(settings.reel_symbols[start:end])
+        tag, reel = self.shown[-1]
+        if tag != "reel":
+            raise ValueError("The symbols do not tell this draw.")
+        first, stops = self._settings.reel_rows[self._mode.first_reel + reel]
+        strip = list(self._settings.values[first : first + stops + cells - 1])
         self.filled += cells
-        return [strip[stop : stop + cells] for stop in range(len(strip) - cells + 1)].index(wanted)
-
-
-def _multiple_of_bet(units: int, settings: Settings) -> str:
-    return decimal_text(Fraction(units, settings.unit), 2)
+        wanted = self.symbols[self.filled - cells : self.filled]
+        return [strip[stop : stop + cells] for stop in range(stops)].index(wanted)
 
 
 def _words(text: str) -> list[str]:
     return re.findall(r"[^\s,;|\[\]'\"]+", text.casefold())
-
-
-def _win_text(win: Mapping[str, Any]) -> str:
-    where = msg("Line {number}", number=win["line"]) if "line" in win else msg("Anywhere")
-    return msg(
-        "{where}: {count} of {symbol}, paying {pay}",
-        where=count_text(win["ways"], "way", "ways") if "ways" in win else where,
-        count=win["count"],
-        symbol=win["symbol"],
-        pay=multiplier_text(win["pay"]),
-    )

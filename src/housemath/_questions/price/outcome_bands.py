@@ -117,7 +117,7 @@ def outcomes(
     >>> outcomes("betkyo/limbo", bands="1.01").bands[0].chance.exact
     Fraction(2, 101)
     """
-    rules = registry.with_multiplier(game, settings, multiplier)
+    rules = registry.with_multiplier(game, settings, multiplier).for_bet(bet)
     if bet is None and callable(rules.bets) and (summary := rules.bet_menu.summary()):
         return _counted_bands(rules, *summary, NumberOutcome(), bands)
     has_usual = bet is None and (callable(rules.bets) or rules.typed_pays)

@@ -15,15 +15,17 @@ from housemath._core.figure import Figure
 from housemath._core.limits import Limit
 from housemath._core.messages import msg, parameter
 from housemath._core.numbers import Number, read_amount, read_count, read_rate, split_values
-from housemath._core.parameters import Amount, Count, NameOrFile, Param, Settings
+from housemath._core.parameters import Amount, Count, Local, NameOrFile, Param, Settings
 from housemath._core.progress import progress
 from housemath._core.result import Result
+from housemath._engine.analyser import PriceRequest
 from housemath._engine.bets import Bet, StakeTerms, bet_text
 from housemath._engine.chances import analysed_chances, analyser_of, law_of
 from housemath._engine.game import Game
 from housemath._engine.laws import Uncountable
 from housemath._engine.options import settings_of
 from housemath._engine.outlook import OUTLOOK_ROUNDS, outlook, rounds_to_outweigh
+from housemath._engine.workers.threads import read_workers
 from housemath._games import registry
 from housemath._questions.price.comparison import GameComparison, GameRow
 from housemath._questions.price.extras import Extras
@@ -46,6 +48,7 @@ if TYPE_CHECKING:
     from housemath._games.slots.analysis.views import SlotPrice
 
 ROWS = Limit(msg("rows in a table of prices"), 40_000, msg("Name fewer bets or fewer [--within]."))
+PLACES = Limit(msg("decimals in [--places]"), 10)
 WITHIN = Limit(msg("rounds in [--within]"), 10**15)
 
 
@@ -77,6 +80,10 @@ def price(
     multiplier: Number | None = None,
     settings: Mapping[str, Any] | None = None,
     xlsx: str | Path | None = None,
+    places: Number | None = None,
+    scan: bool = False,
+    workers: Number | None = None,
+    cluster: str | None = None,
 ) -> "Price | SlotPrice | Prices | GameComparison": ...
 
 
@@ -94,6 +101,10 @@ def price(
     multiplier: Number | None = None,
     settings: Settings = None,
     xlsx: str | Path | None = None,
+    places: Count | None = None,
+    scan: Local[bool] = False,
+    workers: Local[Count | None] = None,
+    cluster: Annotated[str | None, Param(local=True, metavar="ADDRESS")] = None,
 ) -> "Price | SlotPrice | Prices | GameComparison":
     """What a bet really costs, counted exactly.
 
@@ -111,6 +122,10 @@ def price(
         per_hour: The rounds that you play in an hour, for the cost of an hour at `--stake`.
         rakeback: The share of each stake that the site gives back, like `0.05%`.
         xlsx: Write a slot's PAR sheet to this workbook.
+        places: Show a slot's percentages with so many decimals, and not with four.
+        scan: Go over every stop of a slot where a figure would otherwise be measured.
+        workers: Threads for a slot's scan; all cores by default.
+        cluster: Scan on the workers of the Dask scheduler at this address, on a trusted network.
         multiplier: What a win pays, stake included, if the screen shows other pays than ours.
         settings: Change a rule of the game.
 
@@ -137,6 +152,13 @@ def price(
         [read_rate(cut, msg("a band's cut"), most=10) for cut in split_values(bands)]
     )
     extras = Extras.read(terms, rakeback, per_hour)
+    for_slots = {
+        "xlsx": xlsx,
+        "places": places,
+        "scan": scan,
+        "workers": workers,
+        "cluster": cluster,
+    }
     site_games = registry.sites().get(game.lower()) if isinstance(game, str) else None
     if game is None or site_games:
         if bets:
@@ -146,11 +168,12 @@ def price(
             set=settings,
             within=within_counts,
             bands=cuts,
-            xlsx=xlsx,
             multiplier=multiplier,
+            **for_slots,
         )
         return _compare(site_games, extras, round_count)
     rules = registry.with_multiplier(game, settings, multiplier)
+    rules = rules.for_bet(bets[0]) if len(bets) == 1 else rules
     chosen, names_a_family = _named_bets(rules, bets)
     analysed = rules.analyser and not all(bet.law for bet in chosen)
     if analysed:
@@ -168,10 +191,20 @@ def price(
                 )
             )
         if extras:
-            _refuse_options(msg("a price with [--rakeback] or [--per-hour]"), xlsx=xlsx)
-        elif own_price := _analysers_own_price(rules, chosen[0], terms, round_count, xlsx):
-            return cast("SlotPrice", own_price)
-    _refuse_options(msg("a game that is no slot"), xlsx=xlsx)
+            _refuse_options(msg("a price with [--rakeback] or [--per-hour]"), **for_slots)
+        else:
+            request = PriceRequest(
+                terms,
+                round_count,
+                None if xlsx is None else Path(xlsx),
+                4 if places is None else read_count(places, parameter("places"), most=PLACES),
+                scan or cluster is not None,
+                None if workers is None else read_workers(workers),
+                cluster,
+            )
+            if own_price := _analysers_own_price(rules, chosen[0], request):
+                return cast("SlotPrice", own_price)
+    _refuse_options(msg("a game that is no slot"), **for_slots)
     if analysed or (len(chosen) == 1 and len(within_counts) <= 1 and not cuts):
         return _one_bet(rules, chosen[0], extras, within_counts, round_count)
     _refuse_options(msg("a table of bets"), rounds=round_count)
@@ -203,16 +236,14 @@ def _named_bets(game: Game, texts: Sequence[Number]) -> tuple[list[Bet], bool]:
     return chosen, len(chosen) > len(texts)
 
 
-def _analysers_own_price(
-    game: Game, bet: Bet, terms: StakeTerms, rounds: int | None, xlsx: str | Path | None
-) -> Result | None:
+def _analysers_own_price(game: Game, bet: Bet, request: PriceRequest) -> Result | None:
     try:
         analyser = analyser_of(game, bet)
     except Uncountable:
-        if xlsx:  # A workbook of counted figures has no measured form.
+        if request.xlsx:  # A workbook of counted figures has no measured form.
             raise
         return None
-    return analyser.price(terms, rounds, None if xlsx is None else Path(xlsx))
+    return analyser.price(request)
 
 
 def _one_bet(

@@ -27,6 +27,7 @@ from housemath._engine.game import Game
 from housemath._engine.players import ChartPlayer
 from housemath._engine.sampling import affordable_count
 from housemath._engine.scheme import NONCE, Seeds
+from housemath._engine.workers.threads import read_workers, shards, thread_pool
 from housemath._questions.sessions.compiled_plan import CompiledPlan
 from housemath._questions.sessions.rules import (
     BALANCE,
@@ -44,7 +45,6 @@ from housemath._questions.sessions.setup import mixed_numbers, new_state, rules_
 from housemath._questions.sessions.summary import CEILING, PLAYING, SHORT, TIME, checkpoints
 from housemath._questions.sessions.terms import ROUNDS, SIMULATED, SessionTerms
 from housemath._questions.simulate.jobs import compile_game, compiled_faults
-from housemath._questions.simulate.shards import read_workers, shards, thread_pool
 from housemath._questions.simulate.simulation import RESULTS
 
 # The entries of `saved`, which keeps the loop's variables while it is paused.

@@ -22,8 +22,8 @@ from housemath._engine.laws import Uncountable
 from housemath._engine.options import settings_of
 from housemath._engine.outlook import totals_of
 from housemath._engine.sampling import affordable_count
+from housemath._engine.workers.threads import read_workers, shards, thread_pool
 from housemath._games import registry
-from housemath._questions.simulate.shards import read_workers, shards, thread_pool
 from housemath._questions.simulate.simulation import collect
 
 if TYPE_CHECKING:
@@ -148,5 +148,5 @@ def read_repeated_bet(
             raise InputError(msg("A bare chance has no bets and no settings. Leave them out."))
         pays = None if multiplier is None else read_amount(multiplier, parameter("multiplier"))
         return BareChance(read_rate(game, msg("the chance of a win")), pays)
-    rules = registry.with_multiplier(game, settings, multiplier)
+    rules = registry.with_multiplier(game, settings, multiplier).for_bet(bet)
     return GameBet(rules, rules.bet(bet), seeds)

@@ -17,6 +17,7 @@ from housemath._core.parameters import Amount, Count, Local, NameOrFile, Param, 
 from housemath._engine.bets import Bet
 from housemath._engine.game import Game
 from housemath._engine.scheme import read_nonce
+from housemath._engine.workers.threads import read_workers
 from housemath._games import registry
 from housemath._questions.sessions.auto_bet import AutoBet, read_change
 from housemath._questions.sessions.named_plans import PLANS, USUAL_LINE, labouchere_with
@@ -25,7 +26,6 @@ from housemath._questions.sessions.replay import SessionReplay
 from housemath._questions.sessions.solver import SessionSolver
 from housemath._questions.sessions.terms import ROUNDS, SIMULATED, SessionTerms
 from housemath._questions.sessions.views import PlanComparison, Session
-from housemath._questions.simulate.shards import read_workers
 
 PlanLike: TypeAlias = str | Path | Plan
 
@@ -111,7 +111,7 @@ def session(
     >>> session("roulette", "red", bankroll=1, goal=2).ends.goal.exact
     Fraction(18, 37)
     """
-    rules = registry.with_multiplier(game, settings, multiplier)
+    rules = registry.with_multiplier(game, settings, multiplier).for_bet(bet)
     auto_bet = _read_auto_bet(on_loss, on_win, reset_after)
     plans = _read_plans("flat" if plan is None else plan)
     if auto_bet and plan is not None:

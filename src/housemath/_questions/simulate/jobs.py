@@ -23,6 +23,7 @@ from housemath._engine.user_code import compile_failure
 # How often each result came; with --versus, each pair of results.
 Tally: TypeAlias = Counter[tuple[int, ...]]
 
+_TRIAL_ROUNDS = 1000
 _CHECKED_ROUNDS = 2000  # A user's compiled rule must agree with the interpreter on this many.
 
 
@@ -106,6 +107,12 @@ class SimulationJob:
             else:
                 tally.update({(x,): n for x, n in count_results(chunks[0], self.keys[0]).items()})
         return tally
+
+    def warm(self) -> str:
+        return self.games[0].warm()
+
+    def trial(self) -> object:
+        return [game.results(0, _TRIAL_ROUNDS).tolist() for game in self.games]
 
 
 def _as_examples(results: Results, key: TallyKey | None) -> Results:

@@ -22,9 +22,9 @@ from housemath._engine.chances import analyser_of, chances_from_returns, law_of
 from housemath._engine.game import Game
 from housemath._engine.laws import Uncountable
 from housemath._engine.options import settings_of
+from housemath._engine.workers.threads import MAX_SHARD, read_workers, shards, thread_pool
 from housemath._games import registry
 from housemath._questions.simulate.estimates import Sample, binomial_figures, normal_figures
-from housemath._questions.simulate.shards import read_workers, shards, thread_pool
 from housemath._questions.simulate.views import Simulation
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ def simulate(
     >>> simulate("betkyo/limbo", 10, rounds="400k", server="0" * 63 + "1", client="betkyo").wins
     39538
     """
-    first = registry.with_multiplier(game, settings, multiplier)
+    first = registry.with_multiplier(game, settings, multiplier).for_bet(bet)
     games = [first, first.set(versus)] if versus else [first]
     bets = [replace(each, pays=cache(each.pays)) for each in (rules.bet(bet) for rules in games)]
     changes = {key: new for key, new in games[-1].chosen.items() if new != first.chosen.get(key)}
@@ -96,9 +96,10 @@ def simulate(
     if cluster is None:
         pool_context = thread_pool(job, shards(count), threads)
     else:
-        from housemath._questions.simulate.cluster import cluster_pool
+        from housemath._engine.workers.cluster import cluster_pool
 
-        pool_context = cluster_pool(cluster, job, count, None if workers is None else threads)
+        ranges = shards(count, 8 * MAX_SHARD)  # Large, so that the scheduler keeps up.
+        pool_context = cluster_pool(cluster, job, ranges, None if workers is None else threads)
     with compiled_faults(first), pool_context as pool:
         start = time.perf_counter()
         tally, running_rtp = collect(pool.answers, count, nets[0])

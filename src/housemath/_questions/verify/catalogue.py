@@ -112,7 +112,13 @@ def _details(entry: GameEntry) -> Iterator[Block]:
         yield msg("Actions: {actions}", actions=name_list(entry.actions))
     if entry.settings:
         rows = [
-            (s.name, NameText(setting_text(s.default)), s.allowed, s.about) for s in entry.settings
+            (
+                s.name,
+                NameText("" if s.default is None else setting_text(s.default)),
+                s.allowed,
+                s.about,
+            )
+            for s in entry.settings
         ]
         yield Table((msg("Setting"), msg("Default"), msg("Allowed"), msg("Meaning")), rows, "llll")
     yield from entry.basis._view()

@@ -134,7 +134,8 @@ class NarratingStream(Stream):
 
     def show(self, tag: str, value: Any) -> None:
         super().show(tag, value)
-        label = self._game.outcome.label(tag, value, self._game.settings)
+        if not (label := self._game.outcome.label(tag, value, self._game.settings)):
+            return
         name = NumberText(tag) if tag[:1].isdigit() else data_text(TAGS, tag)  # Or a formula.
         shown = NumberText(label) if isinstance(value, float) else label
         self.steps.append(step("show", tag=name, value=shown))

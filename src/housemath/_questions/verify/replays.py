@@ -68,10 +68,14 @@ class Replay(Result):
         return super().to_dict() | {"rounds": rounds}
 
     def _rows(self) -> Rows:
-        yield "nonce", "outcome"
-        text = self._game.outcome.text
-        for nonce, outcome in self._outcomes():
-            yield nonce, outcome if isinstance(outcome, str) else text(outcome)
+        text, columns = self._game.outcome.text, self._game.outcome.columns
+        yield "nonce", "outcome", *columns(next(self._outcomes())[1])
+        for nonce, it in self._outcomes():
+            yield (nonce, it) if isinstance(it, str) else (nonce, text(it), *columns(it).values())
+
+    def _records(self) -> Iterator[dict[str, Any]]:
+        """As many columns as iterating gives."""
+        return ({key: row[key] for key in ReplayedRound._fields} for row in super()._records())
 
     def _view(self) -> Iterator[Block]:
         text = self._game.outcome.text

@@ -1,9 +1,10 @@
-"""A limit on the work of one count, in steps and not seconds so that every computer agrees.
+"""Limits on the work of one count, in steps and not seconds, so that every computer agrees.
 
 Callers estimate their steps, with constants fitted to timings. A figure over budget is measured.
 """
 
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from typing import TypeVar
 
 from housemath._core.limits import Limit
@@ -14,6 +15,26 @@ T = TypeVar("T")
 
 # A step is about a tenth of a microsecond, and allocates under 20 bytes.
 STEPS = Limit(msg("steps in counting a slot's figure (a larger one is measured)"), 40_000_000)
+SCAN = Limit(msg("spins in a slot's scan without [--scan] (a larger one is measured)"), 10**9)
+FULL_SCAN = Limit(msg("spins in a slot's scan"), 10**13)
+
+
+@dataclass
+class Effort:
+    """How much work a question allows, and where its scans run."""
+
+    share: float = 1  # Of the usual limits.
+    scan_all: bool = False  # Scan for every figure that would otherwise be measured.
+    workers: int | None = None
+    cluster: str | None = None
+    compile_seconds: float = 0  # Spent so far. A result's `seconds` leaves them out.
+
+    def budget(self, share: float = 1) -> "WorkBudget":
+        return WorkBudget(share * self.share)
+
+    def most_spins(self, share: float = 1) -> float:
+        """The most that a scan may play. A question that allows less work allows far fewer."""
+        return FULL_SCAN.most if self.scan_all else SCAN.most * share * self.share**3
 
 
 class WorkBudget:

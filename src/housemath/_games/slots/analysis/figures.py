@@ -1,88 +1,93 @@
-"""Every figure of a slot, worked out when it is first asked for. Pays are times the total bet.
+"""Every figure of a slot, worked out when it is first asked for. Pays are in stakes.
 
-A `counted_` method raises `Uncountable` if the work budget runs out. The property of the same
-name then measures the figure on a sample of rounds.
+A `counted_` method raises `Uncountable` if the work is too much. The property of the same name then
+measures the figure on a sample of rounds.
 """
 
 import math
-from collections import Counter
-from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, TypeVar, cast
-
-import numpy as np
+from typing import Literal, NamedTuple
 
 from housemath._core.figure import Figure
-from housemath._core.messages import msg
-from housemath._engine.chances import EXACT_BITS
+from housemath._core.intervals import measured_share
 from housemath._engine.laws import Law, Uncountable, WeightedLaw
-from housemath._games.slots.analysis.budget import WorkBudget
-from housemath._games.slots.analysis.distribution import round_distribution, spin_distribution
-from housemath._games.slots.analysis.largest_win import LargestWin, largest_spin_win
-from housemath._games.slots.analysis.losing_spins import losing_weights
-from housemath._games.slots.analysis.moments import Array, spin_moments
+from housemath._games.slots.analysis.algebras import Largest, Moments, NoPay, Unbounded
+from housemath._games.slots.analysis.budget import Effort
+from housemath._games.slots.analysis.rounds import RoundCounts
 from housemath._games.slots.analysis.sample import RoundSample
-from housemath._games.slots.analysis.win_counts import spin_return
-from housemath._games.slots.machine import Machine, Reels
+from housemath._games.slots.analysis.spins import FOR_DETAIL, Number, remembered
+from housemath._games.slots.machine import Machine
+from housemath._games.slots.reels import weights_of
+from housemath._games.slots.rule.limits import UNITS
+from housemath._games.slots.rule.tables import PAID_SPIN_PAY, ROUND_PAY
 
-T = TypeVar("T")
 
-_FFT_NOISE = 1e-15  # What a Fourier transform's rounding leaves of a chance of 0.
+class LargestWin(NamedTuple):
+    pay: Fraction | None  # None if retriggers leave no bound.
+    how: Literal["exact", "at least", "unbounded"]
+    chance: Figure | None
 
 
 class SlotFigures:
-    """The figures of a whole round. Each count gets `budget_share` of the usual work budget."""
+    """The figures of a whole round, or of its paid spin alone if it is not `with_free` spins."""
 
-    def __init__(self, machine: Machine, budget_share: float = 1) -> None:
-        self.machine, self._budget_share = machine, budget_share
-        self.mean_free_spins = machine.mean_free_spins()
-        self.samples: list[RoundSample] = []
-        self._spin_counts: dict[tuple[object, ...], Any] = {}
+    def __init__(
+        self,
+        machine: Machine,
+        effort: Effort | None = None,
+        counts: RoundCounts | None = None,
+        *,
+        with_free: bool = True,
+    ) -> None:
+        self.machine, self.effort, self._with_free = machine, effort or Effort(), with_free
+        self.counts = counts or RoundCounts(machine, self.effort)
+        self._stake = self.counts.unit * machine.cost  # In units.
+        self._cap = int((machine.cap or 0) * self.counts.unit)
 
     @cached_property
     def base_spin(self) -> "SlotFigures":
-        """The figures of the paid spin without its free spins."""
-        if not self.mean_free_spins:
+        """A bought round has no paid spin, so these are then the figures of an ordinary one."""
+        if self.machine.bought:
+            return SlotFigures(self.machine._replace(bought=False), self.effort, with_free=False)
+        if not (self._with_free and self.machine.free):
             return self
-        spin = SlotFigures(self.machine, self._budget_share)
-        spin.mean_free_spins = Fraction(0)
-        spin._spin_counts, spin.samples = self._spin_counts, self.samples
-        return spin
+        return SlotFigures(self.machine, self.effort, self.counts, with_free=False)
 
-    @cached_property
-    def parts(self) -> tuple[Fraction, Fraction, Fraction]:
-        """The return before any cap: from lines or ways, from scatters, and from free spins."""
-        machine = self.machine
-        base = free = spin_return(machine, machine.base)
-        if self.mean_free_spins and machine.free != machine.base:
-            free = spin_return(machine, machine.free)
-        return *base, self.mean_free_spins * sum(free) * machine.multiplier
-
-    @cached_property
-    def uncapped_rtp(self) -> Fraction:
-        return sum(self.parts, Fraction(0))
+    def uncapped_rtp(self) -> Number:
+        """Raises `Uncountable`."""
+        rates = self.counts.win_rates(self._with_free)
+        return sum((rate.paid for rate in rates), Fraction(0)) / self.machine.cost
 
     @cached_property
     def rtp(self) -> Figure:
         with suppress(Uncountable):
             return Figure.of(self.counted_rtp())
-        mean_square = None
+        uncapped = mean_square = None
         with suppress(Uncountable):
+            uncapped = float(self.uncapped_rtp())
             mean_square = self._uncapped_square()
-        return self._sample.capped_rtp(float(self.uncapped_rtp), mean_square)
+        return (
+            self.sample.rtp() if uncapped is None else self.sample.capped_rtp(uncapped, mean_square)
+        )
 
     @cached_property
     def free_spins_rtp(self) -> Figure:
         """What free spins add to the return, once the cap has taken its part."""
-        if not self._may_exceed_cap():
-            return Figure.of(self.parts[-1])
-        whole, base, most = self.rtp, self.base_spin.rtp, float(self.parts[-1])
+        if self.machine.bought:
+            return self.rtp
+        most = math.inf
+        with suppress(Uncountable):
+            uncapped = self.uncapped_rtp() - self.base_spin.uncapped_rtp()
+            if not self._may_exceed_cap():
+                return Figure.of(uncapped)
+            most = float(uncapped)
+        whole, base = self.rtp, self.base_spin.rtp
         rounds = whole.rounds or base.rounds
         if not rounds:
             return Figure.of(max(whole - base, 0.0))
-        (least, greatest), (base_least, base_greatest) = map(_interval, (whole, base))
+        (least, greatest), (base_least, base_greatest) = map(interval_of, (whole, base))
         ends = whole - base, least - base_greatest, greatest - base_least
         value, low, high = (min(max(end, 0.0), most) for end in ends)
         return Figure.measured(value, low, high, rounds)
@@ -91,186 +96,135 @@ class SlotFigures:
     def sd(self) -> Figure:
         with suppress(Uncountable):
             return self.counted_sd()
-        return self._sample.sd()
+        return self.sample.sd()
 
     @cached_property
     def hit_rate(self) -> Figure:
         with suppress(Uncountable):
             return Figure.of(self.counted_hit_rate())
-        return self._sample.hit_rate()
+        return self.sample.hit_rate()
 
     @cached_property
-    def max_win(self) -> LargestWin | None:
-        """None if retriggers leave no bound."""
-        cap, most = self.machine.cap, self._uncapped_max_win
-        return LargestWin(cap, True) if cap and (most is None or most.pay >= cap) else most
+    def max_win(self) -> LargestWin:
+        try:
+            most, chance = self._uncapped_largest()
+        except Uncountable:
+            most = self._largest_seen()
+            if not self._cap or most < self._cap:
+                return LargestWin(most / self._stake, "at least", None)
+        if self._cap and most >= self._cap:
+            return LargestWin(self._cap / self._stake, "exact", self._cap_chance(most))
+        if most == math.inf:
+            return LargestWin(None, "unbounded", None)
+        return LargestWin(int(most) / self._stake, "exact", Figure.of(chance) if chance else None)
 
-    def counted_rtp(self) -> Fraction | float:
+    @cached_property
+    def sample(self) -> RoundSample:
+        is_counted = False
+        with suppress(Uncountable):
+            is_counted = self.counted_rtp() is not None
+        answer = ROUND_PAY if self._with_free else PAID_SPIN_PAY
+        return RoundSample(self.machine, answer, self.effort, for_detail=is_counted)
+
+    def counted_rtp(self) -> Number:
+        uncapped = self.uncapped_rtp()
         if not self._may_exceed_cap():
-            return self.uncapped_rtp
-        mean, _ = self._moments()
-        return min(mean, float(self.uncapped_rtp)) if isinstance(mean, float) else mean
+            return uncapped
+        mean, _ = self._capped_moments()
+        return min(mean, float(uncapped)) if isinstance(mean, float) else mean
 
     def counted_sd(self) -> Figure:
-        mean, square = self._moments()
+        if self._may_exceed_cap():
+            mean, square = self._capped_moments()
+        else:
+            mean, square = self.uncapped_rtp(), self._uncapped_square()
         variance = square - mean**2
         # In doubles, a machine that always pays the same leaves a trace of rounding.
         is_noise = isinstance(variance, float) and variance < 1e-13 * square
         return Figure.root(0.0 if is_noise else variance)
 
-    def counted_hit_rate(self) -> Fraction | float:
+    def counted_hit_rate(self) -> Number:
         """A round pays nothing only if its paid spin and all its free spins pay nothing."""
-        base = self._losing_chances(self.machine.base)
-        if not self.mean_free_spins or base.keys() <= {0}:
-            return 1 - sum(base.values(), Fraction(0))
-        q = _chance_no_win(self._losing_chances(self.machine.free))
-        if isinstance(q, Fraction) and max(base) * q.denominator.bit_length() > EXACT_BITS:
-            q = float(q)
-        return 1 - sum(chance * q**award for award, chance in base.items())
+        losing: Number = self.counts.summary(NoPay(), self._with_free, FOR_DETAIL).item()
+        return max(1 - losing, 0 * losing)
 
     def law_up_to(self, top: Fraction) -> Law:
         """The law of the rule's results, with those over `top` as one. Raises `Uncountable`."""
-        machine, unit = self.machine, self.machine.unit()
-        ceiling = max(math.floor(top * unit), 0) + 1
-        ceiling = min(ceiling, int(machine.cap * unit)) if machine.cap else ceiling
-        if not self.mean_free_spins:
-            return WeightedLaw(self._spin_weights(ceiling))
-        budget = WorkBudget(2 * self._budget_share)
-        spacing, chances = self._round_chances(ceiling, budget)
-        budget.spend(200 * len(chances))
-        by_pay = {at * spacing: chance for at, chance in enumerate(chances.tolist())}
-        by_pay[ceiling] = 1 - float(chances.sum())
-        return WeightedLaw({pay: chance for pay, chance in by_pay.items() if chance > _FFT_NOISE})
+        ceiling = max(math.floor(top * self._stake), 0) + 1
+        return WeightedLaw(self.counts.law(min(ceiling, self._cap or ceiling), self._with_free))
 
-    def _count(self, count: Callable[..., T], reels: Reels, *args: object, share: float = 1) -> T:
-        """Run a count of one spin, and remember its result or that it was over budget."""
-        key = count, reels == self.machine.base, *args
-        if key not in self._spin_counts:
-            try:
-                budget = WorkBudget(share * self._budget_share)
-                self._spin_counts[key] = count(self.machine, reels, budget, *args)
-            except Uncountable as error:  # Copied, since its traceback holds the count's memory.
-                self._spin_counts[key] = Uncountable(error.message)
-        if isinstance(result := self._spin_counts[key], Uncountable):
-            raise result
-        return cast(T, result)
+    def top_pay(self) -> Fraction | None:
+        """A bound on a round's pay in total bets, or None if retriggers leave none."""
+        unit, most = self.counts.unit, self._cap or math.inf
+        try:
+            most = min(most, self._uncapped_largest()[0])
+        except Uncountable:
+            most = self._cap or UNITS.most
+        return None if most == math.inf else Fraction(int(most), unit)
 
-    @cached_property
-    def _sample(self) -> RoundSample:
-        machine = self.machine
-        if not self.mean_free_spins:
-            machine = machine._replace(free_spins=(0,) * len(machine.free_spins))
-        self.samples.append(RoundSample(machine))
-        return self.samples[-1]
+    def pay_chances(self, top: Fraction) -> tuple[dict[Fraction, Number], int]:
+        """The chance of each pay in total bets, and the rounds on which it was measured, or 0.
 
-    def _spin_weights(self, ceiling: int) -> Counter[int]:
-        """The weight of each pay of the paid spin, in units, cut down to a ceiling."""
-        weights = Counter[int]()
-        for (pay, _), weight in self._count(spin_distribution, self.machine.base).items():
-            weights[min(pay, ceiling)] += weight
-        return weights
-
-    def _round_chances(self, ceiling: int, budget: WorkBudget) -> tuple[int, Array]:
-        base = self._count(spin_distribution, self.machine.base)
-        free = self._count(spin_distribution, self.machine.free)
-        return round_distribution(ceiling, self.machine, base, free, budget)
+        Where they are counted, the pays from `top` up are all taken as that.
+        """
+        unit, cap = self.counts.unit, self._cap or UNITS.most
+        with suppress(Uncountable):
+            law = self.counts.law(min(max(math.ceil(top * unit), 1), cap), self._with_free)
+            return {Fraction(pay, unit): chance for pay, chance in law.items()}, 0
+        counts = weights_of((min(pay, cap), n) for pay, n in self.sample.counts.items())
+        rounds = self.sample.rounds
+        return {Fraction(pay, unit): Fraction(n, rounds) for pay, n in counts.items()}, rounds
 
     def _may_exceed_cap(self) -> bool:
-        if not (cap := self.machine.cap):
-            return False
-        most = self._uncapped_max_win
-        return most is None or most.pay > cap or not most.proven
-
-    def _moments(self) -> tuple[Fraction | float, Fraction | float]:
-        """The mean and the mean square of a round's pay. Raises `Uncountable`."""
-        if not self._may_exceed_cap():
-            return self.uncapped_rtp, self._uncapped_square()
-        if not self._capped_moments:
-            raise Uncountable(msg("The return under this cap is too large to count."))
-        return self._capped_moments
-
-    @cached_property
-    def _capped_moments(self) -> tuple[Fraction, Fraction] | tuple[float, float] | None:
-        """They are exact without free spins, and None if they are over budget."""
-        unit = self.machine.unit()
-        cap = int((self.machine.cap or 0) * unit)
         with suppress(Uncountable):
-            if not self.mean_free_spins:
-                weights = self._spin_weights(cap)
-                total, squares = (sum(pay**k * n for pay, n in weights.items()) for k in (1, 2))
-                cycle = weights.total()
-                return Fraction(total, cycle * unit), Fraction(squares, cycle * unit**2)
-            spacing, chances = self._round_chances(cap, WorkBudget(2 * self._budget_share))
-            pays = np.arange(len(chances)) * (spacing / unit)
-            top, at_cap = cap / unit, max(0.0, 1 - float(chances.sum()))
-            return float(chances @ pays) + at_cap * top, float(chances @ pays**2) + at_cap * top**2
-        return None
+            return bool(self._cap) and self._uncapped_largest()[0] > self._cap
+        return True
+
+    @remembered
+    def _capped_moments(self) -> tuple[Number, Number]:
+        """The mean and the mean square of a round's pay."""
+        mean, square = self.counts.capped_moments(self._cap, self._with_free)
+        return mean / self._stake, square / self._stake**2
 
     def _uncapped_square(self) -> float:
-        """The mean square of a round's pay, with free spins as a branching process.
+        square = self.counts.summary(Moments(), self._with_free, FOR_DETAIL)[0, 2]
+        return float(square) / float(self._stake) ** 2
 
-        A spin pays X and awards N free spins, each worth T with its retriggers. The whole has the
-        mean square E[X^2] + 2 E[XN] E[T] + E[N(N-1)] E[T]^2 + E[N] E[T^2]. Expanding the last term
-        in the same way leaves the first three, once for every spin that is played.
-        """
-        machine = self.machine
-        if not self.mean_free_spins:
-            return self._count(spin_moments, machine.base)[0]
-        award_pairs = [award * (award - 1) for award in machine.free_spins]
-        mean_t = float(self.parts[-1] / machine.mean_award(machine.base))
+    @remembered
+    def _uncapped_largest(self) -> tuple[int | float, float]:
+        """In units, with its chance. It is infinite if retriggers leave no bound."""
+        try:
+            self.counts.check_bounded(self._with_free)
+            most, chance = self.counts.summary(Largest(), self._with_free, FOR_DETAIL)[0]
+        except Unbounded:
+            return math.inf, 0.0
+        return int(most), float(chance)
 
-        def three_terms(reels: Reels, scale: float) -> float:
-            square, pay_times_award = self._count(spin_moments, reels)
-            pairs = float(machine.scatter_mean(reels, award_pairs))
-            return scale**2 * square + 2 * scale * pay_times_award * mean_t + pairs * mean_t**2
+    def _largest_seen(self) -> int:
+        """In units: the best single win of the pay table, or the best round of a sample."""
+        single = Fraction(0)
+        with suppress(Uncountable):
+            rates = self.counts.win_rates(self._with_free)
+            # A stack may multiply by 0, and the pay of hold and spin is a mean.
+            sure = (
+                it
+                for it in rates
+                if it.paid >= it.hits * it.win.pay and it.win.kind != "hold_and_spin"
+            )
+            single = max((it.win.pay for it in sure), default=single)
+        return max(int(single * self.counts.unit), self.sample.largest)
 
-        per_free_spin = three_terms(machine.free, float(machine.multiplier))
-        return three_terms(machine.base, 1) + float(self.mean_free_spins) * per_free_spin
-
-    def _losing_chances(self, reels: Reels) -> dict[int, Fraction]:
-        """The chance that a spin pays nothing, by the number of free spins that it awards."""
-        weights = Counter[int]()
-        for scatters, weight in self._count(losing_weights, reels).items():
-            weights[self.machine.free_spins[scatters]] += weight
-        return {award: Fraction(n, self.machine.cycle(reels)) for award, n in weights.items()}
-
-    @cached_property
-    def _uncapped_max_win(self) -> LargestWin | None:
-        def largest(reels: Reels, free_spin_value: Fraction = Fraction(0)) -> LargestWin:
-            return self._count(largest_spin_win, reels, free_spin_value, share=0.5)
-
-        machine = self.machine
-        if not self.parts[-1]:  # Free spins pay nothing, if there are any.
-            return largest(machine.base)
-        retrigger = max(machine.free_spins[k] for k in machine.scatter_weights(machine.free))
-        if retrigger > 1:
-            return None
-        free = largest(machine.free)
-        # Retriggers of one spin can go on for ever, so there is a bound only if no such spin pays.
-        # Valuing the award above any pay makes the search find the best spin that retriggers.
-        chained = largest(machine.free, free.pay + 1) if retrigger else free
-        if chained.pay > free.pay + 1:
-            return None
-        most = largest(machine.base, free.pay * machine.multiplier)
-        return LargestWin(most.pay, most.proven and free.proven and chained.proven)
+    def _cap_chance(self, most: int | float) -> Figure | None:
+        with suppress(Uncountable):
+            if most == self._cap:
+                return Figure.of(self._uncapped_largest()[1])
+        with suppress(Uncountable):
+            chance = self.counts.law(self._cap, self._with_free).get(self._cap)
+            return Figure.of(chance) if chance else None
+        return measured_share(self.sample.at_cap, self.sample.rounds)
 
 
-def _interval(figure: Figure) -> tuple[float, float]:
+def interval_of(figure: Figure) -> tuple[float, float]:
     if figure.low is None or figure.high is None:
         return figure.value, figure.value
     return figure.low, figure.high
-
-
-def _chance_no_win(losing: dict[int, Fraction]) -> Fraction | float:
-    """The chance q that a free spin and all its retriggers pay nothing.
-
-    It solves q = sum of losing[award] q^award: exactly if that is linear, or else by bisection.
-    """
-    if losing.keys() <= {0, 1}:
-        return losing.get(0, Fraction(0)) / (1 - losing.get(1, Fraction(0)))
-    low, high = 0.0, 1.0
-    for _ in range(64):  # Free spins end on average, so there is one root.
-        middle = (low + high) / 2
-        too_low = math.fsum(chance * middle**award for award, chance in losing.items()) > middle
-        low, high = (middle, high) if too_low else (low, middle)
-    return low

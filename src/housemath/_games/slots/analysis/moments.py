@@ -1,183 +1,196 @@
-"""The second moments of a spin's pay, in doubles, which give the standard deviation.
+"""The second moment of a spin's pay, in doubles, which gives the standard deviation.
 
-A line's pay, or that of all ways, is a sum of *terms*. A term is a pay times one factor from each
-reel, and a factor is a sum of *features*: numbers read off that reel, such as "this cell shows A".
-The square of the pay is then a sum over pairs of terms. Reels are independent, so a pair's mean is
-a product over the reels, and each reel needs only the mean product of every two of its features.
+The square of a sum of lines is a sum over pairs of lines. Each automaton is written as matrices (a
+weighted automaton), so that a pair's mean product is a product of matrices over the reels. Pairs
+meet in the middle, so they share the work on their first reels and on their last.
 """
 
-import math
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache
-from itertools import combinations_with_replacement, product
-from typing import Protocol, TypeAlias
+from itertools import combinations_with_replacement
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from housemath._games.slots.analysis.automata import Automaton, Track
 from housemath._games.slots.analysis.budget import WorkBudget
-from housemath._games.slots.analysis.line_automaton import winning_patterns
-from housemath._games.slots.machine import Cells, Machine, Reel, Reels
+from housemath._games.slots.analysis.columns import Case, CellScore
+from housemath._games.slots.analysis.independent import IndependentSpin, pair_tally
+from housemath._games.slots.analysis.window_counts import WindowCounts, WindowResult
 
 Array: TypeAlias = NDArray[np.float64]
+_PAY, _PRIZE = range(2)  # Two states that add up a track's pay and the mean of its prizes.
 
 
-def spin_moments(machine: Machine, reels: Reels, budget: WorkBudget) -> tuple[float, float]:
-    """E[X^2] and E[XN], where a spin pays X before any multiplier and awards N free spins."""
-    terms = _LineTerms(machine) if machine.lines else _WayTerms(machine, budget)
-    square, pay_times_award = _mean_square(terms, reels, budget), 0.0
-    wins, cycle = _mean_by_scatters(terms, reels), machine.cycle(reels)
-    for count, weight in machine.scatter_weights(reels).items():
-        pay, chance = float(machine.scatter_pays[count]), weight / cycle
-        square += pay * (2 * wins[count] + pay * chance)
-        pay_times_award += machine.free_spins[count] * (wins[count] + pay * chance)
-    return float(square), float(pay_times_award)
+class PayProducts(NamedTuple):
+    """Of the pair (pay, mean of prizes) that `[pays]` wins in a spin, times the total bet."""
+
+    squares: Array  # The mean product of each two of them.
+    by_window: dict[WindowResult, Array]  # The part of their means that comes with each result.
 
 
-class _PayTerms(Protocol):
-    machine: Machine
-    paths: Sequence[tuple[int, ...]]  # Each line's row on every reel. Ways have one dummy path.
-    pays: Array  # By term.
-    factors: Array  # By [reel, term, feature]: 1 if the feature is in the factor, or else 0.
+class _Matrices:
+    """For each reel, the place of each reading, and an array by [reading, state, next state]."""
 
-    def mean_products(self, reel: Reel, gap: int) -> Array:
-        """By [feature, feature], their mean product when the second is read `gap` rows lower."""
+    def __init__(self) -> None:
+        self.reels: list[tuple[dict[int, int], Array]] = []
+        self.last_states: list[Hashable] = []
 
-    def means_by_scatters(self, reel: Reel, row: int) -> Array:
-        """By [feature, k], the part of its mean from windows of the reel with k scatters."""
-
-
-class _LineTerms(_PayTerms):
-    """A term is a winning pattern. Feature s is 1 if the line's cell shows symbol s, or else 0."""
-
-    def __init__(self, machine: Machine) -> None:
-        self.machine, self.paths, patterns = machine, machine.lines, winning_patterns(machine)
-        self.pays = np.array([float(win.pay) for win, _ in patterns])
-        self.factors = np.ones((machine.reels, len(patterns), len(machine.symbols)))
-        for term, (_, allowed) in enumerate(patterns):
-            for reel, symbols in enumerate(allowed):
-                self.factors[reel, term] = [s in symbols for s in range(len(machine.symbols))]
-
-    def mean_products(self, reel: Reel, gap: int) -> Array:
-        size, last = len(self.machine.symbols), abs(gap)
-        weights = reel.tally(last + 1, lambda row, s: s * size * (row == 0) + s * (row == last))
-        chances = _chance_matrix(weights, (size, size))
-        return chances if gap >= 0 else chances.T
-
-    def means_by_scatters(self, reel: Reel, row: int) -> Array:
-        rows, scatter = self.machine.rows, self.machine.scatter
-        weights = reel.tally(rows, lambda at, s: s * (rows + 1) * (at == row) + (s == scatter))
-        return _chance_matrix(weights, (len(self.machine.symbols), rows + 1))
+    def add_reel(self, readings: Sequence[int], size: tuple[int, int], budget: WorkBudget) -> Array:
+        budget.spend(len(readings) * size[0] * (20 + size[1] / 2))
+        matrix = np.zeros((len(readings), *size))
+        self.reels.append(({reading: at for at, reading in enumerate(readings)}, matrix))
+        return matrix
 
 
-class _WayTerms(_PayTerms):
-    """A term is a symbol's run of one length, which pays once for each way.
-
-    Each paying symbol has the three `_way_features`. A last feature, always 1, is for later reels.
-    """
-
-    def __init__(self, machine: Machine, budget: WorkBudget) -> None:
-        self.machine, self.paths, self._budget = machine, [(0,) * machine.reels], budget
-        self._size = 3 * len(machine.paying) + 1
-        terms = [(pay, features) for pay, features in self._terms() if pay]
-        self.pays = np.array([pay for pay, _ in terms])
-        by_term = np.array([features for _, features in terms], int).reshape(-1, machine.reels)
-        self.factors = np.eye(self._size)[by_term.T]
-
-    def _terms(self) -> Iterator[tuple[float, list[int]]]:
-        """One term pays every way as if it had a wild. Another corrects the ways without one."""
-        machine = self.machine
-        for (place, symbol), run in product(enumerate(machine.paying), range(1, machine.reels + 1)):
-            matching, natural, ends_run = range(3 * place, 3 * place + 3)
-            plain_pay, wild_pay = machine.pay(symbol, run), machine.pay(symbol, run, True)
-            after_run = [ends_run, *[-1] * machine.reels][: machine.reels - run]
-            yield float(wild_pay), [matching] * run + after_run
-            yield float(plain_pay - wild_pay), [natural] * run + after_run
-
-    def mean_products(self, reel: Reel, gap: int) -> Array:
-        rows, paying = self.machine.rows, self.machine.paying
-        means = np.ones((self._size, self._size))
-        means[-1] = means[:, -1] = self.means_by_scatters(reel, 0).sum(axis=1)
-        cost = 500 + rows * (3 * rows**3 + 200 if isinstance(reel, Cells) else len(reel.stops))
-        self._budget.spend(cost * len(paying) ** 2 / 2)
-        for i, j in combinations_with_replacement(range(len(paying)), 2):
-            chances, first, second, wilds = self._joint_counts(reel, paying[i], paying[j])
-            block = (_way_features(first, wilds) * chances) @ _way_features(second, wilds).T
-            means[3 * i : 3 * i + 3, 3 * j : 3 * j + 3] = block
-            means[3 * j : 3 * j + 3, 3 * i : 3 * i + 3] = block.T
-        return means
-
-    def means_by_scatters(self, reel: Reel, row: int) -> Array:
-        rows, scatter, blocks = self.machine.rows, self.machine.scatter, []
-        for symbol in self.machine.paying:
-            chances, natural, scatters, wilds = self._joint_counts(reel, symbol, scatter)
-            one_hot = np.eye(rows + 1)[scatters.astype(int)]
-            blocks.append((_way_features(natural, wilds) * chances) @ one_hot)
-        weights = reel.tally(rows, lambda _, symbol: int(symbol == scatter))
-        return np.vstack([*blocks, _chance_matrix(weights, (1, rows + 1))])
-
-    def _joint_counts(self, reel: Reel, first: int, second: int) -> Array:
-        """A joint distribution in four rows: chance, then counts of `first`, `second`, wilds."""
-        rows, wild, cycle = self.machine.rows, self.machine.wild, reel.cycle(self.machine.rows)
-        # Each count has its own byte of the sum.
-        sums = reel.tally(rows, lambda _, s: (s == first) | (s == second) << 8 | (s == wild) << 16)
-        return np.array([(n / cycle, *key.to_bytes(3, "little")) for key, n in sums.items()]).T
+def pay_products(spin: IndependentSpin, budget: WorkBudget) -> PayProducts:
+    """For a mode whose wins do not depend on the rest of the window."""
+    squares, by_window = np.zeros((2, 2)), defaultdict[WindowResult, Array](lambda: np.zeros(2))
+    for case in spin.cases:
+        pairs = _Pairs(spin, case, budget)
+        for first, second in combinations_with_replacement(range(len(spin.tracks)), 2):
+            pairs.add(first, second, 1 if first == second else 2)
+        products = sum(
+            (n * pairs.mean_products(key) for key, n in pairs.take().items()), squares * 0
+        )
+        squares += pairs.share * (products + products.T) / 2
+        for first in range(len(spin.tracks)):
+            pairs.add(first, len(spin.tracks), 1)
+        for key, count in pairs.take().items():
+            for state, means in zip(pairs.window_states, pairs.mean_products(key).T, strict=True):
+                by_window[spin.window.result(state)] += pairs.share * count * means
+    return PayProducts(squares, by_window)
 
 
-def _way_features(natural: Array, wilds: Array) -> Array:
-    """A reel's cells that match a symbol; those that are the symbol itself; 1 if none matches."""
-    return np.array([natural + wilds, natural, natural + wilds == 0])
+_Key: TypeAlias = tuple[_Matrices, _Matrices, tuple[int, ...]]  # With a joint law for each reel.
 
 
-def _chance_matrix(weights: Counter[int], shape: tuple[int, int]) -> Array:
-    """The keys of `weights` are flat indices: row * width + column."""
-    chances, cycle = np.zeros(math.prod(shape)), weights.total()
-    chances[list(weights)] = [weight / cycle for weight in weights.values()]
-    return chances.reshape(shape)
+class _Pairs:
+    """Pairs of a case's tracks. The window's counts are one more track, after the others."""
+
+    def __init__(self, spin: IndependentSpin, case: Case, budget: WorkBudget) -> None:
+        self._case, self._budget, self._pairs = case, budget, Counter[_Key]()
+        budget.spend(len(spin.tracks) ** 2 * len(case))
+        sizes = [sum(reel.tally(lambda *_: 0, budget).values()) for reel in case]
+        self._sizes, self.share = sizes, float(np.prod(sizes, dtype=object) / spin.cycle)
+        score = cache(lambda automaton, row: Track(automaton, (row,)).score(0))
+        self._scores: list[list[CellScore]] = [
+            [score(automaton, row) for row in rows] for automaton, rows in spin.tracks
+        ]
+        self._scores.append([spin.window.score] * len(case))
+        read = cache(lambda reel, score: case[reel].tally(score, budget).keys())
+        readings = defaultdict[Automaton, list[set[int]]](lambda: [set() for _ in case])
+        for track, scores in zip(spin.tracks, self._scores, strict=False):
+            for reel, seen in enumerate(readings[track.automaton]):
+                seen.update(read(reel, scores[reel]))
+        matrices = {it: _pay_matrices(it, seen, budget) for it, seen in readings.items()}
+        of_window = [set(read(reel, spin.window.score)) for reel in range(len(case))]
+        self._matrices = [matrices[track.automaton] for track in spin.tracks]
+        self._matrices.append(_window_matrices(spin.window, of_window, budget))
+        self.window_states = self._matrices[-1].last_states
+        self._laws: dict[tuple[tuple[int, int, int], ...], int] = {}
+        self._law_of: Callable[..., int] = cache(self._joint_law)
+        self._before, self._after = cache(self._first_reels), cache(self._last_reels)
+        self._step = cache(self._mixed_matrices)
+
+    def add(self, first: int, second: int, count: int) -> None:
+        laws = map(self._law_of, range(len(self._case)), self._scores[first], self._scores[second])
+        self._pairs[self._matrices[first], self._matrices[second], tuple(laws)] += count
+
+    def take(self) -> Counter[_Key]:
+        pairs, self._pairs = self._pairs, Counter()
+        return pairs
+
+    def mean_products(self, key: _Key) -> Array:
+        """By [last state of the first, last state of the second]."""
+        (first, second, laws), middle = key, (len(self._case) + 1) // 2
+        before = self._before(first, second, laws[:middle])
+        after = self._after(first, second, laws[middle:])
+        self._budget.spend(60 + after.size / 100)
+        return np.asarray(after.reshape(*after.shape[:2], -1) @ before.ravel())
+
+    def _joint_law(self, reel: int, first: CellScore, second: CellScore) -> int:
+        """Equal laws get one number, such as those of any two rows that are equally far apart."""
+        law = pair_tally(self._case[reel], first, second, self._budget)
+        return self._laws.setdefault(law, len(self._laws))
+
+    def _mixed_matrices(
+        self, first: _Matrices, second: _Matrices, reel: int, law: int
+    ) -> tuple[Array, Array]:
+        """By the first's reading: its matrix, and the second's weighted by their joint chance."""
+        (own_places, own), (places, other) = first.reels[reel], second.reels[reel]
+        chances = np.zeros((len(own), len(other)))
+        for own_reading, reading, weight in list(self._laws)[law]:
+            chances[own_places[own_reading], places[reading]] = weight / self._sizes[reel]
+        self._budget.spend(200 + len(own) * other[0].size / 2)
+        return own, np.tensordot(chances, other, 1)
+
+    def _first_reels(self, first: _Matrices, second: _Matrices, laws: tuple[int, ...]) -> Array:
+        if not laws:
+            return np.ones((1, 1))
+        own, other = self._step(first, second, len(laws) - 1, laws[-1])
+        self._budget.spend(
+            200 + own.size * other.shape[2] / 200 + own.shape[2] * other.shape[2] / 2
+        )
+        before = self._before(first, second, laws[:-1])
+        return np.tensordot(own, before @ other, ((0, 1), (0, 1)))
+
+    def _last_reels(self, first: _Matrices, second: _Matrices, laws: tuple[int, ...]) -> Array:
+        """By [last state of the first, of the second, state of the first here, of the second]."""
+        if not laws:
+            own_last, last = (np.eye(len(each.last_states)) for each in (first, second))
+            return np.asarray(np.einsum("ac,bd->abcd", own_last, last))
+        own, other = self._step(first, second, len(self._case) - len(laws), laws[0])
+        after = self._after(first, second, laws[1:])
+        size = after.shape[0] * after.shape[1] * own.shape[1] * other.shape[1]
+        self._budget.spend(300 + size * (1 / 2 + len(own) * own.shape[2] / 200))
+        mixed = np.tensordot(after, other, (3, 2))  # [last, last, next state, reading, state]
+        return np.tensordot(mixed, own, ((2, 3), (2, 0))).swapaxes(2, 3).copy()
 
 
-def _mean_square(terms: _PayTerms, reels: Reels, budget: WorkBudget) -> float:
-    """The mean square of what the lines or ways pay."""
-    # Pairs of lines with the same gaps between their rows are counted together. On independent
-    # cells, it only matters whether a gap is 0.
-    independent = isinstance(reels[0], Cells)
-    pairs: Counter[tuple[int, ...]] = Counter()
-    for first, second in product(terms.paths, repeat=2):
-        if first <= second:
-            rows = zip(first, second, strict=True)
-            gaps = tuple(int(a != b) if independent else b - a for a, b in rows)
-            pairs[gaps] += 1 if first == second else 2
-    matrices = len({reel_and_gap for gaps in pairs for reel_and_gap in enumerate(gaps)})
-    budget.spend(len(terms.pays) ** 2 * (len(pairs) * len(reels) / 150 + matrices / 2))
-    feature_products = cache(lambda reel, gap: terms.mean_products(reels[reel], gap))
+def _pay_matrices(automaton: Automaton, by_reel: list[set[int]], budget: WorkBudget) -> _Matrices:
+    matrices, states = _Matrices(), {automaton.start: 0}
+    for reel, seen in enumerate(by_reel):
+        readings, after = sorted(seen), dict[Hashable, int]()
+        budget.spend(20 * len(readings) * len(states))
+        moves = [
+            (at, place, move)
+            for at, reading in enumerate(readings)
+            for state, place in states.items()
+            for move in automaton.moves(reel, state, reading)
+        ]
+        for *_, move in moves:
+            if move.after is not None:
+                after.setdefault(move.after, len(after) + 2)
+        matrix = matrices.add_reel(readings, (len(states) + 2 * bool(reel), len(after) + 2), budget)
+        if reel:
+            matrix[:, _PAY, _PAY] = matrix[:, _PRIZE, _PRIZE] = 1
+        means = [(_PRIZE if win.prize else _PAY, float(win.mean())) for win in automaton.wins]
+        for at, place, move in moves:
+            if move.after is not None:
+                matrix[at, place, after[move.after]] += move.paths
+            for win in move.wins:
+                matrix[at, place, means[win][0]] += move.paths * means[win][1]
+        states = after
+    matrices.last_states = [_PAY, _PRIZE]
+    return matrices
 
-    @cache
-    def factor_products(reel: int, gap: int) -> Array:
-        means: Array = feature_products(reels.index(reels[reel]), gap)  # Equal reels share these.
-        return np.asarray(terms.factors[reel] @ means @ terms.factors[reel].T)
 
-    total = 0.0
-    for gaps, count in pairs.items():
-        term_products = factor_products(0, gaps[0]).copy()
-        for reel in range(1, len(reels)):
-            term_products *= factor_products(reel, gaps[reel])
-        total += count * float(terms.pays @ term_products @ terms.pays)
-    return total
-
-
-def _mean_by_scatters(terms: _PayTerms, reels: Reels) -> Array:
-    """By k, the part of the lines' or ways' mean pay that comes from spins with k scatters."""
-    means = cache(lambda reel, row: terms.factors[reel] @ terms.means_by_scatters(reels[reel], row))
-    independent, rows = isinstance(reels[0], Cells), terms.machine.rows
-    paths = Counter((0,) * len(reels) if independent else path for path in terms.paths)
-    total = np.zeros(rows * len(reels) + 1)
-    for path, count in paths.items():
-        so_far = terms.pays[:, None]  # By [term, scatters]. Each reel is convolved in.
-        for reel, row in enumerate(path):
-            after = np.zeros((len(so_far), so_far.shape[1] + rows))
-            for more in range(rows + 1):
-                after[:, more : more + so_far.shape[1]] += so_far * means(reel, row)[:, more, None]
-            so_far = after
-        total += count * so_far.sum(axis=0)
-    return total
+def _window_matrices(
+    window: WindowCounts, by_reel: list[set[int]], budget: WorkBudget
+) -> _Matrices:
+    matrices, states = _Matrices(), [window.start]
+    for reel, seen in enumerate(by_reel):
+        readings, after = sorted(seen), dict[Hashable, int]()
+        places = [
+            [after.setdefault(window.after(reel, state, reading), len(after)) for state in states]
+            for reading in readings
+        ]
+        matrix = matrices.add_reel(readings, (len(states), len(after)), budget)
+        for at, targets in enumerate(places):
+            matrix[at, range(len(states)), targets] = 1
+        states = list(after)  # type: ignore[arg-type]
+    matrices.last_states = list(states)
+    return matrices

@@ -9,6 +9,7 @@ const allCards = (value) => Array.isArray(value) && value.every(isCard);
 
 function part([key, value]) {
   const label = displayName("tag", key);
+  if (key === "pay") return []; // What a slot's round paid stands beside its picture.
   if (allCards(value)) return hand(label, value);
   if (key === "spins") return value.map((spin) => slotWindow(spin, "small"));
   if (Array.isArray(value)) return value.map((item, i) => hand(`${label} ${i + 1}`, item));

@@ -1,4 +1,4 @@
-"""Plays shards on a Dask cluster. A shard is only a range of nonces, so any worker can redo it.
+"""Plays shards on a Dask cluster. A shard is only a range of numbers, so any worker can redo it.
 
 The job is pickled once, with its first results on this machine. Each worker unpickles and compiles
 it once, and may play only if it gets the same results.
@@ -13,24 +13,34 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache, partial
-from typing import Any, cast
+from typing import Any, Protocol, cast
 
 from housemath._core.errors import InputError, quoted
 from housemath._core.extras import require
 from housemath._core.limits import Limit
 from housemath._core.messages import msg
 from housemath._engine.compiled.game import RuleError
-from housemath._questions.simulate.jobs import SimulationJob, Tally
-from housemath._questions.simulate.shards import MAX_SHARD, WorkerPool, in_order, shards
+from housemath._engine.workers.threads import WorkerPool, in_order
 
 ANSWER_WAIT = Limit(msg("seconds for a cluster to answer"), 2)
 WORKER_WAIT = Limit(msg("seconds that a run waits for a worker, once all are gone"), 30)
-_TRIAL_ROUNDS = 1000
 _FETCH_SECONDS = 10  # The wait for a finished tally, before checking that any worker is left.
 _ADDRESS = re.compile(r"(?:(tcp|tls)://)?([\w.-]+|\[[\da-f:.]+\])(?::(\d{1,5}))?/?", re.A | re.I)
 _ADVICE = msg("Install the same versions of Python and housemath[cluster] on every machine.")
 _LOGGERS = "distributed", "distributed.client", "tornado", "tornado.application"
 _unpack_lock = threading.Lock()
+
+
+class Job(Protocol):
+    """Work that can be pickled, and done for any range of numbers."""
+
+    def __call__(self, first: int, count: int) -> Any: ...
+
+    def warm(self) -> str:
+        """Compile what is needed, and give the name of any hashing kernel."""
+
+    def trial(self) -> object:
+        """Its first results, which must be the same on every machine."""
 
 
 def read_address(text: str) -> str:
@@ -53,7 +63,7 @@ def read_address(text: str) -> str:
 
 @contextmanager
 def cluster_pool(
-    address: str, job: SimulationJob, rounds: int, window: int | None
+    address: str, job: Job, ranges: Iterator[tuple[int, int]], window: int | None
 ) -> Iterator[WorkerPool]:
     """A cluster's workers, once each matches our results. At most `window` shards run at once."""
     address = read_address(address)
@@ -64,11 +74,8 @@ def cluster_pool(
             kernels = _warm_up_workers(client, payload)
             # Sent once, as a task: unlike scattered data, a task is redone if its worker dies.
             stored = client.submit(bytes, payload)
-            answers = in_order(
-                partial(_submit, client, address, stored),
-                shards(rounds, 8 * MAX_SHARD),  # Large, so that the scheduler keeps up.
-                window or max(64, 4 * threads),
-            )
+            submit = partial(_submit, client, address, stored)
+            answers = in_order(submit, ranges, window or max(64, 4 * threads))
             yield WorkerPool(answers, min(threads, window or threads), kernels)
         except (InputError, RuleError):
             raise
@@ -199,34 +206,30 @@ def _silenced_logs() -> Iterator[None]:
         yield
 
 
-def _pack(job: SimulationJob) -> bytes:
+def _pack(job: Job) -> bytes:
     """The job and its trial results. A user's own code goes along, so no worker needs its file."""
-    return bytes(require("cloudpickle", "cluster").dumps((job, _trial_results(job))))
-
-
-def _trial_results(job: SimulationJob) -> list[list[int]]:
-    return [game.results(0, _TRIAL_ROUNDS).tolist() for game in job.games]
+    return bytes(require("cloudpickle", "cluster").dumps((job, job.trial())))
 
 
 @lru_cache(maxsize=8)  # A rule that was unpickled again would be compiled again.
-def _unpack_once(payload: bytes) -> SimulationJob:
+def _unpack_once(payload: bytes) -> Job:
     job, expected = require("cloudpickle", "cluster").loads(payload)
-    if _trial_results(job) != expected:
+    if job.trial() != expected:
         raise InputError(
             msg("A worker plays this game differently from this machine. {advice}", advice=_ADVICE)
         )
-    return cast(SimulationJob, job)
+    return cast(Job, job)
 
 
-def _unpack(payload: bytes) -> SimulationJob:
+def _unpack(payload: bytes) -> Job:
     with _unpack_lock:  # Without it, each of a worker's threads would compile its own copy.
         return _unpack_once(payload)
 
 
 async def _warm_up(payload: bytes) -> str:
     # In a thread, because a worker whose event loop is busy seems dead.
-    return (await asyncio.to_thread(_unpack, payload)).games[0].warm()
+    return (await asyncio.to_thread(_unpack, payload)).warm()
 
 
-def _play(payload: bytes, first: int, count: int) -> Tally:
+def _play(payload: bytes, first: int, count: int) -> Any:
     return _unpack(payload)(first, count)

@@ -12,6 +12,7 @@ from housemath._core.errors import InputError, quoted
 from housemath._core.limits import Limit
 from housemath._core.messages import msg
 from housemath._core.numbers import normalise_text
+from housemath._core.spreadsheet import unescape_formula
 from housemath._io.tables import TableRow
 from housemath._io.tables.table import TITLE_ROWS, read_grid
 
@@ -52,7 +53,7 @@ def _read_rows(path: Path, declared: Set[str], stops: Limit) -> list[TableRow]:
                     problem=row.problem,
                 )
             )
-        tidied = map(normalise_text, row.cells)
+        tidied = map(normalise_text, map(unescape_formula, row.cells))
         cells = [spellings.get(normalize("NFKC", cell), normalize("NFC", cell)) for cell in tidied]
         while cells and not cells[-1]:
             cells.pop()

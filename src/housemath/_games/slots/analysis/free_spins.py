@@ -1,0 +1,136 @@
+"""All the free spins of a round, from the summary of one of them.
+
+Without a limit or anything remembered, they are a branching process, which has closed forms.
+Otherwise they are a Markov chain, whose state is the spins won so far and what is remembered.
+"""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from housemath._core.messages import msg
+from housemath._engine.laws import Uncountable
+from housemath._games.slots.analysis.algebras import Algebra, Largest, Moments, Summaries, Unbounded
+from housemath._games.slots.analysis.budget import Effort, WorkBudget
+from housemath._games.slots.analysis.outcomes import Integers, joint_keys
+from housemath._games.slots.analysis.spins import (
+    FOR_LAW,
+    Moves,
+    Need,
+    Number,
+    SpinCounts,
+    remembered,
+)
+from housemath._games.slots.machine import Variant
+from housemath._games.slots.reading.slot_file import check_free_spins_end
+from housemath._games.slots.reels import ONE
+
+_NEGLIGIBLE = 1e-18  # A chain without a limit is followed until its rounds are this much rarer.
+
+
+class _States(NamedTuple):
+    won: Integers
+    memory: Integers
+    summaries: Summaries
+
+
+class FreeSpins:
+    def __init__(
+        self, variant: Variant, counts: SpinCounts, awards: Mapping[int, Number], effort: Effort
+    ) -> None:
+        """`awards` has the chance that a round starts this variant with each award."""
+        self.variant, self.counts, self._awards, self._effort = variant, counts, awards, effort
+
+    @remembered
+    def visits(self) -> list[Number]:
+        """The mean number of these spins in a round, by what they remember."""
+        if self._is_branching():
+            spins = sum(self.variant.first_spins(n) * chance for n, chance in self._awards.items())
+            return [spins / (1 - self._mean_award())]
+        return list(self._chain()[0])
+
+    def after(self, algebra: Algebra, starts: Mapping[int, Summaries], need: Need) -> Summaries:
+        """The summary of whole rounds, from that of their paid spins with each award."""
+        budget, mode = self._effort.budget(), self.variant.mode
+        moves = self.counts.moves(algebra, mode.multiplier, need)
+        if self._is_branching():
+            whole = algebra.with_retriggers(moves.by_award(), budget)
+            budget.spend(10 * len(starts) * algebra.cost)
+            powers = (algebra.power(whole, self.variant.first_spins(award)) for award in starts)
+            return algebra.total(list(map(algebra.multiply, starts.values(), powers)))
+        if isinstance(algebra, Largest) and not self.variant.limit and moves.award.any():
+            repeats = (
+                (moves.before == moves.after) & (moves.summaries[:, 0] > 0) & (moves.award > 0)
+            )
+            if repeats.any():
+                raise Unbounded
+            raise Uncountable(msg("The largest win of these free spins is not counted."))
+        steps = self._steps(algebra, starts, moves, self._chain()[1], budget)
+        return algebra.total([ended for _, ended in steps])
+
+    def _is_branching(self) -> bool:
+        if self.variant.mode.remembers:
+            return False
+        check_free_spins_end(self.variant, self._mean_award())
+        return not (self.variant.limit and self._mean_award())
+
+    @remembered
+    def _mean_award(self) -> Number:
+        chances = self.counts.award_chances([Fraction(1)])
+        return sum((award * chance for award, chance in chances.items()), Fraction(0))
+
+    @remembered
+    def _chain(self) -> tuple[list[float], int]:
+        """The `visits`, and the most spins that need to be followed."""
+        algebra, limit = Moments(), self.variant.limit
+        if self.variant.mode.remembers:
+            moves = self.counts.moves(algebra, ONE, FOR_LAW)
+            self._check_end(moves)
+        else:
+            chances = self.counts.award_chances([Fraction(1)])
+            moves = Moves.of({award: np.array([[float(p), 0, 0]]) for award, p in chances.items()})
+        starts = {award: np.array([[float(p), 0, 0]]) for award, p in self._awards.items()}
+        visits, least = np.zeros(moves.before.max() + 1), _NEGLIGIBLE * sum(self._awards.values())
+        steps = self._steps(algebra, starts, moves, limit or 2**31, self._effort.budget(2))
+        for played, (states, _) in enumerate(steps):
+            visits += np.bincount(states.memory, states.summaries[:, 0], len(visits))
+            if not limit and states.summaries[:, 0].sum() < least:
+                return visits.tolist(), played + 1
+        return visits.tolist(), limit or 2**31
+
+    def _check_end(self, moves: Moves) -> None:
+        """Memory only grows, so the spins must end on average once it can change no more."""
+        awards = np.bincount(moves.before, moves.award * moves.summaries[:, 0])
+        changes = np.bincount(moves.before, moves.before != moves.after)
+        check_free_spins_end(self.variant, float(awards[changes == 0].max()) * (1 + 1e-12))
+
+    def _steps(
+        self,
+        algebra: Algebra,
+        starts: Mapping[int, Summaries],
+        moves: Moves,
+        limit: int,
+        budget: WorkBudget,
+    ) -> Iterator[tuple[_States, Summaries]]:
+        """For each spin, the states that play it and the summaries of the rounds that it ends."""
+        won = np.minimum([self.variant.first_spins(award) for award in starts], limit)
+        states, played = _States(won, won * 0, np.concatenate(list(starts.values()))), 0
+        counts = np.bincount(moves.before)  # The moves are sorted by `before`.
+        firsts = np.cumsum(counts) - counts
+        while len(states.won):
+            sizes, played = counts[states.memory], played + 1
+            budget.spend(1000 + sizes.sum() * algebra.cost)
+            state = np.repeat(np.arange(len(sizes)), sizes)
+            move = np.arange(len(state)) + (firsts[states.memory] - np.cumsum(sizes) + sizes)[state]
+            won, memory = (
+                np.minimum(states.won[state] + moves.award[move], limit),
+                moves.after[move],
+            )
+            memory = memory * (won > played)  # What a finished round remembers does not matter.
+            products = algebra.multiply(states.summaries[state], moves.summaries[move])
+            kept, summaries = algebra.by_key(products, joint_keys(won, memory))
+            goes_on = won[kept] > played
+            yield states, summaries[~goes_on]
+            states = _States(won[kept][goes_on], memory[kept][goes_on], summaries[goes_on])
