@@ -88,7 +88,9 @@ class _Maker(random.Random):
         if self.maybe(0.3):
             stack = {"symbols": self.sample("ABWX", 2)}
             stack["direction"] = self.choice(["left", "any", "scattered"])
-            stack["multiplier"] = {str(self.randint(1, 2)): self.number([0, 2, 3])}
+            # A draw on every window of a long cascade would be too much for brute force.
+            number = self.choice if cascades and self.reels > 2 else self.number
+            stack["multiplier"] = {str(self.randint(1, 2)): number([0, 2, 3])}
             table["stacks"] = [
                 stack | ({"pays": {"2": self.choice([2, "P"])}} if self.maybe(0.4) else {})
             ]

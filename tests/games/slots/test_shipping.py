@@ -133,6 +133,11 @@ def test_stops_that_cannot_be_forced_are_refused(refused, slot, stops, named):
     assert named in refused("spin", slot, *(it for each in stops for it in ("--stops", each)))
 
 
+def test_written_symbols_settle_a_cascade_only_if_they_tell_the_stop():
+    game = game_of(COIN | {"strips": [["B", "A", "B", "A", "A", "S"]], "cascade": {}})
+    assert (game.recorded_result("S"), game.recorded_result("A")) == (0, None)
+
+
 def test_a_replay_gives_each_rounds_payout_and_stops():
     rows = housemath.replay(LANDSLIDE, **SEEDS, nonces="0..30").to_csv().splitlines()
     rows = list(csv.DictReader(rows))

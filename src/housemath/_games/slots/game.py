@@ -42,7 +42,7 @@ _OPTIONS = {
         about=msg("The most that a round pays, in total bets. It replaces the file's own."),
         allowed=msg("a number above 0, or none"),
         read=_read_cap,
-        values=("20",),
+        values=(_NO_CAP,),  # A cap can make a large machine's return a measured one.
     ),
     "buy": replace(
         flag_option(False, msg("Play the bet buy, which pays for free spins with no paid spin.")),

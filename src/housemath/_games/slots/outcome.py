@@ -18,7 +18,7 @@ from housemath._engine.outcomes import CLAIM_LENGTH, Outcome, outcome_text
 from housemath._engine.players import ChartPlayer
 from housemath._games.slots.machine import Machine
 from housemath._games.slots.rule.rounds import rule
-from housemath._games.slots.rule.tables import Settings
+from housemath._games.slots.rule.tables import NONE, Settings
 from housemath._games.slots.rule.tabulate import Tabulated, tabulate
 from housemath._games.slots.spin_records import spin_picture, spin_records, stops_text
 
@@ -57,7 +57,9 @@ class SlotOutcome(Outcome):
 
     def read(self, claimed: str, settings: Settings) -> int | None:
         machine = self.machine()
-        if any(mode.cascade or not mode.heights.is_plain for mode in machine.modes):
+        if any(
+            not it.heights.is_plain or (it.cascade and not it.on_strips) for it in machine.modes
+        ):
             return None  # The first window of such a spin does not settle its pay.
         numbers = {name.casefold(): at for at, name in enumerate(machine.symbols)}
         draws = _DrawsShowing([numbers.get(word, -1) for word in _words(claimed)], settings)
@@ -149,7 +151,10 @@ class _DrawsShowing(Draws):
         strip = list(self._settings.values[first : first + stops + cells - 1])
         self.filled += cells
         wanted = self.symbols[self.filled - cells : self.filled]
-        return [strip[stop : stop + cells] for stop in range(stops)].index(wanted)
+        windows = [strip[stop : stop + cells] for stop in range(stops)]
+        if self._mode.cascade != NONE and windows.count(wanted) > 1:
+            raise ValueError("The symbols do not tell what would fall in from above.")
+        return windows.index(wanted)
 
 
 def _words(text: str) -> list[str]:

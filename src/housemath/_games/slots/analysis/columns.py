@@ -6,7 +6,7 @@ are independent again. So a spin is a list of *cases*, whose weights add up to t
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from itertools import product, zip_longest
 from operator import getitem
 from typing import NamedTuple, TypeAlias
@@ -48,7 +48,8 @@ class IndependentCells(NamedTuple):
         sums, total = Counter({0: 1}), Counter[int]()
         for row in range(max(self.heights)):
             scores = weights_of((score(row, cell), n) for cell, n in self.cells.items())
-            budget.spend(5 * len(sums) * len(scores) + 3 * len(self.cells))
+            cost = 5 + max(scores).bit_length() / 100  # Long integers take more time and memory.
+            budget.spend(cost * len(sums) * len(scores) + 3 * len(self.cells))
             sums = weights_of((a + b, m * n) for a, m in sums.items() for b, n in scores.items())
             if scale := self.heights.get(row + 1):
                 total.update({key: weight * scale for key, weight in sums.items()})
@@ -59,16 +60,42 @@ TileReel: TypeAlias = ListedReel | IndependentCells
 Case: TypeAlias = Sequence[TileReel]
 
 
+def joint_tally(
+    reel: TileReel, scores: Sequence[CellScore], budget: WorkBudget
+) -> dict[tuple[int, ...], int]:
+    """The weight of each tuple of the sums of several scores."""
+    if isinstance(reel, ListedReel):
+        places = {place for column in reel.columns for place in enumerate(column)}
+    else:
+        places = set(product(range(max(reel.heights)), reel.cells))
+    budget.spend(4 * len(places) * len(scores))
+    values = {place: [score(*place) for score in scores] for place in places}
+    # They are packed into one integer, with room for each to add up over the rows.
+    bits = max(map(max, values.values())).bit_length() + 4
+    packed = {at: sum(v << bits * n for n, v in enumerate(each)) for at, each in values.items()}
+    sums, shifts = (
+        reel.tally(lambda *place: packed[place], budget),
+        range(0, bits * len(scores), bits),
+    )
+    budget.spend(3 * len(sums) * len(scores))
+    return {tuple(it >> at & (1 << bits) - 1 for at in shifts): n for it, n in sums.items()}
+
+
 def independent_cases(
-    mode: Mode, tiles: Sequence[Tile], budget: WorkBudget
+    mode: Mode, tiles: Sequence[Tile], earlier: int, budget: WorkBudget
 ) -> tuple[list[Case], int]:
-    """The cases of a mode that has no cascade and no sticky wild, and their cycle."""
+    """The cases and their cycle, with the sticky wilds of so many `earlier` spins. No cascades."""
     totals = weights_of((tile.symbol, tile.weight) for tile in tiles)
     scale, by_symbol = math.lcm(*totals.values()), defaultdict[int, dict[Cell, int]](dict)
     for at, tile in enumerate(tiles):
         by_symbol[tile.symbol][Cell(at, at)] = tile.weight * scale // totals[tile.symbol]
     reels = [_as_landed(mode, reel, by_symbol, scale, budget) for reel in mode.reels]
     cycle = mode.cycle() * scale ** (mode.rows * len(reels))
+    if earlier:
+        symbols = {wild.symbol for wild in mode.wilds if wild.sticky}
+        sticky = {at for at, tile in enumerate(tiles) if tile.symbol in symbols}
+        reels = [_with_sticky(_listed(reel, budget), sticky, earlier, budget) for reel in reels]
+        cycle **= 1 + earlier
     if not any(wild.expands for wild in mode.wilds):
         return [reels], cycle
     return _Expansion(mode, tiles).cases([_listed(reel, budget) for reel in reels], budget), cycle
@@ -110,6 +137,22 @@ def _listed(reel: TileReel, budget: WorkBudget) -> Mapping[Column, int]:
     for rows, weight in reel.heights.items():
         _add_columns(columns, [reel.cells] * rows, weight, budget)
     return columns
+
+
+def _with_sticky(
+    landing: Mapping[Column, int], sticky: Set[int], earlier: int, budget: WorkBudget
+) -> ListedReel:
+    """A reel's sticky wilds depend on that reel alone, so each is its own Markov chain."""
+    columns = landing
+    for _ in range(earlier):
+        overlays = Counter[tuple[Cell | None, ...]]()
+        for column, weight in columns.items():
+            overlays[tuple(cell if cell.landed in sticky else None for cell in column)] += weight
+        budget.spend(30 * len(overlays) * len(landing))
+        columns = laid = Counter[Column]()
+        for (overlay, weight), (column, n) in product(overlays.items(), landing.items()):
+            laid[tuple(old or new for old, new in zip(overlay, column, strict=True))] += weight * n
+    return ListedReel(columns)
 
 
 class _Expansion:

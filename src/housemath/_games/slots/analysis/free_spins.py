@@ -5,6 +5,7 @@ Otherwise they are a Markov chain, whose state is the spins won so far and what 
 """
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -20,13 +21,16 @@ from housemath._games.slots.analysis.spins import (
     Moves,
     Need,
     Number,
+    Rate,
     SpinCounts,
     remembered,
 )
 from housemath._games.slots.machine import Variant
 from housemath._games.slots.reading.slot_file import check_free_spins_end
 from housemath._games.slots.reels import ONE
+from housemath._games.slots.wins import Win
 
+_MOST_STICKY = 50  # Spins that are counted one by one.
 _NEGLIGIBLE = 1e-18  # A chain without a limit is followed until its rounds are this much rarer.
 
 
@@ -42,9 +46,35 @@ class FreeSpins:
     ) -> None:
         """`awards` has the chance that a round starts this variant with each award."""
         self.variant, self.counts, self._awards, self._effort = variant, counts, awards, effort
+        self._can_retrigger = any(any(it.free_spins) for it in variant.mode.scatters)
+
+    def mean_spins(self) -> Number:
+        """In a round, as are the `retriggers` and the `rates`."""
+        if not self._can_retrigger:
+            return sum(self.variant.first_spins(n) * chance for n, chance in self._awards.items())
+        return sum(self._visits())
+
+    def retriggers(self) -> Number:
+        """The mean number of these spins that win more."""
+        chances = self.counts.award_chances(self._visits()) if self._can_retrigger else {}
+        return sum((n for award, n in chances.items() if award), Fraction(0))
+
+    def rates(self) -> list[dict[Win, Rate]]:
+        """Parts that add up. Without retriggers, sticky wilds need no scan: see `after_spins`."""
+        mode, lengths = self.variant.mode, {n: self.variant.first_spins(n) for n in self._awards}
+        if mode.remembers and not self._can_retrigger and max(lengths.values()) <= _MOST_STICKY:
+            with suppress(Uncountable):
+                return [
+                    self.counts.after_spins(earlier).rates(
+                        mode.multiplier,
+                        [sum(p for n, p in self._awards.items() if lengths[n] > earlier)],
+                    )
+                    for earlier in range(max(lengths.values()))
+                ]
+        return [self.counts.rates(mode.multiplier, self._visits())]
 
     @remembered
-    def visits(self) -> list[Number]:
+    def _visits(self) -> list[Number]:
         """The mean number of these spins in a round, by what they remember."""
         if self._is_branching():
             spins = sum(self.variant.first_spins(n) * chance for n, chance in self._awards.items())
@@ -83,7 +113,7 @@ class FreeSpins:
 
     @remembered
     def _chain(self) -> tuple[list[float], int]:
-        """The `visits`, and the most spins that need to be followed."""
+        """The `_visits`, and the most spins that need to be followed."""
         algebra, limit = Moments(), self.variant.limit
         if self.variant.mode.remembers:
             moves = self.counts.moves(algebra, ONE, FOR_LAW)

@@ -9,9 +9,15 @@ from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from functools import cache
 
-from housemath._games.slots.analysis.automata import COUNT_BITS, Automaton, Track, pay_tracks
+from housemath._games.slots.analysis.automata import Automaton, Track, pay_tracks
 from housemath._games.slots.analysis.budget import WorkBudget
-from housemath._games.slots.analysis.columns import Case, CellScore, TileReel, independent_cases
+from housemath._games.slots.analysis.columns import (
+    Case,
+    CellScore,
+    TileReel,
+    independent_cases,
+    joint_tally,
+)
 from housemath._games.slots.analysis.window_counts import (
     WindowCounts,
     WindowResult,
@@ -20,31 +26,32 @@ from housemath._games.slots.analysis.window_counts import (
 )
 from housemath._games.slots.machine import Mode
 from housemath._games.slots.reels import weights_of
-from housemath._games.slots.tiles import TILES, tiles_of
+from housemath._games.slots.tiles import tiles_of
 from housemath._games.slots.wins import Win
 
-READING_BITS = COUNT_BITS * (TILES.most + 2)  # No reading has more.
 _Readings = tuple[tuple[int, int, int], ...]  # Of a track and of the window, with their weight.
 
 
 def has_independent_reels(mode: Mode) -> bool:
-    return not (mode.cascade or mode.remembers or mode.evaluation == "cluster")
+    """With sticky wilds, that holds only for one spin whose place among the free spins is known."""
+    return not (mode.cascade or mode.evaluation == "cluster")
 
 
 def pair_tally(
     reel: TileReel, first: CellScore, second: CellScore, budget: WorkBudget
 ) -> _Readings:
     """The weight of each pair of readings of one reel, in a form that can be hashed."""
-    sums = reel.tally(
-        lambda row, cell: first(row, cell) << READING_BITS | second(row, cell), budget
+    return tuple(
+        sorted((a, b, n) for (a, b), n in joint_tally(reel, [first, second], budget).items())
     )
-    return tuple(sorted((*divmod(both, 1 << READING_BITS), n) for both, n in sums.items()))
 
 
 class IndependentSpin:
-    def __init__(self, mode: Mode, names: tuple[str, ...], budget: WorkBudget) -> None:
+    def __init__(
+        self, mode: Mode, names: tuple[str, ...], earlier: int, budget: WorkBudget
+    ) -> None:
         self.mode, self._names, self.tiles = mode, names, tiles_of(mode, len(names))
-        self.cases, self.cycle = independent_cases(mode, self.tiles, budget)
+        self.cases, self.cycle = independent_cases(mode, self.tiles, earlier, budget)
         self.tracks, self.window = pay_tracks(mode, len(names)), window_counts(mode, names)
 
     def window_results(self, budget: WorkBudget) -> Counter[WindowResult]:

@@ -90,13 +90,15 @@ class _Pairs:
         self._matrices = [matrices[track.automaton] for track in spin.tracks]
         self._matrices.append(_window_matrices(spin.window, of_window, budget))
         self.window_states = self._matrices[-1].last_states
+        self._first_equal = list(map(case.index, case))  # Equal reels share their joint laws.
         self._laws: dict[tuple[tuple[int, int, int], ...], int] = {}
+        self._listed_laws: list[tuple[tuple[int, int, int], ...]] = []
         self._law_of: Callable[..., int] = cache(self._joint_law)
         self._before, self._after = cache(self._first_reels), cache(self._last_reels)
         self._step = cache(self._mixed_matrices)
 
     def add(self, first: int, second: int, count: int) -> None:
-        laws = map(self._law_of, range(len(self._case)), self._scores[first], self._scores[second])
+        laws = map(self._law_of, self._first_equal, self._scores[first], self._scores[second])
         self._pairs[self._matrices[first], self._matrices[second], tuple(laws)] += count
 
     def take(self) -> Counter[_Key]:
@@ -114,7 +116,9 @@ class _Pairs:
     def _joint_law(self, reel: int, first: CellScore, second: CellScore) -> int:
         """Equal laws get one number, such as those of any two rows that are equally far apart."""
         law = pair_tally(self._case[reel], first, second, self._budget)
-        return self._laws.setdefault(law, len(self._laws))
+        if self._laws.setdefault(law, len(self._laws)) == len(self._listed_laws):
+            self._listed_laws.append(law)
+        return self._laws[law]
 
     def _mixed_matrices(
         self, first: _Matrices, second: _Matrices, reel: int, law: int
@@ -122,7 +126,7 @@ class _Pairs:
         """By the first's reading: its matrix, and the second's weighted by their joint chance."""
         (own_places, own), (places, other) = first.reels[reel], second.reels[reel]
         chances = np.zeros((len(own), len(other)))
-        for own_reading, reading, weight in list(self._laws)[law]:
+        for own_reading, reading, weight in self._listed_laws[law]:
             chances[own_places[own_reading], places[reading]] = weight / self._sizes[reel]
         self._budget.spend(200 + len(own) * other[0].size / 2)
         return own, np.tensordot(chances, other, 1)

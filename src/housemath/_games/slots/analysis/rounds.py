@@ -61,24 +61,23 @@ class RoundCounts:
         return {n: chance for n, chance in (chances or bought).items() if n and chance}
 
     def mean_free_spins(self) -> Number:
-        return sum((sum(free.visits()) for free, _ in self._free()), Fraction(0))
+        return sum((free.mean_spins() for free, _ in self._free()), Fraction(0))
 
     def retriggers(self) -> Number:
         """The mean number of free spins in a round that win more."""
-        by_award = (free.counts.award_chances(free.visits()) for free, _ in self._free())
-        return sum((n for each in by_award for award, n in each.items() if award), Fraction(0))
+        return sum((free.retriggers() for free, _ in self._free()), Fraction(0))
 
     @remembered
     def win_rates(self, with_free: bool) -> list[WinRate]:
-        spins: list[tuple[bool, Mode, list[Number]]] = [
-            (False, variant.mode, [share]) for variant, share in self._paid
+        spins = [
+            (False, it.mode, self._counts(it.mode).rates(it.mode.multiplier, [share]))
+            for it, share in self._paid
         ]
-        spins += (
-            (True, it.variant.mode, it.visits()) for it, _ in (self._free() if with_free else ())
-        )
+        for each, _ in self._free() if with_free else ():
+            spins += ((True, each.variant.mode, part) for part in each.rates())
         rates: dict[tuple[bool, Win], Rate] = {}
-        for free, mode, visits in spins:
-            for win, rate in self._counts(mode).rates(mode.multiplier, visits).items():
+        for free, mode, part in spins:
+            for win, rate in part.items():
                 if mode.multiplier.is_plain and win.kind != "hold_and_spin":
                     win = win._replace(pay=win.pay * mode.multiplier.mean())
                 hits, paid = rates.get((free, win), (0, 0))

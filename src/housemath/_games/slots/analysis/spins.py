@@ -98,9 +98,15 @@ def ratio(weight: Number | int, cycle: int) -> Number:
 
 
 class SpinCounts:
-    """The `mode` has no multiplier of its own, so modes that differ only in that share the work."""
+    """The `mode` has no multiplier of its own, so modes that differ only in that share the work.
 
-    def __init__(self, machine: Machine, mode: Mode, unit: int, effort: Effort) -> None:
+    With `earlier`, it is the one free spin that follows so many others, with their sticky wilds.
+    """
+
+    def __init__(
+        self, machine: Machine, mode: Mode, unit: int, effort: Effort, earlier: int | None = None
+    ) -> None:
+        self._earlier = earlier
         self._machine, self._mode, self._unit, self._effort = machine, mode, unit, effort
         self._outcomes: Outcomes | None = None
 
@@ -112,6 +118,13 @@ class SpinCounts:
             more = Rate(hits, hits * win.mean() if is_fixed else paid * mean)
             rates[win] = Rate(*map(sum, zip(rates.get(win, (0, 0)), more, strict=True)))
         return {win: rate for win, rate in rates.items() if rate.hits}
+
+    def after_spins(self, earlier: int) -> "SpinCounts":
+        """Raises `Uncountable` unless that one spin can be counted reel by reel."""
+        counts = SpinCounts(self._machine, self._mode, self._unit, self._effort, earlier)
+        if not counts._is_independent():
+            raise Uncountable(msg("This slot has too many different pays to count."))
+        return counts
 
     def award_chances(self, visits: Sequence[Number]) -> dict[int, Number]:
         """The mean number of those spins that make each award."""
@@ -156,13 +169,15 @@ class SpinCounts:
         return math.gcd(*map(int, pays))
 
     def _is_independent(self) -> bool:
+        if self._mode.remembers and self._earlier is None:
+            return False
         with suppress(Uncountable):
             return has_independent_reels(self._mode) and self._counted_rates() is not None
         return False
 
     @remembered
     def _spin(self) -> IndependentSpin:
-        return IndependentSpin(self._mode, self._machine.symbols, WorkBudget())
+        return IndependentSpin(self._mode, self._machine.symbols, self._earlier or 0, WorkBudget())
 
     @remembered
     def _window_results(self) -> Counter[WindowResult]:

@@ -20,7 +20,7 @@ from housemath._core.messages import msg
 from housemath._engine.laws import Uncountable
 from housemath._games.slots.analysis.automata import Automaton
 from housemath._games.slots.analysis.budget import WorkBudget
-from housemath._games.slots.analysis.columns import Case, Cell, TileReel
+from housemath._games.slots.analysis.columns import Case, TileReel, joint_tally
 from housemath._games.slots.analysis.independent import IndependentSpin
 from housemath._games.slots.analysis.outcomes import (
     Bonuses,
@@ -142,16 +142,8 @@ class Sweep:
         """The weights of the columns that some track can tell apart, and each track's readings."""
         spin, keys = self._spin, [(it.automaton, it.rows[reel]) for it in self._spin.tracks]
         by_key = {key: track.score(reel) for key, track in zip(keys, spin.tracks, strict=True)}
-        scores = [*by_key.values(), spin.window.score]
-        bits = 7 * (len(spin.tiles) + 2)
-
-        @cache
-        def packed(row: int, cell: Cell) -> int:
-            return sum(score(row, cell) << bits * at for at, score in enumerate(scores))
-
-        tally = source.tally(packed, budget)
-        budget.spend(len(tally) * 3 * len(scores))
-        fields = [[(it >> bits * at) % (1 << bits) for it in tally] for at in range(len(scores))]
+        tally = joint_tally(source, [*by_key.values(), spin.window.score], budget)
+        fields = list(map(list, zip(*tally, strict=True)))
         readings = [fields[list(by_key).index(key)] for key in keys]
         return np.array(list(tally.values()), self._weight_type), [*readings, fields[-1]]
 

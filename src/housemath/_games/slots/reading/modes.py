@@ -241,7 +241,7 @@ class ModeReader:
 
     def _stacks(self) -> Iterator[machine.Stack]:
         given, reels = self._table.get("stacks", []), len(self._reels)
-        for each in given and list_of(given, "stacks", ITEMS):
+        for each in () if given == [] else list_of(given, "stacks", ITEMS):
             table = heading_of(each, "stacks", "symbols direction multiplier pays")
             direction: Direction = choice_of(
                 table.get("direction", "left"), "stacks.direction", ("left", "any", "scattered")
