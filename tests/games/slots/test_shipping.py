@@ -40,6 +40,20 @@ def test_a_bonus_buy_is_a_bet_in_every_question():
         housemath.price(game_of(COIN), "buy")
 
 
+def test_an_audit_plays_a_bought_round_as_one(tmp_path):
+    rows = [["game", "server_seed", "client_seed", "nonce", "bet", "stake", "outcome", "payout"]]
+    game = housemath.game(LANDSLIDE)
+    for nonce, (bet, stake) in enumerate([("spin", 1), ("spin", 1), ("Buy", 26)] * 4):
+        played = housemath.verify(game.for_bet(bet), **SEEDS, nonce=nonce)
+        paid = game.outcome.text(played.outcome), played.outcome["pay"]
+        rows.append([LANDSLIDE, *SEEDS.values(), nonce, bet, stake, *paid])
+    (path := tmp_path / "bets.csv").write_text("\n".join(",".join(map(str, it)) for it in rows))
+    assert housemath.audit(path).paid_right == 12
+    path.write_text(path.read_text().removesuffix(rows[-1][-1]) + "0.01")
+    with pytest.raises(housemath.Mismatch):
+        housemath.audit(path)
+
+
 def test_the_cap_is_a_setting_that_replaces_the_files_own(cli, refused):
     game = game_of(COIN | {"cap": 1})
     caps = {None: Fraction(1, 4), "2.5": Fraction(5, 8), "none": Fraction(3, 4)}

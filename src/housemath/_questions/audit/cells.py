@@ -59,11 +59,15 @@ class CellReader:
         batch = checked.batch
         setups = encode(self._setup, batch.game, batch.settings, batch.rules)
         unsized = setups.where(lambda it: isinstance(it, GameSetup) and it.size_setting)
-        if rows := indices(unsized & checked.has_outcome):
+        by_bet = setups.where(lambda it: isinstance(it, GameSetup) and it.bets_with_settings)
+        rows, bet_rows = indices(unsized & checked.has_outcome), indices(by_bet)
+        if rows or bet_rows:
             settings = list(batch.settings)
             for row in rows:
                 if size := _count_items(batch.outcome[row]):
                     settings[row] += f" {setups.at(row).size_setting}={size}"
+            for row in bet_rows:
+                settings[row] += setups.at(row).implied_by(batch.bet[row])
             setups = encode(self._setup, batch.game, settings, batch.rules)
         setups = Encoded([*setups.values, None], np.where(whole, setups.codes, len(setups.values)))
         checked.setups = setups = checked.without_reasons(setups)

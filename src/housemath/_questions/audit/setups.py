@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Mapping, Sequence
+from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from housemath._core.limits import Limit
 from housemath._core.messages import joined_with_and, msg
 from housemath._engine.game import Game
 from housemath._engine.list_outcomes import ListOutcome
+from housemath._engine.options import setting_text
 from housemath._engine.outcomes import NumberOutcome
 from housemath._engine.scheme import ChainScheme
 from housemath._games.registry import GameLike, game as load_game, registry
@@ -41,7 +43,10 @@ class GameSetup:
         pays_only = [game.option_specs[name].pays_only for name in self._omitted]
         self.caveat = "" if all(pays_only) else self._ask_for_settings(self._omitted)
         self.unknown_pays = self._ask_for_settings(self._omitted) if self._omitted else ""
-        rules = [name for name, option in game.option_specs.items() if not option.is_strategy]
+        self.bets_with_settings = [name for name in game.bet_settings if _offers(game, name)]
+        specs = game.option_specs.items()
+        rules = [name for name, it in specs if not it.is_strategy and it.default is not None]
+        rules += (key for bet in self.bets_with_settings for key in game.bet_settings[bet])
         by_default = rules and not (game.on_site or game.changed)
         self.assumption = self._ask_for_settings(rules) if by_default else ""
 
@@ -51,6 +56,11 @@ class GameSetup:
         law = self.game.stated_law if self.numeric and self.game.law else None
         return range(law.low, law.high + 1) if law else range(-(2**63), 2**63)
 
+    def implied_by(self, bet: str) -> str:
+        """What to add to a row's settings if its bet changes how a round is played."""
+        implied = self.game.bet_settings.get(bet.strip().lower(), {})
+        return "".join(f" {key}={setting_text(value)}" for key, value in implied.items())
+
     def _ask_for_settings(self, names: Sequence[str]) -> str:
         return msg(
             "The file does not give the {settings} of {game}. "
@@ -59,6 +69,12 @@ class GameSetup:
             game=self.game.name,
             setting=names[0],
         )
+
+
+def _offers(game: Game, bet: str) -> bool:
+    with suppress(InputError):
+        return bool(game.for_bet(bet).bet(bet))
+    return False
 
 
 class GameSetups:
