@@ -32,6 +32,10 @@ def table_names() -> list[str]:
     return [game.name for game in games if _WITHOUT_TABLE.isdisjoint({game.family, game.name})]
 
 
+def slot_tables() -> list[str]:
+    return [name for name in table_names() if registry()[name].family == "slots"]
+
+
 def read_terms(
     name: str, bet: Number | None, stake: Number | None, settings: Mapping[str, Any] | None
 ) -> BetTerms:

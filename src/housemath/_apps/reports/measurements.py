@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import islice
 
-from housemath._apps.house.bet_terms import table_names
+from housemath._apps.house.bet_terms import slot_tables
 from housemath._apps.reports.experiments import Experiment, ReportEntry, ReportRun
 from housemath._apps.reports.fingerprint import game_fingerprint, poker_fingerprint
 from housemath._calculators.poker.equity_calculator import equity
@@ -23,19 +23,15 @@ STREAK_SPINS = 100  # The length of each window of spins that is searched for a 
 SLOT_SPINS, SLOT_BANKROLL = 200, 100
 
 
-def _slot_names() -> list[str]:
-    return [name for name in table_names() if name.startswith("slots/")]
-
-
 def quick(run: ReportRun) -> Iterator[ReportEntry]:
-    slot_bets = [(name, "spin") for name in _slot_names()]
+    slot_bets = [(name, "spin") for name in slot_tables()]
     for game, bet in [*slot_bets, ("dice", "under:50.00"), ("roulette", "red")]:
         yield _return_entry(*run.simulate_bet("returns", game, bet, 200_000))
     yield from _card_games(run, "returns", 100_000, "simple")
 
 
 def engine(run: ReportRun) -> Iterator[ReportEntry]:
-    for name in _slot_names():
+    for name in slot_tables():
         result, experiment = run.simulate_bet("slots", name, "spin", 2_000_000)
         counted = price(name)
         assert counted.kind == "slot"
@@ -87,7 +83,7 @@ def _streaks(run: ReportRun) -> Iterator[ReportEntry]:
 
 def _slot_sessions(run: ReportRun) -> Iterator[ReportEntry]:
     terms = {"bankroll": SLOT_BANKROLL, "rounds": SLOT_SPINS}
-    for name in _slot_names():
+    for name in slot_tables():
         result, experiment = run.simulate_sessions("sessions", name, None, terms)
         yield experiment.entry("ahead", result.ahead)
         yield experiment.entry("lasted", result.ends.time)

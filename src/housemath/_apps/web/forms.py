@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from housemath._apps.house.bet_terms import table_names
+from housemath._apps.house.bet_terms import slot_tables
 from housemath._apps.web.answers import CALCULATORS, calculator
 from housemath._core.language import languages
 from housemath._core.limits import Limit
@@ -31,7 +31,7 @@ def page_registry() -> dict[str, Any]:
         "baccarat": [bet.text for bet in known["baccarat"].bet_menu.every()],
         "dice": {side: _slider_ends(known["dice"], side) for side in ("under", "over")},
         "roulette": to_json(layout(zeros=1)),
-        "slots": {name: _pays(known[name]) for name in table_names() if name.startswith("slots/")},
+        "slots": {name: _pays(known[name]) for name in slot_tables()},
     }
 
 

@@ -50,9 +50,7 @@ class FreeSpins:
 
     def mean_spins(self) -> Number:
         """In a round, as are the `retriggers` and the `rates`."""
-        if not self._can_retrigger:
-            return sum(self.variant.first_spins(n) * chance for n, chance in self._awards.items())
-        return sum(self._visits())
+        return sum(self._visits()) if self._can_retrigger else self._mean_first_spins()
 
     def retriggers(self) -> Number:
         """The mean number of these spins that win more."""
@@ -77,8 +75,7 @@ class FreeSpins:
     def _visits(self) -> list[Number]:
         """The mean number of these spins in a round, by what they remember."""
         if self._is_branching():
-            spins = sum(self.variant.first_spins(n) * chance for n, chance in self._awards.items())
-            return [spins / (1 - self._mean_award())]
+            return [self._mean_first_spins() / (1 - self._mean_award())]
         return list(self._chain()[0])
 
     def after(self, algebra: Algebra, starts: Mapping[int, Summaries], need: Need) -> Summaries:
@@ -100,6 +97,9 @@ class FreeSpins:
         steps = self._steps(algebra, starts, moves, self._chain()[1], budget)
         return algebra.total([ended for _, ended in steps])
 
+    def _mean_first_spins(self) -> Number:
+        return sum(self.variant.first_spins(n) * chance for n, chance in self._awards.items())
+
     def _is_branching(self) -> bool:
         if self.variant.mode.remembers:
             return False
@@ -119,9 +119,8 @@ class FreeSpins:
             moves = self.counts.moves(algebra, ONE, FOR_LAW)
             self._check_end(moves)
         else:
-            chances = self.counts.award_chances([Fraction(1)])
-            moves = Moves.of({award: np.array([[float(p), 0, 0]]) for award, p in chances.items()})
-        starts = {award: np.array([[float(p), 0, 0]]) for award, p in self._awards.items()}
+            moves = Moves.of(_without_pay(self.counts.award_chances([Fraction(1)])))
+        starts = _without_pay(self._awards)
         visits, least = np.zeros(moves.before.max() + 1), _NEGLIGIBLE * sum(self._awards.values())
         steps = self._steps(algebra, starts, moves, limit or 2**31, self._effort.budget(2))
         for played, (states, _) in enumerate(steps):
@@ -164,3 +163,8 @@ class FreeSpins:
             goes_on = won[kept] > played
             yield states, summaries[~goes_on]
             states = _States(won[kept][goes_on], memory[kept][goes_on], summaries[goes_on])
+
+
+def _without_pay(chances: Mapping[int, Number]) -> dict[int, Summaries]:
+    """Each award's chance, as `Moments` of an event that pays nothing."""
+    return {award: np.array([[float(chance), 0, 0]]) for award, chance in chances.items()}

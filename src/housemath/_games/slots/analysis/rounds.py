@@ -129,7 +129,7 @@ class RoundCounts:
         if not (with_free or any(table.has_bonuses for table in tables)):
             return self._spin_law(ceiling), {}
         modes += (free.variant.mode for free, _ in (self._free() if with_free else ()))
-        divisors = (self._counts(mode).pay_divisor(mode.multiplier, FOR_LAW) for mode in modes)
+        divisors = (self._counts(mode).pay_divisor(mode.multiplier) for mode in modes)
         spacing = math.gcd(*divisors) or ceiling
         count = -(-ceiling // spacing)  # Rounded up.
         self._effort.budget().spend(100 * count)

@@ -157,14 +157,12 @@ class SpinCounts:
         self._outcomes = self._outcomes or self._all_outcomes(need)
         return self._outcomes
 
-    def pay_divisor(self, multiplier: Drawn, need: Need) -> int:
+    def pay_divisor(self, multiplier: Drawn) -> int:
         """The greatest number of units that divides every pay."""
-        common = math.gcd(*np.unique(self.outcomes(need).pay).tolist())
-        hold, amounts = (
-            self._mode.hold,
-            [v for it in prizes_of(self._mode) for v in it.value.values],
-        )
-        amounts += (*hold.value.values, hold.full) if hold else ()
+        common = math.gcd(*np.unique(self.outcomes(FOR_LAW).pay).tolist())
+        amounts = [value for prize in prizes_of(self._mode) for value in prize.value.values]
+        if hold := self._mode.hold:
+            amounts += (*hold.value.values, hold.full)
         pays = [common * value for value in multiplier.values] + [it * self._unit for it in amounts]
         return math.gcd(*map(int, pays))
 
@@ -294,8 +292,8 @@ class SpinCounts:
     def _moves_of(self, table: Outcomes, algebra: Algebra, multiplier: Drawn) -> Moves:
         order, starts = groups_of(joint_keys(table.before, table.after, table.award, table.bonus))
         first, values = order[starts], len(multiplier.values)
-        draws = len(table.bonuses) * (100 if table.has_bonuses else 0)
-        self._effort.budget().spend((len(starts) * (2 + values) + draws / 10) * algebra.cost)
+        draws = len(table.bonuses) * (10 if table.has_bonuses else 0)
+        self._effort.budget().spend((len(starts) * (2 + values) + draws) * algebra.cost)
         if len(table.pay) * values > 10**8:
             raise Uncountable(msg("This slot has too many different pays to count."))
         pays, weights, parts = table.pay[order], table.weight[order], []
